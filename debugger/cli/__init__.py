@@ -1,0 +1,1 @@
+"""The command line. Qt is imported only by the commands that draw."""

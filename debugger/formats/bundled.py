@@ -1,0 +1,20 @@
+"""Where the files that ship with Matchscope are."""
+
+from pathlib import Path
+
+_PACKAGE = Path(__file__).resolve().parent.parent
+FIRST_SAMPLE = "deathmatch"
+
+
+def resources_folder() -> Path:
+    """Inside the package in a wheel, beside it in a checkout."""
+    inside = _PACKAGE / "resources"
+    return inside if inside.is_dir() else _PACKAGE.parent / "resources"
+
+
+def sample_path(name: str) -> Path:
+    return resources_folder() / "samples" / f"{name}.match.json"
+
+
+def sample_paths() -> list[Path]:
+    return sorted((resources_folder() / "samples").glob("*.match.json"))

@@ -1,0 +1,1 @@
+"""The rules of a match. No Qt, files, wall clock or global random."""

@@ -1,0 +1,71 @@
+"""What every recorded event has: a kind, a tick, a stable key and the key of its cause."""
+
+from enum import IntEnum, auto
+from typing import ClassVar
+
+from msgspec import Struct
+
+
+class Kind(IntEnum):
+    START = auto()
+    CHECK = auto()
+    PHASE_BEGAN = auto()
+    PHASE_ENDED = auto()
+    END = auto()
+    TIMER_SET = auto()
+    TIMER_FIRED = auto()
+    OBSERVER = auto()
+    LIMIT = auto()
+    VALUE_SET = auto()
+    ELIMINATION = auto()
+    CHAIN = auto()
+    ACCOLADE = auto()
+    RELAY = auto()
+    SCORE = auto()
+    SCORE_RESET = auto()
+
+    AGENT = auto()
+    AGENT_REMOVED = auto()
+    LOOT_VALUE_SET = auto()
+    LOOT_ORDER = auto()
+    ORDER_MISSED = auto()
+    REQUEST = auto()
+    HOST_CREATED = auto()
+    HOST_REUSED = auto()
+    SKIPPED = auto()
+    HOST_ORPHANED = auto()
+    HOST_FLAGGED = auto()
+    BORN = auto()
+    CLAIMED = auto()
+    COLLECTED = auto()
+    EXPIRED = auto()
+    LOOT_DESTROYED = auto()
+    CONTENT = auto()
+    HOST_POOLED = auto()
+    HOST_TRIMMED = auto()
+    HOST_DESTROYED = auto()
+
+
+FLOW_KINDS = frozenset(kind for kind in Kind if kind < Kind.AGENT)
+LOOT_KINDS = frozenset(Kind) - FLOW_KINDS
+
+
+class Event(Struct, frozen=True, gc=False):
+    kind: ClassVar[Kind]
+    tick: int
+    key: int
+    cause: int | None
+
+
+def child_key(parent: int, step: int) -> int:
+    """The key of the event that `parent` causes by `step`, a kind plus 64 times its place among its like.
+
+    A root event's key is its input's id, so a key is a hash of the root and the path of causes. The path
+    itself would grow without bound along a chain of timers.
+    """
+    value = (parent * 0x1F3D5B79A1C3E587 + step) % 0x1FFFFFFFFFFFFFFF
+    return value ^ value >> 29
+
+
+class EventReached(Exception):
+    """Raised through a stage to leave it in the state after one event in the middle of a tick."""

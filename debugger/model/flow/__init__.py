@@ -1,0 +1,1 @@
+"""The first stage: phases, observers, chains, accolades and score."""

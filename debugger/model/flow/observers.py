@@ -1,0 +1,74 @@
+"""Observers: who hears what, and when their actions run."""
+
+from debugger.model.events import Kind, child_key
+from debugger.model.flow.context import FlowContext, Perform
+from debugger.model.flow.events import ObserverHeard, TimerFired
+from debugger.model.flow.rules import EndReason, Observer, Trigger
+from debugger.model.flow.state import Timer
+from debugger.model.flow.timers import set_timer
+from debugger.model.tags import matches_as
+
+
+def hears(observer: Observer, when: Trigger, tag: str, reason: EndReason | None = None) -> bool:
+    return (
+        observer.when == when
+        and observer.tag is not None
+        and matches_as(tag, observer.tag, observer.match)
+        and observer.reason in (None, reason)
+    )
+
+
+class Observers:
+    def __init__(self, context: FlowContext, perform: Perform) -> None:
+        self._context = context
+        self._perform = perform
+        self._hearing: dict[tuple[Trigger, str, EndReason | None], list[int]] = {}
+        self._scorers = [place for place, o in enumerate(context.rules.observers) if o.when == "score"]
+
+    def notify(
+        self, when: Trigger, tag: str, cause: int, reason: EndReason | None = None, run: int | None = None
+    ) -> None:
+        places = self._hearing.get((when, tag, reason))
+        if places is None:
+            observers = self._context.rules.observers
+            places = [place for place, observer in enumerate(observers) if hears(observer, when, tag, reason)]
+            self._hearing[when, tag, reason] = places
+        for place in places:
+            self._fire(place, cause, run, None if run is None else tag)
+
+    def notify_score(self, score: int, cause: int) -> None:
+        state = self._context.state
+        for place in self._scorers:
+            if (
+                score >= (self._context.rules.observers[place].count or 0)
+                and place not in state.spent_observers
+            ):
+                state.spent_observers += (place,)
+                self._fire(place, cause, None, None)
+
+    def timer_fired(self, timer: Timer, place: int) -> None:
+        context, state = self._context, self._context.state
+        observer = context.rules.observers[place]
+        outlived = timer.run is not None and timer.run not in state.active
+        skipped = not state.allows(observer.during)
+        key = child_key(timer.key, Kind.TIMER_FIRED)
+        context.emit(
+            TimerFired(state.tick, key, timer.key, timer.tag, place, timer.set_at, outlived, skipped)
+        )
+        if not skipped and context.spend(key):
+            self._perform(observer.do, child_key(key, Kind.START), key)
+
+    def _fire(self, place: int, cause: int, run: int | None, tag: str | None) -> None:
+        context, state = self._context, self._context.state
+        observer = context.rules.observers[place]
+        key = child_key(cause, Kind.OBSERVER + 64 * place)
+        if observer.after == 0 and not state.allows(observer.during):
+            context.emit(ObserverHeard(state.tick, key, cause, place, "skipped"))
+        elif not context.spend(cause):
+            return
+        elif observer.after > 0:
+            context.emit(ObserverHeard(state.tick, key, cause, place, "delayed"))
+            set_timer(context, observer.after, key, run, tag, place)
+        else:
+            context.emit(ObserverHeard(state.tick, key, cause, place, "ran"))
+            self._perform(observer.do, child_key(key, Kind.START), key)

@@ -1,0 +1,115 @@
+"""Runs the flow: timers, then inputs, on only those ticks that have any."""
+
+from contextlib import suppress
+
+from debugger.model.commands import NEVER, TIMER_SLOT, Command
+from debugger.model.events import EventReached, Kind, child_key
+from debugger.model.flow.accolades import AccoladeRelay
+from debugger.model.flow.chains import ChainProcessor
+from debugger.model.flow.context import FlowContext
+from debugger.model.flow.events import Eliminated, ValueSet
+from debugger.model.flow.messages import ELIMINATION_CHANNEL, MessageBus, VerbMessage
+from debugger.model.flow.observers import Observers
+from debugger.model.flow.phases import Phases
+from debugger.model.flow.scoring import Scorer
+from debugger.model.flow.state import FlowState
+from debugger.model.flow.timers import next_due, pop_timer
+from debugger.model.inputs import Elimination, EndPhase, Input, SetValue, StartPhase
+from debugger.model.match import Match
+from debugger.model.schedule import Schedule, is_for_flow
+from debugger.model.tags import tag_path
+from debugger.model.tunables import find_tunable, note_change
+
+
+class FlowStage:
+    def __init__(self, match: Match, schedule: Schedule, state: FlowState | None = None) -> None:
+        """Start from nothing, or from a copy of `state`."""
+        self.state = FlowState() if state is None else state.copy()
+        self.context = context = FlowContext(match, self.state)
+        # What the loot stage must act on.
+        self.passed_on: list[Command] = []
+        self._commands = schedule.flow
+        self._observers = Observers(context, self._perform)
+        self._phases = Phases(context, self._observers, self._perform, schedule.spellings)
+        self._scorer = Scorer(context, self._observers)
+        self._bus = MessageBus()
+        ChainProcessor(context, self._bus)
+        relay = AccoladeRelay(context)
+        for channel in {tag_path(tag): tag for tag in match.chains.tags.values()}.values():
+            self._bus.listen(channel, relay.on_accolade)
+            self._bus.listen(channel, self._tell_observers)
+
+    def next_tick(self) -> int:
+        """The next tick on which anything happens."""
+        place = self.state.next_command
+        return min(next_due(self.state), self._commands[place].tick if place < len(self._commands) else NEVER)
+
+    def run(self, until: int, pause_at: int = NEVER) -> bool:
+        """Run through tick `until` and return True, or pause between ticks after `pause_at` events."""
+        state = self.state
+        while (tick := self.next_tick()) <= until:
+            if state.event_count >= pause_at:
+                return False
+            self._run_tick(tick)
+        state.tick = max(state.tick, until)
+        return True
+
+    def run_to_event(self, tick: int, event_count: int) -> None:
+        """Stop inside `tick` once the match has had `event_count` events. The stage cannot run on."""
+        self.run(tick - 1)
+        if self.state.event_count < event_count:
+            self.context.stop_at = event_count
+            with suppress(EventReached):
+                self.run(tick)
+        self.state.tick = tick
+
+    def _run_tick(self, tick: int) -> None:
+        context, state, commands = self.context, self.state, self._commands
+        state.tick = state.last_activity = tick
+        while state.timer_heap and next_due(state) == tick:
+            context.begin_root(TIMER_SLOT)
+            timer = pop_timer(state)
+            if timer.observer is not None:
+                self._observers.timer_fired(timer, timer.observer)
+            elif timer.run is not None:
+                self._phases.time_up(timer.run, timer.key, timer.set_at)
+        while state.next_command < len(commands) and (command := commands[state.next_command]).tick == tick:
+            state.next_command += 1
+            context.begin_root(command.slot)
+            if isinstance(command.action, StartPhase):
+                context.spend(command.key)
+            self._perform(command.action, command.key, None)
+
+    def _perform(self, action: Input, key: int, cause: int | None) -> None:
+        if isinstance(action, Elimination):
+            self._eliminate(action, key, cause)
+        elif isinstance(action, StartPhase):
+            self._phases.start(action, key, cause)
+        elif isinstance(action, EndPhase):
+            self._phases.end(action.tag, key, cause)
+        elif isinstance(action, SetValue) and is_for_flow(self.context.rules, action):
+            self._set(action, key, cause)
+        else:
+            self.passed_on.append(Command(self.state.tick, self.context.slot, key, action, cause))
+
+    def _eliminate(self, kill: Elimination, key: int, cause: int | None) -> None:
+        context, tick, instigator = self.context, self.state.tick, kill.instigator
+        context.emit(Eliminated(tick, key, cause, kill))
+        if kill.target is not None:
+            self.passed_on.append(Command(tick, context.slot, child_key(key, Kind.AGENT), kill, key))
+        message = VerbMessage(
+            ELIMINATION_CHANNEL, instigator, kill.target, kill.instigator_tags, kill.context_tags
+        )
+        self._bus.broadcast(message, key)
+        if instigator is not None and instigator != kill.target:
+            self._scorer.score(instigator, key)
+
+    def _tell_observers(self, message: VerbMessage, cause: int) -> None:
+        self._observers.notify("message", message.verb, cause)
+
+    def _set(self, action: SetValue, key: int, cause: int | None) -> None:
+        context, state = self.context, self.state
+        tunable = find_tunable(context.rules, action.name)
+        old = tunable.value(context.rules)
+        context.rules = note_change(context.rules, state, tunable, action.value)
+        context.emit(ValueSet(state.tick, key, cause, tunable.name, old, action.value))

@@ -1,0 +1,26 @@
+"""Limits far above real use, so that no file can hang a run or exhaust memory."""
+
+MAX_SECONDS = 7 * 24 * 3600
+MAX_NUMBER = 1e9
+MAX_PLAYERS = 1_000
+MAX_INPUTS = 2_000_000
+MAX_PHASES = 20_000
+MAX_OBSERVERS = 1_000
+MAX_DROP_ENTRIES = 100
+MAX_SPAWN_CONTENT = 100
+MAX_WAVE_SETS = 100
+MAX_NAME_LENGTH = 1_024
+MAX_TAG_SEGMENTS = 64
+MAX_NESTING = 32
+
+MAX_GENERATED_KILLS = 200_000
+MAX_GENERATED_AGENTS = 1_000_000
+
+# Past these two the model drops the work and records that it did; past the others it refuses the match.
+MAX_ACTIONS_PER_CAUSE = 100
+MAX_PENDING_TIMERS = 10_000
+
+MAX_FLOW_EVENTS = 1_000_000
+MAX_DROPS = 2_000_000
+MAX_LOOT_EVENTS = 20_000_000
+MAX_TUNING_CHANGES = 10_000

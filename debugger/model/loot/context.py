@@ -1,0 +1,58 @@
+"""What the parts of the loot stage share while it runs."""
+
+import struct
+
+from debugger.model.errors import InputError
+from debugger.model.events import EventReached
+from debugger.model.limits import MAX_LOOT_EVENTS
+from debugger.model.loot.events import LootEvent
+from debugger.model.loot.state import LootState
+from debugger.model.loot.templates import ResolvedEntry, resolve
+from debugger.model.match import Match
+from debugger.model.ticks import length_in_ticks
+from debugger.model.tunables import with_values
+
+# One event as a packed row: kind, tick, slot, key, cause and host. `track.py` reads them as columns.
+EVENT_ROW = struct.Struct("<Biiqqi")
+NO_CAUSE = 0
+_pack = EVENT_ROW.pack
+
+
+class LootContext:
+    def __init__(self, match: Match, state: LootState, record: bool) -> None:
+        self.state = state
+        self.rate = match.tick_rate
+        self.record = record
+        self.rows = bytearray()
+        self.facts: list[object] = []
+        self.slot = 0
+        self.stop_at = MAX_LOOT_EVENTS + 1
+        self.use_rules(with_values(match, state.values))
+
+    def use_rules(self, rules: Match) -> None:
+        self.rules = rules
+        self.pool_rules = rules.loot.pool
+        self.dying_ticks = max(1, length_in_ticks(rules.loot.dying_time, self.rate))
+        self._resolved: dict[str, tuple[ResolvedEntry, ...]] = {}
+
+    def entries(self, kind: str) -> tuple[ResolvedEntry, ...]:
+        found = self._resolved.get(kind)
+        if found is None:
+            loot = self.rules.loot
+            found = self._resolved[kind] = tuple(
+                resolve(e, loot, self.rate) for e in loot.drops.get(kind, ())
+            )
+        return found
+
+    def emit(self, event_type: type[LootEvent], key: int, cause: int, host: int, facts: object) -> None:
+        """Record an event whose change to the state is already made."""
+        state = self.state
+        if self.record:
+            self.rows += _pack(event_type.kind, state.tick, self.slot, key, cause, host)
+            self.facts.append(facts)
+        state.event_count = count = state.event_count + 1
+        if count >= self.stop_at:
+            if count <= MAX_LOOT_EVENTS:
+                raise EventReached
+            cause_text = f"the match passes the limit of {MAX_LOOT_EVENTS:,} agent and loot events"
+            raise InputError(cause_text, f"tick {state.tick:,}")

@@ -1,0 +1,118 @@
+"""Runs agents and loot, on only those ticks where something is due."""
+
+import struct
+from collections.abc import Callable
+from contextlib import suppress
+
+from debugger.model.commands import LOOT_STEP_SLOT, NEVER, REMOVAL_SLOT, Command
+from debugger.model.events import EventReached
+from debugger.model.inputs import AgentChange, Elimination, SetValue
+from debugger.model.loot.agents import Agents
+from debugger.model.loot.context import NO_CAUSE, LootContext
+from debugger.model.loot.events import Change, LootValueSet, OrderGiven
+from debugger.model.loot.records import Request
+from debugger.model.loot.state import LootState
+from debugger.model.loot.step import LootStep
+from debugger.model.match import Match
+from debugger.model.tunables import find_tunable, note_change
+
+# The pool at the end of each tick that ran. All but the first three count from the start of the match.
+POOL_COLUMNS = ("tick", "busy", "idle", "created", "reused", "returned", "trimmed", "destroyed")
+_POOL_ROW = struct.Struct(f"<{len(POOL_COLUMNS)}i")
+
+# Reorders one tick's requests, as a network might before they reach a peer.
+Arrival = Callable[[list[Request]], list[Request]]
+
+
+class LootStage:
+    def __init__(
+        self,
+        match: Match,
+        given: list[Command],
+        generated: list[Command],
+        state: LootState | None = None,
+        record: bool = False,
+        arrival: Arrival | None = None,
+    ) -> None:
+        """Start from nothing, or from a copy of `state`. Both lists of commands may grow between runs."""
+        self.state = LootState() if state is None else state.copy()
+        self.context = LootContext(match, self.state, record)
+        self.pool_rows = bytearray()
+        self._given = given
+        self._generated = generated
+        self._arrival = arrival
+        self._agents = Agents(self.context)
+        self._step = LootStep(self.context)
+
+    def next_tick(self) -> int:
+        """The next tick on which anything may happen."""
+        state = self.state
+        if state.flagged:
+            return state.tick + 1
+        return min(
+            self._given[state.next_given].tick if state.next_given < len(self._given) else NEVER,
+            self._generated[state.next_generated].tick
+            if state.next_generated < len(self._generated)
+            else NEVER,
+            state.removals[0][0] if state.removals else NEVER,
+            state.spawns[0][0] if state.spawns else NEVER,
+            state.item_times[0][0] if state.item_times else NEVER,
+            state.pool.next_trim(self.context.pool_rules.minimum),
+        )
+
+    def run(self, until: int, pause_at: int = NEVER) -> bool:
+        """Run through tick `until` and return True, or pause between ticks after `pause_at` events."""
+        state = self.state
+        while (tick := self.next_tick()) <= until:
+            if state.event_count >= pause_at:
+                return False
+            self._run_tick(tick)
+        state.tick = max(state.tick, until)
+        return True
+
+    def run_to_event(self, tick: int, event_count: int) -> None:
+        """Stop inside `tick` once the match has had `event_count` events. The stage cannot run on."""
+        self.run(tick - 1)
+        if self.state.event_count < event_count:
+            self.context.stop_at = event_count
+            with suppress(EventReached):
+                self.run(tick)
+        self.state.tick = tick
+
+    def _run_tick(self, tick: int) -> None:
+        context, state, agents = self.context, self.state, self._agents
+        state.tick, context.slot = tick, REMOVAL_SLOT
+        agents.begin_tick()
+        orders: list[Command] = []
+        state.next_given = self._run_commands(self._given, state.next_given, orders)
+        state.next_generated = self._run_commands(self._generated, state.next_generated, orders)
+        context.slot = LOOT_STEP_SLOT
+        requests = agents.requests if self._arrival is None else self._arrival(agents.requests)
+        self._step.run(requests, agents.bereaved, orders)
+        pool = state.pool
+        self.pool_rows += _POOL_ROW.pack(
+            tick, pool.busy, pool.idle, pool.created, pool.reused, pool.returned, pool.trimmed, pool.destroyed
+        )
+
+    def _run_commands(self, commands: list[Command], place: int, orders: list[Command]) -> int:
+        context, tick, count = self.context, self.state.tick, len(commands)
+        while place < count and (command := commands[place]).tick == tick:
+            place += 1
+            context.slot, action = command.slot, command.action
+            if isinstance(action, AgentChange):
+                self._agents.change(action, command)
+            elif isinstance(action, Elimination):
+                self._agents.eliminate(action, command)
+            elif isinstance(action, SetValue):
+                self._set(action, command)
+            else:
+                orders.append(command)
+                context.emit(OrderGiven, command.key, command.cause or NO_CAUSE, 0, action)
+        return place
+
+    def _set(self, action: SetValue, command: Command) -> None:
+        context = self.context
+        tunable = find_tunable(context.rules, action.name)
+        change = Change(tunable.name, tunable.value(context.rules), action.value)
+        context.use_rules(note_change(context.rules, self.state, tunable, action.value))
+        context.emit(LootValueSet, command.key, command.cause or NO_CAUSE, 0, change)

@@ -1,0 +1,133 @@
+"""A match: rules and inputs, immutable. An edit makes a new one that shares the unchanged parts."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Annotated, Any, TypeVar
+
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from debugger.model.fields import Name, Saved, Seconds, about
+from debugger.model.flow.rules import ChainRules, Observer, PhaseRules, Scoring
+from debugger.model.inputs import Elimination, EndPhase, Input, StartPhase, with_nested
+from debugger.model.limits import MAX_INPUTS, MAX_NAME_LENGTH, MAX_OBSERVERS, MAX_PLAYERS
+from debugger.model.loot.rules import LootRules
+from debugger.model.tags import TagPath, tag_path
+from debugger.model.ticks import nearest_tick
+from debugger.model.traffic import Traffic
+
+Rate = Annotated[int, Meta(ge=1, le=1000, extra={"unit": "Hz"})]
+FieldPath = tuple[str | int, ...]
+T = TypeVar("T")
+
+
+class Match(Saved, frozen=True):
+    name: Annotated[str, Meta(max_length=MAX_NAME_LENGTH), about("Name", "Shown in the title bar.")] = ""
+    tick_rate: Annotated[Rate, about("Tick rate", "Ticks a second.")] = 30
+    frame_rate: Annotated[
+        Rate | None, about("Frame rate", "The game's frames a second, when ticks are finer than that.")
+    ] = None
+    seed: Annotated[int, Meta(ge=-(2**63), le=2**63 - 1), about("Seed", "Seeds traffic and rolls.")] = 0
+    duration: Annotated[Seconds | None, about("Duration", "None is 30 s past the last input or timer.")] = (
+        None
+    )
+    players: Annotated[
+        tuple[Name, ...], Meta(max_length=MAX_PLAYERS), about("Players", "One lane each.")
+    ] = ()
+    phases: PhaseRules = PhaseRules()
+    observers: Annotated[tuple[Observer, ...], Meta(max_length=MAX_OBSERVERS)] = ()
+    chains: ChainRules = ChainRules()
+    scoring: Scoring = Scoring()
+    loot: LootRules = LootRules()
+    traffic: Traffic = Traffic()
+    inputs: Annotated[tuple[Input, ...], Meta(max_length=MAX_INPUTS)] = ()
+
+    @property
+    def ticks_per_frame(self) -> float:
+        return max(1.0, self.tick_rate / (self.frame_rate or self.tick_rate))
+
+    def tick_of(self, written: Input) -> int:
+        return nearest_tick(written.at or 0.0, self.tick_rate)
+
+
+def normalised(match: Match) -> Match:
+    """The match with an id on every input and every named player in `players`. Loads and edits end here."""
+    inputs, players = _with_ids(match.inputs), roster(match)
+    if inputs is match.inputs and players is match.players:
+        return match
+    return replace(match, inputs=inputs, players=players)
+
+
+def _with_ids(inputs: tuple[Input, ...]) -> tuple[Input, ...]:
+    ids = {written.id for written in inputs}
+    if len(ids) == len(inputs) and 0 not in ids:
+        return inputs
+    next_id, seen, result = max(ids) + 1, {0}, []
+    for written in inputs:
+        if written.id in seen:
+            written, next_id = replace(written, id=next_id), next_id + 1
+        seen.add(written.id)
+        result.append(written)
+    return tuple(result)
+
+
+def roster(match: Match) -> tuple[str, ...]:
+    """`players`, then other names in time order, instigator first."""
+    timed = sorted((i for i in match.inputs if isinstance(i, Elimination | StartPhase)), key=match.tick_of)
+    names = dict.fromkeys(match.players)
+    for root in (*timed, *(observer.do for observer in match.observers)):
+        for action in with_nested(root):
+            if isinstance(action, Elimination):
+                names.update((name, None) for name in (action.instigator, action.target) if name is not None)
+    return match.players if len(names) == len(match.players) else tuple(names)
+
+
+def phase_spellings(match: Match) -> dict[TagPath, str]:
+    """Every phase that the match declares or mentions, in the first spelling seen, rules before inputs."""
+    spellings: dict[TagPath, str] = {}
+    for tag in _phase_mentions(match):
+        if tag is not None:
+            spellings.setdefault(tag_path(tag), tag)
+    return spellings
+
+
+def _phase_mentions(match: Match) -> Iterator[str | None]:
+    yield from (phase.tag for phase in match.phases.tags)
+    yield from (phase.next for phase in match.phases.tags)
+    for observer in match.observers:
+        yield observer.tag if observer.when in ("phase_start", "phase_end") else None
+        yield observer.during
+        yield from _phases_in(observer.do)
+    yield from (match.chains.during, match.scoring.during, match.scoring.reset_on)
+    for written in match.inputs:
+        if isinstance(written, StartPhase | EndPhase):
+            yield from _phases_in(written)
+
+
+def _phases_in(root: Input) -> list[str]:
+    return [action.tag for action in with_nested(root) if isinstance(action, StartPhase | EndPhase)]
+
+
+def value_at(record: Any, path: FieldPath) -> Any:
+    """Follow field names, indexes and map keys down from a record."""
+    for step in path:
+        record = getattr(record, str(step)) if isinstance(record, Struct) else record[step]
+    return record
+
+
+def with_value_at(record: T, path: FieldPath, value: Any) -> T:
+    """A copy of `record` with the value at `path` replaced; all else is shared."""
+    changed: Any = value
+    if path:
+        step = path[0]
+        inner = with_value_at(value_at(record, (step,)), path[1:], value) if path[1:] else value
+        if isinstance(record, Struct):
+            changed = replace(record, **{str(step): inner})
+        elif isinstance(record, dict):
+            changed = {**record, step: inner}
+        else:
+            assert isinstance(record, tuple) and isinstance(step, int)
+            changed = (*record[:step], inner, *record[step + 1 :])
+    result: T = changed
+    return result

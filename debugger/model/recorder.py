@@ -1,0 +1,93 @@
+"""Makes a recording, in slices, running again only the stages whose inputs have changed."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from msgspec.structs import replace
+
+from debugger.model.engine import last_tick_of, latest_end
+from debugger.model.flow.stage import FlowStage
+from debugger.model.flow.state import FlowState
+from debugger.model.loot.rules import LootRules
+from debugger.model.loot.stage import LootStage
+from debugger.model.loot.state import LootState
+from debugger.model.match import Match
+from debugger.model.recording import Recording
+from debugger.model.schedule import Schedule, in_order, scheduling
+from debugger.model.tracks import FlowTrack, LootTrack
+from debugger.model.work import Work, finish
+
+S = TypeVar("S", FlowState, LootState)
+
+_EVENTS_PER_SLICE = 400
+# Keyframes are spaced by the state's size, so that their memory stays linear in the number of events.
+_LEAST_SPACING = 400
+
+
+def simulate(match: Match, previous: Recording | None = None) -> Recording:
+    return finish(simulating(match, previous))
+
+
+def simulating(
+    match: Match, previous: Recording | None = None, preview: Callable[[Recording], None] | None = None
+) -> Work[Recording]:
+    """`preview` is given a recording with the new flow and the old loot before the loot stage starts."""
+    schedule = yield from scheduling(match, previous.schedule if previous else None)
+    match = schedule.match
+    if previous is not None and _same_flow(previous.schedule, schedule):
+        flow = previous.flow
+    else:
+        flow = yield from _running_flow(schedule)
+    given = sorted(flow.passed_on + schedule.loot, key=in_order)
+    if previous is not None and previous.loot.given == given and _same_loot(previous, schedule, flow):
+        return Recording(schedule, flow, previous.loot, match)
+    if preview is not None:
+        preview(_preview(schedule, flow, previous))
+    stage = LootStage(match, given, schedule.agents, record=True)
+    keyframes = yield from _keyframing(stage.run, stage.state, flow.last_tick)
+    return Recording(schedule, flow, LootTrack(stage, keyframes, given, schedule.agents), match)
+
+
+def _running_flow(schedule: Schedule) -> Work[FlowTrack]:
+    stage = FlowStage(schedule.match, schedule)
+    keyframes = yield from _keyframing(stage.run, stage.state, latest_end(schedule))
+    stage.state.tick = last_tick_of(schedule, stage.state)
+    return FlowTrack(stage, keyframes, stage.state.tick)
+
+
+def _keyframing(run: Callable[[int, int], bool], state: S, until: int) -> Work[list[S]]:
+    keyframes = [state.copy()]
+    while not run(until, state.event_count + _EVENTS_PER_SLICE):
+        if state.event_count - keyframes[-1].event_count >= max(_LEAST_SPACING, state.size()):
+            keyframes.append(state.copy())
+        yield state.tick / max(1, until)
+    return keyframes
+
+
+def _same_flow(old: Schedule, new: Schedule) -> bool:
+    return (
+        _flow_rules(old.match) == _flow_rules(new.match)
+        and latest_end(old) == latest_end(new)
+        and old.spellings == new.spellings
+        and old.flow == new.flow
+    )
+
+
+def _flow_rules(match: Match) -> Match:
+    return replace(match, name="", loot=LootRules(), inputs=())
+
+
+def _same_loot(previous: Recording, schedule: Schedule, flow: FlowTrack) -> bool:
+    old, new = previous.loot_match, schedule.match
+    return (
+        (old.loot, old.seed, old.tick_rate, old.players) == (new.loot, new.seed, new.tick_rate, new.players)
+        and previous.loot.generated is schedule.agents
+        and previous.loot.final.tick == flow.last_tick
+    )
+
+
+def _preview(schedule: Schedule, flow: FlowTrack, previous: Recording | None) -> Recording:
+    if previous is not None:
+        return Recording(schedule, flow, previous.loot, replace(previous.loot_match))
+    empty = LootStage(schedule.match, [], [])
+    return Recording(schedule, flow, LootTrack(empty, [empty.state], [], []), replace(schedule.match))

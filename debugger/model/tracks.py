@@ -1,0 +1,91 @@
+"""What each stage leaves behind: its events, in columns where they are many, and its keyframes."""
+
+from __future__ import annotations
+
+from bisect import bisect_left, bisect_right
+from functools import cached_property
+from operator import attrgetter
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from debugger.model.commands import Command
+from debugger.model.events import Event
+from debugger.model.flow.stage import FlowStage
+from debugger.model.flow.state import FlowState
+from debugger.model.loot.events import LOOT_EVENT_TYPES, LootEvent
+from debugger.model.loot.stage import POOL_COLUMNS, LootStage
+from debugger.model.loot.state import LootState
+
+Column = NDArray[Any]
+_tick = attrgetter("tick")
+_EVENT_COLUMNS = np.dtype(
+    [("kind", "u1"), ("tick", "<i4"), ("slot", "<i4"), ("key", "<i8"), ("cause", "<i8"), ("host", "<i4")]
+)
+_POOL_COLUMNS = np.dtype([(name, "<i4") for name in POOL_COLUMNS])
+
+
+class FlowTrack:
+    def __init__(self, stage: FlowStage, keyframes: list[FlowState], last_tick: int) -> None:
+        self.events: list[Event] = stage.context.events
+        self.slots = stage.context.slots
+        self.passed_on = stage.passed_on
+        self.final = stage.state
+        self.keyframes = keyframes
+        self.last_tick = last_tick
+
+    @cached_property
+    def places(self) -> dict[int, int]:
+        """Each event's place, by key."""
+        return dict(zip(map(attrgetter("key"), self.events), range(len(self.events)), strict=True))
+
+    @cached_property
+    def ticks(self) -> Column:
+        return np.fromiter(map(_tick, self.events), np.int32, len(self.events))
+
+    @cached_property
+    def kinds(self) -> Column:
+        return np.frombuffer(bytes(map(attrgetter("kind"), self.events)), np.uint8)
+
+    def span(self, tick: int) -> range:
+        return range(bisect_left(self.events, tick, key=_tick), bisect_right(self.events, tick, key=_tick))
+
+
+class LootTrack:
+    def __init__(
+        self, stage: LootStage, keyframes: list[LootState], given: list[Command], generated: list[Command]
+    ) -> None:
+        self.rows = np.frombuffer(stage.context.rows, _EVENT_COLUMNS)
+        self.facts = stage.context.facts
+        self.pool = np.frombuffer(stage.pool_rows, _POOL_COLUMNS)
+        self.ticks: Column = np.ascontiguousarray(self.rows["tick"])
+        self.kinds: Column = np.ascontiguousarray(self.rows["kind"])
+        self.final = stage.state
+        self.keyframes = keyframes
+        self.given = given
+        self.generated = generated
+
+    def __len__(self) -> int:
+        return len(self.facts)
+
+    def event(self, place: int) -> LootEvent:
+        kind, tick, _, key, cause, host = self.rows[place].item()
+        make: Any = LOOT_EVENT_TYPES[kind]
+        event: LootEvent = make(tick, key, cause or None, host, self.facts[place])
+        return event
+
+    def place_of(self, key: int, not_after: int | None = None) -> int | None:
+        """Search backwards in growing stretches, as a cause is seldom long before its effect."""
+        end, stretch = len(self) if not_after is None else self.span(not_after).stop, 4096
+        while end > 0:
+            start = max(0, end - stretch)
+            found = np.flatnonzero(self.rows["key"][start:end] == key)
+            if len(found):
+                return start + int(found[0])
+            end, stretch = start, stretch * 4
+        return None
+
+    def span(self, tick: int) -> range:
+        wanted = np.int32(tick)
+        return range(int(self.ticks.searchsorted(wanted)), int(self.ticks.searchsorted(wanted, "right")))

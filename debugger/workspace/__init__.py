@@ -1,0 +1,1 @@
+"""The open document and everything that panels share. No widgets."""
