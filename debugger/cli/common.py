@@ -12,6 +12,7 @@ import typer
 
 from debugger.formats.opening import Found, pick, read_matches
 from debugger.model.errors import InputError
+from debugger.model.limits import MAX_SECONDS
 
 FileArgument = Annotated[Path, typer.Argument(metavar="FILE", help="A match file, a log or a table.")]
 MatchOption = Annotated[
@@ -62,3 +63,8 @@ def parse_settings(settings: list[str] | None) -> dict[str, float]:
             raise InputError("write it as NAME=VALUE", f"--set {setting}")
         values[name.strip()] = parse_number(value, f"--set {setting}")
     return values
+
+
+def check_time(at: float | None) -> None:
+    if at is not None and not 0 <= at <= MAX_SECONDS:
+        raise InputError(f"a time must be from 0 to {MAX_SECONDS:,} seconds", f"--at {at:g}")

@@ -1,0 +1,82 @@
+"""Starts Qt, for the window or for a picture of it."""
+
+import gc
+import os
+import signal
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from PySide6.QtCore import QSettings, QStandardPaths, QTimer
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication
+
+from debugger.formats.bundled import resources_folder
+from debugger.formats.opening import Found
+from debugger.model.errors import InputError
+from debugger.model.ticks import nearest_tick
+from debugger.views.files.opening import open_at_launch
+from debugger.views.frame.error_sink import ErrorSink
+from debugger.views.kit.painting import font, png_bytes
+from debugger.views.window import MainWindow
+
+
+def application() -> QApplication:
+    app = QApplication.instance()
+    if not isinstance(app, QApplication):
+        app = QApplication(["matchscope"])
+    if app.applicationName() != "Matchscope":
+        app.setApplicationName("Matchscope")
+        app.setStyle("Fusion")
+        app.setFont(font())
+        app.setWindowIcon(QIcon(str(resources_folder() / "icon.svg")))
+    return app
+
+
+def user_folder() -> Path:
+    """Settings, recovery files and the error log. MATCHSCOPE_HOME moves them."""
+    usual = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation)
+    return Path(os.environ.get("MATCHSCOPE_HOME") or usual)
+
+
+def window_in(folder: Path, size: tuple[int, int] | None = None) -> MainWindow:
+    application()
+    return MainWindow(QSettings(str(folder / "settings.ini"), QSettings.Format.IniFormat), folder, size)
+
+
+def run_window(path: Path | None, number: int | None, at: float | None, rules: Path | None = None) -> int:
+    app = application()
+    window = window_in(user_folder())
+    sys.excepthook = ErrorSink(window.shell)
+    # Python's own handler would never run while Qt's loop is idle.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    open_at_launch(window.shell, path, number, at, rules)
+    window.show()
+    for hook in window.shell.on_launch:
+        QTimer.singleShot(0, window, hook)
+    # Everything made so far lives as long as the window; later collections need not walk it.
+    gc.freeze()
+    return app.exec()
+
+
+def draw_window(found: Found, at: float | None, size: tuple[int, int], theme: str, layout: str) -> bytes:
+    """A PNG of the window, untouched by the user's own settings."""
+    with TemporaryDirectory() as folder:
+        window = window_in(Path(folder), size)
+        shell, errors = window.shell, list[InputError]()
+        shell.workspace.jobs.failed.connect(errors.append)
+        shell.settings.setValue("reduce_motion", True)
+        shell.use_theme(theme)
+        shell.workspace.open(found.document)
+        shell.workspace.jobs.settle()
+        if at is not None:
+            shell.workspace.seek(nearest_tick(at, found.document.match.tick_rate))
+        window.show()
+        shell.docks.use_layout(layout)
+        window.settle()
+        picture = png_bytes(window.grab())
+        window.close()
+        shell.settings.sync()
+    if errors:
+        raise errors[0]
+    return picture

@@ -1,0 +1,1 @@
+"""Unreal's files, in and out."""

@@ -1,0 +1,63 @@
+"""The View menu: layouts, panels, theme and motion."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
+
+from debugger.views.frame.actions import Action
+from debugger.views.frame.docks import LAYOUTS
+from debugger.views.kit.theme import THEMES, current_theme
+from debugger.views.kit.widgets import flat_button, row
+from debugger.views.shell import Shell
+
+
+def install(shell: Shell) -> None:
+    docks, add = shell.docks, shell.actions.add
+    for place, name in enumerate(LAYOUTS, 1):
+        use, in_use = partial(docks.use_layout, name), partial(_is_layout, shell, name)
+        add(Action(f"layout.{name}", f"{name} layout", use, "View", (f"Ctrl+{place}",), 10, checked=in_use))
+    add(Action("layout.reset", "Reset this layout", docks.reset, "View", group=10))
+    for name, dock in docks.docks.items():
+        show = partial(docks.focus_panel, name)
+        add(Action(f"panel.{name}", f"Show {dock.spec.title}", show, "View/Panels", group=20))
+    for name in THEMES:
+        use, in_use = partial(shell.use_theme, name), partial(_is_theme, name)
+        add(Action(f"theme.{name}", f"{name.title()} theme", use, "View", group=80, checked=in_use))
+    add(
+        Action(
+            "view.motion",
+            "Reduce motion",
+            lambda: shell.settings.setValue("reduce_motion", not shell.reduces_motion()),
+            "View",
+            group=80,
+            checked=shell.reduces_motion,
+        ),
+        Action("file.quit", "Quit", shell.window.close, "File", ("Ctrl+Q",), 99),
+    )
+    _add_layout_buttons(shell)
+
+
+def _is_layout(shell: Shell, name: str) -> bool:
+    return shell.docks.layout == name
+
+
+def _is_theme(name: str) -> bool:
+    return current_theme().name == name
+
+
+def _add_layout_buttons(shell: Shell) -> None:
+    use = shell.docks.use_layout
+    buttons = {
+        name: flat_button(name, partial(use, name), f"{name} layout", checkable=True) for name in LAYOUTS
+    }
+    corner = QWidget(shell.window.menuBar())
+    corner.setLayout(row(*buttons.values(), spacing=2))
+    corner.setContentsMargins(0, 2, 4, 0)
+    shell.window.menuBar().setCornerWidget(corner, Qt.Corner.TopRightCorner)
+
+    def show_choice() -> None:
+        for name, button in buttons.items():
+            button.setChecked(name == shell.docks.layout)
+
+    shell.docks.layout_changed.connect(show_choice)

@@ -1,0 +1,58 @@
+"""The strip under the transport that tells the user something without blocking them."""
+
+from collections.abc import Callable, Sequence
+from typing import Literal
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QPushButton, QWidget
+
+from debugger.views.kit.widgets import column, flat_button, label, menu_text, row
+
+Tone = Literal["info", "warning", "error"]
+Choice = tuple[str, Callable[[], object]]
+_MOST_SHOWN = 3
+
+
+class Notices(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.texts: dict[str, str] = {}
+        self._frames: dict[str, QFrame] = {}
+        self._column = column(spacing=4)
+        self._column.setContentsMargins(0, 4, 0, 0)
+        self.setLayout(self._column)
+        self.hide()
+
+    def post(self, text: str, tone: Tone = "info", choices: Sequence[Choice] = (), topic: str = "") -> None:
+        """A notice replaces the one with the same topic, which by default is its tone."""
+        topic = topic or tone
+        self.dismiss(topic)
+        message = label(text, wrap=True)
+        message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        buttons = [self._button(topic, *choice) for choice in choices]
+        layout = row(message, *buttons, flat_button("Dismiss", lambda: self.dismiss(topic)))
+        layout.setStretch(0, 1)
+        layout.setContentsMargins(12, 5, 6, 5)
+        frame = QFrame()
+        frame.setObjectName("notice")
+        frame.setProperty("tone", tone)
+        frame.setProperty("asks", bool(choices))
+        frame.setLayout(layout)
+        self._column.addWidget(frame)
+        self._frames[topic], self.texts[topic] = frame, text
+        if len(self._frames) > _MOST_SHOWN:
+            self.dismiss(min(self._frames, key=lambda other: self._frames[other].property("asks")))
+        self.show()
+
+    def dismiss(self, topic: str) -> None:
+        if (frame := self._frames.pop(topic, None)) is not None:
+            del self.texts[topic]
+            frame.hide()
+            frame.deleteLater()
+        self.setVisible(bool(self._frames))
+
+    def _button(self, topic: str, text: str, run: Callable[[], object]) -> QPushButton:
+        button = QPushButton(menu_text(text))
+        button.clicked.connect(lambda: self.dismiss(topic))
+        button.clicked.connect(lambda: run())
+        return button

@@ -1,0 +1,1 @@
+"""Theme, drawing helpers and small widgets that every panel uses."""

@@ -1,0 +1,100 @@
+"""Text and boxes for the widgets that paint themselves."""
+
+from functools import cache, lru_cache
+from typing import Literal
+
+from PySide6.QtCore import QBuffer, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QGuiApplication, QPainter, QPen, QPixmap, QStaticText
+
+Face = Literal["normal", "bold", "small", "small_bold", "mono", "mono_bold", "clock"]
+Align = Literal["left", "centre", "right"]
+
+BASE_PIXELS = 12
+_MONO_FAMILIES = ["Cascadia Mono", "Consolas", "Menlo", "DejaVu Sans Mono", "monospace"]
+NO_PEN = QPen(Qt.PenStyle.NoPen)
+NO_BRUSH = Qt.BrushStyle.NoBrush
+
+
+@cache
+def font(face: Face = "normal") -> QFont:
+    result = QFont(QGuiApplication.font())
+    if face in ("mono", "mono_bold", "clock"):
+        result.setFamilies(_MONO_FAMILIES)
+        result.setStyleHint(QFont.StyleHint.Monospace)
+    result.setPixelSize({"small": 11, "small_bold": 10, "mono": 11, "clock": 17}.get(face, BASE_PIXELS))
+    result.setBold(face.endswith("bold") or face == "clock")
+    return result
+
+
+@cache
+def _metrics(face: Face) -> QFontMetricsF:
+    return QFontMetricsF(font(face))
+
+
+@lru_cache(maxsize=8192)
+def text_width(text: str, face: Face = "normal") -> float:
+    return _metrics(face).horizontalAdvance(text)
+
+
+@lru_cache(maxsize=4096)
+def _laid_out(text: str, face: Face, room: int) -> tuple[QStaticText, float, float]:
+    if room:
+        text = _metrics(face).elidedText(text, Qt.TextElideMode.ElideRight, room)
+    static = QStaticText(text.replace("\n", " "))
+    static.setTextFormat(Qt.TextFormat.PlainText)
+    return static, text_width(text, face), _metrics(face).height()
+
+
+def draw_text(
+    painter: QPainter,
+    x: float,
+    y: float,
+    text: str,
+    colour: QColor,
+    face: Face = "normal",
+    align: Align = "left",
+    room: float = 1e9,
+) -> float:
+    """One line centred on `y`, shortened to `room`. Returns its width."""
+    if not text or room < 8:
+        return 0.0
+    static, width, height = _laid_out(text, face, 0 if text_width(text, face) <= room else int(room))
+    painter.setFont(font(face))
+    painter.setPen(colour)
+    left = x if align == "left" else x - width if align == "right" else x - width / 2
+    painter.drawStaticText(round(left), round(y - height / 2), static)
+    return width
+
+
+def draw_box(
+    painter: QPainter, box: QRectF, fill: QColor | None, border: QPen | QColor = NO_PEN, radius: float = 5
+) -> None:
+    painter.setPen(border)
+    painter.setBrush(NO_BRUSH if fill is None else fill)
+    painter.drawRoundedRect(box, radius, radius)
+
+
+def draw_dot(painter: QPainter, x: float, y: float, radius: float, colour: QColor) -> None:
+    painter.setPen(NO_PEN)
+    painter.setBrush(colour)
+    painter.drawEllipse(QPointF(x, y), radius, radius)
+
+
+def draw_hint(painter: QPainter, box: QRectF, text: str, colour: QColor) -> None:
+    """What an empty panel says."""
+    painter.setFont(font())
+    painter.setPen(colour)
+    painter.drawText(
+        box.adjusted(16, 0, -16, 0), Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, text
+    )
+
+
+def smooth(painter: QPainter) -> QPainter:
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    return painter
+
+
+def png_bytes(picture: QPixmap) -> bytes:
+    buffer = QBuffer()
+    picture.save(buffer, "PNG")
+    return bytes(buffer.data().data())

@@ -1,0 +1,67 @@
+"""The base of every docked panel."""
+
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal, SignalInstance
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QWidget
+
+
+class Panel(QWidget):
+    """Calls `refresh` once after any number of changes, and only while the panel can be seen."""
+
+    # A few words for the right of the panel's header.
+    caption_changed = Signal(str)
+
+    def __init__(self) -> None:
+        super().__init__()
+        # Small controls that go in the header.
+        self.header_widgets: list[QWidget] = []
+        self.caption = ""
+        self._is_dirty = True
+        self._is_in_front = True
+        self._timer = QTimer(self, singleShot=True, interval=0)
+        self._timer.timeout.connect(self.refresh_if_needed)
+        self.setObjectName("card")
+        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+
+    def refresh(self) -> None:
+        """Read the workspace and bring the widgets up to date. Also called when the theme changes."""
+
+    def refresh_on(self, *signals: SignalInstance) -> None:
+        for signal in signals:
+            signal.connect(self.request_refresh)
+
+    def request_refresh(self) -> None:
+        self._is_dirty = True
+        if self.is_seen():
+            self._timer.start()
+
+    def refresh_if_needed(self) -> None:
+        if self._is_dirty and self.is_seen():
+            self._is_dirty = False
+            self.refresh()
+
+    def is_seen(self) -> bool:
+        return self._is_in_front and self.isVisible()
+
+    def set_in_front(self, in_front: bool) -> None:
+        """Qt counts a dock behind another tab as visible."""
+        self._is_in_front = in_front
+        self.refresh_if_needed()
+
+    def set_caption(self, caption: str) -> None:
+        if caption != self.caption:
+            self.caption = caption
+            self.caption_changed.emit(caption)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.refresh_if_needed()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() in (QEvent.Type.StyleChange, QEvent.Type.PaletteChange):
+            self.request_refresh()
+
+
+def flush(window: QObject) -> None:
+    """Refresh every panel that is waiting to, without going through the event loop."""
+    for panel in window.findChildren(Panel):
+        panel.refresh_if_needed()

@@ -1,0 +1,205 @@
+"""A table for any number of rows that paints each in one call, where a cell at a time would miss the frame."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, QPoint, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QContextMenuEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QHeaderView, QTableView
+
+from debugger.views.kit.glyphs import draw_glyph
+from debugger.views.kit.painting import NO_PEN, Align, Face, draw_box, draw_hint, draw_text, smooth
+from debugger.views.kit.theme import current_theme
+from debugger.views.kit.widgets import tooltip
+
+Index = QModelIndex | QPersistentModelIndex
+ROW_HEIGHT = 21
+_PADDING = 7
+_GLYPH_ROOM = 17
+
+
+class Column(NamedTuple):
+    title: str
+    # Pixels from 1 up; below 1, a share of what the fixed columns leave.
+    width: float
+    align: Align = "left"
+
+
+class Cell(NamedTuple):
+    text: str
+    colour: QColor | None = None
+    glyph: str = ""
+    glyph_colour: QColor | None = None
+    indent: int = 0
+    face: Face = "normal"
+
+
+class _Rows(QAbstractListModel):
+    """Gives screen readers and tooltips each row as text."""
+
+    def __init__(self, view: "RowView") -> None:
+        super().__init__(view)
+        self.count = 0
+        self._view = view
+
+    def rowCount(self, parent: Index = QModelIndex()) -> int:
+        return self.count
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        if role == Qt.ItemDataRole.AccessibleTextRole:
+            return self._view.row_text(index.row())
+        return tooltip(self._view.row_text(index.row())) if role == Qt.ItemDataRole.ToolTipRole else None
+
+
+class RowView(QTableView):
+    # By the user alone: a click, Up, Down or Enter.
+    row_chosen = Signal(int)
+    row_activated = Signal(int)
+    menu_requested = Signal(int, QPoint)
+    title_clicked = Signal(int)
+
+    def __init__(self, name: str, columns: Sequence[Column], cells: Callable[[int], Sequence[Cell]]) -> None:
+        super().__init__()
+        self.empty_text = ""
+        self.selected: int | None = None
+        self.columns = list(columns)
+        self._cells = cells
+        self._rows = _Rows(self)
+        self.setAccessibleName(name)
+        self.setModel(self._rows)
+        self.setTabKeyNavigation(False)
+        self.setSelectionMode(QTableView.SelectionMode.NoSelection)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setMinimumSize(60, 2 * ROW_HEIGHT)
+        self.verticalHeader().hide()
+        self.verticalHeader().setMinimumSectionSize(ROW_HEIGHT)
+        self.verticalHeader().setDefaultSectionSize(ROW_HEIGHT)
+        self.setHorizontalHeader(_Titles(self))
+        self.horizontalHeader().setVisible(any(column.title for column in columns))
+
+    @property
+    def count(self) -> int:
+        return self._rows.count
+
+    def set_rows(self, count: int, selected: int | None = None) -> None:
+        """Repaint with this many rows, keeping the scroll position."""
+        rows, self.selected = self._rows, selected
+        if count > rows.count:
+            rows.beginInsertRows(QModelIndex(), rows.count, count - 1)
+            rows.count = count
+            rows.endInsertRows()
+        elif count < rows.count:
+            rows.beginRemoveRows(QModelIndex(), count, rows.count - 1)
+            rows.count = count
+            rows.endRemoveRows()
+        self.viewport().update()
+
+    def reveal(self, row: int, spare_rows: int = 0) -> None:
+        bar, page = self.verticalScrollBar(), max(1, self.viewport().height() // ROW_HEIGHT)
+        spare_rows = min(spare_rows, (page - 1) // 2)
+        if bar.maximum() != max(0, self.count - page):
+            self.updateGeometries()
+        bar.setValue(max(min(bar.value(), row - spare_rows), row + spare_rows + 1 - page))
+
+    def row_text(self, row: int) -> str:
+        return (
+            "   ".join(cell.text for cell in self._cells(row) if cell.text) if 0 <= row < self.count else ""
+        )
+
+    def row_centre(self, row: int) -> QPoint:
+        return QPoint(self.viewport().width() // 2, self.rowViewportPosition(row) + ROW_HEIGHT // 2)
+
+    def spans(self) -> list[tuple[float, float]]:
+        """Each column's left edge and width."""
+        spare = self.viewport().width() - 2 * _PADDING - sum(c.width for c in self.columns if c.width >= 1)
+        shares = sum(column.width for column in self.columns if column.width < 1)
+        spans, left = [], float(_PADDING)
+        for column in self.columns:
+            width = column.width if column.width >= 1 else spare * column.width / shares
+            spans.append((left, width))
+            left += width
+        return spans
+
+    def paint_cells(
+        self, painter: QPainter, y: float, cells: Sequence[Cell], spans: list[tuple[float, float]]
+    ) -> None:
+        plain = self.palette().text().color()
+        for cell, column, (left, width) in zip(cells, self.columns, spans, strict=False):
+            colour, right = (
+                cell.colour or plain,
+                left + width - (0 if column is self.columns[-1] else _PADDING),
+            )
+            left += cell.indent
+            if cell.glyph:
+                draw_glyph(painter, cell.glyph, left + 5, y, cell.glyph_colour or colour, 11)
+                left += _GLYPH_ROOM
+            x = right if column.align == "right" else left
+            draw_text(painter, x, y, cell.text, colour, cell.face, column.align, right - left)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        theme, area, spans = current_theme(), self.viewport().rect(), self.spans()
+        with QPainter(self.viewport()) as painter:
+            if not self.count:
+                draw_hint(painter, QRectF(area), self.empty_text, theme.muted)
+                return
+            first, last = max(0, self.rowAt(event.rect().top())), self.rowAt(event.rect().bottom())
+            for row in range(first, self.count if last < 0 else last + 1):
+                top = self.rowViewportPosition(row)
+                if top > area.height():
+                    break
+                if row == self.selected:
+                    box = QRectF(1.5, top + 0.5, area.width() - 3, ROW_HEIGHT - 1)
+                    draw_box(
+                        smooth(painter), box, theme.selection, theme.blue if self.hasFocus() else NO_PEN, 4
+                    )
+                self.paint_cells(painter, top + ROW_HEIGHT / 2, self._cells(row), spans)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self._choose(self.rowAt(round(event.position().y())))
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if (row := self.rowAt(round(event.position().y()))) >= 0:
+            self.row_activated.emit(row)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        top = self.verticalScrollBar().value()
+        if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):
+            step = 1 if event.key() == Qt.Key.Key_Down else -1
+            self._choose(top if self.selected is None else self.selected + step)
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.selected is not None:
+            self.row_activated.emit(self.selected)
+        else:
+            event.ignore()
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        by_key = event.reason() == QContextMenuEvent.Reason.Keyboard
+        row = self.selected if by_key else self.rowAt(event.pos().y())
+        if row is not None and 0 <= row < self.count:
+            self.menu_requested.emit(row, event.globalPos())
+
+    def _choose(self, row: int) -> None:
+        if 0 <= row < self.count:
+            self.reveal(row)
+            self.setCurrentIndex(self._rows.index(row))
+            self.set_rows(self.count, row)
+            self.row_chosen.emit(row)
+
+
+class _Titles(QHeaderView):
+    def __init__(self, view: RowView) -> None:
+        super().__init__(Qt.Orientation.Horizontal, view)
+        self._view = view
+        self.setStretchLastSection(True)
+        self.setFixedHeight(ROW_HEIGHT)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        theme = current_theme()
+        titles = [Cell(column.title, theme.muted, face="small") for column in self._view.columns]
+        with QPainter(self.viewport()) as painter:
+            painter.fillRect(self.viewport().rect(), theme.panel)
+            self._view.paint_cells(painter, ROW_HEIGHT / 2, titles, self._view.spans())
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        lefts = [left for left, _ in self._view.spans()]
+        self._view.title_clicked.emit(max(0, sum(left <= event.position().x() for left in lefts) - 1))

@@ -1,0 +1,83 @@
+"""The dark and light themes. Meanings use the Okabe-Ito colours, darkened on light for contrast."""
+
+from dataclasses import dataclass, fields
+from string import Template
+
+from PySide6.QtGui import QColor, QGuiApplication, QPalette
+
+from debugger.formats.bundled import resources_folder
+
+
+@dataclass(frozen=True, eq=False)
+class Theme:
+    name: str
+    window: QColor
+    panel: QColor
+    raised: QColor
+    line: QColor
+    text: QColor
+    muted: QColor
+    selection: QColor
+    cursor: QColor
+    blue: QColor
+    green: QColor
+    orange: QColor
+    red: QColor
+    pink: QColor
+    # Text on a solid patch of one of the five colours above.
+    on_colour: QColor
+
+
+def _theme(name: str, colours: str) -> Theme:
+    return Theme(name, *(QColor(f"#{colour}") for colour in colours.split()))
+
+
+DARK = _theme(
+    "dark",
+    "0f1115 181b21 232730 343a46 e6e9ef 939cab 233745 f0e442 56b4e9 1fb98b e69f00 ee7333 d98bb6 0f1115",
+)
+LIGHT = _theme(
+    "light",
+    "e4e7ec ffffff eff1f5 cdd2db 1b1f27 5b6473 d8ebf8 4a3f00 0072b2 007d5b a86a00 c04e00 a8477d ffffff",
+)
+THEMES = {theme.name: theme for theme in (DARK, LIGHT)}
+
+
+def current_theme() -> Theme:
+    return DARK if QGuiApplication.palette().window().color().lightness() < 128 else LIGHT
+
+
+def mix(colour: QColor, towards: QColor, share: float) -> QColor:
+    """`share` of `colour` over `towards`, opaque."""
+    return QColor(
+        round(towards.red() + (colour.red() - towards.red()) * share),
+        round(towards.green() + (colour.green() - towards.green()) * share),
+        round(towards.blue() + (colour.blue() - towards.blue()) * share),
+    )
+
+
+def faded(colour: QColor, opacity: float) -> QColor:
+    return QColor(colour.red(), colour.green(), colour.blue(), round(255 * opacity))
+
+
+def palette_of(theme: Theme) -> QPalette:
+    role, palette = QPalette.ColorRole, QPalette(theme.raised, theme.panel)
+    for roles, colour in (
+        ((role.Base, role.Window), theme.panel),
+        ((role.AlternateBase, role.Button, role.ToolTipBase), theme.raised),
+        ((role.Text, role.WindowText, role.ButtonText, role.ToolTipText, role.HighlightedText), theme.text),
+        ((role.PlaceholderText,), theme.muted),
+        ((role.Highlight,), theme.selection),
+        ((role.Link, role.Accent), theme.blue),
+    ):
+        for each in roles:
+            palette.setColor(each, colour)
+    for each in (role.Text, role.WindowText, role.ButtonText):
+        palette.setColor(QPalette.ColorGroup.Disabled, each, mix(theme.muted, theme.panel, 0.7))
+    return palette
+
+
+def style_sheet(theme: Theme) -> str:
+    folder = resources_folder() / "themes"
+    colours = {field.name: getattr(theme, field.name).name() for field in fields(theme)[1:]}
+    return Template((folder / "window.qss").read_text("utf-8")).substitute(colours, icons=folder.as_posix())

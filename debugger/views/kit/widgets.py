@@ -1,0 +1,86 @@
+"""Small widgets made the same way everywhere: plain text, and a name for screen readers."""
+
+import html
+from collections.abc import Callable, Iterable
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QBoxLayout, QComboBox, QLabel, QLayout, QSizePolicy, QToolButton, QWidget
+
+
+def label(text: str = "", tone: str = "", wrap: bool = False) -> QLabel:
+    """Tones: muted, title, error, warning, good."""
+    widget = QLabel()
+    widget.setTextFormat(Qt.TextFormat.PlainText)
+    widget.setText(text)
+    widget.setWordWrap(wrap)
+    widget.setProperty("tone", tone)
+    return widget
+
+
+def set_tone(widget: QWidget, tone: str) -> None:
+    if widget.property("tone") != tone:
+        widget.setProperty("tone", tone)
+        widget.style().unpolish(widget)
+        widget.style().polish(widget)
+
+
+def tooltip(text: str) -> str:
+    """Qt guesses whether a tooltip is HTML; this leaves it nothing to guess."""
+    return f"<qt>{html.escape(text).replace(chr(10), '<br>')}</qt>" if text else ""
+
+
+def menu_text(text: str) -> str:
+    """For menus, buttons and tabs, where a single & would vanish into a mnemonic."""
+    return text.replace("&", "&&").replace("\t", " ")
+
+
+def flat_button(
+    text: str, clicked: Callable[[], object], hint: str = "", checkable: bool = False
+) -> QToolButton:
+    button = QToolButton()
+    button.setText(menu_text(text))
+    button.setAccessibleName(hint or text)
+    button.setToolTip(tooltip(hint))
+    button.setCheckable(checkable)
+    button.setProperty("flat", True)
+    button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    button.clicked.connect(lambda: clicked())
+    return button
+
+
+def flat_choice(name: str, choices: Iterable[str], chosen: Callable[[int], object]) -> QComboBox:
+    """`chosen` hears the user's choices only, so setting the index from code is safe."""
+    box = QComboBox()
+    box.addItems(list(choices))
+    box.setAccessibleName(name)
+    box.setToolTip(tooltip(name))
+    box.setProperty("flat", True)
+    box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    box.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+    box.activated.connect(chosen)
+    return box
+
+
+def row(*parts: QWidget | QLayout | None, spacing: int = 6) -> QBoxLayout:
+    """None is a stretch."""
+    return _box(QBoxLayout.Direction.LeftToRight, parts, spacing)
+
+
+def column(*parts: QWidget | QLayout | None, spacing: int = 6) -> QBoxLayout:
+    return _box(QBoxLayout.Direction.TopToBottom, parts, spacing)
+
+
+def _box(
+    direction: QBoxLayout.Direction, parts: Iterable[QWidget | QLayout | None], spacing: int
+) -> QBoxLayout:
+    layout = QBoxLayout(direction)
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setSpacing(spacing)
+    for part in parts:
+        if part is None:
+            layout.addStretch(1)
+        elif isinstance(part, QLayout):
+            layout.addLayout(part)
+        else:
+            layout.addWidget(part)
+    return layout

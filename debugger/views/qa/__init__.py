@@ -1,0 +1,1 @@
+"""Problems, breakpoints, expectations and repros."""

@@ -1,0 +1,116 @@
+"""What a feature plugs into. Each folder's `feature.install(shell)` adds its panels, actions and hooks."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from PySide6.QtCore import QObject, QPoint, QSettings, Qt, Signal
+from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QWidget
+
+from debugger.analysis.subjects import Focus, Subject, focus_of
+from debugger.model.errors import InputError
+from debugger.model.flow.events import Eliminated
+from debugger.views.frame.actions import ActionTable
+from debugger.views.frame.docks import Docks
+from debugger.views.frame.notices import Notices
+from debugger.views.kit.theme import DARK, THEMES, palette_of, style_sheet
+from debugger.views.kit.widgets import column, menu_text
+from debugger.workspace.playback import Playback
+from debugger.workspace.tuning import Tuning
+from debugger.workspace.workspace import Workspace
+
+Place = Literal["phases", "chains", "pool", "events", "ruler"]
+_STATUS_MILLISECONDS = 6000
+
+
+@dataclass(frozen=True)
+class Target:
+    """What was right-clicked: the thing, if any, and the tick under the pointer or else the cursor's."""
+
+    place: Place
+    tick: int
+    focus: Focus
+
+
+class Shell(QObject):
+    # The window is closing, and every guard has agreed.
+    closing = Signal()
+    files_dropped = Signal(object)
+
+    def __init__(self, window: QMainWindow, settings: QSettings, data_folder: Path) -> None:
+        super().__init__(window)
+        self.window = window
+        self.settings = settings
+        # For recovery files and the error log; it may not exist yet.
+        self.data_folder = data_folder
+        self.workspace = Workspace(self)
+        self.playback = Playback(self.workspace)
+        self.tuning = Tuning(self.workspace)
+        self.notices = Notices()
+        self.top = column(self.notices, spacing=0)
+        self.actions = ActionTable(window, self.refuse)
+        self.docks = Docks(window, settings)
+        # Asked before the open document is replaced or closed; False keeps it.
+        self.guards: list[Callable[[], bool]] = []
+        self.menu_providers: list[Callable[[QMenu, Target], None]] = []
+        # Moves a dragged kill to a tick. All moves of one drag share the gesture object.
+        self.drag_kill: Callable[[Eliminated, int, object], None] | None = None
+        # Widgets for the foot of the tuning panel, and more sentences for Why.
+        self.tuning_extras: list[Callable[[], QWidget]] = []
+        self.why_extras: list[Callable[[Focus], list[str]]] = []
+        # Run once when a user's window has first been shown; not for screenshots.
+        self.on_launch: list[Callable[[], None]] = []
+        self.workspace.jobs.failed.connect(self.refuse)
+        self.workspace.opened.connect(lambda: self.notices.dismiss("error"))
+
+    def may_leave(self) -> bool:
+        return all(guard() for guard in self.guards)
+
+    def refuse(self, error: InputError) -> None:
+        self.notices.post(str(error), "error")
+
+    def say(self, text: str) -> None:
+        """A passing word in the status bar."""
+        self.window.statusBar().showMessage(text, _STATUS_MILLISECONDS)
+
+    def context_menu(self, place: Place, subject: Subject | None, tick: int | None = None) -> QMenu:
+        workspace = self.workspace
+        target = Target(
+            place, workspace.cursor.tick if tick is None else tick, focus_of(workspace.recording, subject)
+        )
+        menu = QMenu(self.window)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        for provide in self.menu_providers:
+            provide(menu, target)
+            menu.addSeparator()
+        return menu
+
+    def pop_up(self, place: Place, subject: Subject | None, at: QPoint, tick: int | None = None) -> None:
+        if subject is not None:
+            self.workspace.select(subject)
+        menu = self.context_menu(place, subject, tick)
+        if menu.isEmpty():
+            menu.deleteLater()
+        else:
+            menu.popup(at)
+
+    def offer(self, menu: QMenu, text: str, run: Callable[[], object]) -> None:
+        """Add an entry to a context menu. `run` may raise InputError, which the user is shown."""
+
+        def attempt() -> None:
+            try:
+                run()
+            except InputError as error:
+                self.refuse(error)
+
+        menu.addAction(menu_text(text)).triggered.connect(attempt)
+
+    def reduces_motion(self) -> bool:
+        return bool(self.settings.value("reduce_motion", False, bool))
+
+    def use_theme(self, name: str) -> None:
+        theme = THEMES.get(name, DARK)
+        self.settings.setValue("theme", theme.name)
+        QApplication.setPalette(palette_of(theme))
+        self.window.setStyleSheet(style_sheet(theme))

@@ -1,0 +1,5 @@
+from debugger.views.shell import Shell
+
+
+def install(shell: Shell) -> None:
+    pass

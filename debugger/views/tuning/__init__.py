@@ -1,0 +1,1 @@
+"""Sliders that re-score the match."""

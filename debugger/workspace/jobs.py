@@ -1,0 +1,116 @@
+"""Long work in short slices on the window's own thread, where a Python thread would stall frames."""
+
+from collections.abc import Callable, Generator
+from dataclasses import dataclass
+from time import perf_counter
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from debugger.model.errors import InputError
+from debugger.model.work import collector_paused
+
+T = TypeVar("T")
+SLICE_SECONDS = 0.008
+# Yielded by work that is only waiting, as for other processes, so that the wait does not spin.
+WAITING = -1.0
+_POLL_MILLISECONDS = 20
+
+
+@dataclass
+class Job:
+    work: Generator[Any, None, Any]
+    done: Callable[[Any], None]
+    failed: Callable[[InputError], None]
+    # A job with a label shows in the status bar, and can be cancelled there if `cancelled` is set.
+    label: str
+    cancelled: Callable[[], None] | None
+    progress: float | None = None
+    waiting: bool = False
+
+
+class Jobs(QObject):
+    changed = Signal()
+    failed = Signal(object)
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.running: dict[str, Job] = {}
+        self._timer = QTimer(self)
+        self._timer.timeout.connect(self._run_slice)
+
+    def start(
+        self,
+        name: str,
+        work: Generator[Any, None, T],
+        done: Callable[[T], None],
+        *,
+        label: str = "",
+        failed: Callable[[InputError], None] | None = None,
+        cancelled: Callable[[], None] | None = None,
+    ) -> None:
+        """Replace any job of this name, whose stale result is never delivered."""
+        self.drop(name)
+        self.running[name] = Job(work, done, failed or self.failed.emit, label, cancelled)
+        self._timer.start(0)
+        self.changed.emit()
+
+    def drop(self, name: str) -> None:
+        if (job := self.running.pop(name, None)) is not None:
+            job.work.close()
+            self.changed.emit()
+
+    def cancel(self, name: str) -> None:
+        """Drop a job at the user's wish."""
+        job = self.running.get(name)
+        self.drop(name)
+        if job is not None and job.cancelled is not None:
+            job.cancelled()
+
+    def drop_all(self) -> None:
+        for name in list(self.running):
+            self.drop(name)
+
+    def hurry(self, name: str, seconds: float, enough: Callable[[], bool] = lambda: False) -> None:
+        """Work on one job now, for at most this long."""
+        job, deadline = self.running.get(name), perf_counter() + seconds
+        if job is None:
+            return
+        try:
+            with collector_paused():
+                while True:
+                    progress = next(job.work)
+                    job.waiting = progress == WAITING
+                    if isinstance(progress, float) and not job.waiting:
+                        job.progress = progress
+                    if job.waiting or perf_counter() >= deadline or enough():
+                        return
+        except StopIteration as finished:
+            self._end(name, job)
+            job.done(finished.value)
+        except InputError as error:
+            self._end(name, job)
+            job.failed(error)
+        except BaseException:
+            self._end(name, job)
+            raise
+
+    def settle(self) -> None:
+        """Finish everything now, for scripts, screenshots and tests."""
+        while self.running:
+            self.hurry(next(iter(self.running)), 1.0)
+
+    def _end(self, name: str, job: Job) -> None:
+        if self.running.get(name) is job:
+            del self.running[name]
+        self.changed.emit()
+
+    def _run_slice(self) -> None:
+        names = list(self.running)
+        for name in names:
+            self.hurry(name, SLICE_SECONDS / len(names))
+        if self.running:
+            self._timer.start(_POLL_MILLISECONDS if all(job.waiting for job in self.running.values()) else 0)
+            self.changed.emit()
+        else:
+            self._timer.stop()

@@ -1,0 +1,75 @@
+"""Live tuning: of the whole match, or from the cursor's tick on."""
+
+from msgspec.structs import replace
+from PySide6.QtCore import QObject, Signal
+
+from debugger.model.engine import length_of, schedule_of, with_length
+from debugger.model.inputs import Input, SetValue
+from debugger.model.match import Match
+from debugger.model.ticks import seconds_at
+from debugger.model.tunables import find_tunable
+from debugger.workspace.workspace import Workspace
+
+
+class Tuning(QObject):
+    changed = Signal()
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.from_cursor = False
+        self._workspace = workspace
+        # A drag made while playing keeps to the tick on which it began.
+        self._gesture: object = None
+        self._gesture_tick = 0
+
+    def set_from_cursor(self, from_cursor: bool) -> None:
+        self.from_cursor = from_cursor
+        self.changed.emit()
+
+    def value(self, name: str) -> float:
+        """The starting value, or the one in force at the cursor."""
+        rules = self._workspace.moment.rules if self.from_cursor else self._workspace.match
+        return find_tunable(self._workspace.match, name).value(rules)
+
+    def tune(self, values: dict[str, float], gesture: object = None) -> None:
+        """One undo step for each `gesture` object. Raises InputError for a bad name or value."""
+        workspace, match = self._workspace, self._workspace.match
+        if gesture is None or gesture is not self._gesture:
+            self._gesture, self._gesture_tick = gesture, workspace.cursor.tick
+        for name, value in values.items():
+            tunable = find_tunable(match, name)
+            if self.from_cursor:
+                match = _set_from(match, self._gesture_tick, tunable.name, tunable.checked(value))
+            else:
+                match = tunable.applied(match, value)
+        workspace.edit_match(f"Tune {', '.join(values)}", self._holding_length(match), gesture)
+
+    def _holding_length(self, match: Match) -> Match:
+        """Write a duration only when the length would otherwise change."""
+        recording = self._workspace.recording
+        if (
+            match.duration is None
+            and length_of(schedule_of(match, recording.schedule)) != recording.last_tick
+        ):
+            return with_length(match, recording.last_tick)
+        return match
+
+
+def _set_from(match: Match, tick: int, name: str, value: float) -> Match:
+    inputs = list(match.inputs)
+    same = [
+        place
+        for place, written in enumerate(inputs)
+        if _sets(written, name) and match.tick_of(written) == tick
+    ]
+    if same:
+        inputs[same[-1]] = replace(inputs[same[-1]], value=value, muted=False)
+    else:
+        # Before the tick's other inputs, so that they already see it.
+        place = next((p for p, written in enumerate(inputs) if match.tick_of(written) >= tick), len(inputs))
+        inputs.insert(place, SetValue(name, value, at=seconds_at(tick, match.tick_rate)))
+    return replace(match, inputs=tuple(inputs))
+
+
+def _sets(written: Input, name: str) -> bool:
+    return isinstance(written, SetValue) and written.name.casefold() == name.casefold()
