@@ -1,4 +1,4 @@
-"""A table for any number of rows that paints each in one call, where a cell at a time would miss the frame."""
+"""A table for any number of rows. It paints a row in one call, as a call a cell would miss the frame."""
 
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
