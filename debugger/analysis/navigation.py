@@ -42,7 +42,7 @@ def next_phase_change(recording: Recording, tick: int, direction: int) -> int | 
 def next_on_lane(recording: Recording, focus: Focus, tick: int, direction: int) -> Event | None:
     """The next or previous event of the selected host, player or phase."""
     if focus.host is not None:
-        places = np.flatnonzero(recording.loot.rows["host"] == focus.host)
+        places = recording.loot.places_of_host(focus.host)
         beyond = places[(recording.loot.ticks[places] - tick) * direction > 0]
         return recording.loot.event(int(beyond[0 if direction > 0 else -1])) if len(beyond) else None
     span, events = recording.flow.span(tick), recording.flow.events

@@ -65,6 +65,7 @@ class LootTrack:
         self.keyframes = keyframes
         self.given = given
         self.generated = generated
+        self._host_places: tuple[int, Column] | None = None
 
     def __len__(self) -> int:
         return len(self.facts)
@@ -74,6 +75,11 @@ class LootTrack:
         make: Any = LOOT_EVENT_TYPES[kind]
         event: LootEvent = make(tick, key, cause or None, host, self.facts[place])
         return event
+
+    def places_of_host(self, host: int) -> Column:
+        if self._host_places is None or self._host_places[0] != host:
+            self._host_places = host, np.flatnonzero(self.rows["host"] == host)
+        return self._host_places[1]
 
     def place_of(self, key: int, not_after: int | None = None) -> int | None:
         """Search backwards in growing stretches, as a cause is seldom long before its effect."""

@@ -1,0 +1,148 @@
+"""Explains agents, loot and hosts, and says where a result rests on an assumption."""
+
+from debugger.analysis.describe import agent_name, asset_name
+from debugger.analysis.hosts import item_of, next_change, status_of
+from debugger.analysis.wording import counted, number, seconds
+from debugger.model.events import Event, Kind
+from debugger.model.inputs import ClaimLoot
+from debugger.model.loot import events as loot
+from debugger.model.loot.records import Drop, Host
+from debugger.model.recording import Moment, Recording
+
+_PLAIN = {
+    Kind.HOST_FLAGGED: "An input set bShouldDestroy. The host is destroyed on the next tick, not pooled.",
+    Kind.HOST_ORPHANED: "It is attached with bDespawnWhenNoParent and its parent is invalid, so it sets "
+    "bShouldDestroy and goes on the next tick.",
+    Kind.HOST_DESTROYED: "bShouldDestroy was set on the previous tick, so it is destroyed, not pooled.",
+    Kind.LOOT_DESTROYED: "Its host was destroyed. Assumed: this runs OnDestroy.",
+}
+
+
+def explain_event(recording: Recording, event: loot.LootEvent) -> list[str]:
+    match event:
+        case loot.DropEvent():
+            return [_PLAIN[event.kind]] if event.kind in _PLAIN else _drop_event(recording, event)
+        case loot.AgentChanged():
+            return _agent(recording, event)
+        case loot.AgentRemoved(agent=agent):
+            return [
+                f"It had been Dying for {_since(recording, event, agent.since)}. Its handle is now invalid."
+            ]
+        case loot.LootRequested(request=request):
+            taken = recording.effects(event)
+            rolled = [_roll(effect.drop) for effect in taken if isinstance(effect, loot.DropEvent)]
+            return [
+                f"Entry {request.entry + 1} of {request.owner.kind} is for state {request.owner.state}.",
+                *rolled,
+            ]
+        case loot.ContentSpawned(content=content):
+            receiver = f" Its event receiver is {content.event_receiver}." if content.event_receiver else ""
+            return [f"It is listed under {content.occasion} of {asset_name(content.drop)}.{receiver}"]
+        case loot.LootValueSet(change=change):
+            was = f"It was {number(change.old, 6)}, and is {number(change.new, 6)} from here on."
+            return [was, "Countdowns that are already running keep their length."]
+        case loot.OrderGiven():
+            return ["It takes effect in this tick's loot step."]
+        case loot.OrderMissed(order=ClaimLoot()):
+            return ["That drop's item is not born yet, already claimed, or gone."]
+        case loot.OrderMissed():
+            return ["That drop has no busy host now, or its host is flagged already."]
+    raise TypeError(event)
+
+
+def _since(recording: Recording, event: Event, tick: int) -> str:
+    return seconds((event.tick - tick) / recording.loot_match.tick_rate)
+
+
+def _agent(recording: Recording, event: loot.AgentChanged) -> list[str]:
+    agent = event.agent
+    requests = sum(effect.kind == Kind.REQUEST for effect in recording.effects(event))
+    if not requests:
+        return [f"No loot: {agent.kind} has no enabled entry for state {agent.state}."]
+    return [f"It requests {counted(requests, 'host')}. Assumed: one for each enabled entry of that state."]
+
+
+def _roll(drop: Drop) -> str:
+    decimals = next((d for d in range(2, 9) if f"{drop.roll:.{d}f}" != f"{drop.chance:.{d}f}"), 2)
+    crowd = f"{counted(drop.crowd, 'agent')} {drop.entry.config.agent_behavior_state}"
+    rolled = f"Rolled {drop.roll:.{decimals}f} against {drop.chance:.{decimals}f}, the chance with {crowd}"
+    if drop.entry.template is None:
+        return f"No loot: the asset {asset_name(drop)} is not defined."
+    return f"{rolled}, so {'no loot drops' if drop.skipped else 'it drops'}."
+
+
+def _drop_event(recording: Recording, event: loot.DropEvent) -> list[str]:
+    drop, pool, cause = event.drop, recording.loot_match.loot.pool, recording.cause_of(event)
+    waited = _since(recording, event, cause.tick if cause else event.tick)
+    match event:
+        case loot.HostCreated():
+            return ["No host was idle, so one was created.", _roll(drop)]
+        case loot.HostReused():
+            return [f"An idle host was waiting. Assumed: the {pool.reuse} is taken.", _roll(drop)]
+        case loot.DropSkipped():
+            return [
+                _roll(drop),
+                f"Assumed: a skipped request {'still takes a' if event.host else 'takes no'} host.",
+            ]
+        case loot.LootBorn():
+            return [
+                _roll(drop),
+                *([f"It waited for its Delay of {waited}."] if drop.entry.delay_ticks else []),
+            ]
+        case loot.LootClaimed() if isinstance(cause, loot.OrderGiven):
+            return ["An input claimed it."]
+        case loot.LootClaimed():
+            return [f"It was claimed {waited} after birth, a time drawn from ClaimAfter."]
+        case loot.LootCollected():
+            return [f"It arrived after flying for {waited}."]
+        case loot.LootExpired():
+            return [f"No one claimed it within its life span of {waited}."]
+        case loot.HostPooled():
+            when = "it has spawned" if isinstance(cause, loot.LootBorn) else "its loot is gone"
+            why = "Its drop was skipped." if drop.skipped else f"Assumed: a host returns once {when}."
+            return [why, "Reset clears its flags and handles, and starts PoolCountdown."]
+    return [f"It was idle for {waited}. Its countdown was at zero with the pool above its minimum."]
+
+
+def explain_host(
+    recording: Recording, moment: Moment, host_number: int
+) -> tuple[str, list[str], Event | None]:
+    state, name = moment.loot, f"Host #{host_number}"
+    places = recording.loot.places_of_host(host_number)
+    past = int(places.searchsorted(state.event_count))
+    latest = recording.loot.event(int(places[past - 1])) if past else None
+    host = state.hosts.get(host_number)
+    if host is None:
+        gone = "has not been created yet" if len(places) else "is never created with these values"
+        return (
+            f"{name} {'is gone' if latest else gone}.",
+            explain_event(recording, latest) if latest else [],
+            latest,
+        )
+    return f"{name} is {status_of(host, state).lower()}.", _host(recording, moment, host), latest
+
+
+def _host(recording: Recording, moment: Moment, host: Host) -> list[str]:
+    state, status, drop = moment.loot, status_of(host, moment.loot), host.drop
+    due = next_change(host, state)
+    left = seconds(max(0, (due or 0) - state.tick) / recording.loot_match.tick_rate)
+    if status == "Pooled":
+        minimum = moment.rules.loot.pool.minimum
+        if host.deadline > state.tick:
+            return [
+                f"It is trimmed in {left}, unless it is reused or the pool is at its minimum ({minimum:,})."
+            ]
+        if state.pool.idle > minimum:
+            return ["Its countdown is zero, and this tick's trim is still to come."]
+        return [f"Its countdown is zero, but the pool is at its minimum ({minimum:,}), so it stays."]
+    if drop is None or drop.skipped:
+        return [] if drop is None else [_roll(drop)]
+    thing = f"{asset_name(drop)} from {agent_name(recording, drop.request.owner)}"
+    if status == "Flagged":
+        return ["bShouldDestroy is set, so it is destroyed on the next tick."]
+    if status == "Waiting":
+        return [f"It spawns {thing} in {left}.", _roll(drop)]
+    if item_of(host, state) is None:
+        return ["Its loot is gone, and it returns to the pool at the end of this tick."]
+    fate = f"arrives in {left}" if status == "Flying" else f"expires in {left} unless claimed"
+    return [f"Its {thing} {'never expires' if due is None else fate}.", _roll(drop)]
