@@ -1,0 +1,1 @@
+"""Speed figures, each beside a baseline from the same run."""
