@@ -1,0 +1,1 @@
+"""Questions about every value at once: curves, frontiers, sweeps and comparisons."""

@@ -1,0 +1,172 @@
+"""Each accolade's rate against ChainTimeLimit, over one match or many, by player and by phase."""
+
+import math
+from collections.abc import Sequence
+from concurrent.futures import Executor
+from functools import partial
+from itertools import pairwise
+from typing import Literal
+
+import numpy as np
+from msgspec import Struct
+
+from debugger.analysis.lab.batch import Task, running, scaled, shares
+from debugger.analysis.lab.chain_steps import (
+    KILLS,
+    ChainSteps,
+    feeds_back,
+    steps_by_runs,
+    steps_of_match,
+    steps_of_run,
+)
+from debugger.analysis.lab.measures import accolade_names
+from debugger.analysis.lab.population import Member, naming
+from debugger.analysis.lab.statistics import interval, ratio
+from debugger.model.match import Match
+from debugger.model.recording import Recording
+from debugger.model.tracks import Column
+from debugger.model.traffic import kill_count
+from debugger.model.work import Work
+
+Grouping = Literal["player", "phase"]
+# One player or one phase, by name.
+Part = tuple[Grouping, str]
+
+# With feedback every step costs a run, so the curve ends here and takes about this many a match at most.
+FEEDBACK_REACH = 30.0
+MAX_RUNS_PER_MATCH = 1_000
+_BAND_POINTS = 150
+
+
+class Steps(Struct, frozen=True):
+    """`values[i]` holds from `limits[i]` up to but not including the next limit, or `end`."""
+
+    limits: Column
+    values: Column
+    end: float = math.inf
+
+    def at(self, limits: float | Column) -> Column:
+        values: Column = self.values[self.limits.searchsorted(limits, "right") - 1]
+        return values
+
+
+class ChainCurve:
+    def __init__(self, members: Sequence[Member]) -> None:
+        self.members = members
+        self.names = accolade_names(members)
+        self.by_runs = any(feeds_back(member.match) for member in members)
+        self.is_exact = not any(_stride(member.match) for member in members)
+        # The first limit about which it says nothing.
+        self.end = math.nextafter(FEEDBACK_REACH, math.inf) if self.by_runs else math.inf
+        self.gaps: Column = np.empty(0)
+        self._groups: dict[Grouping, dict[str, int]] = {"player": {}, "phase": {}}
+        # For each length, its steps' columns in the order of their limits.
+        self._columns: dict[int, dict[str, Column]] = {}
+
+    def filling(self, found: Sequence[tuple[int, ChainSteps]]) -> Work[None]:
+        """Take in the steps that were found, each with its member's place."""
+        parts: dict[int, list[tuple[int, Column]]] = {length: [] for length in (KILLS, *self.names)}
+        for place, steps in found:
+            rows = steps.rows[steps.rows["limit"] < self.end]
+            rows["player"] = self._numbers("player", steps.players)[rows["player"]]
+            rows["phase"] = self._numbers("phase", steps.phases)[rows["phase"]]
+            for length, part in parts.items():
+                part.append((place, rows[rows["length"] == length]))
+            yield None
+        for length, part in parts.items():
+            names = "limit", "change", "player", "phase"
+            columns = {name: np.concatenate([rows[name] for _, rows in part]) for name in names}
+            columns["match"] = np.repeat([place for place, _ in part], [len(rows) for _, rows in part])
+            order = columns["limit"].argsort()
+            for name, column in columns.items():
+                columns[name] = column[order]
+                yield None
+            self._columns[length] = columns
+        self.gaps = np.concatenate([steps.gaps for _, steps in found])
+
+    def counts(self, length: int, part: Part | None = None) -> Steps:
+        """How many chains reach `length`, or with KILLS how many eliminations count."""
+        columns = self._select(length, part)
+        limits, totals = np.append(0.0, columns["limit"]), np.append(0, columns["change"].cumsum())
+        last = np.append(limits[1:] != limits[:-1], True)
+        return Steps(limits[last], totals[last], self.end)
+
+    def rates(self, length: int, part: Part | None = None) -> Steps:
+        counts, kills = self.counts(length, part), self.counts(KILLS, part)
+        limits = np.union1d(counts.limits, kills.limits)
+        return Steps(limits, ratio(counts.at(limits), kills.at(limits)), self.end)
+
+    def by_match(self, length: int, limit: float, part: Part | None = None) -> Column:
+        return _totals(self._select(length, part), limit, "match", len(self.members))
+
+    def by_group(self, length: int, limit: float, grouping: Grouping) -> dict[str, int]:
+        names = self._groups[grouping]
+        totals = _totals(self._columns[length], limit, grouping, len(names))
+        return dict(zip(names, totals.tolist(), strict=True))
+
+    def band(self, length: int, reach: float, part: Part | None = None) -> tuple[Column, Column, Column]:
+        """Evenly spaced limits, and the low and high ends of the rate's interval at each."""
+        limits = np.linspace(0, reach, _BAND_POINTS)
+        low, high = interval(self._table(length, limits, part), self._table(KILLS, limits, part))
+        return limits, low, high
+
+    def _table(self, length: int, limits: Column, part: Part | None) -> Column:
+        columns, width = self._select(length, part), len(limits) + 1
+        cells = columns["match"] * width + limits.searchsorted(columns["limit"])
+        changes = np.bincount(cells, columns["change"], len(self.members) * width)
+        return changes.reshape(-1, width).cumsum(axis=1)[:, :-1]
+
+    def _select(self, length: int, part: Part | None) -> dict[str, Column]:
+        columns = self._columns[length]
+        if part is None:
+            return columns
+        kept = columns[part[0]] == self._groups[part[0]].get(part[1], -1)
+        return {name: column[kept] for name, column in columns.items()}
+
+    def _numbers(self, grouping: Grouping, names: list[str]) -> Column:
+        known = self._groups[grouping]
+        return np.array([known.setdefault(name, len(known)) for name in names], int)
+
+
+def charting(members: Sequence[Member], executor: Executor | None = None) -> Work[ChainCurve]:
+    curve = ChainCurve(members)
+    tasks = [(place, task) for place, member in enumerate(members) for task in _tasks(member, len(members))]
+    found = yield from scaled(running([task for _, task in tasks], executor), 0, 0.98)
+    yield from curve.filling([(place, steps) for (place, _), steps in zip(tasks, found, strict=True)])
+    return curve
+
+
+def charting_recording(recording: Recording) -> Work[ChainCurve]:
+    """Needs no run at all, unless accolades feed back."""
+    members = [Member("", recording.match)]
+    if feeds_back(recording.match):
+        return (yield from charting(members))
+    curve, steps = ChainCurve(members), (yield from steps_of_run(recording.match, recording.flow.events))
+    yield from curve.filling([(0, steps)])
+    return curve
+
+
+def _tasks(member: Member, among: int) -> list[Task[ChainSteps]]:
+    if not feeds_back(member.match):
+        return [partial(_finding_steps, member, None)]
+    starts = [float(share[0]) for share in shares(range(int(FEEDBACK_REACH)), among)]
+    stretches = pairwise([*starts, math.nextafter(FEEDBACK_REACH, math.inf)])
+    return [partial(_finding_steps, member, stretch) for stretch in stretches]
+
+
+def _finding_steps(member: Member, stretch: tuple[float, float] | None) -> Work[ChainSteps]:
+    match = member.match
+    work = steps_of_match(match) if stretch is None else steps_by_runs(match, *stretch, _stride(match))
+    return naming(member.label, work)
+
+
+def _stride(match: Match) -> float:
+    """0, for an exact curve, unless there could be too many different gaps to run them all."""
+    kills = len(match.inputs) + (kill_count(match.traffic.fights) if match.traffic.fights else 0)
+    too_many = min(kills, FEEDBACK_REACH * match.tick_rate) > MAX_RUNS_PER_MATCH
+    return FEEDBACK_REACH / MAX_RUNS_PER_MATCH if too_many and feeds_back(match) else 0.0
+
+
+def _totals(columns: dict[str, Column], limit: float, by: str, size: int) -> Column:
+    reached = columns["limit"].searchsorted(limit, "right")
+    return np.bincount(columns[by][:reached], columns["change"][:reached], size).astype(int)

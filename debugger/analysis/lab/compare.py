@@ -1,0 +1,167 @@
+"""What differs between two recordings: values, totals, and each accolade and phase change."""
+
+from collections import defaultdict, deque
+from collections.abc import Callable, Hashable, Iterator
+from typing import Literal
+
+import numpy as np
+from msgspec import Struct
+from msgspec.structs import asdict
+
+from debugger.analysis.lab.advice import ASSUMPTIONS
+from debugger.analysis.lab.measures import accolade_names
+from debugger.analysis.lab.population import Member
+from debugger.analysis.lab.scores import score_of
+from debugger.analysis.wording import clock, number
+from debugger.model.flow.accolades import display_name
+from debugger.model.flow.events import AccoladeAwarded, PhaseBegan, PhaseEnded
+from debugger.model.match import Match
+from debugger.model.recording import Recording
+from debugger.model.tracks import Column
+from debugger.model.tunables import tunables
+
+Change = Literal["new", "lost", "changed", "moved"]
+
+
+class Difference(Struct, frozen=True):
+    # In the present recording's ticks.
+    tick: int
+    change: Change
+    text: str
+    # The present recording's event, if it has one.
+    key: int | None = None
+
+
+class ChangedFigure(Struct, frozen=True):
+    name: str
+    was: float | str | None
+    now: float | str | None
+
+
+class _Happening(Struct, frozen=True):
+    tick: int
+    key: int
+    # A player or a phase, and what happened to them.
+    subject: str
+    what: str
+    # What it is told apart by, where `subject` and `what` are only one spelling.
+    identity: tuple[str, str]
+
+
+def differences(baseline: Recording, now: Recording) -> list[Difference]:
+    """In tick order. Things are paired by what and when they are, so the two may be unrelated files."""
+    rate = now.match.tick_rate
+    lost, new = _unpaired(list(_accolades(baseline, rate)), list(_accolades(now, rate)), _same_thing)[1:]
+    changed, lost, new = _unpaired(lost, new, lambda h: (h.tick, h.identity[0]))
+    found = [Difference(b.tick, "changed", f"{b.subject}: {b.what}, was {a.what}", b.key) for a, b in changed]
+    gone, come = _unpaired(list(_phases(baseline, rate)), list(_phases(now, rate)), _same_thing)[1:]
+    moved, gone, come = _unpaired(gone, come, lambda h: h.identity)
+    found += [
+        Difference(b.tick, "moved", f"{b.subject}: {b.what}, was at {clock(a.tick, rate)}", b.key)
+        for a, b in moved
+    ]
+    found += [Difference(h.tick, "new", f"{h.subject}: {h.what}", h.key) for h in new + come]
+    found += [Difference(h.tick, "lost", f"{h.subject}: {h.what}") for h in lost + gone]
+    return sorted([*found, *_pool_parting(baseline, now)], key=lambda difference: difference.tick)
+
+
+def changed_figures(baseline: Recording, now: Recording) -> list[ChangedFigure]:
+    """The values that differ, then the totals."""
+    names = accolade_names([Member("", now.match), Member("", baseline.match)])
+    was, new = ({**_values(r.match), **_totals(r, names)} for r in (baseline, now))
+    return [
+        ChangedFigure(name, was.get(name), new.get(name))
+        for name in new | was
+        if was.get(name) != new.get(name)
+    ]
+
+
+def figure_text(value: float | str | None) -> str:
+    return "–" if value is None else value if isinstance(value, str) else number(value)
+
+
+def _same_thing(happening: _Happening) -> Hashable:
+    return happening.tick, happening.identity
+
+
+def _unpaired(
+    old: list[_Happening], new: list[_Happening], identity: Callable[[_Happening], Hashable]
+) -> tuple[list[tuple[_Happening, _Happening]], list[_Happening], list[_Happening]]:
+    """The pairs, oldest with oldest, then what is left of each list."""
+    waiting: defaultdict[Hashable, deque[_Happening]] = defaultdict(deque)
+    for happening in old:
+        waiting[identity(happening)].append(happening)
+    pairs, spare = [], []
+    for happening in new:
+        if like := waiting.get(identity(happening)):
+            pairs.append((like.popleft(), happening))
+        else:
+            spare.append(happening)
+    return pairs, sorted((h for like in waiting.values() for h in like), key=lambda h: h.tick), spare
+
+
+def _accolades(recording: Recording, rate: int) -> Iterator[_Happening]:
+    chains, scale = recording.match.chains, rate / recording.match.tick_rate
+    names = {tag: display_name(chains.accolades, tag) for tag in chains.tags.values()}
+    for event in recording.flow_events(AccoladeAwarded):
+        player, tag = event.message.instigator or "", event.message.verb
+        identity = player, f"{tag.casefold()} {event.message.magnitude}"
+        yield _Happening(round(event.tick * scale), event.key, player, names[tag], identity)
+
+
+def _phases(recording: Recording, rate: int) -> Iterator[_Happening]:
+    scale = rate / recording.match.tick_rate
+    events: list[PhaseBegan | PhaseEnded] = [
+        *recording.flow_events(PhaseBegan),
+        *recording.flow_events(PhaseEnded),
+    ]
+    for event in events:
+        what = event.reason if isinstance(event, PhaseEnded) else "starts"
+        yield _Happening(round(event.tick * scale), event.key, event.tag, what, (event.tag.casefold(), what))
+
+
+def _pool_parting(baseline: Recording, now: Recording) -> Iterator[Difference]:
+    """The first tick on which each of the pool's counts differs."""
+    scale = now.match.tick_rate / baseline.match.tick_rate
+    old, new = baseline.loot.pool, now.loot.pool
+    if old is new:
+        return
+    old_ticks = np.rint(old["tick"] * scale).astype(np.int64)
+    ticks = np.concatenate([old_ticks, new["tick"]])
+    places = old_ticks.searchsorted(ticks, "right"), new["tick"].searchsorted(ticks, "right")
+    for name in ("busy", "idle", "created"):
+        was, here = _at(old[name], places[0]), _at(new[name], places[1])
+        if len(parted := np.flatnonzero(was != here)):
+            first = parted[ticks[parted].argmin()]
+            text = f"Hosts {name} first differ: {here[first]:,}, was {was[first]:,}"
+            yield Difference(int(ticks[first]), "changed", text)
+
+
+def _at(counts: Column, places: Column) -> Column:
+    found: Column = np.append(0, counts)[places]
+    return found
+
+
+def _values(match: Match) -> dict[str, float | str]:
+    values: dict[str, float | str] = {tunable.name: tunable.value(match) for tunable in tunables(match)}
+    values |= {name: getattr(match.loot.pool, name) for name in ASSUMPTIONS}
+    return values | {"Phase rule": match.phases.rule, "Seed": str(match.seed), "Tick rate": match.tick_rate}
+
+
+def _totals(recording: Recording, names: dict[int, str]) -> dict[str, float]:
+    score = recording.derived(score_of)
+    totals: dict[str, float] = {f"{name} (×{n})": score.accolades.get(n, 0) for n, name in names.items()}
+    totals["Kills counted"] = score.kills
+    for name, count in asdict(score.pool.totals).items():
+        totals[_POOL_NAMES.get(name, f"Hosts {name}")] = count
+    totals |= {"Mean idle": round(score.pool.mean_idle, 2), "Worst tick's creations": score.pool.worst_tick}
+    return totals | {f"Loot {name}": count for name, count in asdict(score.loot).items()}
+
+
+_POOL_NAMES = {
+    "busy": "Busy at the end",
+    "idle": "Idle at the end",
+    "peak_busy": "Peak busy",
+    "peak_idle": "Peak idle",
+    "idle_host_ticks": "Idle host ticks",
+}

@@ -1,0 +1,85 @@
+"""The figures that the lab reports, and how each is written."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from debugger.analysis.lab.population import Member
+from debugger.analysis.lab.scores import Score
+from debugger.analysis.lab.statistics import Estimate, estimate, examples
+from debugger.analysis.wording import number
+from debugger.model.flow.accolades import display_name
+
+
+@dataclass(frozen=True)
+class Measure:
+    # Its name in JSON and CSV.
+    key: str
+    title: str
+    amount: Callable[[Score], float]
+    # Over many matches: a share of all their kills, a mean a match, or the largest.
+    kind: Literal["rate", "mean", "peak"] = "mean"
+
+    def over(self, scores: Sequence[Score]) -> Estimate:
+        if self.kind == "peak":
+            return Estimate(max(map(self.amount, scores)))
+        return estimate(*self._parts(scores))
+
+    def examples(self, scores: Sequence[Score]) -> dict[str, tuple[int, float]]:
+        return examples(*self._parts(scores))
+
+    def text(self, value: float) -> str:
+        return percent(value) if self.kind == "rate" else number(value, 1)
+
+    def _parts(self, scores: Sequence[Score]) -> tuple[list[float], list[int]]:
+        return list(map(self.amount, scores)), [s.kills if self.kind == "rate" else 1 for s in scores]
+
+
+KILLS_COUNTED = Measure("kills", "Kills", lambda score: score.kills)
+LOOT_MEASURES = (
+    Measure("created", "Hosts created", lambda score: score.pool.totals.created),
+    Measure("mean_idle", "Mean idle", lambda score: score.pool.mean_idle),
+    Measure("worst_tick_created", "Worst tick", lambda score: score.pool.worst_tick, "peak"),
+    Measure("peak_busy", "Peak busy", lambda score: score.pool.totals.peak_busy, "peak"),
+    Measure("born", "Loot born", lambda score: score.loot.born),
+    Measure("collected", "Collected", lambda score: score.loot.collected),
+    Measure("expired", "Expired", lambda score: score.loot.expired),
+)
+
+
+def accolade_names(members: Sequence[Member]) -> dict[int, str]:
+    """Each chain length that can earn an accolade, shortest first."""
+    names = {
+        length: display_name(member.match.chains.accolades, tag)
+        for member in reversed(members)
+        for length, tag in member.match.chains.tags.items()
+        if length > 1
+    }
+    return dict(sorted(names.items()))
+
+
+def measures_for(members: Sequence[Member]) -> list[Measure]:
+    rates = [_rate(length, name) for length, name in accolade_names(members).items()]
+    return [*rates, KILLS_COUNTED, *LOOT_MEASURES]
+
+
+def percent(rate: float) -> str:
+    return f"{100 * rate:.1f}%"
+
+
+def interval_text(found: Estimate, text: Callable[[float], str]) -> str:
+    if found.low is None or found.high is None:
+        return ""
+    return f"{text(found.low).removesuffix('%')}–{text(found.high)}"
+
+
+def byte_size(size: float) -> str:
+    for unit in ("B", "KiB", "MiB"):
+        if size < 1024:
+            return f"{number(size, 1)} {unit}"
+        size /= 1024
+    return f"{number(size, 1)} GiB"
+
+
+def _rate(length: int, name: str) -> Measure:
+    return Measure(f"rate_{length}", name, lambda score: score.accolades.get(length, 0), "rate")

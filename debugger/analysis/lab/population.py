@@ -1,0 +1,67 @@
+"""The matches that a question is asked of: one, many seeds of one, or playtests."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TypeVar
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from debugger.analysis.wording import counted
+from debugger.formats.opening import Found
+from debugger.model.errors import InputError
+from debugger.model.match import Match
+from debugger.model.work import Work
+
+T = TypeVar("T")
+MAX_MATCHES = 2_000
+SAME_PLAY = "Re-scoring assumes that players would have acted the same."
+
+
+class Member(Struct, frozen=True):
+    label: str
+    match: Match
+    # For a playtest: its file, and what was found there.
+    path: Path | None = None
+    found: Found | None = None
+    reseeded: bool = False
+
+    @property
+    def is_generated(self) -> bool:
+        return self.reseeded or not self.match.traffic.is_empty
+
+
+def check_size(matches: int) -> None:
+    if not 1 <= matches <= MAX_MATCHES:
+        raise InputError(f"a batch takes from 1 to {MAX_MATCHES:,} matches, not {matches:,}")
+
+
+def reseeded(members: Sequence[Member], seeds: int) -> list[Member]:
+    """Each match under seeds 1 to `seeds`."""
+    check_size(len(members) * seeds)
+    return [
+        replace(
+            member,
+            label=f"{member.label}, seed {seed}".removeprefix(", "),
+            match=replace(member.match, seed=seed),
+            reseeded=True,
+        )
+        for member in members
+        for seed in range(1, seeds + 1)
+    ]
+
+
+def describe_sample(members: Sequence[Member]) -> str:
+    """The sample's size, and how much of it no one really played."""
+    generated = sum(member.is_generated for member in members)
+    if generated == len(members):
+        return counted(generated, "generated match", "generated matches")
+    return counted(len(members), "match", "matches") + (f" ({generated:,} generated)" if generated else "")
+
+
+def naming(label: str, work: Work[T]) -> Work[T]:
+    """Say which match of a batch could not run."""
+    try:
+        return (yield from work)
+    except InputError as error:
+        raise error.in_file(label) from None

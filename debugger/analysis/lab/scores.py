@@ -1,0 +1,92 @@
+"""One match under many combinations of values, doing again only what each one changes."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from debugger.analysis.lab.batch import scaled
+from debugger.analysis.lab.pool_replay import (
+    REPLAYED,
+    PoolResult,
+    Replayer,
+    demand_of_stage,
+    demand_part,
+    result_of_recording,
+    result_of_stage,
+)
+from debugger.analysis.lab.stages import flow_part, holding_length, loot_commands, running_flow, running_loot
+from debugger.model.commands import Command
+from debugger.model.engine import latest_end
+from debugger.model.events import Event
+from debugger.model.flow.events import ChainStepped
+from debugger.model.loot.rules import PoolRules
+from debugger.model.match import Match
+from debugger.model.recording import Recording
+from debugger.model.schedule import Schedule, scheduling
+from debugger.model.summary import LootTotals, awards, summarise
+from debugger.model.tunables import find_tunable, with_values
+from debugger.model.work import Work
+
+Values = dict[str, float]
+
+
+class Score(Struct, frozen=True):
+    # The eliminations that the chain processor counted.
+    kills: int
+    # By chain length.
+    accolades: dict[int, int]
+    loot: LootTotals
+    pool: PoolResult
+
+
+def score_of(recording: Recording) -> Score:
+    return Score(*_chains(recording.flow.events), recording.summary().loot, result_of_recording(recording))
+
+
+def scoring(match: Match, combinations: Sequence[Values]) -> Work[list[Score]]:
+    """Quickest when the combinations come with their names' `cost_order` changing slowest first."""
+    scorer, scores = _Scorer((yield from holding_length(match))), []
+    for place, values in enumerate(combinations):
+        share = 1 / len(combinations)
+        scores.append((yield from scaled(scorer.scoring(values), place * share, share)))
+        yield (place + 1) * share
+    return scores
+
+
+def cost_order(match: Match, name: str) -> int:
+    """0 runs the loot again, 1 the flow, and 2 only replays the pool."""
+    return 2 if name in REPLAYED else 0 if find_tunable(match, name).is_loot else 1
+
+
+class _Scorer:
+    def __init__(self, schedule: Schedule) -> None:
+        self._schedule = schedule
+        self._flow_of: Match | None = None
+        self._chains: tuple[int, dict[int, int]] = 0, {}
+        self._given: list[Command] = []
+        self._loot_of: object = None
+        self._loot: tuple[LootTotals, Replayer] | None = None
+        self._pools: dict[PoolRules, PoolResult] = {}
+
+    def scoring(self, values: Values) -> Work[Score]:
+        match = with_values(self._schedule.match, values)
+        schedule = yield from scheduling(match, self._schedule)
+        if flow_part(match) != self._flow_of:
+            flow = yield from running_flow(schedule)
+            self._flow_of, self._given = flow_part(match), loot_commands(schedule, flow)
+            self._chains = _chains(flow.context.events)
+        loot_of, rules = (demand_part(match).loot, self._given), match.loot.pool
+        if self._loot is None or loot_of != self._loot_of:
+            stage = yield from running_loot(schedule, self._given, latest_end(schedule))
+            totals = summarise(match, stage.state.tick, [], stage.state).loot
+            self._loot_of, self._loot = loot_of, (totals, Replayer(demand_of_stage(stage, self._given)))
+            self._pools = {rules: result_of_stage(stage)}
+        if rules not in self._pools:
+            self._pools[rules] = yield from self._loot[1].replaying(rules)
+        return Score(*self._chains, self._loot[0], self._pools[rules])
+
+
+def _chains(events: list[Event]) -> tuple[int, dict[int, int]]:
+    kills = sum(1 for event in events if type(event) is ChainStepped and event.counter)
+    return kills, dict(Counter(award.magnitude for award in awards(events)))

@@ -1,0 +1,46 @@
+"""The model's two stages run one at a time, in slices, keeping no keyframes."""
+
+from msgspec.structs import replace
+
+from debugger.model.commands import Command
+from debugger.model.engine import last_tick_of, latest_end, with_length
+from debugger.model.flow.stage import FlowStage
+from debugger.model.loot.rules import LootRules
+from debugger.model.loot.stage import LootStage
+from debugger.model.match import Match
+from debugger.model.schedule import Schedule, in_order, scheduling
+from debugger.model.work import Work
+
+_EVENTS_PER_SLICE = 400
+
+
+def holding_length(match: Match) -> Work[Schedule]:
+    """The schedule of the match with its length written in, as tuning requires."""
+    schedule = yield from scheduling(match)
+    if match.duration is not None:
+        return schedule
+    flow = yield from running_flow(schedule)
+    return replace(schedule, match=with_length(schedule.match, last_tick_of(schedule, flow.state)))
+
+
+def running_flow(schedule: Schedule) -> Work[FlowStage]:
+    stage, until = FlowStage(schedule.match, schedule), latest_end(schedule)
+    while not stage.run(until, stage.state.event_count + _EVENTS_PER_SLICE):
+        yield None
+    return stage
+
+
+def loot_commands(schedule: Schedule, flow: FlowStage) -> list[Command]:
+    return sorted(flow.passed_on + schedule.loot, key=in_order)
+
+
+def running_loot(schedule: Schedule, given: list[Command], last_tick: int) -> Work[LootStage]:
+    stage = LootStage(schedule.match, given, schedule.agents)
+    while not stage.run(last_tick, stage.state.event_count + _EVENTS_PER_SLICE):
+        yield stage.state.tick / max(1, last_tick)
+    return stage
+
+
+def flow_part(match: Match) -> Match:
+    """Equal for two matches whose phases and chains are sure to run alike."""
+    return replace(match, name="", loot=LootRules())

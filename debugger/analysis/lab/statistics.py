@@ -1,0 +1,62 @@
+"""Means over matches, with intervals from resampling whole matches.
+
+Kills within a match share its players and its map, so they are not independent; matches are.
+"""
+
+from functools import lru_cache
+
+import numpy as np
+from msgspec import Struct
+from numpy.typing import ArrayLike
+
+from debugger.model.tracks import Column
+
+RESAMPLES = 1_000
+HOW_INTERVALS = "95% intervals from resampling whole matches"
+_PERCENTILES = (2.5, 97.5)
+
+
+class Estimate(Struct, frozen=True):
+    mean: float
+    # None for a single match.
+    low: float | None = None
+    high: float | None = None
+
+
+def ratio(amounts: ArrayLike, bases: ArrayLike) -> Column:
+    """Nothing out of nothing is 0."""
+    result: Column = np.divide(amounts, np.maximum(bases, 1))
+    return result
+
+
+def estimate(amounts: ArrayLike, bases: ArrayLike) -> Estimate:
+    """All matches' amounts over all their bases, such as doubles over kills. Bases of 1 give a plain mean."""
+    tops, bottoms = np.asarray(amounts, float), np.asarray(bases, float)
+    mean = float(ratio(tops.sum(), bottoms.sum()))
+    if len(tops) < 2:
+        return Estimate(mean)
+    low, high = interval(tops, bottoms)
+    return Estimate(mean, float(low), float(high))
+
+
+def interval(amounts: Column, bases: Column) -> Column:
+    """Low and high ends. Each row is a match, and each column, if there are any, a figure."""
+    draws = _draws(len(amounts))
+    ends: Column = np.percentile(ratio(draws @ amounts, draws @ bases), _PERCENTILES, axis=0)
+    return ends
+
+
+def examples(amounts: ArrayLike, bases: ArrayLike) -> dict[str, tuple[int, float]]:
+    """The place and value of the matches that best show what is behind a figure."""
+    values = ratio(amounts, bases)
+    typical = np.abs(values - ratio(np.sum(amounts), np.sum(bases))).argmin()
+    places = {"typical": typical, "lowest": values.argmin(), "highest": values.argmax()}
+    return {name: (int(place), float(values[place])) for name, place in places.items()}
+
+
+@lru_cache(maxsize=2)
+def _draws(matches: int) -> Column:
+    """How often each resample holds each match. Seeded, so that a figure is the same every time."""
+    picks = np.random.default_rng(matches).integers(matches, size=(RESAMPLES, matches))
+    cells = picks + matches * np.arange(RESAMPLES)[:, None]
+    return np.bincount(cells.ravel(), minlength=picks.size).reshape(picks.shape).astype(float)

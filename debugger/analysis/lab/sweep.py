@@ -1,0 +1,129 @@
+"""Every combination of some values, on every match."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from concurrent.futures import Executor
+from functools import partial
+from itertools import product
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import asdict
+
+from debugger.analysis.lab.batch import running, scaled, shares, wait_for
+from debugger.analysis.lab.measures import Measure, measures_for
+from debugger.analysis.lab.population import Member, check_size, naming
+from debugger.analysis.lab.scores import Score, Values, cost_order, scoring
+from debugger.analysis.lab.statistics import Estimate
+from debugger.analysis.lab.variations import check_sweep_size
+from debugger.model.document import Document
+from debugger.model.errors import InputError
+from debugger.model.tunables import find_tunable
+from debugger.model.work import Work
+
+Vary = Mapping[str, Sequence[float]]
+
+
+class Row(Struct, frozen=True):
+    values: Values
+    # One for each match.
+    scores: list[Score]
+    # By `Measure.key`.
+    figures: dict[str, Estimate]
+
+
+class Sweep(Struct, frozen=True):
+    members: Sequence[Member]
+    vary: dict[str, list[float]]
+    measures: list[Measure]
+    # The last name changes fastest.
+    rows: list[Row]
+
+    def telling_measures(self) -> list[Measure]:
+        """Those that the sweep moves; if it moves none, all."""
+        moved = [m for m in self.measures if len({row.figures[m.key].mean for row in self.rows}) > 1]
+        return moved or self.measures
+
+
+def sweep(documents: Sequence[Document], vary: Vary, executor: Executor | None = None) -> dict[str, Any]:
+    """What `matchscope sweep --json` prints. `executor` takes the place of the worker processes."""
+    members = [Member(f"match {place}", document.match) for place, document in enumerate(documents, 1)]
+    return sweep_tree(wait_for(sweeping(members, vary, executor)))
+
+
+def sweeping(members: Sequence[Member], vary: Vary, executor: Executor | None = None) -> Work[Sweep]:
+    check_size(len(members))
+    check_sweep_size(vary, len(members))
+    checked = yield from naming(members[0].label, _checking(members[0], vary))
+    names = sorted(checked, key=partial(cost_order, members[0].match))
+    cheapest_last = product(*(checked[name] for name in names))
+    parts = shares([dict(zip(names, values, strict=True)) for values in cheapest_last], len(members))
+    tasks = [partial(_scoring, member, part) for member in members for part in parts]
+    results = yield from scaled(running(tasks, executor), 0, 0.98)
+    found: dict[tuple[float, ...], list[Score]] = {values: [] for values in product(*checked.values())}
+    for part, scores in zip(parts * len(members), results, strict=True):
+        for combination, score in zip(part, scores, strict=True):
+            found[tuple(combination[name] for name in checked)].append(score)
+        yield None
+    measures, rows = measures_for(members), []
+    for values, scores in found.items():
+        figures = {measure.key: measure.over(scores) for measure in measures}
+        rows.append(Row(dict(zip(checked, values, strict=True)), scores, figures))
+        yield None
+    return Sweep(members, checked, measures, rows)
+
+
+def sweep_tree(result: Sweep) -> dict[str, Any]:
+    return {
+        "matches": len(result.members),
+        "generated": sum(member.is_generated for member in result.members),
+        "rows": [_row_tree(row) for row in result.rows],
+    }
+
+
+def sweep_table(result: Sweep) -> list[list[object]]:
+    """For a spreadsheet: a line of headings, then one for each combination."""
+    tree = sweep_tree(result)
+    lines = []
+    for row in tree["rows"]:
+        line = {**row["values"], "matches": tree["matches"], "generated": tree["generated"]}
+        for key, figure in row["figures"].items():
+            line |= {key if end == "value" else f"{key}_{end}": value for end, value in figure.items()}
+        lines.append(line)
+    return [list(lines[0]), *(list(line.values()) for line in lines)]
+
+
+def _checking(member: Member, vary: Vary) -> Work[dict[str, list[float]]]:
+    """Names as the match spells them and values as it stores them, before any time is spent."""
+    checked: dict[str, list[float]] = {}
+    for name, values in vary.items():
+        tunable = find_tunable(member.match, name)
+        if tunable.name in checked:
+            raise InputError(f"{tunable.name} is varied twice")
+        checked[tunable.name] = list(dict.fromkeys(map(tunable.checked, values)))
+        yield None
+    return checked
+
+
+def _scoring(member: Member, combinations: Sequence[Values]) -> Work[list[Score]]:
+    return naming(member.label, scoring(member.match, combinations))
+
+
+def _row_tree(row: Row) -> dict[str, Any]:
+    accolades = sum((Counter(score.accolades) for score in row.scores), Counter[int]())
+    figures = {}
+    for key, found in row.figures.items():
+        ends = {} if found.low is None else {"low": found.low, "high": found.high}
+        figures[key] = {"value": found.mean, **ends}
+    return {
+        "values": row.values,
+        "accolades": {str(length): count for length, count in sorted(accolades.items())},
+        "pool": _added([score.pool.totals for score in row.scores]),
+        "figures": figures,
+    }
+
+
+def _added(totals: Sequence[Struct]) -> dict[str, int]:
+    """Counts add up, and peaks take the largest."""
+    each = [asdict(total) for total in totals]
+    return {name: (max if name.startswith("peak") else sum)(one[name] for one in each) for name in each[0]}

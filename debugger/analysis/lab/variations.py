@@ -1,0 +1,50 @@
+"""The values that a sweep tries, as people write them."""
+
+import math
+from collections.abc import Mapping, Sequence
+
+from debugger.model.errors import InputError
+from debugger.model.ticks import exact
+
+MAX_COMBINATIONS = 10_000
+MAX_RUNS = 500_000
+_HOW = "write values as A,B,C or FROM:TO:STEP, with a point as the decimal sign"
+
+
+def parse_values(text: str) -> list[float]:
+    """`A,B,C` or `FROM:TO:STEP`. Steps are taken on the decimals as written, and TO is included."""
+    if ":" not in text:
+        return list(dict.fromkeys(map(_number, text.split(","))))
+    if text.count(":") != 2:
+        raise InputError(_HOW)
+    first, last, step = (exact(_number(part)) for part in text.split(":"))
+    if step <= 0:
+        raise InputError("STEP must be above 0")
+    if last < first:
+        raise InputError("TO must not be below FROM")
+    count = (last - first) // step + 1
+    if count > MAX_COMBINATIONS:
+        raise InputError(f"this range is over the limit of {MAX_COMBINATIONS:,} combinations")
+    return [float(first + step * place) for place in range(count)]
+
+
+def check_sweep_size(vary: Mapping[str, Sequence[float]], matches: int = 1) -> None:
+    count = math.prod(map(len, vary.values()))
+    if not count:
+        raise InputError("every varied number needs at least one value")
+    if count > MAX_COMBINATIONS:
+        raise InputError(f"{count:,} combinations are over the limit of {MAX_COMBINATIONS:,}")
+    if count * matches > MAX_RUNS:
+        raise InputError(
+            f"{count:,} combinations of {matches:,} matches are over the limit of {MAX_RUNS:,} runs"
+        )
+
+
+def _number(text: str) -> float:
+    try:
+        value = float(text)
+    except ValueError:
+        value = math.nan
+    if not math.isfinite(value):
+        raise InputError(f"'{text.strip()}' is not a number; {_HOW}")
+    return value
