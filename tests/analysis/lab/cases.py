@@ -31,7 +31,7 @@ feedback = st.fixed_dictionaries(
 
 
 @st.composite
-def chain_matches(draw, observers=st.just([])):
+def chain_matches(draw, feeding_back=False):
     inputs = [start(0, "Game.Play"), *draw(st.lists(kills, min_size=6, max_size=30))]
     inputs += draw(st.lists(starts, max_size=3)) + draw(st.lists(limit_changes, max_size=1))
     tags = {"1": "Accolade.One", "2": "Accolade.DoubleKill", "3": "Accolade.TripleKill", "6": "Accolade.Six"}
@@ -40,7 +40,7 @@ def chain_matches(draw, observers=st.just([])):
         tick_rate=draw(st.sampled_from([1, 3, 30, 1000])),
         duration=draw(st.sampled_from([None, 15])),
         chains={"during": draw(st.sampled_from([None, "Game.Play"])), "tags": tags},
-        observers=draw(observers),
+        observers=[draw(feedback)] if feeding_back else [],
     )
 
 
@@ -71,5 +71,10 @@ def loot_matches(draw):
     }
     rate, duration = draw(st.sampled_from([1, 10, 30])), draw(st.sampled_from([None, 15]))
     return match(
-        *inputs, tick_rate=rate, duration=duration, loot=loot, observers=draw(st.lists(feedback, max_size=1))
+        *inputs,
+        tick_rate=rate,
+        frame_rate=draw(st.sampled_from([None, 4])),
+        duration=duration,
+        loot=loot,
+        observers=draw(st.lists(feedback, max_size=1)),
     )

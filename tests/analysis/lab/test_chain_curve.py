@@ -4,7 +4,6 @@ from collections import Counter
 import numpy as np
 import pytest
 from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from debugger.analysis.lab import chain_curve
 from debugger.analysis.lab.batch import wait_for
@@ -16,7 +15,7 @@ from debugger.analysis.lab.solving import Range, Target, describe_solution, solv
 from debugger.analysis.lab.statistics import estimate, examples
 from debugger.model.engine import run, tuned
 from debugger.model.recorder import simulate
-from tests.analysis.lab.cases import chain_matches, feedback, lengths
+from tests.analysis.lab.cases import chain_matches, lengths
 from tests.builders import kill, match, sample, start, starting
 
 
@@ -43,7 +42,7 @@ def test_the_curve_equals_a_full_run_on_both_sides_of_its_steps(played, limit):
 
 
 @settings(max_examples=40)
-@given(chain_matches(st.lists(feedback, min_size=1, max_size=1)), lengths)
+@given(chain_matches(feeding_back=True), lengths)
 def test_with_feedback_it_falls_back_to_runs_and_is_still_exact(played, limit):
     curve = curve_of(played)
     assert curve.by_runs and curve.is_exact

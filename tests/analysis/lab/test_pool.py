@@ -85,3 +85,11 @@ def test_advice_names_the_assumptions_that_it_rests_on(chance, depends_on):
         changed = with_value_at(members[0].match, ("loot", "pool", other.name), other.value)
         full = wait_for(mapping_pool([Member("", changed)], minimums=grid.minimums))
         assert np.array_equal(other.grid.figures, full.figures)
+
+
+def test_where_ticks_are_finer_than_frames_the_worst_tick_is_the_worst_frame():
+    drops = [agent(1 + place / 100, place) for place in range(5)]
+    assert result_of_recording(simulate(match(*drops, loot=LOOT, tick_rate=1000))).worst_tick == 1
+    assert (
+        result_of_recording(simulate(match(*drops, loot=LOOT, tick_rate=1000, frame_rate=40))).worst_tick == 3
+    )

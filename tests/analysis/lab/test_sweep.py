@@ -26,8 +26,9 @@ def eager(monkeypatch):
     """Workers start at once, as they would for a long batch."""
     monkeypatch.setattr(batch, "SECONDS_ALONE", 0)
     yield
-    for worker in multiprocessing.active_children():
-        worker.join(30)
+    for _ in range(3000):
+        if multiprocessing.active_children():
+            time.sleep(0.01)
     assert not multiprocessing.active_children()
 
 
