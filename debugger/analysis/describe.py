@@ -114,7 +114,8 @@ def _kill_line(recording: Recording, event: Event) -> str:
         case flow.AccoladeAwarded(message=message):
             return f"{accolade_name(recording, message.verb)} for {message.instigator}"
         case flow.AccoladeRelayed():
-            return f"{accolade_name(recording, event.tag)} {'queued' if event.shown_from > event.tick else 'shown'}"
+            fate = "queued" if event.shown_from > event.tick else "shown"
+            return f"{accolade_name(recording, event.tag)} {fate}"
         case flow.Scored(counted=False):
             return f"No score for {event.player}"
         case flow.Scored():

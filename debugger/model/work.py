@@ -7,6 +7,8 @@ from typing import Any, TypeVar
 
 T = TypeVar("T")
 Work = Generator[float | None, None, T]
+# Yielded by work that is only waiting, as for other processes, so that the wait does not spin.
+WAITING = -1.0
 
 
 @contextmanager

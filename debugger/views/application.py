@@ -61,6 +61,8 @@ def run_window(path: Path | None, number: int | None, at: float | None, rules: P
 
 def draw_window(found: Found, at: float | None, size: tuple[int, int], theme: str, layout: str) -> bytes:
     """A PNG of the window, untouched by the user's own settings."""
+    # The offscreen platform warns of each window-manager call that it lacks.
+    os.environ.setdefault("QT_LOGGING_RULES", "default.warning=false")
     with TemporaryDirectory() as folder:
         window = window_in(Path(folder), size)
         shell, errors = window.shell, list[InputError]()

@@ -8,12 +8,10 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from debugger.model.errors import InputError
-from debugger.model.work import collector_paused
+from debugger.model.work import WAITING, collector_paused
 
 T = TypeVar("T")
 SLICE_SECONDS = 0.008
-# Yielded by work that is only waiting, as for other processes, so that the wait does not spin.
-WAITING = -1.0
 _POLL_MILLISECONDS = 20
 
 

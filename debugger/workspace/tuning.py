@@ -28,8 +28,19 @@ class Tuning(QObject):
 
     def value(self, name: str) -> float:
         """The starting value, or the one in force at the cursor."""
-        rules = self._workspace.moment.rules if self.from_cursor else self._workspace.match
-        return find_tunable(self._workspace.match, name).value(rules)
+        workspace = self._workspace
+        tunable = find_tunable(workspace.match, name)
+        start = tunable.value(workspace.match)
+        if not self.from_cursor:
+            return start
+        if workspace.is_stale:
+            # The recording does not hold the newest `set` yet.
+            tick_of = workspace.match.tick_of
+            sets = [i for i in workspace.match.inputs if _sets(i, name) and not i.muted]
+            past = sorted((i for i in sets if tick_of(i) <= workspace.cursor.tick), key=tick_of)
+            return past[-1].value if past and isinstance(past[-1], SetValue) else start
+        state = workspace.moment.loot if tunable.is_loot else workspace.moment.flow
+        return state.values.get(tunable.name, start)
 
     def tune(self, values: dict[str, float], gesture: object = None) -> None:
         """One undo step for each `gesture` object. Raises InputError for a bad name or value."""

@@ -23,18 +23,14 @@ def explain_event(recording: Recording, event: Event) -> list[str]:
         case flow.AccoladeRelayed():
             return _relay(recording, event)
         case flow.Scored(counted=False):
-            return [
-                f"Eliminations score only during {short_tag(recording, recording.match.scoring.during or '')}."
-            ]
+            return [f"Kills score only during {short_tag(recording, recording.match.scoring.during or '')}."]
         case flow.Scored():
             team = f" for the team {event.team}" if event.team else ""
             return [
                 f"{event.player}'s elimination scores{team}, after its accolade and that one's observers."
             ]
         case flow.ScoresReset():
-            return [
-                f"Scoring is set to reset when {short_tag(recording, recording.match.scoring.reset_on or '')} starts."
-            ]
+            return [f"They reset when {short_tag(recording, recording.match.scoring.reset_on or '')} starts."]
     return []
 
 
@@ -61,10 +57,10 @@ def _step(recording: Recording, step: flow.ChainStepped) -> list[str]:
             "first": f"It is {step.player}'s first counted elimination, so it opens a chain at 1."
             if step.tick
             else "It cannot begin a chain: the engine reads a LastEliminationTime of 0.0 as none.",
-            "after_tick_zero": "No chain: the previous elimination was at time 0.0, which the engine reads as none.",
+            "after_tick_zero": "No chain: the last kill was at time 0.0, which the engine reads as none.",
             "self": "A self-elimination changes no chain and no score.",
             "world": "It has no instigator, so it changes no chain and no score.",
-            "outside_phase": f"No chain: chains count only during {short_tag(recording, rules.during or '')}.",
+            "outside_phase": f"Chains count only during {short_tag(recording, rules.during or '')}.",
         }[step.outcome]
     ]
 

@@ -65,7 +65,7 @@ def explain_event(recording: Recording, event: Event) -> list[str]:
             return _observer(recording, event.observer, event.outcome == "skipped")
         case flow.LimitReached(limit="actions"):
             return [
-                f"One input or timer caused over {MAX_ACTIONS_PER_CAUSE} starts and actions; the rest were dropped."
+                f"One input or timer caused {MAX_ACTIONS_PER_CAUSE} starts and actions; more were dropped."
             ]
         case flow.LimitReached():
             return [f"{MAX_PENDING_TIMERS:,} timers were already pending, so this one was not set."]

@@ -1,7 +1,9 @@
+"""Docks the chain timeline."""
+
+from debugger.views.chains.panel import ChainsPanel
 from debugger.views.frame.docks import PanelSpec
-from debugger.views.kit.panel import Panel
 from debugger.views.shell import Shell
 
 
 def install(shell: Shell) -> None:
-    shell.docks.add(PanelSpec("chains", "Chain timers", Panel, "centre_top"))
+    shell.docks.add(PanelSpec("chains", "Chain timers", lambda: ChainsPanel(shell), "centre_top"))

@@ -1,7 +1,9 @@
+"""Docks the phase tree."""
+
 from debugger.views.frame.docks import PanelSpec
-from debugger.views.kit.panel import Panel
+from debugger.views.phases.panel import PhasesPanel
 from debugger.views.shell import Shell
 
 
 def install(shell: Shell) -> None:
-    shell.docks.add(PanelSpec("phases", "Phases", Panel, "left_top"))
+    shell.docks.add(PanelSpec("phases", "Phases", lambda: PhasesPanel(shell), "left_top"))

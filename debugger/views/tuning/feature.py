@@ -1,7 +1,9 @@
+"""Docks the sliders."""
+
 from debugger.views.frame.docks import PanelSpec
-from debugger.views.kit.panel import Panel
 from debugger.views.shell import Shell
+from debugger.views.tuning.panel import TuningPanel
 
 
 def install(shell: Shell) -> None:
-    shell.docks.add(PanelSpec("tuning", "Tuning", Panel, "right_top"))
+    shell.docks.add(PanelSpec("tuning", "Tuning", lambda: TuningPanel(shell), "right_top"))

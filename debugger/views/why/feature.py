@@ -1,7 +1,9 @@
+"""Docks the explanation."""
+
 from debugger.views.frame.docks import PanelSpec
-from debugger.views.kit.panel import Panel
 from debugger.views.shell import Shell
+from debugger.views.why.panel import WhyPanel
 
 
 def install(shell: Shell) -> None:
-    shell.docks.add(PanelSpec("why", "Why?", Panel, "right_bottom"))
+    shell.docks.add(PanelSpec("why", "Why?", lambda: WhyPanel(shell), "right_bottom"))

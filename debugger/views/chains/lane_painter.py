@@ -1,0 +1,140 @@
+"""Draws one player's lane: kills, draining windows, badges and near misses, then the state at the cursor."""
+
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen
+
+from debugger.analysis.describe import accolade_name
+from debugger.analysis.lanes import Lanes
+from debugger.analysis.wording import seconds
+from debugger.model.flow.chains import seconds_left
+from debugger.model.flow.events import ChainStepped
+from debugger.views.kit.glyphs import draw_glyph
+from debugger.views.kit.painting import NO_PEN, draw_box, draw_dot, draw_text, text_width
+from debugger.views.kit.theme import Theme, mix
+from debugger.views.kit.time_axis import RIGHT_GUTTER, TimeAxis
+from debugger.workspace.workspace import Workspace
+
+_RAMP_HEIGHT = 14
+_BADGE_HEIGHT = 13
+# Below this, a window is too narrow to see, and kills are drawn as strokes.
+_NARROWEST_WINDOW = 9
+
+
+def dot_y(top: float, height: float) -> float:
+    return top + height / 2 + 3
+
+
+class LanePainter:
+    def __init__(self, painter: QPainter, workspace: Workspace, axis: TimeAxis, theme: Theme) -> None:
+        self._painter = painter
+        self._workspace = workspace
+        self._axis = axis
+        self._theme = theme
+        self._lanes = lanes = workspace.recording.derived(Lanes)
+        baseline = workspace.baseline.derived(Lanes)
+        is_comparable = (
+            workspace.baseline.flow is not workspace.recording.flow and baseline.rate == lanes.rate
+        )
+        self._baseline = baseline if is_comparable else None
+        self._fills = [mix(colour, theme.panel, 0.6) for colour in (theme.blue, theme.orange)]
+        self._ghost_pen = QPen(theme.muted, 1, Qt.PenStyle.DashLine)
+        limit = workspace.moment.rules.chains.chain_time_limit
+        self._is_dense = max(limit, 3) * lanes.rate * axis.scale < _NARROWEST_WINDOW
+
+    def draw_history(self, player: str, top: float, height: float) -> None:
+        steps, y = self._lanes.showing(player, self._axis.start, self._axis.end), dot_y(top, height)
+        if self._is_dense:
+            self._draw_strokes(steps, y)
+            return
+        floor = min(y + _RAMP_HEIGHT, top + height - 1)
+        nexts = [*(self._axis.x(step.tick) for step in steps[1:]), float("inf")]
+        for step in steps:
+            self._draw_window(step, y, floor)
+        for step, next_x in zip(steps, nexts, strict=False):
+            x = self._axis.x(step.tick)
+            if step.counter:
+                draw_dot(self._painter, x, y, 3.2, self._theme.text)
+            else:
+                draw_glyph(self._painter, "ring", x, y, self._theme.muted, 9)
+            self._draw_labels(step, x, max(y - 10, top + _BADGE_HEIGHT / 2), next_x - x)
+
+    def draw_state(self, player: str, top: float, height: float) -> None:
+        moment, theme, painter = self._workspace.moment, self._theme, self._painter
+        left, width, middle = self._axis.right + 12, RIGHT_GUTTER - 26, top + height / 2
+        info, limit = moment.flow.chains.get(player), moment.rules.chains.chain_time_limit
+        remaining = seconds_left(info, moment.flow.tick, limit, self._lanes.rate)
+        showing = moment.flow.on_screen(player)
+        y = middle - (7 if showing else 3)
+        if info is not None and remaining is not None:
+            colour = theme.orange if info.counter > 1 else theme.blue
+            draw_text(painter, left, y, f"×{info.counter}", colour, "small_bold")
+            draw_text(painter, left + width, y, f"{remaining:.1f} s", colour, "small_bold", "right")
+            bar = QRectF(left + 26, y - 2, width - 64, 4) if showing else QRectF(left, y + 8, width, 4)
+            draw_box(painter, bar, theme.line, radius=2)
+            bar.setWidth(bar.width() * remaining / limit if limit else 0)
+            draw_box(painter, bar, colour, radius=2)
+        elif showing is None and (score := moment.flow.scores.get(player)):
+            draw_text(painter, left + width, middle, f"score {score}", theme.muted, "small", "right")
+        if showing is not None:
+            name = accolade_name(self._workspace.recording, showing.tag)
+            draw_glyph(painter, "star", left + 5, middle + 7, theme.orange, 10)
+            draw_text(painter, left + 14, middle + 7, name, theme.text, "small", room=width - 10)
+
+    def _draw_strokes(self, steps: list[ChainStepped], y: float) -> None:
+        plain, chained = dict[int, QLineF](), dict[int, QLineF]()
+        for step in steps:
+            x, marks = int(self._axis.x(step.tick)), chained if step.counter > 1 else plain
+            if x not in marks:
+                marks[x] = QLineF(x + 0.5, y - (12 if step.counter > 1 else 3), x + 0.5, y + 7)
+        self._painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        for marks, colour in ((plain, self._theme.blue), (chained, self._theme.orange)):
+            self._painter.setPen(colour)
+            self._painter.drawLines(list(marks.values()))
+        self._painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+    def _draw_window(self, step: ChainStepped, y: float, floor: float) -> None:
+        axis, painter = self._axis, self._painter
+        x, end = axis.x(step.tick), self._lanes.window_end(step)
+        if end > axis.start and end > step.tick:
+            painter.setPen(NO_PEN)
+            painter.setBrush(self._fills[step.counter > 1])
+            painter.drawConvexPolygon([QPointF(x, y), QPointF(axis.x(end), floor), QPointF(x, floor)])
+        twin = None if self._baseline is None else self._baseline.twin(step)
+        if self._baseline is not None and twin is not None:
+            old_end = self._baseline.window_end(twin)
+            if old_end != end and old_end > axis.start:
+                painter.setPen(self._ghost_pen)
+                painter.drawLine(QLineF(x, y, axis.x(old_end), floor))
+
+    def _draw_labels(self, step: ChainStepped, x: float, y: float, room: float) -> None:
+        theme, lanes, baseline = self._theme, self._lanes, self._baseline
+        twin = None if baseline is None else baseline.twin(step)
+        before = None if baseline is None or twin is None else baseline.accolade(twin)
+        now, word, colour = lanes.accolade(step), "", theme.pink
+        if step.counter > 1:
+            used = self._draw_badge(x, y, f"×{step.counter}", theme.orange if now else None, room)
+            if now and baseline is not None and now != before:
+                word, colour = (
+                    "new" if twin is None or before is None else f"was ×{twin.counter}",
+                    theme.green,
+                )
+        elif before is not None and twin is not None:
+            used, word, colour = 2, f"lost ×{twin.counter}", theme.red
+        else:
+            used, late = 2, lanes.near_miss(step)
+            word = "" if late is None else f"{seconds(late)} late"
+        if word and used + text_width(word, "small_bold") < room:
+            draw_text(self._painter, x + used + 2, y, word, colour, "small_bold")
+
+    def _draw_badge(self, x: float, y: float, text: str, fill: QColor | None, room: float) -> float:
+        """Where kills crowd, a badge loses its sign, and then gives way to the next."""
+        if room < text_width(text, "small_bold") + 9:
+            text = text[1:]
+        width = text_width(text, "small_bold") + (8 if text[0] == "×" else 5)
+        if room < width - 1:
+            return room
+        box = QRectF(x + 2, y - _BADGE_HEIGHT / 2, width, _BADGE_HEIGHT)
+        draw_box(self._painter, box, fill, NO_PEN if fill else self._theme.orange, _BADGE_HEIGHT / 2)
+        ink = self._theme.on_colour if fill else self._theme.orange
+        draw_text(self._painter, box.center().x(), y, text, ink, "small_bold", "centre")
+        return width + 3

@@ -1,0 +1,153 @@
+"""The ruler, phase bands and lanes: where things are, and drawing them."""
+
+from itertools import takewhile
+
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter, QPaintEvent, QPen, QResizeEvent
+from PySide6.QtWidgets import QAbstractScrollArea, QFrame
+
+from debugger.analysis.lanes import Lanes
+from debugger.analysis.phase_history import PhaseHistory
+from debugger.model.events import Event
+from debugger.model.flow.events import Eliminated
+from debugger.views.chains.lane_painter import LanePainter, dot_y
+from debugger.views.kit.bands import band_boxes, draw_bands
+from debugger.views.kit.painting import NO_BRUSH, draw_box, draw_hint, draw_text, smooth
+from debugger.views.kit.theme import Theme, current_theme, mix
+from debugger.views.kit.time_axis import LEFT_GUTTER, TimeAxis, draw_cursor, draw_marks, veil_future
+from debugger.workspace.workspace import Workspace
+
+RULER_HEIGHT = 24
+_BAND_PITCH = 16
+_MOST_BAND_ROWS = 4
+_GRAB_PIXELS = 7
+
+
+class Timeline(QAbstractScrollArea):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.players: list[str] = []
+        self.empty_text = ""
+        self.workspace = workspace
+        self.setAccessibleName("Chain timeline")
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setMinimumSize(320, 90)
+
+    def axis(self) -> TimeAxis:
+        # The whole width, so that the scroll bar takes from the gutter and the plots stay aligned.
+        return TimeAxis.across(self.workspace.span, self.width())
+
+    def band_rows(self) -> list[tuple[float, float]]:
+        count = min(_MOST_BAND_ROWS, len(self.workspace.recording.derived(PhaseHistory).rows))
+        return [(RULER_HEIGHT + row * _BAND_PITCH, _BAND_PITCH - 1) for row in range(count)]
+
+    @property
+    def lanes_top(self) -> int:
+        return RULER_HEIGHT + len(self.band_rows()) * _BAND_PITCH + 2
+
+    @property
+    def pitch(self) -> int:
+        return min(48, max(28, (self.viewport().height() - self.lanes_top) // max(1, len(self.players))))
+
+    def lane_top(self, place: int) -> int:
+        return self.lanes_top + place * self.pitch - self.verticalScrollBar().value()
+
+    def show_players(self, players: list[str]) -> None:
+        self.players = players
+        bar, room = self.verticalScrollBar(), self.viewport().height() - self.lanes_top
+        bar.setRange(0, max(0, len(players) * self.pitch - room))
+        bar.setPageStep(max(1, room))
+        bar.setSingleStep(self.pitch)
+        self.viewport().update()
+
+    def reveal(self, player: str) -> None:
+        if player in self.players:
+            bar, top = self.verticalScrollBar(), self.players.index(player) * self.pitch
+            bar.setValue(max(min(bar.value(), top), top + self.pitch - bar.pageStep()))
+
+    def player_at(self, y: float) -> str | None:
+        place = int((y - self.lane_top(0)) // self.pitch)
+        return self.players[place] if y >= self.lanes_top and 0 <= place < len(self.players) else None
+
+    def kill_point(self, player: str, tick: int) -> QPointF:
+        return QPointF(self.axis().x(tick), dot_y(self.lane_top(self.players.index(player)), self.pitch))
+
+    def event_at(self, point: QPointF) -> Event | None:
+        """The elimination, or the start of the phase, under a point."""
+        recording, axis, player = self.workspace.recording, self.axis(), self.player_at(point.y())
+        if not axis.holds(point.x()):
+            return None
+        if player is None:
+            bands = [
+                band for box, band in band_boxes(recording, axis, self.band_rows()) if box.contains(point)
+            ]
+            return recording.find(bands[-1].began.run) if bands else None
+        tick, reach = axis.tick(point.x()), _GRAB_PIXELS / axis.scale
+        # A badge stands to the right of its kill.
+        above = point.y() < self.kill_point(player, 0).y() - 3
+        steps = recording.derived(Lanes).between(player, tick - reach * (4 if above else 1), tick + reach)
+        return recording.cause_of(min(steps, key=lambda step: abs(step.tick - tick))) if steps else None
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.show_players(self.players)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        theme, workspace, axis = current_theme(), self.workspace, self.axis()
+        area, top = QRectF(self.viewport().rect()), self.lanes_top
+        with QPainter(self.viewport()) as painter:
+            for x, text in axis.ruler(workspace.recording.match.tick_rate):
+                painter.fillRect(QRectF(round(x), top, 1, area.height()), theme.raised)
+                draw_text(painter, x, 8, text, theme.muted, "small", "centre")
+            draw_bands(
+                smooth(painter), workspace.recording, axis, self.band_rows(), theme, workspace.focus.tag
+            )
+            area.setTop(top)
+            if self.players:
+                self._draw_lanes(painter, axis, area, theme)
+            else:
+                draw_hint(painter, area, self.empty_text, theme.muted)
+            painter.setClipping(False)
+            draw_cursor(painter, axis, workspace.cursor.tick, 15, area.bottom(), theme)
+            draw_marks(painter, workspace.span, axis, RULER_HEIGHT - 5, theme)
+
+    def _draw_lanes(self, painter: QPainter, axis: TimeAxis, area: QRectF, theme: Theme) -> None:
+        workspace, pitch, origin = self.workspace, self.pitch, self.lane_top(0)
+        first = self.verticalScrollBar().value() // pitch
+        shown = enumerate(self.players[first : first + int(area.height()) // pitch + 2], first)
+        lanes = [(player, origin + place * pitch) for place, player in shown]
+        lane_painter = LanePainter(painter, workspace, axis, theme)
+        painter.setClipRect(area)
+        for player, top in lanes:
+            is_selected = player == workspace.focus.player
+            painter.fillRect(QRectF(8, top + pitch - 1, area.width() - 16, 1), theme.raised)
+            if is_selected:
+                draw_box(
+                    painter, QRectF(2, top, area.width() - 4, pitch), mix(theme.selection, theme.panel, 0.6)
+                )
+            draw_text(
+                painter,
+                9,
+                top + pitch / 2,
+                player,
+                theme.text,
+                "bold" if is_selected else "normal",
+                room=LEFT_GUTTER - 16,
+            )
+            lane_painter.draw_state(player, top, pitch)
+        painter.setClipRect(QRectF(axis.left - 5, area.top(), axis.right - axis.left + 10, area.height()))
+        for player, top in lanes:
+            lane_painter.draw_history(player, top, pitch)
+        veil_future(painter, axis, workspace.cursor.tick, area.top(), area.bottom(), theme)
+        self._ring_selection(painter, theme)
+
+    def _ring_selection(self, painter: QPainter, theme: Theme) -> None:
+        focus, recording = self.workspace.focus, self.workspace.recording
+        if focus.event is None or focus.player not in self.players:
+            return
+        same_tick = takewhile(lambda cause: cause.tick == tick, recording.causes(focus.event))
+        tick = focus.event.tick
+        kill = next((e for e in (focus.event, *same_tick) if isinstance(e, Eliminated)), None)
+        if kill is not None and kill.kill.instigator in self.players:
+            painter.setPen(QPen(theme.cursor, 1.5))
+            painter.setBrush(NO_BRUSH)
+            painter.drawEllipse(self.kill_point(kill.kill.instigator or "", kill.tick), 6.5, 6.5)

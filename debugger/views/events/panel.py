@@ -1,0 +1,136 @@
+"""The event log, with causes nested, following the cursor."""
+
+from PySide6.QtCore import QPoint
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QLineEdit
+
+from debugger.analysis.describe import describe
+from debugger.analysis.event_list import EventFilter, EventList, listing
+from debugger.analysis.subjects import EventSubject
+from debugger.model.events import LOOT_KINDS, Kind
+from debugger.views.kit.event_looks import event_look
+from debugger.views.kit.painting import text_width
+from debugger.views.kit.panel import Panel
+from debugger.views.kit.rows import Cell, Column, RowView
+from debugger.views.kit.theme import current_theme
+from debugger.views.kit.widgets import column, flat_choice
+from debugger.views.shell import Shell
+from debugger.workspace.jobs import SLICE_SECONDS
+
+_PHASES = frozenset(kind for kind in Kind if kind <= Kind.LIMIT)
+_CHAINS = frozenset(kind for kind in Kind if Kind.VALUE_SET <= kind <= Kind.SCORE_RESET)
+_AGENTS = frozenset({Kind.AGENT, Kind.AGENT_REMOVED})
+_MAIN = (_PHASES - {Kind.CHECK, Kind.PHASE_BEGAN, Kind.TIMER_SET}) | {
+    *(
+        Kind.ELIMINATION,
+        Kind.ACCOLADE,
+        Kind.VALUE_SET,
+        Kind.LOOT_VALUE_SET,
+        Kind.LOOT_ORDER,
+        Kind.ORDER_MISSED,
+    ),
+    *(Kind.HOST_CREATED, Kind.HOST_TRIMMED, Kind.HOST_DESTROYED),
+}
+_KINDS = {
+    "main": _MAIN,
+    "all": frozenset(Kind),
+    "phases": _PHASES,
+    "chains": _CHAINS,
+    "loot": LOOT_KINDS - _AGENTS,
+    "agents": _AGENTS,
+}
+
+
+class EventsPanel(Panel):
+    def __init__(self, shell: Shell) -> None:
+        super().__init__()
+        self._shell = shell
+        self._workspace = workspace = shell.workspace
+        self._events: EventList | None = None
+        self._asked: object = None
+        self._followed: tuple[object, object] = None, None
+        self._first_future_row = 0
+        self.filter = QLineEdit(placeholderText="Filter", clearButtonEnabled=True)
+        self.filter.setAccessibleName("Filter events by words")
+        self.filter.setFixedSize(104, 20)
+        self.kinds = flat_choice("Kinds of event", _KINDS, lambda _: self.request_refresh())
+        self.header_widgets = [self.filter, self.kinds]
+        self.rows = RowView("Events", [Column("", 50, "right"), Column("", 0.5)], self._cells)
+        self.rows.row_chosen.connect(self._choose)
+        self.rows.row_activated.connect(lambda row: self._choose(row, inside_tick=True))
+        self.rows.menu_requested.connect(self._pop_up)
+        self.setLayout(column(self.rows))
+        self.setContentsMargins(3, 0, 3, 5)
+        self.refresh_on(workspace.recording_changed, workspace.cursor_changed, workspace.selection_changed)
+        self.refresh_on(self.filter.textChanged)
+        workspace.opened.connect(self.filter.clear)
+
+    def refresh(self) -> None:
+        workspace = self._workspace
+        wanted = EventFilter(_KINDS[self.kinds.currentText()], tuple(self.filter.text().casefold().split()))
+        if self._asked != (workspace.recording, wanted):
+            self._asked = workspace.recording, wanted
+            work = listing(workspace.recording, wanted, self._events)
+            workspace.jobs.start("events", work, self._take, label="Filtering events")
+            workspace.jobs.hurry("events", SLICE_SECONDS)
+        else:
+            self._show()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._followed = None, self._followed[1]
+        self.request_refresh()
+
+    def _take(self, events: EventList) -> None:
+        self._events, self._followed = events, (None, self._followed[1])
+        self.rows.columns[0] = Column("", text_width(f"{events.recording.last_tick:,}", "mono") + 10, "right")
+        has_any = len(events.recording.flow.events) or len(events.recording.loot)
+        self.rows.empty_text = (
+            "No event matches the filter." if has_any else "Nothing happens yet. Start a phase."
+        )
+        self._show()
+
+    def _show(self) -> None:
+        events, cursor, event = self._events, self._workspace.cursor, self._workspace.focus.event
+        if events is None:
+            return
+        events.open_tick(None if cursor.event is None else cursor.tick)
+        if (
+            event is not None
+            and cursor.event is None
+            and not events.wanted.words
+            and event.kind not in events.wanted.kinds
+        ):
+            events.open_tick(event.tick)
+        inside = None if cursor.event is None else events.place_of(cursor.tick, cursor.event)
+        self._first_future_row = events.first_row_at(cursor.tick + 1) if inside is None else inside + 1
+        selected = None if event is None else events.place_of(event.tick, event.key)
+        self.rows.set_rows(len(events), selected)
+        followed = cursor, self._workspace.selection
+        if selected is not None and followed[1] != self._followed[1]:
+            self.rows.reveal(selected, 1)
+        elif followed[0] != self._followed[0]:
+            self.rows.reveal(self._first_future_row + 1)
+            self.rows.reveal(self._first_future_row - 1, 3)
+        self._followed = followed
+
+    def _cells(self, row: int) -> list[Cell]:
+        assert self._events is not None
+        theme, (event, depth) = current_theme(), self._events.row(row)
+        colour = theme.muted if row >= self._first_future_row else None
+        line = Cell(
+            describe(self._events.recording, event), colour, *event_look(event, theme), min(depth, 6) * 9
+        )
+        return [Cell("" if depth else f"{event.tick:,}", theme.muted, face="mono"), line]
+
+    def _choose(self, row: int, inside_tick: bool = False) -> None:
+        if self._events is not None:
+            event, cursor = self._events.row(row).event, self._workspace.cursor
+            self._shell.playback.pause()
+            self._workspace.go_to(
+                event, inside_tick or (cursor.event is not None and cursor.tick == event.tick)
+            )
+
+    def _pop_up(self, row: int, at: QPoint) -> None:
+        if self._events is not None:
+            event = self._events.row(row).event
+            self._shell.pop_up("events", EventSubject(event.key), at, event.tick)

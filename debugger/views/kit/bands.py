@@ -1,0 +1,73 @@
+"""Runs of phases as coloured bands along a time axis."""
+
+from bisect import bisect_left
+from collections.abc import Iterator
+from operator import attrgetter
+
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QColor, QPainter
+
+from debugger.analysis.phase_history import Band, PhaseHistory
+from debugger.model.recording import Recording
+from debugger.model.tags import TagPath, leaf_of, same_tag, tag_path
+from debugger.views.kit.glyphs import draw_glyph
+from debugger.views.kit.painting import NO_PEN, draw_box, draw_text, text_width
+from debugger.views.kit.theme import Theme, mix
+from debugger.views.kit.time_axis import TimeAxis
+
+_end = attrgetter("end")
+_INSTANT_PIXELS = 9
+
+
+def _colour_numbers(recording: Recording) -> dict[TagPath, int]:
+    return {path: place for place, path in enumerate(recording.schedule.spellings)}
+
+
+def _colour(recording: Recording, tag: str, theme: Theme) -> QColor:
+    colours = (theme.blue, theme.green, theme.pink, theme.orange, theme.red)
+    return colours[recording.derived(_colour_numbers).get(tag_path(tag), 0) % len(colours)]
+
+
+def band_boxes(
+    recording: Recording, axis: TimeAxis, rows: list[tuple[float, float]]
+) -> Iterator[tuple[QRectF, Band]]:
+    """The visible bands, at most one a pixel, in rows given as top and height. Instant runs come last."""
+    history = recording.derived(PhaseHistory)
+    for bands, (top, height) in zip(history.rows, rows, strict=False):
+        place = bisect_left(bands, axis.start, key=_end)
+        while place < len(bands) and (band := bands[place]).start <= axis.end:
+            left, right = axis.clamped_x(band.start), axis.clamped_x(band.end)
+            yield QRectF(left, top, max(2.0, right - left - 1), height), band
+            place = max(place + 1, bisect_left(bands, band.end + 2 / axis.scale, key=_end))
+    first = bisect_left(history.instants, axis.start, key=_instant_tick)
+    while first < len(history.instants) and (tick := _instant_tick(history.instants[first])) <= axis.end:
+        beyond = bisect_left(history.instants, tick + _INSTANT_PIXELS / axis.scale, key=_instant_tick)
+        for nudge, (row, band) in enumerate(history.instants[first : min(beyond, first + 3)]):
+            top, height = rows[min(row, len(rows) - 1)]
+            yield QRectF(axis.x(tick) - 5 + nudge * 7, top, 10, height), band
+        first = beyond
+
+
+def _instant_tick(instant: tuple[int, Band]) -> int:
+    return instant[1].start
+
+
+def draw_bands(
+    painter: QPainter,
+    recording: Recording,
+    axis: TimeAxis,
+    rows: list[tuple[float, float]],
+    theme: Theme,
+    selected: str | None,
+) -> None:
+    for box, band in band_boxes(recording, axis, rows):
+        colour, middle = _colour(recording, band.tag, theme), box.center()
+        if band.start == band.end and band.ended is not None:
+            draw_glyph(painter, "diamond", middle.x(), middle.y(), theme.panel, 15)
+            draw_glyph(painter, "diamond", middle.x(), middle.y(), colour, 11)
+            continue
+        is_selected = selected is not None and same_tag(band.tag, selected)
+        draw_box(painter, box, mix(colour, theme.panel, 0.36), theme.text if is_selected else NO_PEN, 3)
+        name, room = leaf_of(band.tag), box.width() - 10
+        if box.height() >= 12 and room >= min(34, text_width(name, "small")):
+            draw_text(painter, box.left() + 7, middle.y(), name, theme.text, "small", room=room)

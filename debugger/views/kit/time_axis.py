@@ -1,0 +1,131 @@
+"""The one horizontal scale that the time plots share, and what they all draw on it."""
+
+from bisect import bisect_left
+from collections.abc import Iterator
+from operator import attrgetter
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QWheelEvent
+
+from debugger.analysis.wording import short_clock
+from debugger.views.kit.glyphs import draw_glyph
+from debugger.views.kit.theme import Theme, faded
+from debugger.workspace.timespan import Mark, TimeSpan
+
+LEFT_GUTTER = 96
+RIGHT_GUTTER = 132
+_RULER_STEPS = (
+    0.001,
+    0.002,
+    0.005,
+    0.01,
+    0.02,
+    0.05,
+    0.1,
+    0.2,
+    0.5,
+    1,
+    2,
+    5,
+    10,
+    15,
+    30,
+    60,
+    120,
+    300,
+    600,
+    1800,
+)
+_LABEL_PIXELS = 66
+_MARK_PIXELS = 5
+_tick = attrgetter("tick")
+
+
+class TimeAxis:
+    def __init__(self, start: float, end: float, left: float, right: float) -> None:
+        self.start, self.end, self.left, self.right = start, end, left, max(right, left + 1)
+        self.scale = (self.right - left) / max(end - start, 1e-9)
+
+    @classmethod
+    def across(cls, span: TimeSpan, width: int) -> "TimeAxis":
+        return cls(span.start, span.end, LEFT_GUTTER, width - RIGHT_GUTTER)
+
+    def x(self, tick: float) -> float:
+        return self.left + (tick - self.start) * self.scale
+
+    def clamped_x(self, tick: float) -> float:
+        return min(max(self.x(tick), self.left), self.right)
+
+    def tick(self, x: float) -> float:
+        return self.start + (x - self.left) / self.scale
+
+    def nearest_tick(self, x: float) -> int:
+        return max(0, round(self.tick(min(max(x, self.left), self.right))))
+
+    def holds(self, x: float) -> bool:
+        return self.left - 4 <= x <= self.right + 4
+
+    def ruler(self, rate: int) -> Iterator[tuple[float, str]]:
+        """Round times with room for their labels."""
+        least = _LABEL_PIXELS / self.scale / rate
+        step = next((step for step in _RULER_STEPS if step >= least), 3600 * (least // 3600 + 1))
+        decimals = 0 if step >= 1 else len(str(step)) - 2
+        for count in range(int(-(-self.start / rate // step)), int(self.end / rate / step + 1e-9) + 1):
+            seconds = round(count * step, 3)
+            yield self.x(seconds * rate), short_clock(seconds) + f"{seconds % 1:.{decimals}f}"[1:]
+
+
+def turn_wheel(event: QWheelEvent, axis: TimeAxis, span: TimeSpan) -> bool:
+    """Ctrl zooms at the pointer; Shift, or a sideways wheel, pans. False if it was neither."""
+    delta, keys = event.angleDelta(), event.modifiers()
+    notches = (delta.y() or delta.x()) / 120
+    if keys & Qt.KeyboardModifier.ControlModifier:
+        span.zoom(0.8**notches, axis.tick(event.position().x()))
+    elif keys & Qt.KeyboardModifier.ShiftModifier or abs(delta.x()) > abs(delta.y()):
+        span.pan(-notches * span.width / 10)
+    else:
+        return False
+    return True
+
+
+def draw_cursor(
+    painter: QPainter, axis: TimeAxis, tick: int, top: float, bottom: float, theme: Theme
+) -> None:
+    if axis.start <= tick <= axis.end:
+        painter.fillRect(QRectF(round(axis.x(tick)) - 1, top, 2, bottom - top), theme.cursor)
+
+
+def veil_future(
+    painter: QPainter, axis: TimeAxis, tick: int, top: float, bottom: float, theme: Theme
+) -> None:
+    left = axis.clamped_x(tick) + 5
+    if left < axis.right + 5:
+        painter.fillRect(QRectF(left, top, axis.right + 6 - left, bottom - top), faded(theme.panel, 0.5))
+
+
+def visible_marks(span: TimeSpan, axis: TimeAxis) -> Iterator[Mark]:
+    """Each source's marks, leaving out those that would cover each other."""
+    for marks in span.marks.values():
+        place = bisect_left(marks, axis.start, key=_tick)
+        while place < len(marks) and marks[place].tick <= axis.end:
+            yield marks[place]
+            place = bisect_left(marks, marks[place].tick + _MARK_PIXELS / axis.scale, key=_tick)
+
+
+def draw_marks(painter: QPainter, span: TimeSpan, axis: TimeAxis, y: float, theme: Theme) -> None:
+    looks: dict[str, tuple[str, QColor]] = {
+        "bookmark": ("bookmark", theme.blue),
+        "breakpoint": ("dot", theme.red),
+        "error": ("cross", theme.red),
+        "warning": ("up", theme.orange),
+        "difference": ("diamond", theme.pink),
+    }
+    for mark in visible_marks(span, axis):
+        glyph, colour = looks[mark.style]
+        draw_glyph(painter, glyph, axis.x(mark.tick), y, colour, 9)
+
+
+def marks_text(span: TimeSpan, axis: TimeAxis, x: float) -> str:
+    return "\n".join(
+        mark.label for mark in visible_marks(span, axis) if abs(axis.x(mark.tick) - x) <= _MARK_PIXELS
+    )

@@ -1,0 +1,94 @@
+"""How each tag of the tree should look at a cursor, as numbers from 0 to 1 that an animation can ease."""
+
+from typing import NamedTuple
+
+from debugger.analysis.phase_history import PhaseHistory, TagNode
+from debugger.analysis.wording import short_clock
+from debugger.model.flow.cancellation import conflict
+from debugger.model.flow.events import StartRequested
+from debugger.model.recording import Moment, Recording
+from debugger.model.tags import TagPath, matches, tag_path
+
+# A change stays lit for this long in match time, then fades over as long again.
+_GLOW_SECONDS = 1.5
+_MOST_RUNS_COMPARED = 50
+
+
+class Blend(NamedTuple):
+    active: float = 0.0
+    # On the path from an active or starting phase to the root.
+    lit: float = 0.0
+    glow: float = 0.0
+    struck: float = 0.0
+
+    def towards(self, goal: "Blend", step: float) -> "Blend":
+        return Blend(
+            *(min(max(wanted, now - step), now + step) for now, wanted in zip(self, goal, strict=True))
+        )
+
+
+class Look(NamedTuple):
+    blend: Blend
+    glyph: str
+    status: str
+    is_warning: bool = False
+
+
+class Looks:
+    def __init__(self, recording: Recording, moment: Moment) -> None:
+        self._moment = moment
+        self._rate = recording.match.tick_rate
+        self._recording = recording
+        self._history = history = recording.derived(PhaseHistory)
+        self._active = active = list(moment.flow.active.values())
+        self._runs: dict[TagPath, list[int]] = {}
+        for phase in active:
+            self._runs.setdefault(tag_path(phase.tag), []).append(phase.since)
+        starts = history.latest_starts(moment)
+        recent = [start for start in starts if self._glow(start.tick)]
+        self._kept = {
+            tag_path(c.tag) for s in recent for c in history.checks_of(s, moment) if c.verdict != "cancelled"
+        }
+        begun = {phase.run for phase in active}
+        # Only inside a tick can a start be under way.
+        inside = moment.cursor.event is not None
+        self._starting = [s.tag for s in starts if inside and s.key not in begun and not self._has_ended(s)]
+
+    def of(self, node: TagNode) -> Look:
+        tag, path = node.tag, tag_path(node.tag)
+        lit = float(any(matches(other, tag) for other in (*self._starting, *(p.tag for p in self._active))))
+        if path in self._runs:
+            return self._running(tag, self._runs[path])
+        if any(tag_path(starting) == path for starting in self._starting):
+            return Look(Blend(0, 1, 1, 0), "play", "starting")
+        ended = self._history.last_end(tag, self._moment)
+        if ended is None or (lit and not self._glow(ended.tick)):
+            return Look(Blend(lit=lit), "ring", "through a child" if lit and node.is_phase else "")
+        start = self._recording.find(ended.run)
+        when = (
+            "at once"
+            if start is not None and start.tick == ended.tick
+            else short_clock(ended.tick / self._rate)
+        )
+        cancelled = ended.reason == "cancelled"
+        blend = Blend(0, lit, self._glow(ended.tick), float(cancelled))
+        return Look(blend, "cross" if cancelled else "check", f"{ended.reason} {when}")
+
+    def _running(self, tag: str, runs: list[int]) -> Look:
+        age, glow = (self._moment.flow.tick - runs[-1]) / self._rate, self._glow(runs[-1])
+        status = f"started · {age:.1f} s" if glow else short_clock(age)
+        if tag_path(tag) in self._kept and not glow:
+            status = f"kept · {status}"
+        if len(runs) > 1:
+            status = f"{len(runs)} runs · {status}"
+        clashes = any(conflict(tag, other.tag) for other in self._active[:_MOST_RUNS_COMPARED])
+        return Look(
+            Blend(1, 1, glow, 0), "dot", f"conflict · {short_clock(age)}" if clashes else status, clashes
+        )
+
+    def _has_ended(self, start: StartRequested) -> bool:
+        ended = self._history.last_end(start.tag, self._moment)
+        return start.tick < self._moment.flow.tick or (ended is not None and ended.run == start.key)
+
+    def _glow(self, tick: int) -> float:
+        return min(1.0, max(0.0, 2 - (self._moment.flow.tick - tick) / self._rate / _GLOW_SECONDS))

@@ -1,0 +1,87 @@
+"""The phase tree above the ancestor checks of the latest start."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSplitter
+
+from debugger.analysis.describe import describe, short_tag
+from debugger.analysis.explain.phases import check_wording
+from debugger.analysis.phase_history import PhaseHistory, preview_start
+from debugger.analysis.subjects import EventSubject
+from debugger.model.events import Event
+from debugger.model.flow.events import StartRequested, Verdict
+from debugger.views.kit.panel import Panel
+from debugger.views.kit.rows import Cell, Column, RowView
+from debugger.views.kit.theme import current_theme
+from debugger.views.kit.widgets import column
+from debugger.views.phases.tree import PhaseTree
+from debugger.views.shell import Shell
+
+Line = tuple[Cell, Event | None]
+
+
+class PhasesPanel(Panel):
+    def __init__(self, shell: Shell) -> None:
+        super().__init__()
+        self._workspace = workspace = shell.workspace
+        self._lines: list[Line] = []
+        self.tree = PhaseTree(shell)
+        self.checks = RowView("Ancestor checks", [Column("", 0.5)], lambda row: [self._lines[row][0]])
+        self.checks.empty_text = "Each start's checks appear here. PageDown goes to the next phase change."
+        self.checks.row_chosen.connect(self._choose)
+        splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
+        splitter.addWidget(self.tree)
+        splitter.addWidget(self.checks)
+        splitter.setSizes([6300, 3700])
+        self.setLayout(column(splitter))
+        self.setContentsMargins(3, 0, 3, 5)
+        self.refresh_on(workspace.recording_changed, workspace.cursor_changed, workspace.selection_changed)
+        self.refresh_on(self.tree.hover_changed)
+
+    def refresh(self) -> None:
+        self.set_caption(f"rule: {self._workspace.recording.match.phases.rule}")
+        self.tree.refresh()
+        lines = self._starts() if self.tree.hovered is None else self._preview(self.tree.hovered)
+        event = self._workspace.focus.event
+        selected = next(
+            (row for row, line in enumerate(lines) if event is not None and line[1] == event), None
+        )
+        if lines != self._lines or selected != self.checks.selected:
+            self._lines = lines
+            self.checks.set_rows(len(lines), selected)
+
+    def _starts(self) -> list[Line]:
+        recording, moment, muted = self._workspace.recording, self._workspace.moment, current_theme().muted
+        history, selected = recording.derived(PhaseHistory), self._workspace.focus.event
+        starts, lines = history.latest_starts(moment), list[Line]()
+        is_elsewhere = isinstance(selected, StartRequested) and selected not in starts
+        for start in [selected] if is_elsewhere and isinstance(selected, StartRequested) else starts:
+            cause = recording.cause_of(start)
+            origin = f"tick {start.tick:,} · {describe(recording, cause) if cause else 'from an input'}"
+            lines += [(self._title(start.tag), start), (Cell(origin, muted, face="small"), cause)]
+            checks = history.checks_of(start, None if is_elsewhere else moment)
+            for check in checks:
+                lines += [(cell, check) for cell in self._check(check.tag, start.tag, check.verdict)]
+            if not history.checks_of(start):
+                lines.append((Cell("No phase was active to check.", muted), None))
+        return lines
+
+    def _preview(self, tag: str) -> list[Line]:
+        verdicts, muted = preview_start(self._workspace.moment, tag), current_theme().muted
+        cells = [self._title(tag), Cell("preview · if it were started now", muted, face="small")]
+        cells += [cell for phase, verdict in verdicts for cell in self._check(phase.tag, tag, verdict)]
+        cells += [] if verdicts else [Cell("No phase is active, so none would be cancelled.", muted)]
+        return [(cell, None) for cell in cells]
+
+    def _title(self, tag: str) -> Cell:
+        return Cell(f"StartPhase({short_tag(self._workspace.recording, tag)})", face="mono_bold")
+
+    def _check(self, active: str, incoming: str, verdict: Verdict) -> list[Cell]:
+        recording, theme = self._workspace.recording, current_theme()
+        name = short_tag(recording, active)
+        question, outcome = check_wording(recording.match.phases.rule, active, incoming, verdict, name)
+        glyph, colour = ("cross", theme.red) if verdict == "cancelled" else ("dot", theme.green)
+        return [Cell(question, None, glyph, colour), Cell(outcome, theme.muted, indent=17, face="small")]
+
+    def _choose(self, row: int) -> None:
+        if (event := self._lines[row][1]) is not None:
+            self._workspace.select(EventSubject(event.key))

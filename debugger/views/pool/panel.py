@@ -1,0 +1,124 @@
+"""The pool's plot above its hosts as cells, as rows and in detail."""
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QSplitter, QStackedLayout
+
+from debugger.analysis.describe import agent_name
+from debugger.analysis.hosts import next_change, status_of
+from debugger.analysis.subjects import HostSubject
+from debugger.model.commands import NEVER
+from debugger.model.loot.records import Host
+from debugger.model.summary import reuse_rate
+from debugger.views.kit.panel import Panel
+from debugger.views.kit.rows import Cell, Column, RowView
+from debugger.views.kit.theme import current_theme
+from debugger.views.kit.widgets import label
+from debugger.views.pool.details import HostDetails
+from debugger.views.pool.grid import HostGrid, status_looks
+from debugger.views.pool.plot import PoolPlot
+from debugger.views.shell import Shell
+
+_COLUMNS = [Column("Host", 50), Column("State", 74), Column("Owner", 0.5), Column("Countdown", 68, "right")]
+_EMPTY = (
+    "No loot is requested in this match.\nGive an agent kind, or Player, a loot entry in the Loot editor, "
+    "or open a table of agent deaths. Logs hold no loot."
+)
+
+
+class PoolPanel(Panel):
+    def __init__(self, shell: Shell) -> None:
+        super().__init__()
+        self._shell = shell
+        self._workspace = workspace = shell.workspace
+        self._moment = workspace.moment
+        self.numbers: list[int] = []
+        self._sort_column = 0
+        self._revealed: int | None = None
+        self.plot, self.grid, self.details = PoolPlot(shell), HostGrid(), HostDetails(workspace)
+        self.table = RowView("Hosts", _COLUMNS, self._cells)
+        self.table.empty_text = "No host exists at this tick."
+        self.table.row_chosen.connect(lambda row: self._select(self.numbers[row]))
+        self.table.menu_requested.connect(lambda row, at: self._pop_up(self.numbers[row], at))
+        self.table.title_clicked.connect(self._sort_by)
+        self.grid.host_chosen.connect(self._select)
+        self.grid.menu_requested.connect(self._pop_up)
+        self._hint = label(_EMPTY, "muted", wrap=True)
+        self._hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._pages = QStackedLayout(self)
+        self._pages.addWidget(self._arrange())
+        self._pages.addWidget(self._hint)
+        self.setContentsMargins(3, 0, 3, 5)
+        self.refresh_on(workspace.recording_changed, workspace.baseline_changed, workspace.cursor_changed)
+        self.refresh_on(workspace.selection_changed, workspace.span.changed)
+
+    def _arrange(self) -> QSplitter:
+        across, down = (QSplitter(way, childrenCollapsible=False) for way in Qt.Orientation)
+        for widget in (self.grid, self.table, self.details):
+            across.addWidget(widget)
+        across.setSizes([2200, 4000, 3800])
+        down.addWidget(self.plot)
+        down.addWidget(across)
+        down.setSizes([3400, 6600])
+        return down
+
+    def refresh(self) -> None:
+        workspace, selected = self._workspace, self._workspace.focus.host
+        has_loot = workspace.recording.loot.final.requested > 0
+        self._pages.setCurrentIndex(0 if has_loot else 1)
+        self._moment = workspace.moment
+        self.set_caption(self._caption() if has_loot else "")
+        self.numbers = self._sorted_numbers()
+        row = self.numbers.index(selected) if selected in self._moment.loot.hosts and selected else None
+        self.table.set_rows(len(self.numbers), row)
+        if row is not None and selected != self._revealed:
+            self.table.reveal(row, 1)
+        self._revealed = selected
+        self.grid.show_hosts(self._moment.loot, selected)
+        self.plot.refresh()
+        self.details.refresh()
+
+    def _caption(self) -> str:
+        pool = self._moment.loot.pool
+        parts = ["stale, updating…"] if self._workspace.recording.is_preview else []
+        parts += [f"busy {pool.busy:,}", f"idle {pool.idle:,}", f"created {pool.created:,}"]
+        return " · ".join([*parts, f"reuse {reuse_rate(pool) or 0:.0%}"])
+
+    def _sorted_numbers(self) -> list[int]:
+        state = self._moment.loot
+        keys = (
+            status_of,
+            lambda host, _: self._owner(host),
+            lambda host, _: next_change(host, state) or NEVER,
+        )
+        if not self._sort_column:
+            return list(state.hosts)
+        return sorted(state.hosts, key=lambda number: keys[self._sort_column - 1](state.hosts[number], state))
+
+    def _owner(self, host: Host) -> str:
+        return (
+            "–"
+            if host.is_pooled or not host.drop
+            else agent_name(self._workspace.recording, host.drop.request.owner)
+        )
+
+    def _cells(self, row: int) -> list[Cell]:
+        state, theme = self._moment.loot, current_theme()
+        host = state.hosts[self.numbers[row]]
+        status, due = status_of(host, state), next_change(host, state)
+        left = "never" if due is None else f"{max(0, due - state.tick) / self._moment.rules.tick_rate:.1f} s"
+        return [
+            Cell(f"#{self.numbers[row]}"),
+            Cell(status, None, *status_looks(theme)[status]),
+            Cell(self._owner(host)),
+            Cell(left, face="mono"),
+        ]
+
+    def _sort_by(self, column: int) -> None:
+        self._sort_column = column
+        self.request_refresh()
+
+    def _select(self, number: int) -> None:
+        self._workspace.select(HostSubject(number))
+
+    def _pop_up(self, number: int, at: QPoint) -> None:
+        self._shell.pop_up("pool", HostSubject(number), at)

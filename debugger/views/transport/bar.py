@@ -1,0 +1,89 @@
+"""The transport's buttons, speed and clock, beside the overview strip."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QToolButton, QWidget
+
+from debugger.analysis.wording import clock
+from debugger.views.kit.glyphs import glyph_icon
+from debugger.views.kit.painting import draw_text
+from debugger.views.kit.panel import Panel
+from debugger.views.kit.theme import current_theme
+from debugger.views.kit.widgets import flat_choice, row, tooltip
+from debugger.views.shell import Shell
+from debugger.views.transport.overview import Overview
+from debugger.workspace.playback import SPEEDS
+
+_BUTTONS = {
+    "step.previous_end": "first",
+    "step.previous_tick": "back",
+    "play.backwards": "reverse",
+    "play": "play",
+    "step.next_tick": "forward",
+    "step.next_end": "last",
+}
+
+
+class TransportBar(Panel):
+    def __init__(self, shell: Shell) -> None:
+        super().__init__()
+        self._shell = shell
+        self.buttons = {name: self._button(name) for name in _BUTTONS}
+        speeds = (f"{speed:g}×" for speed in SPEEDS)
+        self.speed = flat_choice(
+            "Playback speed", speeds, lambda place: shell.playback.set_speed(SPEEDS[place])
+        )
+        self.overview = Overview(shell)
+        self.setLayout(row(*self.buttons.values(), self.speed, _Clock(shell), self.overview, spacing=4))
+        self.setContentsMargins(8, 2, 8, 2)
+        self.refresh_on(shell.playback.changed)
+
+    def refresh(self) -> None:
+        theme, playback = current_theme(), self._shell.playback
+        paused_by = {1: "play", -1: "play.backwards"}.get(playback.direction)
+        for name, button in self.buttons.items():
+            colour = theme.on_colour if name == "play" else theme.text
+            button.setIcon(glyph_icon("pause" if name == paused_by else _BUTTONS[name], colour, 13))
+        self.speed.setCurrentIndex(SPEEDS.index(playback.speed))
+
+    def _button(self, name: str) -> QToolButton:
+        action, button = self._shell.actions.entries[name], QToolButton()
+        button.setObjectName(name)
+        button.setFixedSize(31, 27)
+        button.setAccessibleName(action.label)
+        button.setToolTip(tooltip(f"{action.label} ({action.keys[0]})"))
+        button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        button.setAutoRepeat(name.endswith("_tick"))
+        button.clicked.connect(lambda: self._shell.actions.trigger(name))
+        return button
+
+
+class _Clock(QWidget):
+    def __init__(self, shell: Shell) -> None:
+        super().__init__()
+        self._shell = shell
+        self.setFixedWidth(250)
+        self.setAccessibleName("Time at the cursor")
+        self.setToolTip(tooltip("Click to go to a tick or time (Ctrl+G)"))
+        shell.workspace.cursor_changed.connect(self.update)
+        shell.workspace.recording_changed.connect(self.update)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        theme, recording, cursor = (
+            current_theme(),
+            self._shell.workspace.recording,
+            self._shell.workspace.cursor,
+        )
+        detail = f"tick {cursor.tick:,} of {recording.last_tick:,}"
+        keys = [] if cursor.event is None else [event.key for event in recording.events_at(cursor.tick)]
+        with QPainter(self) as painter:
+            middle, time = self.height() / 2, clock(cursor.tick, recording.match.tick_rate)
+            left = 12 + draw_text(painter, 2, middle, time, theme.text, "clock")
+            if cursor.event in keys:
+                inside = f"after event {keys.index(cursor.event) + 1:,} of {len(keys):,}"
+                draw_text(painter, left, middle + 7, inside, theme.orange, "small", room=self.width() - left)
+                middle -= 7
+            draw_text(painter, left, middle, detail, theme.muted, "small", room=self.width() - left)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._shell.actions.trigger("go.to")

@@ -1,0 +1,106 @@
+"""The sliders and the was/now table."""
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QScrollArea, QWidget
+
+from debugger.analysis.was_now import Reading, readings
+from debugger.model.match import Match
+from debugger.model.tunables import CHAIN_TIME_LIMIT, POOL_IDLE_LIFE_SPAN, POOL_MINIMUM, Tunable, tunables
+from debugger.views.kit.panel import Panel
+from debugger.views.kit.rows import ROW_HEIGHT, Cell, Column, RowView
+from debugger.views.kit.theme import current_theme
+from debugger.views.kit.widgets import column, flat_choice
+from debugger.views.shell import Shell
+from debugger.views.tuning.slider import TunableRow
+
+_ALWAYS = (CHAIN_TIME_LIMIT, POOL_IDLE_LIFE_SPAN, POOL_MINIMUM)
+_COLUMNS = [Column("", 0.5), Column("was", 52, "right"), Column("now", 52, "right"), Column("", 44, "right")]
+
+
+class TuningPanel(Panel):
+    def __init__(self, shell: Shell) -> None:
+        super().__init__()
+        self._shell = shell
+        self._workspace = workspace = shell.workspace
+        self.rows: dict[str, TunableRow] = {}
+        self.readings: list[Reading] = []
+        modes = ("whole match", "from this tick on")
+        self.mode = flat_choice(
+            "What tuning changes", modes, lambda place: shell.tuning.set_from_cursor(place == 1)
+        )
+        self.header_widgets = [self.mode]
+        self.table = RowView("Was and now", _COLUMNS, self._cells)
+        self.table.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.table.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._sliders = column(spacing=4)
+        self._sliders.setContentsMargins(7, 2, 7, 0)
+        self._content = column(self._sliders, self.table, None, spacing=2)
+        content = QWidget()
+        content.setLayout(self._content)
+        scroller = QScrollArea(widgetResizable=True)
+        scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        scroller.setWidget(content)
+        self.setLayout(column(scroller))
+        self.setContentsMargins(3, 0, 3, 5)
+        self.refresh_on(workspace.document_changed, workspace.recording_changed, workspace.baseline_changed)
+        self.refresh_on(shell.tuning.changed)
+        workspace.cursor_changed.connect(self._on_cursor)
+        QTimer.singleShot(0, self, self._add_extras)
+
+    def _add_extras(self) -> None:
+        for make in self._shell.tuning_extras:
+            self._content.insertWidget(self._content.count() - 1, make(), 100)
+
+    def _on_cursor(self) -> None:
+        if self._shell.tuning.from_cursor:
+            self.request_refresh()
+
+    def refresh(self) -> None:
+        workspace = self._workspace
+        self.mode.setCurrentIndex(int(self._shell.tuning.from_cursor))
+        known, before = _by_name(workspace.match), _by_name(workspace.baseline.match)
+        self._make_rows(
+            [
+                known[name]
+                for name in dict.fromkeys((*_ALWAYS, *workspace.document.lab.pinned))
+                if name in known
+            ]
+        )
+        for name, row in self.rows.items():
+            baseline = before[name].value(workspace.baseline.match) if name in before else None
+            peak = workspace.baseline.loot.final.pool.peak_busy if name == POOL_MINIMUM else 0
+            row.show_value(self._shell.tuning.value(name), baseline, peak)
+        self.readings = readings(workspace.baseline, workspace.recording)
+        self.table.setFixedHeight((len(self.readings) + 1) * ROW_HEIGHT + 1)
+        self.table.set_rows(len(self.readings))
+
+    def _make_rows(self, wanted: list[Tunable]) -> None:
+        if [tunable.name for tunable in wanted] == list(self.rows):
+            return
+        for row in self.rows.values():
+            row.hide()
+            row.deleteLater()
+        self.rows = {tunable.name: TunableRow(self._shell, tunable) for tunable in wanted}
+        for row in self.rows.values():
+            self._sliders.addWidget(row)
+
+    def _cells(self, row: int) -> list[Cell]:
+        theme, (name, was, now, decimals, is_loot) = current_theme(), self.readings[row]
+        change = round(now, decimals) - round(was, decimals)
+        is_stale = self._workspace.is_stale and (
+            is_loot or self._workspace.recording.match is not self._workspace.match
+        )
+        difference = f"{change:+,.{decimals}f}".replace("-", "−") if change else ""
+        return [
+            Cell(name),
+            Cell(f"{was:,.{decimals}f}", theme.muted, face="mono"),
+            Cell(f"{now:,.{decimals}f}", theme.muted if is_stale else None, face="mono"),
+            Cell("stale", theme.muted, face="small")
+            if is_stale
+            else Cell(difference, theme.orange, face="mono"),
+        ]
+
+
+def _by_name(match: Match) -> dict[str, Tunable]:
+    return {tunable.name: tunable for tunable in tunables(match)}
