@@ -7,10 +7,15 @@ import typer
 
 from debugger.analysis.wording import clock
 from debugger.cli.common import (
+    ColumnOption,
     FileArgument,
+    FrameRateOption,
     JsonOption,
     MatchOption,
+    RulesOption,
+    TimeUnitOption,
     blaming,
+    import_options,
     one_match,
     parse_settings,
     print_json,
@@ -24,10 +29,17 @@ SetOption = Annotated[
 
 
 def command(
-    file: FileArgument, settings: SetOption = None, number: MatchOption = None, as_json: JsonOption = False
+    file: FileArgument,
+    settings: SetOption = None,
+    number: MatchOption = None,
+    as_json: JsonOption = False,
+    rules: RulesOption = None,
+    frame_rate: FrameRateOption = None,
+    columns: ColumnOption = None,
+    time_unit: TimeUnitOption = None,
 ) -> None:
     """Simulate a match and report its phases, accolades, loot and pool."""
-    match = one_match(file, number).document.match
+    match = one_match(file, number, import_options(rules, frame_rate, columns, time_unit)).document.match
     with blaming(file):
         summary = run(tuned(match, parse_settings(settings)))
     if as_json:

@@ -6,7 +6,18 @@ from typing import Annotated
 
 import typer
 
-from debugger.cli.common import AtOption, MatchOption, blaming, check_time, one_match
+from debugger.cli.common import (
+    AtOption,
+    ColumnOption,
+    FrameRateOption,
+    MatchOption,
+    RulesOption,
+    TimeUnitOption,
+    blaming,
+    check_time,
+    import_options,
+    one_match,
+)
 from debugger.cli.display import use_no_display
 from debugger.formats.bundled import FIRST_SAMPLE, sample_path
 from debugger.formats.saving import write_atomically
@@ -23,6 +34,10 @@ def command(
     size: Annotated[str, typer.Option(metavar="WxH", help="In pixels.")] = "1600x940",
     theme: Annotated[str, typer.Option(metavar="dark|light")] = "dark",
     layout: Annotated[str, typer.Option(metavar="Design|QA|Tuning")] = "Design",
+    rules: RulesOption = None,
+    frame_rate: FrameRateOption = None,
+    columns: ColumnOption = None,
+    time_unit: TimeUnitOption = None,
 ) -> None:
     """Draw the window to a PNG file. This needs no display."""
     check_time(at)
@@ -32,7 +47,7 @@ def command(
             f"write it as 1600x940, each side from {_SIDES[0]} to {_SIDES[-1]}", f"--size {size}"
         )
     path = file or sample_path(FIRST_SAMPLE)
-    found = one_match(path, number)
+    found = one_match(path, number, import_options(rules, frame_rate, columns, time_unit))
     use_no_display()
     from debugger.views.application import draw_window
     from debugger.views.frame.docks import LAYOUTS

@@ -2,38 +2,44 @@
 
 from pathlib import Path
 
-from msgspec import Struct
-
+from debugger.formats.importing import NO_OPTIONS, Found, ImportOptions, imported
+from debugger.formats.kinds import kind_of
 from debugger.formats.match_file import parse_document
-from debugger.formats.text import decode_text
+from debugger.formats.text import decode_text, naming_file, read_bytes
 from debugger.model.document import Document
 from debugger.model.errors import InputError
 from debugger.model.work import Work, finish
 
-
-class Found(Struct, frozen=True):
-    """One match in a file."""
-
-    document: Document
-    # False when it was imported, so that saving must not overwrite its file.
-    is_match_file: bool = True
-    # What a user should know about how it was read.
-    remarks: tuple[str, ...] = ()
+__all__ = ["Found", "pick", "read_matches", "read_rules", "reading"]
 
 
-def reading(path: Path) -> Work[list[Found]]:
+def reading(path: Path, options: ImportOptions = NO_OPTIONS) -> Work[list[Found]]:
     """Every match in the file; at least one, or an InputError that names the file."""
-    try:
+    with naming_file(path):
         yield None
-        return [Found(parse_document(decode_text(path.read_bytes())))]
-    except OSError as error:
-        raise InputError(f"it could not be read: {error.strerror}", file=str(path)) from None
-    except InputError as error:
-        raise error.in_file(str(path)) from None
+        # Each importer is loaded only for its kind, which keeps the window's start quick.
+        kind = kind_of(path)
+        if kind == "log":
+            from debugger.formats.logs.matches import reading_log
+
+            return (yield from reading_log(path, options))
+        if kind == "table":
+            from debugger.formats.tables.matches import reading_table
+
+            return (yield from reading_table(path, options))
+        document = _match_file(path)
+        return [Found(document) if options.rules is None else imported(document, (), options.rules)]
 
 
-def read_matches(path: Path) -> list[Found]:
-    return finish(reading(path))
+def read_matches(path: Path, options: ImportOptions = NO_OPTIONS) -> list[Found]:
+    return finish(reading(path, options))
+
+
+def read_rules(path: Path) -> Document:
+    with naming_file(path):
+        if kind_of(path) != "match":
+            raise InputError("rules must come from a match file (*.match.json)")
+        return _match_file(path)
 
 
 def pick(found: list[Found], number: int, path: Path) -> Found:
@@ -41,3 +47,7 @@ def pick(found: list[Found], number: int, path: Path) -> Found:
     if not 1 <= number <= len(found):
         raise InputError(f"there is no match {number}; the file holds {len(found)}", file=str(path))
     return found[number - 1]
+
+
+def _match_file(path: Path) -> Document:
+    return parse_document(decode_text(read_bytes(path)))

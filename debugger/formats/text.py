@@ -1,9 +1,16 @@
 """Bytes to text, as Windows tools and spreadsheets really save it."""
 
 import codecs
+from collections.abc import Iterator
+from contextlib import contextmanager
+from io import TextIOWrapper
+from pathlib import Path
 
 from debugger.model.errors import InputError
 
+# For every kind of file but a log, which is streamed and has no limit.
+MAX_FILE_BYTES = 256 * 1024 * 1024
+_HEAD_BYTES = 64 * 1024
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
@@ -32,3 +39,47 @@ def decode_text(data: bytes) -> str:
     except UnicodeDecodeError as error:
         line = data[: error.start].decode(encoding, "replace").count("\n") + 1
         raise InputError("the text is not UTF-8 or UTF-16; save the file as UTF-8", f"line {line}") from None
+
+
+def head_of(path: Path) -> str:
+    """Enough of the file's start to tell what it is."""
+    with path.open("rb") as file:
+        head = file.read(_HEAD_BYTES)
+    return head.decode(encoding_of(head), "replace")
+
+
+def read_bytes(path: Path) -> bytes:
+    _check_size(path)
+    return path.read_bytes()
+
+
+@contextmanager
+def opened_text(path: Path) -> Iterator[TextIOWrapper]:
+    """The file, to be read a line at a time, with its line ends as they are."""
+    _check_size(path)
+    with path.open("rb") as file:
+        encoding = encoding_of(file.read(200))
+        file.seek(0)
+        try:
+            with TextIOWrapper(file, encoding, newline="") as text:
+                yield text
+        except UnicodeError:
+            # Decoding it whole finds the line.
+            decode_text(path.read_bytes())
+            raise InputError("the file changed while it was being read") from None
+
+
+@contextmanager
+def naming_file(path: Path) -> Iterator[None]:
+    """Whatever goes wrong in reading becomes an InputError that names the file."""
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"it could not be read: {error.strerror}", file=str(path)) from None
+    except InputError as error:
+        raise error.in_file(str(path)) from None
+
+
+def _check_size(path: Path) -> None:
+    if (size := path.stat().st_size) > MAX_FILE_BYTES:
+        raise InputError(f"its {size >> 20:,} MB are over the limit of {MAX_FILE_BYTES >> 20} MB")

@@ -1,0 +1,116 @@
+"""What every importer takes and gives, and how data is put under the rules of a match file."""
+
+from collections.abc import Iterable
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from debugger.model.document import Document
+from debugger.model.errors import InputError
+from debugger.model.flow.rules import Phase, PhaseRules
+from debugger.model.inputs import AgentChange, EndPhase, Input, StartPhase
+from debugger.model.limits import MAX_INPUTS, MAX_PHASES
+from debugger.model.match import Match, normalised
+from debugger.model.notes import Notes
+from debugger.model.tags import tag_path
+from debugger.model.validation import check_match
+
+# Logs and kill feeds are read to the millisecond, so that no time is rounded.
+IMPORT_TICK_RATE = 1000
+DEFAULT_FRAME_RATE = 30
+MAX_KEPT_LINE_LENGTH = 2_000
+MAX_MATCHES = 10_000
+
+
+class ImportOptions(Struct, frozen=True):
+    rules: Document | None = None
+    frame_rate: int | None = None
+    # For tables: a header or a column number, from 1, for each role; and the unit of plain times.
+    columns: dict[str, str] = {}
+    time_unit: str | None = None
+    # For tags: the phases are those under these. With none, roots are proposed.
+    phase_roots: tuple[str, ...] = ()
+
+
+NO_OPTIONS = ImportOptions()
+
+
+class Found(Struct, frozen=True):
+    """One match in a file."""
+
+    document: Document
+    # False when it was imported, so that saving must not overwrite its file.
+    is_match_file: bool = True
+    # What a user should know about how it was read.
+    remarks: tuple[str, ...] = ()
+
+
+def imported(document: Document, remarks: Iterable[str], rules: Document | None) -> Found:
+    """The last step of every import: apply the rules, check the result and keep the remarks with it."""
+    remarks = tuple(remarks)
+    if rules is not None:
+        remarks += _unmatched_kinds(document.match, rules.match)
+        document = under_rules(document, rules)
+    if len(document.match.inputs) > MAX_INPUTS:
+        raise InputError(f"a match has more than the limit of {MAX_INPUTS:,} inputs")
+    if len(document.match.phases.tags) > MAX_PHASES:
+        raise InputError(f"a match has more than the limit of {MAX_PHASES:,} phases")
+    match = normalised(document.match)
+    # Importers check each input as they make it, where its line is known.
+    check_match(replace(match, inputs=()))
+    observed = document.observed and replace(document.observed, summary=document.observed.summary + remarks)
+    return Found(replace(document, match=match, observed=observed), False, remarks)
+
+
+def under_rules(data: Document, rules: Document) -> Document:
+    """The data's inputs, players and length, under everything else of `rules`."""
+    played, match = data.match, rules.match
+    inputs = played.inputs
+    if any(map(_is_about_phases, inputs)):
+        # The data says when phases start and end; the rules' own would start each one twice.
+        observers = tuple(observer for observer in match.observers if not _is_about_phases(observer.do))
+        match = replace(match, phases=_untimed(match.phases, played.phases), observers=observers)
+    else:
+        first_id = max((written.id for written in inputs), default=0) + 1
+        starts = enumerate(filter(_is_about_phases, match.inputs), first_id)
+        inputs = (*(replace(written, id=number, line=None) for number, written in starts), *inputs)
+    match = replace(
+        match,
+        name=played.name,
+        tick_rate=played.tick_rate,
+        frame_rate=played.frame_rate,
+        duration=played.duration,
+        players=played.players,
+        traffic=played.traffic,
+        inputs=inputs,
+    )
+    return replace(rules, match=match, observed=data.observed, notes=Notes(cursor=data.notes.cursor))
+
+
+def _is_about_phases(action: Input) -> bool:
+    return isinstance(action, StartPhase | EndPhase)
+
+
+def _untimed(rules: PhaseRules, played: PhaseRules) -> PhaseRules:
+    """A phase that the game could not cancel stays so, since that is a fact of the data."""
+    stubborn = {tag_path(phase.tag) for phase in played.tags if not phase.cancellable}
+    tags = tuple(
+        Phase(phase.tag, cancellable=phase.cancellable and tag_path(phase.tag) not in stubborn)
+        for phase in rules.tags or played.tags
+    )
+    return replace(rules, tags=tags)
+
+
+def _unmatched_kinds(played: Match, rules: Match) -> tuple[str, ...]:
+    kinds = {written.kind for written in played.inputs if isinstance(written, AgentChange)}
+    missing = sorted(kinds - set(rules.loot.drops))
+    return (f"The rules have no loot entries for {listed(missing)}, so those drop nothing.",) * bool(missing)
+
+
+def listed(items: Iterable[object], most: int = 5) -> str:
+    texts = [str(item) for item in items]
+    return ", ".join(texts[:most]) + (f" and {len(texts) - most:,} more" if texts[most:] else "")
+
+
+def amount(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -1,0 +1,1 @@
+"""Unreal logs: bytes to lines, lines to worlds, worlds to matches."""

@@ -1,0 +1,88 @@
+"""A world's eliminations and accolades, each counted once, and the chain rules that they show."""
+
+import re
+from collections import Counter
+
+from msgspec.structs import replace
+
+from debugger.formats.logs.lines import Message
+from debugger.formats.logs.scanner import Entry
+from debugger.model.inputs import Elimination, Input
+from debugger.model.observed import LoggedAccolade, LoggedKill
+from debugger.model.tags import same_tag
+
+STOCK_CHAIN_TAGS = {length: f"Lyra.ShooterGame.Accolade.EliminationChain.{length}x" for length in (2, 3, 4)}
+_CHAIN_NAME = re.compile(r"chain|multi|combo|double|triple|quad|penta|\.\d+x$", re.I)
+_LENGTH_IN_NAME = re.compile(r"\.(\d{1,4})x$", re.I)
+
+
+def without_copies(entries: list[Entry]) -> list[Entry]:
+    """Keep one machine's messages. Clients repeat the server's later, and under other object names."""
+    messages = [entry.says for entry in entries if isinstance(entry.says, Message)]
+    kills = Counter(message.context for message in messages if message.is_elimination)
+    accolades = Counter(message.context for message in messages if not message.is_elimination)
+    server = _likeliest_server(kills)
+    kept = {True: server, False: server if server in accolades else _likeliest_server(accolades)}
+    return [
+        entry
+        for entry in entries
+        if not isinstance(entry.says, Message) or entry.says.context == kept[entry.says.is_elimination]
+    ]
+
+
+def _likeliest_server(counts: Counter[str]) -> str:
+    """The context is localised, so its name is only a hint. The server logs every message, and first."""
+    return max(counts, key=lambda name: ("client" not in name.lower(), counts[name]), default="")
+
+
+class MessageHistory:
+    def __init__(self, is_whole: bool, known_tags: dict[int, str]) -> None:
+        """`is_whole` says that the log shows the match from its start; `known_tags` are the rules' map."""
+        self.inputs: list[Input] = []
+        self.kills: list[LoggedKill] = []
+        self.accolades: list[LoggedAccolade] = []
+        self.shown_tags: dict[int, str] = {}
+        self._before_first = 0 if is_whole else None
+        self._known_tags = known_tags
+        self._latest: dict[str, int] = {}
+
+    def take(self, message: Message, line: int, at: float) -> None:
+        if message.is_elimination:
+            self._eliminate(message, line, at)
+        else:
+            self._award(message, line, at)
+
+    def chain_tags(self) -> dict[int, str]:
+        """Stock Lyra's map with what the log adds to it, or the log's alone if its tags are its own."""
+        is_stock = all(same_tag(tag, STOCK_CHAIN_TAGS.get(n, tag)) for n, tag in self.shown_tags.items())
+        return dict(sorted(((STOCK_CHAIN_TAGS if is_stock else {}) | self.shown_tags).items()))
+
+    def _eliminate(self, message: Message, line: int, at: float) -> None:
+        player, tags = message.instigator, (message.instigator_tags, message.context_tags)
+        self.inputs.append(Elimination(player, message.target, *tags, at=at, line=line, id=line))
+        if player is not None and player != message.target:
+            place = self._latest.get(player)
+            previous = self._before_first if place is None else self.kills[place].line
+            self._latest[player] = len(self.kills)
+            self.kills.append(LoggedKill(line, at, player, previous))
+
+    def _award(self, message: Message, line: int, at: float) -> None:
+        place, length = self._latest.get(message.instigator or ""), self._chain_length(message)
+        kill = None if place is None else self.kills[place]
+        if length is not None:
+            self.shown_tags.setdefault(length, message.channel)
+            if place is not None and kill is not None and kill.length is None:
+                self.kills[place] = replace(kill, length=length)
+        follows = kill.line if kill else None
+        self.accolades.append(
+            LoggedAccolade(line, at, message.channel, message.instigator, follows, length is not None)
+        )
+
+    def _chain_length(self, message: Message) -> int | None:
+        tag = message.channel
+        known = [length for length, other in self._known_tags.items() if same_tag(tag, other)]
+        if not known and ("streak" in tag.lower() or not _CHAIN_NAME.search(tag)):
+            return None
+        named = _LENGTH_IN_NAME.search(tag)
+        lengths = [message.magnitude or 0, int(named[1]) if named else 0, *known]
+        return next((length for length in lengths if length >= 2), None)

@@ -1,0 +1,182 @@
+"""Pairs a world's Beginning, Ending and Ended lines into runs, and turns them into inputs."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from itertools import islice
+
+from debugger.formats.logs.lines import PhaseLine
+from debugger.formats.logs.scanner import Entry
+from debugger.model.flow.cancellation import cancels
+from debugger.model.flow.rules import Phase, PhaseRule
+from debugger.model.inputs import EndPhase, Input, Nested, StartPhase
+from debugger.model.observed import LoggedPhase
+from debugger.model.tags import TagPath, same_tag, tag_path
+
+# Deeper starts join this level, so that the match file stays within its own nesting limit.
+_DEEPEST = 8
+_LOOKAHEAD = 200
+_LONGEST_FRAME_MILLISECONDS = 5_000
+
+
+@dataclass(eq=False)
+class Run:
+    entry: Entry
+    tag: str
+    inside: Run | None = None
+    cancelled_by: list[Run] = field(default_factory=list)
+    ended: Entry | None = None
+    was_cancelled: bool = False
+    # As a start: the phase that it cancelled last, and what was done from inside its cancellations.
+    cancelling: str | None = None
+    nested: list[tuple[str, Run | Entry]] = field(default_factory=list)
+
+
+class PhaseHistory:
+    def __init__(self, entries: list[Entry], rule: PhaseRule) -> None:
+        self.runs: list[Run] = []
+        # Lines about a phase whose Beginning is not in the log.
+        self.strays: list[int] = []
+        self._entries = entries
+        self._rule = rule
+        self._roots: list[Run | Entry] = []
+        self._active: dict[TagPath, list[Run]] = {}
+        # The starts that may still be cancelling, outermost first.
+        self._open: list[Run] = []
+        self._follows_cancellation = False
+
+    def take(self, place: int) -> None:
+        """Read the entry at `place`; call this for each in turn."""
+        entry = self._entries[place]
+        if self._open and not _same_frame(self._open[0].entry, entry):
+            self._open.clear()
+        if not isinstance(entry.says, PhaseLine):
+            return
+        follows, self._follows_cancellation = self._follows_cancellation, False
+        if entry.says.verb == "beginning":
+            self._begin(entry, entry.says.tag, place, follows)
+        elif entry.says.verb == "ending":
+            self._cancel(entry, entry.says.tag)
+        else:
+            self._end(entry, entry.says.tag)
+
+    def declared(self) -> tuple[Phase, ...]:
+        stubborn, spellings = self._stubborn(), dict[TagPath, str]()
+        for run in self.runs:
+            spellings.setdefault(tag_path(run.tag), run.tag)
+        return tuple(Phase(tag, cancellable=path not in stubborn) for path, tag in spellings.items())
+
+    def inputs(self, seconds: dict[int, float]) -> list[Input]:
+        """`seconds` is the time of each line."""
+        stubborn = self._stubborn()
+        # The model cannot cancel any run of such a phase, so those that the game did cancel are ended.
+        ends = [r.ended for r in self.runs if r.ended and r.was_cancelled and tag_path(r.tag) in stubborn]
+        return [_action(root, seconds) for root in (*self._roots, *ends)]
+
+    def logged(self, seconds: dict[int, float]) -> tuple[LoggedPhase, ...]:
+        return tuple(
+            LoggedPhase(
+                run.entry.line,
+                seconds[run.entry.line],
+                run.tag,
+                run.inside.entry.line if run.inside else None,
+                tuple(start.entry.line for start in run.cancelled_by),
+                run.ended.line if run.ended else None,
+                seconds[run.ended.line] if run.ended else None,
+            )
+            for run in self.runs
+        )
+
+    def _stubborn(self) -> set[TagPath]:
+        """Phases with an Ending and no Ended. If that is the log's last entry, the Ended may yet come."""
+        last = self._entries[-1].says
+        awaited = last.tag if isinstance(last, PhaseLine) and last.verb == "ending" else ""
+        return {
+            tag_path(run.tag)
+            for run in self.runs
+            if len(run.cancelled_by) > (run.was_cancelled or same_tag(run.tag, awaited))
+        }
+
+    def _begin(self, entry: Entry, tag: str, place: int, follows_cancellation: bool) -> None:
+        run, ends = Run(entry, tag), self._ended_by(place)
+        while self._open:
+            outer = self._open[-1]
+            # With no frame to go by, only a start that should have ended the incoming phase is suspect.
+            suspect = follows_cancellation and entry.frame is not None
+            suspect = suspect or cancels(self._rule, outer.tag, tag)
+            if outer.cancelling and suspect and tag_path(outer.tag) not in ends:
+                if len(self._open) <= _DEEPEST:
+                    run.inside = outer
+                    outer.nested.append((outer.cancelling, run))
+                    break
+            else:
+                follows_cancellation = False
+            self._open.pop()
+        else:
+            self._roots.append(run)
+        self._open.append(run)
+        self.runs.append(run)
+        self._active.setdefault(tag_path(tag), []).append(run)
+
+    def _ended_by(self, place: int) -> set[TagPath]:
+        """What the start at `place` logs an Ending for, before any other start."""
+        ends = set()
+        for entry in self._entries[place + 1 : place + _LOOKAHEAD]:
+            if isinstance(entry.says, PhaseLine):
+                if entry.says.verb == "beginning":
+                    break
+                if entry.says.verb == "ending":
+                    ends.add(tag_path(entry.says.tag))
+        return ends
+
+    def _cancel(self, entry: Entry, tag: str) -> None:
+        # After a nested start, the line may be that start's or the outer one's, going on with its list.
+        owners = [start for start in self._open if cancels(self._rule, tag, start.tag)] or self._open
+        start = owners[-1] if owners else None
+        runs = islice(self._active.get(tag_path(tag), ()), _LOOKAHEAD)
+        run = next((r for r in runs if r not in self._open and start not in r.cancelled_by[-1:]), None)
+        if start is None or run is None:
+            self.strays.append(entry.line)
+            return
+        del self._open[self._open.index(start) + 1 :]
+        run.cancelled_by.append(start)
+
+    def _end(self, entry: Entry, tag: str) -> None:
+        runs, start = self._active.get(tag_path(tag)), self._open[-1] if self._open else None
+        if not runs:
+            self.strays.append(entry.line)
+            return
+        run = next((r for r in islice(runs, _LOOKAHEAD) if start in r.cancelled_by[-1:]), runs[0])
+        runs.remove(run)
+        run.ended = entry
+        if start is not None and start in run.cancelled_by[-1:]:
+            run.was_cancelled = self._follows_cancellation = True
+            start.cancelling = run.tag
+        elif start and start.cancelling and run not in self._open and self._was_due(run, start):
+            start.nested.append((start.cancelling, entry))
+        else:
+            self._roots.append(entry)
+            self._open.clear()
+
+    def _was_due(self, run: Run, start: Run) -> bool:
+        """The start would have come to this run, had a cancellation's observer not ended it first."""
+        return (
+            run.ended is not None and run.ended.frame is not None and cancels(self._rule, run.tag, start.tag)
+        )
+
+
+def _same_frame(first: Entry, second: Entry) -> bool:
+    """True also when the log does not say."""
+    is_soon = (second.time or 0) - (first.time or 0) <= _LONGEST_FRAME_MILLISECONDS
+    return is_soon and (first.frame == second.frame or None in (first.frame, second.frame))
+
+
+def _action(step: Run | Entry, seconds: dict[int, float] | None) -> Input:
+    """A nested action, with no `seconds`, has no time of its own."""
+    line = step.entry.line if isinstance(step, Run) else step.line
+    at, number = (None, 0) if seconds is None else (seconds[line], line)
+    if isinstance(step, Run):
+        nested = tuple(Nested(cancelling, _action(inner, None)) for cancelling, inner in step.nested)
+        return StartPhase(step.tag, nested, at=at, line=line, id=number)
+    assert isinstance(step.says, PhaseLine)
+    return EndPhase(step.says.tag, at=at, line=line, id=number)

@@ -1,0 +1,1 @@
+"""Kill feeds and tables of agents, as CSV or TSV."""

@@ -1,0 +1,53 @@
+"""The rows of a CSV or TSV file, however a spreadsheet saved it."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from msgspec import Struct
+
+from debugger.model.errors import InputError
+
+_DELIMITERS = ",;\t|"
+_LINES_SNIFFED = 60
+_EXCEL_HINT = re.compile(r'"?sep=(.)"?\s*', re.I)
+
+
+class Row(Struct, frozen=True, gc=False):
+    line: int
+    cells: list[str]
+
+    def cell(self, column: int | None) -> str:
+        return self.cells[column] if column is not None and column < len(self.cells) else ""
+
+
+def delimiter_of(head: str) -> str:
+    """The sign that splits the most lines into the same number of cells."""
+    lines = [line for line in head.splitlines() if line.strip()][:_LINES_SNIFFED]
+    if lines and (hint := _EXCEL_HINT.fullmatch(lines[0])) and hint[1] in _DELIMITERS:
+        return hint[1]
+    unquoted = [re.sub(r'"[^"]*"', "", line) for line in lines if not line.lstrip().startswith(("#", "//"))]
+
+    def score(delimiter: str) -> tuple[int, int]:
+        counts = Counter(line.count(delimiter) for line in unquoted if delimiter in line)
+        return max(((rows, cells) for cells, rows in counts.items()), default=(0, 0))
+
+    return max(_DELIMITERS, key=score)
+
+
+def rows_of(lines: Iterable[str], delimiter: str) -> Iterator[Row]:
+    """Cells are trimmed, and blank rows are left out."""
+    reader, line = csv.reader(lines, delimiter=delimiter, skipinitialspace=True), 1
+    try:
+        for cells in reader:
+            trimmed = [cell.strip().strip("\ufeff\u200b") for cell in cells]
+            if any(trimmed) and not (line == 1 and _EXCEL_HINT.fullmatch(delimiter.join(cells))):
+                yield Row(line, trimmed)
+            line = reader.line_num + 1
+    except csv.Error:
+        raise InputError("a cell never ends; look for a quote that is not closed", f"line {line:,}") from None
+
+
+def is_comment(row: Row) -> bool:
+    return row.cells[0].startswith(("//", "#", ";"))

@@ -1,0 +1,1 @@
+"""Gameplay tags from ini files, tag tables, C++ and project folders."""
