@@ -1,0 +1,72 @@
+"""A problem, and what the finders of problems share."""
+
+from collections import Counter
+from collections.abc import Callable, Generator, Iterator
+from typing import Literal, TypeVar
+
+from msgspec import Struct
+
+from debugger.analysis.expectations import Verdict
+from debugger.analysis.history import History
+from debugger.analysis.wording import counted
+from debugger.model.document import Document
+from debugger.model.recording import Cursor, Recording
+from debugger.model.work import Work
+
+T = TypeVar("T")
+Severity = Literal["error", "warning", "note"]
+SEVERITIES: tuple[Severity, ...] = ("error", "warning", "note")
+
+
+class Problem(Struct, frozen=True):
+    code: str
+    severity: Severity
+    # What it is about. With the code, this tells one problem from another, whatever inputs lead to it.
+    about: tuple[object, ...]
+    cursor: Cursor
+    title: str
+    cause: str
+    fix: str
+    # What should have happened, where the code alone does not say.
+    expected: str = ""
+    # Where it happens again, in time order.
+    repeats: tuple[Cursor, ...] = ()
+
+    @property
+    def identity(self) -> tuple[object, ...]:
+        return self.code, self.severity, self.about
+
+    @property
+    def places(self) -> tuple[Cursor, ...]:
+        return self.cursor, *self.repeats
+
+
+class Case(Struct, frozen=True):
+    """A document with its run."""
+
+    document: Document
+    recording: Recording
+    history: History
+    # One for each of the document's expectations.
+    verdicts: list[Verdict]
+
+
+# None is a place to pause.
+Findings = Iterator[Problem | None]
+Finder = Callable[[Case], Findings]
+
+
+def tally(problems: list[Problem], between: str = " · ") -> str:
+    counts = Counter(problem.severity for problem in problems)
+    return between.join(counted(counts[each], each) for each in SEVERITIES if counts[each]) or "No problems"
+
+
+def quietly(work: Work[T]) -> Generator[None, None, T]:
+    """Do `work` as a part of something longer, whose progress it must not report."""
+    while True:
+        try:
+            next(work)
+        except StopIteration as done:
+            result: T = done.value
+            return result
+        yield None

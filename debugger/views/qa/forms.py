@@ -1,0 +1,147 @@
+"""What QA's small dialogs share: a form whose answer may be refused in place, and fields for it."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QComboBox, QDialog, QDialogButtonBox, QFormLayout, QLineEdit, QWidget
+
+from debugger.analysis.wording import parse_decimal
+from debugger.model.errors import InputError
+from debugger.model.limits import MAX_NUMBER, MAX_SECONDS
+from debugger.model.recording import Recording
+from debugger.model.tags import lineage
+from debugger.model.validation import check_tag
+from debugger.views.kit.widgets import column, label
+
+
+class FormDialog(QDialog):
+    def __init__(self, parent: QWidget, title: str, verb: str) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setMinimumWidth(440)
+        self.form = QFormLayout()
+        self.form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        self.error = label(tone="error", wrap=True)
+        self.error.hide()
+        buttons = QDialogButtonBox()
+        buttons.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole)
+        buttons.addButton("Cancel", QDialogButtonBox.ButtonRole.RejectRole)
+        buttons.accepted.connect(self.accept)
+        buttons.rejected.connect(self.reject)
+        layout = column(self.form, self.error, None, buttons, spacing=8)
+        layout.setContentsMargins(14, 14, 14, 12)
+        self.setLayout(layout)
+
+    def commit(self) -> None:
+        """Act on the answer, or raise InputError."""
+        raise NotImplementedError
+
+    def accept(self) -> None:
+        try:
+            self.commit()
+        except InputError as error:
+            self.refuse(error)
+        else:
+            super().accept()
+
+    def refuse(self, error: InputError) -> None:
+        self.error.setText(str(error))
+        self.error.show()
+
+    def add_rows(self, *fields: QWidget) -> None:
+        for field in fields:
+            self.form.addRow(field.accessibleName(), field)
+
+    def show_rows(self, among: Iterable[QWidget], shown: Iterable[QWidget]) -> None:
+        wanted = list(shown)
+        for field in among:
+            self.form.setRowVisible(field, field in wanted)
+        self.error.hide()
+        self.form.activate()
+        self.resize(self.width(), self.sizeHint().height())
+
+
+class Choice(QComboBox):
+    def __init__(self, name: str, choices: dict[Any, str]) -> None:
+        super().__init__()
+        self._values = list(choices)
+        self.setAccessibleName(name)
+        self.addItems(list(choices.values()))
+
+    def value(self) -> Any:
+        return self._values[self.currentIndex()]
+
+    def set_value(self, value: object) -> None:
+        if value in self._values:
+            self.setCurrentIndex(self._values.index(value))
+
+
+class NameBox(QComboBox):
+    """Pick a name or type one. Empty means what `blank` says."""
+
+    def __init__(self, name: str, names: Iterable[str], blank: str = "") -> None:
+        super().__init__(editable=True)
+        self.setAccessibleName(name)
+        self.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.addItems([*[""] * bool(blank), *names])
+        if (edit := self.lineEdit()) is not None:
+            edit.setPlaceholderText(blank)
+
+    def value(self) -> str | None:
+        return self.currentText() or None
+
+    def set_value(self, value: str | None) -> None:
+        self.setCurrentText(value or "")
+
+    def tag(self) -> str:
+        tag = self.currentText().strip()
+        check_tag(tag, self.accessibleName())
+        return tag
+
+    def optional_tag(self) -> str | None:
+        return self.tag() if self.currentText().strip() else None
+
+
+class NumberBox(QLineEdit):
+    """Read when the form is accepted, unlike a NumberField, which commits as it is left."""
+
+    def __init__(self, name: str, value: float | None = None, blank: str = "") -> None:
+        super().__init__(placeholderText=blank)
+        self.setAccessibleName(name)
+        self.set_value(value)
+
+    def set_value(self, value: float | None) -> None:
+        self.setText("" if value is None else str(value).removesuffix(".0"))
+
+    def seconds(self) -> float | None:
+        return self._number(MAX_SECONDS)
+
+    def count(self) -> int | None:
+        value = self._number(MAX_NUMBER)
+        if value is not None and not value.is_integer():
+            raise InputError("it must be a whole number", self.accessibleName())
+        return None if value is None else int(value)
+
+    def _number(self, highest: float) -> float | None:
+        if not self.text().strip():
+            return None
+        try:
+            value = parse_decimal(self.text().strip().removesuffix("s"))
+        except InputError as error:
+            raise InputError(error.cause, self.accessibleName()) from None
+        if not 0 <= value <= highest:
+            raise InputError(f"it must be from 0 to {highest:,.0f}", self.accessibleName())
+        return value
+
+
+def phase_names(recording: Recording) -> list[str]:
+    """The phases, then their implicit parents."""
+    tags = list(recording.schedule.spellings.values())
+    return list(dict.fromkeys([*tags, *(parent for tag in tags for parent in lineage(tag))]))
+
+
+def accolade_names(recording: Recording) -> list[str]:
+    return list(dict.fromkeys(recording.match.chains.tags.values()))

@@ -1,0 +1,52 @@
+"""A picture of a document at a problem, from a window of its own, so that it shows what the repro shows."""
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from PySide6.QtCore import QSettings, Qt
+
+from debugger.analysis.problems.problem import Problem
+from debugger.model.document import Document
+from debugger.model.work import Work
+from debugger.views.kit.painting import png_bytes
+from debugger.views.kit.panel import flush
+from debugger.views.kit.theme import current_theme
+from debugger.views.qa.desk import Desk
+from debugger.views.window import MainWindow
+from debugger.workspace.jobs import SLICE_SECONDS
+
+_SIZE = 1600, 940
+
+
+def picturing(document: Document, problem: Problem) -> Work[bytes]:
+    with TemporaryDirectory() as folder:
+        settings = QSettings(str(Path(folder, "settings.ini")), QSettings.Format.IniFormat)
+        for name, value in (("theme", current_theme().name), ("layout", "QA"), ("reduce_motion", True)):
+            settings.setValue(name, value)
+        window = MainWindow(settings, Path(folder), _SIZE)
+        try:
+            window.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+            yield None
+            window.shell.workspace.open(document)
+            window.show()
+            yield from _settling(window)
+            desk = window.findChild(Desk)
+            assert desk is not None
+            desk.go_to(problem)
+            yield from _settling(window)
+            window.progress.refresh()
+            return png_bytes(window.grab())
+        finally:
+            window.shell.guards.clear()
+            window.close()
+            settings.sync()
+            window.deleteLater()
+
+
+def _settling(window: MainWindow) -> Work[None]:
+    jobs = window.shell.workspace.jobs
+    flush(window)
+    while jobs.running:
+        jobs.hurry(next(iter(jobs.running)), SLICE_SECONDS)
+        flush(window)
+        yield None

@@ -1,0 +1,133 @@
+"""A problem's ticket, with ways to copy it, save it with a picture and the repro, or open the repro."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeVar
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QCheckBox, QDialog, QFileDialog, QPlainTextEdit, QPushButton
+
+from debugger.analysis.anonymise import anonymising
+from debugger.analysis.problems.problem import Problem
+from debugger.analysis.ticket import save_report, ticket
+from debugger.formats.match_file import SUFFIX
+from debugger.formats.saving import save_document
+from debugger.model.document import Document
+from debugger.model.errors import InputError
+from debugger.model.work import Work
+from debugger.views.kit.painting import font
+from debugger.views.kit.widgets import column, label, row, set_tone
+from debugger.views.qa.picture import picturing
+from debugger.views.shell import Shell
+
+T = TypeVar("T")
+
+
+class ReportDialog(QDialog):
+    def __init__(self, shell: Shell, document: Document, problem: Problem, headline: str = "") -> None:
+        """With a `headline`, the document is a repro rather than the open match."""
+        super().__init__(shell.window)
+        self._shell = shell
+        self._named = self._shown = document, problem
+        self.setWindowTitle("Repro" if headline else "Report")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.resize(760, 560)
+        self.text = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
+        self.text.setAccessibleName("The ticket, as Markdown")
+        self.text.setFont(font("mono"))
+        self.replace_names = QCheckBox("Replace player names")
+        self.replace_names.toggled.connect(self._on_names)
+        self.status = label(wrap=True)
+        actions: dict[str, Callable[[], object]] = {"Open repro": self.open_repro} if headline else {}
+        actions |= {"Copy ticket": self.copy, "Save repro…": self._ask_file, "Save report…": self._ask_folder}
+        self.buttons = {text: self._button(text, run) for text, run in actions.items()}
+        heading = label(headline or "The match as it is. Minimise it first for a shorter ticket.", wrap=True)
+        foot = row(self.replace_names, None, *self.buttons.values(), self._button("Close", self.reject))
+        layout = column(heading, self.text, self.status, foot, spacing=8)
+        layout.setContentsMargins(14, 14, 14, 12)
+        self.setLayout(layout)
+        first = next(iter(self.buttons.values()))
+        first.setDefault(True)
+        first.setFocus()
+        self.finished.connect(lambda: shell.workspace.jobs.drop("report"))
+        self._show(self._named)
+
+    def copy(self) -> None:
+        QGuiApplication.clipboard().setText(self.text.toPlainText())
+        self._tell("Copied as Markdown.")
+
+    def open_repro(self) -> None:
+        shell, document = self._shell, self._shown[0]
+        if shell.may_leave():
+            # It exists nowhere else, so closing it must ask.
+            shell.workspace.open(document, then=shell.workspace.undo.resetClean)
+            self.accept()
+
+    def save_repro(self, path: Path) -> None:
+        try:
+            save_document(self._shown[0], path)
+        except InputError as error:
+            self._refuse(error)
+        else:
+            self._tell(f"Saved {path}")
+
+    def save_report(self, parent: Path) -> None:
+        document, problem = self._shown
+
+        def saving() -> Work[Path]:
+            return save_report(document, problem, (yield from picturing(document, problem)), parent)
+
+        self._work("Drawing the picture…", saving(), lambda folder: self._tell(f"Saved in {folder}"))
+
+    def _on_names(self, replaced: bool) -> None:
+        if replaced:
+            self._work("Replacing names…", anonymising(*self._named), self._show)
+        else:
+            self._shell.workspace.jobs.drop("report")
+            self._show(self._named)
+
+    def _work(self, text: str, work: Work[T], done: Callable[[T], None]) -> None:
+        self._tell(text, "muted", busy=True)
+        self._shell.workspace.jobs.start("report", work, done, failed=self._refuse)
+
+    def _show(self, shown: tuple[Document, Problem]) -> None:
+        self._shown = shown
+        self.text.setPlainText(ticket(*shown))
+        self._tell("")
+
+    def _refuse(self, error: InputError) -> None:
+        self.replace_names.setChecked(self._shown is not self._named)
+        self._tell(str(error), "error")
+
+    def _tell(self, text: str, tone: str = "good", busy: bool = False) -> None:
+        self.status.setText(text)
+        self.status.setVisible(bool(text))
+        set_tone(self.status, tone)
+        for button in self.buttons.values():
+            button.setEnabled(not busy)
+
+    def _ask_file(self) -> None:
+        dialog = self._file_dialog("Save the repro", self.save_repro)
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setNameFilter(f"Match files (*{SUFFIX})")
+        dialog.setDefaultSuffix(SUFFIX.lstrip("."))
+        dialog.selectFile(self._shown[1].code + SUFFIX)
+        dialog.open()
+
+    def _ask_folder(self) -> None:
+        dialog = self._file_dialog("Where to make the report's folder", self.save_report)
+        dialog.setFileMode(QFileDialog.FileMode.Directory)
+        dialog.open()
+
+    def _file_dialog(self, title: str, chosen: Callable[[Path], None]) -> QFileDialog:
+        path = self._shell.workspace.path
+        dialog = QFileDialog(self, title, "" if path is None else str(path.parent))
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.fileSelected.connect(lambda name: chosen(Path(name)))
+        return dialog
+
+    def _button(self, text: str, run: Callable[[], object]) -> QPushButton:
+        button = QPushButton(text)
+        button.clicked.connect(lambda: run())
+        return button
