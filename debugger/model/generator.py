@@ -10,7 +10,7 @@ from operator import attrgetter
 
 from debugger.model.commands import GENERATED_AGENT_SLOT, GENERATED_KILL_SLOT, Command
 from debugger.model.fields import Vector
-from debugger.model.inputs import FIRST_PLAYER_UID, AgentChange, Elimination
+from debugger.model.inputs import AgentChange, Elimination
 from debugger.model.randomness import RandomStream, mixed_seed
 from debugger.model.traffic import Fights, Waves, kill_count
 
@@ -20,6 +20,8 @@ _FIRST_AGENT_ID = 1 << 41
 _IDS_PER_WAVE_SET = 1 << 24
 
 _FIGHTS, _SKILLS, _WAVES = -1, -2, -3
+# Generated UIDs start above the small ones that people write.
+_WRITTEN_UIDS = 1000
 _ARENA_RADIUS = 4000
 _LONGEST_BURST = 8
 
@@ -63,18 +65,15 @@ def _spot(stream: RandomStream) -> Vector:
 
 
 def generate_agents(sets: tuple[Waves, ...], seed: int, rate: int) -> Iterator[tuple[Command, ...]]:
-    """Each agent's inputs, one agent at a time.
-
-    UIDs count down from the top of the range, clear of the small ones that people write.
-    """
-    uid = FIRST_PLAYER_UID
+    """Each agent's inputs, one agent at a time."""
+    uid = _WRITTEN_UIDS
     for place, waves in enumerate(sets):
         key = _FIRST_AGENT_ID + place * _IDS_PER_WAVE_SET
         for wave in range(waves.count if waves.size or waves.growth else 0):
             stream = RandomStream(mixed_seed(seed, _WAVES, place, wave))
             start = waves.start + wave * waves.every
             for _ in range(waves.size + wave * waves.growth):
-                uid, key = uid - 1, key + 3
+                uid, key = uid + 1, key + 3
                 yield _life(waves, stream, uid, key, start, rate)
 
 

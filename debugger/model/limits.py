@@ -14,7 +14,7 @@ MAX_TAG_SEGMENTS = 64
 MAX_NESTING = 32
 
 MAX_GENERATED_KILLS = 200_000
-MAX_GENERATED_AGENTS = 1_000_000
+MAX_GENERATED_AGENTS = 990_000
 
 # Past these two the model drops the work and records that it did; past the others it refuses the match.
 MAX_ACTIONS_PER_CAUSE = 100

@@ -51,6 +51,8 @@ class LanePainter:
         for step in steps:
             self._draw_window(step, y, floor)
         for step, next_x in zip(steps, nexts, strict=False):
+            if step.tick < self._axis.start:
+                continue
             x = self._axis.x(step.tick)
             if step.counter:
                 draw_dot(self._painter, x, y, 3.2, self._theme.text)

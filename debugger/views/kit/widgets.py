@@ -3,7 +3,7 @@
 import html
 from collections.abc import Callable, Iterable
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QBoxLayout, QComboBox, QLabel, QLayout, QSizePolicy, QToolButton, QWidget
 
 
@@ -48,9 +48,26 @@ def flat_button(
     return button
 
 
+class _SnugChoice(QComboBox):
+    """As wide as its current choice, so that the arrow stays beside it."""
+
+    def sizeHint(self) -> QSize:
+        return QSize(
+            self.fontMetrics().horizontalAdvance(self.currentText()) + 32, super().sizeHint().height()
+        )
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
+
+    def showPopup(self) -> None:
+        self.view().setMinimumWidth(super().sizeHint().width())
+        super().showPopup()
+
+
 def flat_choice(name: str, choices: Iterable[str], chosen: Callable[[int], object]) -> QComboBox:
     """`chosen` hears the user's choices only, so setting the index from code is safe."""
-    box = QComboBox()
+    box = _SnugChoice()
+    box.currentIndexChanged.connect(box.updateGeometry)
     box.addItems(list(choices))
     box.setAccessibleName(name)
     box.setToolTip(tooltip(name))

@@ -18,6 +18,7 @@ _LEGEND_HEIGHT = 30
 _LARGEST_PITCH = 30
 # Smaller cells are plain colour, drawn as one image.
 _SMALLEST_DRAWN = 15
+_ON_CELL = QColor("white")
 
 
 def status_looks(theme: Theme) -> dict[Status, tuple[str, QColor]]:
@@ -61,7 +62,7 @@ class HostGrid(QWidget):
         theme, hosts = current_theme(), self._state.hosts
         looks = status_looks(theme)
         fills = {
-            status: mix(colour, theme.panel, 0.2 if status == "Pooled" else 0.55)
+            status: mix(colour, theme.panel, 0.2 if status == "Pooled" else 0.65)
             for status, (_, colour) in looks.items()
         }
         with QPainter(self) as painter:
@@ -90,7 +91,9 @@ class HostGrid(QWidget):
                 draw_countdown(painter, x, y, pitch * 0.24, share, theme.muted)
             else:
                 glyph = "dash" if status == "Pooled" else looks[status][0]
-                draw_glyph(painter, glyph, x, y, theme.text, min(11, pitch - 7))
+                draw_glyph(
+                    painter, glyph, x, y, theme.muted if status == "Pooled" else _ON_CELL, min(11, pitch - 7)
+                )
 
     def _share_left(self, host: Host) -> float:
         return max(0, host.deadline - self._state.tick) / max(1, host.deadline - host.pooled_at)

@@ -55,7 +55,7 @@ class PoolPanel(Panel):
         across, down = (QSplitter(way, childrenCollapsible=False) for way in Qt.Orientation)
         for widget in (self.grid, self.table, self.details):
             across.addWidget(widget)
-        across.setSizes([2200, 4000, 3800])
+        across.setSizes([2100, 4400, 3500])
         down.addWidget(self.plot)
         down.addWidget(across)
         down.setSizes([3400, 6600])

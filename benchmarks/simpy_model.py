@@ -1,0 +1,94 @@
+"""The loot life cycle as a SimPy user would write it: the baseline for `matchscope run`.
+
+It is given the same inputs and the same rolls, so its totals must equal ours. It has no phases, chains,
+transforms or attachment, none of which it is charged for.
+"""
+
+import json
+import sys
+from collections import Counter, deque
+from itertools import groupby
+from operator import attrgetter
+from pathlib import Path
+
+import simpy
+from simpy.events import Event
+
+from debugger.formats.opening import read_matches
+from debugger.model.engine import latest_end, schedule_of
+from debugger.model.loot.templates import resolve, spawn_chance
+from debugger.model.randomness import RandomStream, mixed_seed
+from debugger.model.ticks import length_in_ticks
+
+# Fractions of a tick put the steps of one tick in the model's order.
+INPUTS, TAKE, RECYCLE, TRIM = 0.125, 0.25, 0.5, 0.75
+
+
+class LootModel:
+    def __init__(self, match):
+        schedule, rate = schedule_of(match), match.tick_rate
+        self.env = simpy.Environment()
+        self.seed = match.seed
+        self.entries = {k: [resolve(e, match.loot, rate) for e in es] for k, es in match.loot.drops.items()}
+        self.dying_ticks = length_in_ticks(match.loot.dying_time, rate)
+        self.idle_ticks = length_in_ticks(match.loot.pool.idle_life_span, rate)
+        self.states, self.crowds, self.idle, self.totals = {}, Counter(), deque(), Counter()
+        self.env.process(self.inputs(schedule.agents))
+        self.env.run(until=latest_end(schedule) + 1)
+
+    def until(self, time) -> Event:
+        return self.env.timeout(time - self.env.now)
+
+    def inputs(self, commands):
+        for tick, same_tick in groupby(commands, attrgetter("tick")):
+            yield self.until(tick + INPUTS)
+            requests = []
+            for command in same_tick:
+                change = command.action
+                self.crowds[self.states.get(change.agent)] -= 1
+                self.states[change.agent] = change.state
+                self.crowds[change.state] += 1
+                if change.state == "Dying":
+                    self.env.process(self.dying(change.agent, tick))
+                for place, entry in enumerate(self.entries.get(change.kind, ())):
+                    if entry.config.enable and entry.config.agent_behavior_state == change.state:
+                        requests.append((change.agent, place, entry))
+            for uid, place, entry in sorted(requests, key=lambda request: request[0]):
+                self.env.process(self.drop(tick, uid, place, entry))
+
+    def dying(self, uid, tick):
+        yield self.until(tick + self.dying_ticks)
+        self.crowds[self.states.pop(uid)] -= 1
+
+    def drop(self, tick, uid, place, entry):
+        totals, template = self.totals, entry.template
+        totals["requested"] += 1
+        totals["reused" if self.idle else "created"] += 1
+        if self.idle:
+            self.idle.pop()
+        stream = RandomStream(mixed_seed(self.seed, tick, uid, place))
+        crowd = self.crowds[entry.config.agent_behavior_state]
+        if stream.fraction() < spawn_chance(entry.config.spawn_probability, crowd):
+            tick += entry.delay_ticks
+            yield self.until(tick + TAKE)
+            totals["born"] += 1
+            stream.fraction()
+            claim = template.claim_ticks(stream.state)
+            if claim is not None and claim < template.life_ticks:
+                yield self.until(tick + claim + TAKE)
+                tick, fate = tick + claim + template.fly_ticks, "collected"
+            else:
+                tick, fate = tick + template.life_ticks, "expired"
+        else:
+            fate = "skipped"
+        yield self.until(tick + RECYCLE)
+        totals[fate] += 1
+        self.idle.append(host := object())
+        yield self.until(tick + self.idle_ticks + TRIM)
+        if self.idle and self.idle[0] is host:
+            self.idle.popleft()
+            totals["trimmed"] += 1
+
+
+if __name__ == "__main__":
+    print(json.dumps(LootModel(read_matches(Path(sys.argv[1]))[0].document.match).totals))

@@ -1,0 +1,128 @@
+import hashlib
+import os
+import subprocess
+import sys
+
+import msgspec
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from debugger.formats.bundled import sample_path
+from debugger.model import recorder
+from debugger.model.engine import Engine, run, schedule_of, snapshot_of, tuned
+from debugger.model.loot.events import LootEvent
+from debugger.model.recorder import simulate
+from debugger.model.recording import Cursor
+from debugger.model.schedule import baked
+from debugger.model.snapshots import deserialise, serialise
+from tests.builders import match, sample
+from tests.strategies import matches
+
+ticks = st.integers(0, 80)
+
+
+@pytest.fixture(scope="module", autouse=True)
+def many_keyframes():
+    """Matches this small would otherwise have one keyframe, and no seek would restore another."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(recorder, "_EVENTS_PER_SLICE", 5)
+        patch.setattr(recorder, "_LEAST_SPACING", 5)
+        yield
+
+
+def all_events(recording):
+    return [event for tick in range(recording.last_tick + 1) for event in recording.events_at(tick)]
+
+
+@given(matches(), st.lists(ticks, min_size=1, max_size=5))
+def test_any_seek_equals_a_fresh_run(match, seeks):
+    recording, moment = simulate(match), None
+    for tick in seeks:
+        moment = recording.moment(Cursor(tick), moment)
+        fresh = Engine(recording.schedule)
+        fresh.jump(tick)
+        assert snapshot_of(moment.flow, moment.loot) == fresh.snapshot()
+
+
+@given(matches())
+def test_stepping_equals_jumping_and_conserves_hosts(match):
+    stepped, jumped, idle_ticks = Engine(schedule_of(match)), Engine(schedule_of(match)), 0
+    while stepped.tick < 80:
+        stepped.step()
+        state, pool = stepped.loot.state, stepped.loot.state.pool
+        idle = sum(host.is_pooled for host in state.hosts.values())
+        assert (pool.busy, pool.idle) == (len(state.hosts) - idle, idle)
+        assert pool.created == len(state.hosts) + pool.trimmed + pool.destroyed
+        assert state.born == len(state.items) + state.collected + state.expired + state.destroyed
+        idle_ticks += idle
+    jumped.jump(80)
+    assert stepped.snapshot() == jumped.snapshot()
+    assert run(match).pool.idle_host_ticks == idle_ticks
+
+
+@given(matches(), ticks)
+def test_a_serialised_snapshot_resumes_identically(match, tick):
+    original = Engine(schedule_of(match))
+    original.jump(tick)
+    restored = Engine(schedule_of(match), deserialise(serialise(original.snapshot())))
+    for engine in (original, restored):
+        engine.jump(80)
+    assert serialise(restored.snapshot()) == serialise(original.snapshot())
+
+
+@given(matches())
+def test_every_event_has_its_own_key_and_follows_its_cause(match):
+    recording, seen = simulate(match), set()
+    roots = {
+        command.key for part in ("flow", "loot", "agents") for command in getattr(recording.schedule, part)
+    }
+    for event in all_events(recording):
+        assert event.key not in seen
+        assert event.key in roots if event.cause is None else event.cause in seen
+        seen.add(event.key)
+    assert len(seen) == len(recording.flow.events) + len(recording.loot)
+    assert recording.summary() == run(match)
+
+
+@given(matches(), st.data())
+def test_a_cursor_inside_a_tick_has_seen_just_the_events_up_to_it(match, data):
+    recording = simulate(match)
+    events = all_events(recording)
+    place = data.draw(st.integers(0, len(events) - 1))
+    moment = recording.moment(Cursor(events[place].tick, events[place].key))
+    loot_events = sum(isinstance(event, LootEvent) for event in events[: place + 1])
+    assert (moment.flow.event_count, moment.loot.event_count) == (place + 1 - loot_events, loot_events)
+
+
+@given(matches(), st.sampled_from(["ChainTimeLimit", "PoolIdleLifeSpan", "Coin.FlyTime"]), st.integers(0, 3))
+def test_a_rerun_that_shares_stages_equals_a_fresh_one(match, name, value):
+    changed = tuned(match, {name: value})
+    assert all_events(simulate(changed, simulate(match))) == all_events(simulate(changed))
+
+
+@given(matches())
+def test_baked_traffic_gives_the_same_result(match):
+    assert run(baked(schedule_of(match))) == run(match)
+
+
+def test_each_stage_reruns_only_when_what_it_reads_has_changed():
+    first = simulate(sample("deathmatch").match)
+    chain = simulate(tuned(first.match, {"ChainTimeLimit": 9}), first)
+    pool = simulate(tuned(first.match, {"PoolIdleLifeSpan": 2}), first)
+    assert chain.loot is first.loot and chain.flow is not first.flow
+    assert pool.flow is first.flow and pool.loot is not first.loot
+    assert pool.summary().loot == first.summary().loot
+
+
+def test_the_hash_seed_changes_nothing():
+    command = [sys.executable, "-m", "debugger", "run", str(sample_path("extraction")), "--json"]
+    outputs = {subprocess.check_output(command, env={**os.environ, "PYTHONHASHSEED": seed}) for seed in "12"}
+    assert len(outputs) == 1
+
+
+def test_version_1_of_the_generator_never_changes():
+    traffic = {"fights": {"end": 60}, "waves": [{"count": 3, "growth": 2}]}
+    inputs = baked(schedule_of(match(seed=5, players=["A", "B", "C"], traffic=traffic))).inputs
+    assert len(inputs) == 30 + 3 * 66
+    assert hashlib.sha256(msgspec.json.encode(inputs)).hexdigest()[:16] == "46528ebe3b7dfa1f"
