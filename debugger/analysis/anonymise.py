@@ -50,7 +50,7 @@ def anonymising(document: Document, problem: Problem) -> Work[tuple[Document, Pr
     for written in match.inputs:
         inputs.append(renamer.record(written))
         yield None
-    observed = document.observed and replace(document.observed, source="a log", summary=(), lines={})
+    observed = document.observed and replace(document.observed, source="an import", summary=(), lines={})
     name = "" if observed else renamer.text(match.name)
     bare = Document(replace(match, name=name, inputs=()), observed, document.notes, document.checks)
     renamed = renamer.record(bare)

@@ -99,5 +99,5 @@ def _stop_on(
     if not points:
         return None
     keys = [*(event.key for event in recording.events_at(tick)), _TICK_END][::direction]
-    start = 0 if after is None else keys.index(after.event or _TICK_END) + 1
+    start = 0 if after is None else keys.index(after.event if after.event in keys else _TICK_END) + 1
     return next((Stop(Cursor(tick, key or None), points[key]) for key in keys[start:] if key in points), None)

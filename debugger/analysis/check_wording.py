@@ -57,10 +57,12 @@ def describe_condition(that: Condition, spell: Spell = str, as_step: bool = Fals
         amount = f"at most {most:,}" if least is None else f"at least {least:,}"
     else:
         amount = f"exactly {least:,}" if least == most else f"{least:,} to {most:,}"
-    return f"{amount} {condition_subject(that, spell)}"
+    return f"{amount} {condition_subject(that, spell, (least if most is None else most) != 1)}"
 
 
-def condition_subject(that: AccoladeCount | PoolCount, spell: Spell = str) -> str:
+def condition_subject(that: AccoladeCount | PoolCount, spell: Spell = str, plural: bool = True) -> str:
     if isinstance(that, PoolCount):
-        return f"{that.figure} hosts"
-    return (spell(that.tag) if that.tag else "accolades") + (f" for {that.player}" if that.player else "")
+        return f"{that.figure} host{'s' * plural}"
+    return (spell(that.tag) if that.tag else "accolade" + "s" * plural) + (
+        f" for {that.player}" if that.player else ""
+    )

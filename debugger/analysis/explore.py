@@ -8,6 +8,7 @@ from typing import NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
+from debugger.analysis.describe import describe_action
 from debugger.analysis.expectations import reads_pool
 from debugger.analysis.minimise import Repro, flattening, minimising
 from debugger.analysis.problems.finding import CODES, check_code, finding, running_case
@@ -210,7 +211,11 @@ def _trials(node: _Node, moves: list[_Move], last: int) -> Iterator[tuple[int, M
 def _trying(document: Document, with_loot: bool, tick: int, tally: _Tally) -> Work[Case]:
     tally.runs += 1
     tally.ticks.add(tick)
-    case = yield from quietly(running_case(document, with_loot))
+    try:
+        case = yield from quietly(running_case(document, with_loot))
+    except InputError as error:
+        added = ", ".join(describe_action(written) for written in document.match.inputs if not written.id)
+        raise InputError(f"after adding '{added[:200]}' on tick {tick:,}, {error.cause}", error.place) from None
     tally.spent += 1 + (len(case.recording.flow.events) + len(case.recording.loot)) // _EVENTS_PER_RUN
     return case
 

@@ -1,6 +1,8 @@
 """Cuts a failing match down to inputs from which none can be removed."""
 
+from bisect import bisect_right
 from collections.abc import Callable, Iterator
+from operator import attrgetter
 from typing import TypeVar
 
 from msgspec import Struct
@@ -12,6 +14,7 @@ from debugger.analysis.problems.finding import CODES, finding, running_case
 from debugger.analysis.problems.problem import Case, Problem, quietly
 from debugger.analysis.problems.stated import expectation_of
 from debugger.model.checks import Checks
+from debugger.model.commands import NEVER
 from debugger.model.document import Document
 from debugger.model.engine import with_length
 from debugger.model.errors import InputError
@@ -46,11 +49,15 @@ def input_count(recording: Recording) -> int:
     return len(schedule.flow) + len(schedule.loot) + len(schedule.agents)
 
 
-def flattening(recording: Recording, with_loot: bool) -> Work[Match]:
+def flattening(recording: Recording, with_loot: bool, until: int = NEVER) -> Work[Match]:
     """The match at a held length, with written inputs alone, in time order; without loot, only the flow's."""
     schedule, match = recording.schedule, recording.match
     inputs = [i for i in match.inputs if not i.muted and (with_loot or is_for_flow(match, i))]
-    generated = schedule.kills + schedule.agents * with_loot
+    generated = [
+        command
+        for commands in (schedule.kills, schedule.agents if with_loot else [])
+        for command in commands[: bisect_right(commands, until, key=attrgetter("tick"))]
+    ]
     bare = replace(schedule, match=Match(tick_rate=match.tick_rate), agents=[])
     for start in range(0, len(generated), _BAKED_PER_SLICE):
         inputs += baked(replace(bare, kills=generated[start : start + _BAKED_PER_SLICE])).inputs
@@ -83,8 +90,12 @@ def minimising(case: Case, problem: Problem) -> Work[Repro]:
         found = yield from finding(trial, [problem.code])
         return next((other for other in found if other.identity == problem.identity), None)
 
-    match = yield from flattening(case.recording, with_loot)
-    if (yield from failing(match)) is None:
+    # Traffic after the problem seldom matters, and a horde has a great deal.
+    for until in (problem.cursor.tick, NEVER):
+        match = yield from flattening(case.recording, with_loot, until)
+        if (yield from quietly(failing(match))):
+            break
+    else:
         raise InputError(f"the match no longer shows {problem.code}, so there is nothing to minimise")
     match = yield from _shrinking(match, failing)
     found = yield from failing(match)

@@ -12,7 +12,7 @@ from debugger.analysis.minimise import Repro
 from debugger.analysis.wording import clock, counted
 from debugger.formats.saving import save_document
 from debugger.model.errors import InputError
-from debugger.model.work import Work, finish
+from debugger.model.work import Work
 
 T = TypeVar("T")
 _MOST_INPUTS_SHOWN = 20
@@ -33,12 +33,11 @@ def check_out(out: Path, *sources: Path | None) -> None:
 
 
 def with_progress(title: str, work: Work[T]) -> T:
-    if not sys.stderr.isatty():
-        return finish(work)
+    """Not `finish`, which pauses the garbage collector: thousands of runs must be freed on the way."""
     from rich.console import Console
     from rich.progress import Progress
 
-    with Progress(console=Console(stderr=True), transient=True) as bar:
+    with Progress(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as bar:
         task = bar.add_task(title, total=1)
         while True:
             try:

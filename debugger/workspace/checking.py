@@ -1,20 +1,23 @@
 """The open match's problems, verdicts and breakpoint hits, kept up to date in the background."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
 
 from debugger.analysis.breakpoints import Hits, Stop, hits_of, next_stop
-from debugger.analysis.expectations import Verdict
-from debugger.analysis.peers import comparing_peers
-from debugger.analysis.problems.finding import finding, opening_case, ranked
 from debugger.analysis.problems.problem import Case, Problem
-from debugger.analysis.problems.stated import peer_problem
 from debugger.analysis.subjects import EventSubject
 from debugger.model.checks import Breakpoint, Expectation
 from debugger.model.errors import InputError
 from debugger.model.recording import Cursor
 from debugger.model.work import WAITING, Work
 from debugger.workspace.workspace import Workspace
+
+if TYPE_CHECKING:
+    from debugger.analysis.expectations import Verdict
 
 # A drag restarts the job before these polls are over, so it costs no frames.
 _POLLS_BEFORE_CHECKING = 6
@@ -38,6 +41,10 @@ class Checking(QObject):
     @property
     def is_stale(self) -> bool:
         return self._workspace.is_stale or "problems" in self._workspace.jobs.running
+
+    @property
+    def has_looked(self) -> bool:
+        return self._case is not None
 
     @property
     def chosen(self) -> Problem | None:
@@ -92,6 +99,10 @@ class Checking(QObject):
 
     def check_peers(self) -> None:
         """The result stays among the problems until the match changes."""
+        from debugger.analysis.peers import comparing_peers
+        from debugger.analysis.problems.finding import ranked
+        from debugger.analysis.problems.stated import peer_problem
+
         recording = self.case().recording
 
         def comparing() -> Work[Problem]:
@@ -131,6 +142,9 @@ class Checking(QObject):
         # A run that is under way ends by starting this job anew.
         if workspace.is_stale or workspace.recording.is_preview:
             return None
+        # Not at the top, so that the window is painted before the finders load.
+        from debugger.analysis.problems.finding import finding, opening_case
+
         case = yield from opening_case(workspace.document, workspace.recording)
         return case, (yield from finding(case))
 

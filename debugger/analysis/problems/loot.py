@@ -16,7 +16,7 @@ from debugger.model.recording import Cursor, Recording
 
 # Churn is at least this many hosts, and this share of all takes, made again this soon after a trim.
 CHURN_HOSTS = 20
-CHURN_SHARE = 0.2
+CHURN_SHARE = 1 / 8
 CHURN_SECONDS = 30
 
 

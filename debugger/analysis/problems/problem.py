@@ -1,17 +1,21 @@
 """A problem, and what the finders of problems share."""
 
+from __future__ import annotations
+
 from collections import Counter
 from collections.abc import Callable, Generator, Iterator
-from typing import Literal, TypeVar
+from typing import TYPE_CHECKING, Literal, TypeVar
 
 from msgspec import Struct
 
-from debugger.analysis.expectations import Verdict
-from debugger.analysis.history import History
 from debugger.analysis.wording import counted
 from debugger.model.document import Document
 from debugger.model.recording import Cursor, Recording
 from debugger.model.work import Work
+
+if TYPE_CHECKING:
+    from debugger.analysis.expectations import Verdict
+    from debugger.analysis.history import History
 
 T = TypeVar("T")
 Severity = Literal["error", "warning", "note"]

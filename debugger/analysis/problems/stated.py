@@ -16,7 +16,7 @@ def log_disagreements(case: Case) -> Findings:
         check = None if found.event is None else case.recording.find(found.event)
         if isinstance(check, PhaseChecked):
             about: tuple[object, ...] = (tag_path(check.incoming), tag_path(check.tag))
-            did = "kept" if check.verdict == "cancelled" else "cancelled"
+            did = "cancelled" if check.verdict == "kept" else "kept"
             title = f"The game {did} {leaf_of(check.tag)} against the rule"
             expected = f"The game follows the {case.recording.match.phases.rule} rule."
         else:

@@ -9,7 +9,6 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QGuiApplication
 
 from debugger.analysis.check_wording import describe_breakpoint, describe_expectation
-from debugger.analysis.problems.finding import CODES
 from debugger.analysis.problems.problem import Case, Problem
 from debugger.analysis.wording import counted
 from debugger.model.checks import Breakpoint, Checks, Expectation, PhaseBreak, PhaseMoment
@@ -119,6 +118,7 @@ class Desk(QObject):
 
     def minimise(self) -> None:
         from debugger.analysis.minimise import minimising
+        from debugger.analysis.problems.finding import CODES
 
         case, problem = self._chosen()
         if problem.code not in CODES:

@@ -2,7 +2,7 @@
 
 from typing import get_args
 
-from PySide6.QtWidgets import QListWidget, QPushButton, QWidget
+from PySide6.QtWidgets import QPushButton, QWidget
 
 from debugger.analysis.check_wording import describe_condition
 from debugger.model.checks import (
@@ -22,7 +22,15 @@ from debugger.model.errors import InputError
 from debugger.model.ticks import seconds_at
 from debugger.views.kit.widgets import column, row
 from debugger.views.qa.desk import Desk
-from debugger.views.qa.forms import Choice, FormDialog, NameBox, NumberBox, accolade_names, phase_names
+from debugger.views.qa.forms import (
+    Choice,
+    FormDialog,
+    NameBox,
+    NumberBox,
+    accolade_names,
+    framed_list,
+    phase_names,
+)
 
 _STATEMENTS = {
     ExpectAt: "At a time",
@@ -91,8 +99,7 @@ class ExpectationDialog(FormDialog):
         self._show_steps()
 
     def _make_order(self) -> QWidget:
-        self._step_list = QListWidget()
-        self._step_list.setAccessibleName("Steps, in order")
+        self._step_list = framed_list("Steps, in order")
         self._step_list.setFixedHeight(110)
         add, remove = QPushButton("Add the above as a step"), QPushButton("Remove step")
         for button, run in ((add, self.add_step), (remove, self._remove_step)):

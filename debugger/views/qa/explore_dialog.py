@@ -1,14 +1,14 @@
 """Asks which inputs a search may add, and when."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QListWidget, QListWidgetItem
+from PySide6.QtWidgets import QListWidgetItem
 
 from debugger.analysis.explore import DEFAULT_DEPTH, DEFAULT_RUNS, MAX_DEPTH, Search, check_search
 from debugger.analysis.problems.finding import CODES
 from debugger.model.errors import InputError
 from debugger.views.kit.widgets import label
 from debugger.views.qa.desk import Desk
-from debugger.views.qa.forms import Choice, FormDialog, NumberBox
+from debugger.views.qa.forms import Choice, FormDialog, NumberBox, framed_list
 
 _INTRODUCTION = (
     "Keeps the rules and this match's inputs, and adds the inputs that you allow, above all around timers, "
@@ -21,9 +21,7 @@ class ExploreDialog(FormDialog):
         super().__init__(desk.shell.window, "Explore", "Explore")
         self._desk = desk
         self._tags = list(desk.workspace.recording.schedule.spellings.values())
-        self.allowed = QListWidget()
-        self.allowed.setUniformItemSizes(True)
-        self.allowed.setAccessibleName("Allow")
+        self.allowed = framed_list("Allow")
         texts = [*(f"{verb} {tag}" for verb in ("Start", "End") for tag in self._tags), "Eliminations"]
         for place, text in enumerate(texts):
             item = QListWidgetItem(text, self.allowed)

@@ -4,7 +4,15 @@ from collections.abc import Iterable
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QDialog, QDialogButtonBox, QFormLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import (
+    QComboBox,
+    QDialog,
+    QDialogButtonBox,
+    QFormLayout,
+    QLineEdit,
+    QListWidget,
+    QWidget,
+)
 
 from debugger.analysis.wording import parse_decimal
 from debugger.model.errors import InputError
@@ -12,6 +20,7 @@ from debugger.model.limits import MAX_NUMBER, MAX_SECONDS
 from debugger.model.recording import Recording
 from debugger.model.tags import lineage
 from debugger.model.validation import check_tag
+from debugger.views.kit.theme import current_theme
 from debugger.views.kit.widgets import column, label
 
 
@@ -135,6 +144,16 @@ class NumberBox(QLineEdit):
         if not 0 <= value <= highest:
             raise InputError(f"it must be from 0 to {highest:,.0f}", self.accessibleName())
         return value
+
+
+def framed_list(name: str) -> QListWidget:
+    items = QListWidget()
+    items.setAccessibleName(name)
+    items.setUniformItemSizes(True)
+    line = current_theme().line.name()
+    items.setStyleSheet(f"QListWidget {{ border: 1px solid {line}; border-radius: 5px; padding: 3px; }}")
+    items.setSpacing(2)
+    return items
 
 
 def phase_names(recording: Recording) -> list[str]:

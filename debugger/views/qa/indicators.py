@@ -2,7 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import QObject, QSize, Qt
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QIcon
 
 from debugger.analysis.check_wording import describe_breakpoint
 from debugger.analysis.problems.problem import Severity, tally
@@ -43,10 +43,10 @@ class Indicators(QObject):
         self._shell.docks.docks["problems"].setWindowTitle(
             f"Problems {len(grave):,}" if grave else "Problems"
         )
-        self._button.setText(tally(problems))
+        self._button.setText(tally(problems) if self._checking.has_looked else "Checking…")
         worst = grave[0].severity if grave else None
         glyph, colour = (GLYPHS[worst], colour_of(worst)) if worst else ("check", current_theme().green)
-        self._button.setIcon(glyph_icon(glyph, colour, 11))
+        self._button.setIcon(glyph_icon(glyph, colour, 11) if self._checking.has_looked else QIcon())
         marks = [
             Mark(tick, problem.title, "error" if problem.severity == "error" else "warning")
             for problem in grave[:MOST_MARKS]

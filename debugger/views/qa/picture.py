@@ -3,7 +3,8 @@
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from PySide6.QtCore import QSettings, Qt
+from PySide6.QtCore import QCoreApplication, QSettings, Qt
+from PySide6.QtWidgets import QWidget
 
 from debugger.analysis.problems.problem import Problem
 from debugger.model.document import Document
@@ -16,6 +17,7 @@ from debugger.views.window import MainWindow
 from debugger.workspace.jobs import SLICE_SECONDS
 
 _SIZE = 1600, 940
+_LAYOUT_PASSES = 4
 
 
 def picturing(document: Document, problem: Problem) -> Work[bytes]:
@@ -29,6 +31,7 @@ def picturing(document: Document, problem: Problem) -> Work[bytes]:
             yield None
             window.shell.workspace.open(document)
             window.show()
+            window.shell.docks.reset()
             yield from _settling(window)
             desk = window.findChild(Desk)
             assert desk is not None
@@ -45,8 +48,12 @@ def picturing(document: Document, problem: Problem) -> Work[bytes]:
 
 def _settling(window: MainWindow) -> Work[None]:
     jobs = window.shell.workspace.jobs
-    flush(window)
     while jobs.running:
         jobs.hurry(next(iter(jobs.running)), SLICE_SECONDS)
+        yield None
+    # This may run with no event loop, and each pass can ask for another: a dock, its panel, their text.
+    for _ in range(_LAYOUT_PASSES):
         flush(window)
+        for widget in (window, *window.findChildren(QWidget)):
+            QCoreApplication.sendPostedEvents(widget)
         yield None

@@ -104,6 +104,9 @@ class ReportDialog(QDialog):
         self.status.setText(text)
         self.status.setVisible(bool(text))
         set_tone(self.status, tone)
+        if busy:
+            # Or the focus would pass to Close, and the next Enter would throw the repro away.
+            self.replace_names.setFocus()
         for button in self.buttons.values():
             button.setEnabled(not busy)
 
