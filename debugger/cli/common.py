@@ -100,9 +100,13 @@ def all_matches(
 ) -> Iterator[Source]:
     """Every match of every file, folder and pattern; or with a `number`, that match of each file."""
     for path in expand_paths(paths):
-        found = read_matches(path, options)
-        for chosen in range(1, len(found) + 1) if number is None else [number]:
-            yield Source(path, chosen, len(found), pick(found, chosen, path))
+        yield from all_in_file(path, number, options)
+
+
+def all_in_file(path: Path, number: int | None, options: ImportOptions) -> list[Source]:
+    found = read_matches(path, options)
+    numbers = range(1, len(found) + 1) if number is None else [number]
+    return [Source(path, chosen, len(found), pick(found, chosen, path)) for chosen in numbers]
 
 
 def expand_paths(paths: list[Path]) -> list[Path]:

@@ -27,6 +27,10 @@ def reading(path: Path, options: ImportOptions = NO_OPTIONS) -> Work[list[Found]
             from debugger.formats.tables.matches import reading_table
 
             return (yield from reading_table(path, options))
+        if kind == "tags":
+            from debugger.formats.tags.matches import reading_phases
+
+            return (yield from reading_phases(path, options))
         document = _match_file(path)
         return [Found(document) if options.rules is None else imported(document, (), options.rules)]
 

@@ -10,7 +10,7 @@ from debugger.model.errors import InputError
 
 # For every kind of file but a log, which is streamed and has no limit.
 MAX_FILE_BYTES = 256 * 1024 * 1024
-_HEAD_BYTES = 64 * 1024
+HEAD_BYTES = 64 * 1024
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
@@ -44,7 +44,7 @@ def decode_text(data: bytes) -> str:
 def head_of(path: Path) -> str:
     """Enough of the file's start to tell what it is."""
     with path.open("rb") as file:
-        head = file.read(_HEAD_BYTES)
+        head = file.read(HEAD_BYTES)
     return head.decode(encoding_of(head), "replace")
 
 

@@ -29,7 +29,7 @@ class Entry(Struct, frozen=True, gc=False):
     says: PhaseLine | Message
 
 
-@dataclass
+@dataclass(eq=False)
 class World:
     """From one `Bringing World` to the next. What comes before the first is a world with no path."""
 

@@ -1,0 +1,59 @@
+"""`matchscope import`."""
+
+import re
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from msgspec.structs import replace
+
+from debugger.cli.common import (
+    ColumnOption,
+    FileArgument,
+    FrameRateOption,
+    MatchOption,
+    RulesOption,
+    TimeUnitOption,
+    all_in_file,
+    import_options,
+    remark,
+)
+from debugger.formats.match_file import SUFFIX, format_document
+from debugger.formats.saving import save_document
+from debugger.model.errors import InputError
+
+
+def command(
+    file: FileArgument,
+    out: Annotated[Path, typer.Option("--out", metavar="DIR", help="The folder to write to.")],
+    number: MatchOption = None,
+    rules: RulesOption = None,
+    frame_rate: FrameRateOption = None,
+    columns: ColumnOption = None,
+    time_unit: TimeUnitOption = None,
+    roots: Annotated[
+        list[str] | None, typer.Option("--phase-root", metavar="TAG", help="For tags: phases lie under this.")
+    ] = None,
+    force: Annotated[bool, typer.Option("--force", help="Replace match files that differ.")] = False,
+) -> None:
+    """Write a match file for each match in a log, a table or a project's tags, and print their paths."""
+    options = replace(import_options(rules, frame_rate, columns, time_unit), phase_roots=tuple(roots or ()))
+    stem = re.sub(r"(?i)(\.match)?\.\w+$", "", file.resolve().name) or "match"
+    targets = {
+        out / f"{stem}{f'-{source.number}' * (source.total > 1)}{SUFFIX}": source.found
+        for source in all_in_file(file, number, options)
+    }
+    try:
+        out.mkdir(parents=True, exist_ok=True)
+        for path, found in targets.items():
+            # It may hold a day's edits; one that is as this import would write it holds none.
+            if not force and path.exists() and path.read_bytes() != format_document(found.document).encode():
+                raise InputError("it exists and differs; use --force to replace it", file=str(path))
+    except OSError as error:
+        raise InputError(f"it could not be written to: {error.strerror}", file=str(out)) from None
+    for path, found in targets.items():
+        save_document(found.document, path)
+        print(path)
+        observed = found.document.observed
+        for text in observed.summary if observed else found.remarks:
+            remark(f"  {text}")

@@ -1,0 +1,90 @@
+"""DefaultGameplayTags.ini and the files under Config/Tags, read and written."""
+
+import re
+from collections.abc import Iterable
+
+from debugger.formats.importing import listed
+from debugger.formats.struct_text import quoted, unquoted
+from debugger.formats.tags.declared import DeclaredTag, TagSet
+from debugger.model.tags import TagPath, tag_fault, tag_path
+from debugger.model.work import Work
+
+_LINES_PER_SLICE = 300
+_ROW = re.compile(
+    r"([-+.!]?)\s*((?:Restricted)?GameplayTagList|GameplayTagRedirects|GameplayTagTableList)\s*(?:=(.*)|$)",
+    re.I,
+)
+_SECTION = re.compile(r"\[/Script/GameplayTags\.(GameplayTagsSettings|(Restricted)?GameplayTagsList)\]", re.I)
+# Hand-written comments hold bare quotes, so a text ends only at a quote that the next field or `)` follows.
+_VALUE = re.compile(r'(\w+)\s*=\s*("(?:[^\\]|\\.)*?"(?=\s*(?:,\s*\w+\s*=|,?\s*\)))|[^",()]*(?=[,)]))')
+_LONGEST_ROW = 5_000
+
+
+def reading_ini(lines: list[str], file: str, found: TagSet) -> Work[None]:
+    rows: dict[str, dict[TagPath, list[DeclaredTag]]] = {}
+    in_section, misplaced, tables = False, list[int](), list[str]()
+    for line, text in enumerate(map(str.strip, lines), 1):
+        if text.startswith("["):
+            in_section = _SECTION.match(text) is not None
+        elif row := _ROW.match(text):
+            command, key, value = row[1], row[2].lower(), (row[3] or "").strip()[:_LONGEST_ROW]
+            misplaced += [line] * (not in_section)
+            if key == "gameplaytagtablelist":
+                tables += [value.strip('"').rpartition(".")[2]] * (command not in ("-", "!"))
+            elif key == "gameplaytagredirects":
+                _redirect(command, _values(value), f"{file}:{line}", found)
+            else:
+                _declare(command, _values(value), file, line, rows.setdefault(key, {}), found)
+        if line % _LINES_PER_SLICE == 0:
+            yield line / len(lines)
+    kept = [declared for by_tag in rows.values() for same in by_tag.values() for declared in same]
+    for count, declared in enumerate(kept, 1):
+        found.add(declared)
+        if count % _LINES_PER_SLICE == 0:
+            yield None
+    if misplaced:
+        cause = "rows outside a GameplayTags section are loaded here, but the engine skips them"
+        found.remark(f"{file}:{misplaced[0]}", cause)
+    if tables:
+        found.remark(file, f"tag tables are binary and were not read: {listed(tables)}; export them as CSV")
+
+
+def format_ini(tags: Iterable[tuple[str, str]]) -> str:
+    """Tags with their comments, as a file for Config/Tags."""
+    rows = [f"GameplayTagList=(Tag={quoted(tag)},DevComment={quoted(comment)})" for tag, comment in tags]
+    return "\n".join(["[/Script/GameplayTags.GameplayTagsList]", *rows, ""])
+
+
+def _values(text: str) -> dict[str, str]:
+    return {name.lower(): unquoted(value.strip()) for name, value in reversed(_VALUE.findall(text))}
+
+
+def _declare(
+    command: str,
+    values: dict[str, str],
+    file: str,
+    line: int,
+    rows: dict[TagPath, list[DeclaredTag]],
+    found: TagSet,
+) -> None:
+    if command == "!":
+        rows.clear()
+    elif "tag" not in values:
+        found.remark(f"{file}:{line}", 'a row is not understood; write it as (Tag="A.B",DevComment="")')
+    elif command == "-":
+        rows.pop(tag_path(values["tag"]), None)
+    else:
+        declared = DeclaredTag(values["tag"], values.get("devcomment", ""), file, line)
+        rows.setdefault(tag_path(declared.tag), []).append(declared)
+
+
+def _redirect(command: str, values: dict[str, str], place: str, found: TagSet) -> None:
+    old, new = values.get("oldtagname", ""), values.get("newtagname", "")
+    if command == "!":
+        found.redirects.clear()
+    elif tag_fault(old) or tag_fault(new):
+        found.remark(place, "a redirect is left out, since it needs a valid OldTagName and NewTagName")
+    elif command == "-":
+        found.redirects.pop(tag_path(old), None)
+    else:
+        found.redirects[tag_path(old)] = old, new

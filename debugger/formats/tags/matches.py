@@ -1,0 +1,33 @@
+"""Declared tags as the phases of a new match."""
+
+from pathlib import Path
+
+from debugger.formats.importing import Found, ImportOptions, imported, listed
+from debugger.formats.tags.declared import phases_under, proposed_roots
+from debugger.formats.tags.sources import reading_tags
+from debugger.model.document import Document
+from debugger.model.errors import InputError
+from debugger.model.flow.rules import Phase, PhaseRules
+from debugger.model.match import Match
+from debugger.model.work import Work
+
+
+def reading_phases(path: Path, options: ImportOptions) -> Work[list[Found]]:
+    if options.rules is not None:
+        raise InputError("tags hold nothing to replay under --rules")
+    found = yield from reading_tags(path)
+    tags = found.in_order()
+    roots = options.phase_roots or proposed_roots(tags)
+    if not roots:
+        raise InputError(
+            "no tag looks like a phase; name their root with `matchscope import --phase-root TAG`"
+        )
+    phases = tuple(map(Phase, dict.fromkeys(map(found.redirected, phases_under(tags, roots)))))
+    remarks = list(found.remarks)
+    if not options.phase_roots:
+        remarks.append(
+            f"The phases are taken to be the tags under {listed(roots)}; --phase-root picks others."
+        )
+    return [
+        imported(Document(Match(name=path.resolve().name, phases=PhaseRules(tags=phases))), remarks, None)
+    ]
