@@ -1,4 +1,4 @@
-"""`python run.py bench [window] [batch] [lab]` prints each figure beside its baseline, as a Markdown table."""
+"""`python run.py bench [window] [batch] [lab]` prints each figure beside its baseline."""
 
 import os
 import sys

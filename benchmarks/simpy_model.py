@@ -16,6 +16,7 @@ from simpy.events import Event
 
 from debugger.formats.opening import read_matches
 from debugger.model.engine import latest_end, schedule_of
+from debugger.model.inputs import AgentChange, Elimination
 from debugger.model.loot.templates import resolve, spawn_chance
 from debugger.model.randomness import RandomStream, mixed_seed
 from debugger.model.ticks import length_in_ticks
@@ -33,7 +34,8 @@ class LootModel:
         self.dying_ticks = length_in_ticks(match.loot.dying_time, rate)
         self.idle_ticks = length_in_ticks(match.loot.pool.idle_life_span, rate)
         self.states, self.crowds, self.idle, self.totals = {}, Counter(), deque(), Counter()
-        self.env.process(self.inputs(schedule.agents))
+        self.removals = {}
+        self.env.process(self.inputs(sorted(schedule.kills + schedule.agents, key=attrgetter("tick"))))
         self.env.run(until=latest_end(schedule) + 1)
 
     def until(self, time) -> Event:
@@ -45,10 +47,14 @@ class LootModel:
             requests = []
             for command in same_tick:
                 change = command.action
+                if isinstance(change, Elimination):
+                    # Dying players count towards the chance too.
+                    change = AgentChange(change.target, "Player")
                 self.crowds[self.states.get(change.agent)] -= 1
                 self.states[change.agent] = change.state
                 self.crowds[change.state] += 1
                 if change.state == "Dying":
+                    self.removals[change.agent] = tick
                     self.env.process(self.dying(change.agent, tick))
                 for place, entry in enumerate(self.entries.get(change.kind, ())):
                     if entry.config.enable and entry.config.agent_behavior_state == change.state:
@@ -58,7 +64,9 @@ class LootModel:
 
     def dying(self, uid, tick):
         yield self.until(tick + self.dying_ticks)
-        self.crowds[self.states.pop(uid)] -= 1
+        if self.removals.get(uid) == tick:
+            del self.removals[uid]
+            self.crowds[self.states.pop(uid)] -= 1
 
     def drop(self, tick, uid, place, entry):
         totals, template = self.totals, entry.template

@@ -33,7 +33,7 @@ class Bench:
         gc.freeze()
 
     def longest_stall(self, start: Callable[[], object]) -> float:
-        """The longest that the event loop is held, from `start` until the window has been idle for a second."""
+        """The longest that the event loop is held, from `start` until a second without work."""
         stalls, busy_at = [milliseconds(start)], perf_counter()
         while perf_counter() - busy_at < 1:
             stalls.append(milliseconds(QApplication.processEvents))

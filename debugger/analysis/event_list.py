@@ -36,7 +36,7 @@ class EventList:
         self.loot_ticks = loot_ticks
         self._ticks = np.insert(loot_ticks, loot_ticks.searchsorted(flow_ticks), flow_ticks)
         self._by_tick: dict[int, list[Row]] = {}
-        self._open_tick: int | None = None
+        self.opened: int | None = None
         self._extra_rows = 0
 
     def __len__(self) -> int:
@@ -44,18 +44,18 @@ class EventList:
 
     def open_tick(self, tick: int | None) -> None:
         """List every event of this one tick, whatever the filter."""
-        if tick != self._open_tick:
-            self._open_tick, self._by_tick, self._extra_rows = tick, {}, 0
+        if tick != self.opened:
+            self.opened, self._by_tick, self._extra_rows = tick, {}, 0
             if tick is not None:
                 self._extra_rows = len(self._rows_at(tick)) - (self._before(tick + 1) - self._before(tick))
 
     def first_row_at(self, tick: int) -> int:
         """The first row of this tick, or of a later one."""
-        is_later = self._open_tick is not None and tick > self._open_tick
+        is_later = self.opened is not None and tick > self.opened
         return self._before(tick) + (self._extra_rows if is_later else 0)
 
     def row(self, place: int) -> Row:
-        tick = self._open_tick
+        tick = self.opened
         if tick is None or place < self.first_row_at(tick):
             tick = int(self._ticks[place])
         elif place >= self.first_row_at(tick + 1):
@@ -84,7 +84,7 @@ class EventList:
             while chain and chain[-1][0] != event.cause:
                 chain.pop()
             depth = chain[-1][1] if chain else 0
-            shown = tick == self._open_tick or _passes(self.recording, event, self.wanted)
+            shown = tick == self.opened or _passes(self.recording, event, self.wanted)
             chain.append((event.key, depth + shown))
             if shown:
                 rows.append(Row(event, depth))

@@ -215,7 +215,9 @@ def _trying(document: Document, with_loot: bool, tick: int, tally: _Tally) -> Wo
         case = yield from quietly(running_case(document, with_loot))
     except InputError as error:
         added = ", ".join(describe_action(written) for written in document.match.inputs if not written.id)
-        raise InputError(f"after adding '{added[:200]}' on tick {tick:,}, {error.cause}", error.place) from None
+        raise InputError(
+            f"after adding '{added[:200]}' on tick {tick:,}, {error.cause}", error.place
+        ) from None
     tally.spent += 1 + (len(case.recording.flow.events) + len(case.recording.loot)) // _EVENTS_PER_RUN
     return case
 

@@ -49,6 +49,11 @@ class Kind(IntEnum):
 FLOW_KINDS = frozenset(kind for kind in Kind if kind < Kind.AGENT)
 LOOT_KINDS = frozenset(Kind) - FLOW_KINDS
 
+# The steps taken for every kill, as plain numbers: an enum member costs more than the hash that it goes into.
+AGENT_STEP, CHAIN_STEP, SCORE_STEP = int(Kind.AGENT), int(Kind.CHAIN), int(Kind.SCORE)
+ACCOLADE_STEP, RELAY_STEP = int(Kind.ACCOLADE), int(Kind.RELAY)
+REQUEST_STEP, REMOVAL_STEP = int(Kind.REQUEST), int(Kind.AGENT_REMOVED)
+
 
 class Event(Struct, frozen=True, gc=False):
     kind: ClassVar[Kind]

@@ -1,13 +1,14 @@
 """Makes a recording, in slices, running again only the stages whose inputs have changed."""
 
 from collections.abc import Callable
-from typing import TypeVar
 
 from msgspec.structs import replace
 
+from debugger.model.commands import Command
 from debugger.model.engine import last_tick_of, latest_end
 from debugger.model.flow.stage import FlowStage
 from debugger.model.flow.state import FlowState
+from debugger.model.keyframes import Keyframes
 from debugger.model.loot.rules import LootRules
 from debugger.model.loot.stage import LootStage
 from debugger.model.loot.state import LootState
@@ -16,12 +17,6 @@ from debugger.model.recording import Recording
 from debugger.model.schedule import Schedule, in_order, scheduling
 from debugger.model.tracks import FlowTrack, LootTrack
 from debugger.model.work import Work, finish
-
-S = TypeVar("S", FlowState, LootState)
-
-_EVENTS_PER_SLICE = 400
-# Keyframes are spaced by the state's size, so that their memory stays linear in the number of events.
-_LEAST_SPACING = 400
 
 
 def simulate(match: Match, previous: Recording | None = None) -> Recording:
@@ -38,30 +33,31 @@ def simulating(
         flow = previous.flow
     else:
         flow = yield from _running_flow(schedule)
-    given = sorted(flow.passed_on + schedule.loot, key=in_order)
+    given = sorted(flow.passed_on + schedule.loot, key=in_order) if schedule.loot else flow.passed_on
     if previous is not None and previous.loot.given == given and _same_loot(previous, schedule, flow):
         return Recording(schedule, flow, previous.loot, match)
     if preview is not None:
         preview(_preview(schedule, flow, previous))
     stage = LootStage(match, given, schedule.agents, record=True)
-    keyframes = yield from _keyframing(stage.run, stage.state, flow.last_tick)
+    keyframes = _loot_keyframes(stage, match, given, schedule.agents)
+    yield from keyframes.filling(stage, flow.last_tick)
     return Recording(schedule, flow, LootTrack(stage, keyframes, given, schedule.agents), match)
 
 
 def _running_flow(schedule: Schedule) -> Work[FlowTrack]:
     stage = FlowStage(schedule.match, schedule)
-    keyframes = yield from _keyframing(stage.run, stage.state, latest_end(schedule))
+    keyframes: Keyframes[FlowState] = Keyframes(
+        lambda state: FlowStage(schedule.match, schedule, state), stage.state
+    )
+    yield from keyframes.filling(stage, latest_end(schedule))
     stage.state.tick = last_tick_of(schedule, stage.state)
     return FlowTrack(stage, keyframes, stage.state.tick)
 
 
-def _keyframing(run: Callable[[int, int], bool], state: S, until: int) -> Work[list[S]]:
-    keyframes = [state.copy()]
-    while not run(until, state.event_count + _EVENTS_PER_SLICE):
-        if state.event_count - keyframes[-1].event_count >= max(_LEAST_SPACING, state.size()):
-            keyframes.append(state.copy())
-        yield state.tick / max(1, until)
-    return keyframes
+def _loot_keyframes(
+    stage: LootStage, match: Match, given: list[Command], generated: list[Command]
+) -> Keyframes[LootState]:
+    return Keyframes(lambda state: LootStage(match, given, generated, state), stage.state)
 
 
 def _same_flow(old: Schedule, new: Schedule) -> bool:
@@ -90,4 +86,9 @@ def _preview(schedule: Schedule, flow: FlowTrack, previous: Recording | None) ->
     if previous is not None:
         return Recording(schedule, flow, previous.loot, replace(previous.loot_match))
     empty = LootStage(schedule.match, [], [])
-    return Recording(schedule, flow, LootTrack(empty, [empty.state], [], []), replace(schedule.match))
+    return Recording(
+        schedule,
+        flow,
+        LootTrack(empty, _loot_keyframes(empty, schedule.match, [], []), [], []),
+        replace(schedule.match),
+    )

@@ -2,19 +2,15 @@
 
 from __future__ import annotations
 
-from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
-from operator import attrgetter
 from typing import Any, TypeVar
 
 import numpy as np
 from msgspec import Struct
 
 from debugger.model.events import Event, Kind
-from debugger.model.flow.stage import FlowStage
 from debugger.model.flow.state import FlowState
 from debugger.model.loot.events import LootEvent
-from debugger.model.loot.stage import LootStage
 from debugger.model.loot.state import LootState
 from debugger.model.match import Match
 from debugger.model.schedule import Schedule
@@ -23,7 +19,6 @@ from debugger.model.tracks import FlowTrack, LootTrack
 from debugger.model.tunables import with_values
 
 E = TypeVar("E", bound=Event)
-S = TypeVar("S", FlowState, LootState)
 T = TypeVar("T")
 _TICKS_CACHED = 256
 
@@ -90,7 +85,7 @@ class Recording:
         return self._by_tick[tick]
 
     def find(self, key: int, not_after: int | None = None) -> Event | None:
-        if (place := self.flow.places.get(key)) is not None:
+        if (place := self.flow.place_of(key, not_after)) is not None:
             return self.flow.events[place]
         place = self.loot.place_of(key, not_after)
         return None if place is None else self.loot.event(place)
@@ -109,25 +104,13 @@ class Recording:
         """What the event caused directly within its own tick."""
         return [other for other in self.events_at(event.tick) if other.cause == event.key]
 
-    def moment(self, cursor: Cursor, near: Moment | None = None) -> Moment:
-        """Restore the nearest keyframe, or an earlier moment `near` of this recording, and run on."""
+    def moment(self, cursor: Cursor) -> Moment:
+        """Restore each stage's nearest keyframe and run on."""
         tick, counts = cursor.tick, self._counts_at(cursor)
-        latest = tick if counts is None else tick - 1
-        hint = near if near is not None and near.cursor.event is None else None
-        flow = FlowStage(
-            self.match, self.schedule, _nearest(self.flow.keyframes, latest, hint.flow if hint else None)
-        )
-        start = _nearest(self.loot.keyframes, latest, hint.loot if hint else None)
-        loot = LootStage(self.loot_match, self.loot.given, self.loot.generated, start)
-        if counts is None:
-            cursor = Cursor(tick)
-            flow.run(tick)
-            loot.run(tick)
-        else:
-            flow.run_to_event(tick, counts[0])
-            loot.run_to_event(tick, counts[1])
-        rules = flow.context.rules if self.is_preview else with_values(flow.context.rules, loot.state.values)
-        return Moment(cursor, flow.state, loot.state, rules)
+        flow = self.flow.keyframes.state_at(tick, None if counts is None else counts[0])
+        loot = self.loot.keyframes.state_at(tick, None if counts is None else counts[1])
+        rules = with_values(self.match, flow.values if self.is_preview else flow.values | loot.values)
+        return Moment(Cursor(tick) if counts is None else cursor, flow, loot, rules)
 
     def _counts_at(self, cursor: Cursor) -> tuple[int, int] | None:
         if cursor.event is None:
@@ -156,8 +139,3 @@ class Recording:
 
 def _summary(recording: Recording) -> Summary:
     return summarise(recording.match, recording.last_tick, recording.flow.events, recording.loot.final)
-
-
-def _nearest(keyframes: list[S], latest: int, hint: S | None) -> S:
-    keyframe = keyframes[bisect_right(keyframes, latest, key=attrgetter("tick")) - 1]
-    return hint if hint is not None and keyframe.tick < hint.tick <= latest else keyframe

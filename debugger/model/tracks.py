@@ -14,6 +14,7 @@ from debugger.model.commands import Command
 from debugger.model.events import Event
 from debugger.model.flow.stage import FlowStage
 from debugger.model.flow.state import FlowState
+from debugger.model.keyframes import Keyframes
 from debugger.model.loot.events import LOOT_EVENT_TYPES, LootEvent
 from debugger.model.loot.stage import POOL_COLUMNS, LootStage
 from debugger.model.loot.state import LootState
@@ -27,7 +28,7 @@ _POOL_COLUMNS = np.dtype([(name, "<i4") for name in POOL_COLUMNS])
 
 
 class FlowTrack:
-    def __init__(self, stage: FlowStage, keyframes: list[FlowState], last_tick: int) -> None:
+    def __init__(self, stage: FlowStage, keyframes: Keyframes[FlowState], last_tick: int) -> None:
         self.events: list[Event] = stage.context.events
         self.slots = stage.context.slots
         self.passed_on = stage.passed_on
@@ -48,13 +49,23 @@ class FlowTrack:
     def kinds(self) -> Column:
         return np.frombuffer(bytes(map(attrgetter("kind"), self.events)), np.uint8)
 
+    def place_of(self, key: int, likely_tick: int | None = None) -> int | None:
+        """Most causes share their effect's tick, which spares a fresh run the index of all keys."""
+        nearby = () if likely_tick is None or "places" in vars(self) else self.span(likely_tick)
+        found = next((place for place in nearby if self.events[place].key == key), None)
+        return self.places.get(key) if found is None else found
+
     def span(self, tick: int) -> range:
         return range(bisect_left(self.events, tick, key=_tick), bisect_right(self.events, tick, key=_tick))
 
 
 class LootTrack:
     def __init__(
-        self, stage: LootStage, keyframes: list[LootState], given: list[Command], generated: list[Command]
+        self,
+        stage: LootStage,
+        keyframes: Keyframes[LootState],
+        given: list[Command],
+        generated: list[Command],
     ) -> None:
         self.rows = np.frombuffer(stage.context.rows, _EVENT_COLUMNS)
         self.facts = stage.context.facts

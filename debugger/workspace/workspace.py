@@ -23,7 +23,9 @@ from debugger.workspace.jobs import SLICE_SECONDS, Jobs
 from debugger.workspace.timespan import TimeSpan
 
 # An edit waits this long for the flow stage, or a steady drag would restart it for ever and show nothing.
-_FLOW_WAIT_SECONDS = 0.05
+_FLOW_WAIT_SECONDS = 0.08
+_SHORT_RUN_EVENTS = 60_000
+_RUNNING = "Running the match"
 
 
 class Workspace(QObject):
@@ -47,9 +49,8 @@ class Workspace(QObject):
         self.cursor = Cursor()
         self.selection: Subject | None = None
         self._moment: Moment | None = None
-        self._moment_is_current = False
         self._focus: Focus | None = None
-        self._last_run = self.document
+        self._last_run = self._running = self.document
 
     @property
     def match(self) -> Match:
@@ -63,8 +64,8 @@ class Workspace(QObject):
     @property
     def moment(self) -> Moment:
         """The engine's state at the cursor."""
-        if self._moment is None or not self._moment_is_current:
-            self._moment, self._moment_is_current = self.recording.moment(self.cursor, self._moment), True
+        if self._moment is None:
+            self._moment = self.recording.moment(self.cursor)
         return self._moment
 
     @property
@@ -120,7 +121,7 @@ class Workspace(QObject):
     def seek(self, tick: int, event: int | None = None) -> None:
         cursor = Cursor(min(max(0, tick), self.recording.last_tick), event)
         if cursor != self.cursor:
-            self.cursor, self._moment_is_current = cursor, False
+            self.cursor, self._moment = cursor, None
             if self.span.follow:
                 self.span.reveal(cursor.tick)
             self.cursor_changed.emit()
@@ -158,13 +159,20 @@ class Workspace(QObject):
     def _show(self, document: Document) -> None:
         needs_run = document.match is not self.match
         self.document = document
-        if needs_run:
+        if needs_run and not self._can_wait_its_turn():
             self._run()
         elif not self.is_stale:
             self._last_run = document
         self.document_changed.emit()
 
+    def _can_wait_its_turn(self) -> bool:
+        """A short loot run is left to finish, so that dragging a pool slider shows result after result."""
+        running = self._running.match
+        is_short = self.is_stale and len(self.recording.loot) < _SHORT_RUN_EVENTS
+        return is_short and self.match != running and replace(self.match, loot=running.loot) == running
+
     def _run(self) -> None:
+        self._running = self.document
         previews: list[Recording] = []
         hurrying, started = True, perf_counter()
 
@@ -176,7 +184,7 @@ class Workspace(QObject):
                 self._publish(recording)
 
         work = simulating(self.match, self.recording, preview)
-        self.jobs.start("run", work, self._finish_run, label="Running the match", failed=self._refuse_run)
+        self.jobs.start("run", work, self._finish_run, label=_RUNNING, failed=self._refuse_run)
         self.jobs.hurry(
             "run", _FLOW_WAIT_SECONDS, lambda: bool(previews) and perf_counter() - started > SLICE_SECONDS
         )
@@ -185,7 +193,12 @@ class Workspace(QObject):
             self._publish(previews[0])
 
     def _finish_run(self, recording: Recording) -> None:
-        self._last_run = self.document
+        is_behind = self._running.match is not self.match
+        self._last_run = self._running if is_behind else self.document
+        if is_behind:
+            self._running = self.document
+            work = simulating(self.match, recording)
+            self.jobs.start("run", work, self._finish_run, label=_RUNNING, failed=self._refuse_run)
         self._publish(recording)
 
     def _refuse_run(self, error: InputError) -> None:

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from debugger.formats.bundled import sample_path
-from debugger.model import recorder
+from debugger.model import keyframes
 from debugger.model.engine import Engine, run, schedule_of, snapshot_of, tuned
 from debugger.model.loot.events import LootEvent
 from debugger.model.recorder import simulate
@@ -26,8 +26,8 @@ ticks = st.integers(0, 80)
 def many_keyframes():
     """Matches this small would otherwise have one keyframe, and no seek would restore another."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(recorder, "_EVENTS_PER_SLICE", 5)
-        patch.setattr(recorder, "_LEAST_SPACING", 5)
+        patch.setattr(keyframes, "_EVENTS_PER_SLICE", 5)
+        patch.setattr(keyframes, "_LEAST_SPACING", 5)
         yield
 
 
@@ -37,9 +37,9 @@ def all_events(recording):
 
 @given(matches(), st.lists(ticks, min_size=1, max_size=5))
 def test_any_seek_equals_a_fresh_run(match, seeks):
-    recording, moment = simulate(match), None
+    recording = simulate(match)
     for tick in seeks:
-        moment = recording.moment(Cursor(tick), moment)
+        moment = recording.moment(Cursor(tick))
         fresh = Engine(recording.schedule)
         fresh.jump(tick)
         assert snapshot_of(moment.flow, moment.loot) == fresh.snapshot()

@@ -1,8 +1,6 @@
 """The accolade relay: what is on each player's screen, and what waits behind it."""
 
-from functools import lru_cache
-
-from debugger.model.events import Kind, child_key
+from debugger.model.events import RELAY_STEP, child_key
 from debugger.model.flow.context import FlowContext
 from debugger.model.flow.events import AccoladeRelayed
 from debugger.model.flow.messages import VerbMessage
@@ -20,29 +18,41 @@ def display_name(definitions: tuple[Accolade, ...], tag: str) -> str:
     return definition_of(definitions, tag).name or leaf_of(tag)
 
 
-@lru_cache(maxsize=1024)
-def _family(definition: Accolade) -> TagPath:
-    return tag_path(definition.family or parent_of(definition.tag) or definition.tag)
-
-
 class AccoladeRelay:
     def __init__(self, context: FlowContext) -> None:
         self._context = context
+        self._definitions = context.rules.chains.accolades
+        self._known: dict[str, tuple[TagPath, int]] = {}
 
     def on_accolade(self, message: VerbMessage, cause: int) -> None:
         """Each turn on screen is fixed here, so the queue needs no timers."""
-        context, tick, player = self._context, self._context.state.tick, message.instigator or ""
-        definitions = context.rules.chains.accolades
-        definition = definition_of(definitions, message.verb)
-        length = length_in_ticks(definition.display_time, context.rules.tick_rate)
-        queue = [showing for showing in context.state.screens.get(player, ()) if showing.end > tick]
-        families = [_family(definition_of(definitions, showing.tag)) for showing in queue]
-        place = families.index(_family(definition)) if _family(definition) in families else len(queue)
-        replaced = queue[place].tag if place < len(queue) else None
-        turns = queue[:place]
-        for tag, ticks in [(message.verb, length), *((s.tag, s.end - s.start) for s in queue[place + 1 :])]:
-            start = turns[-1].end if turns else tick
-            turns.append(Showing(tag, start, start + ticks))
-        context.state.screens[player] = tuple(turns)
-        key, turn = child_key(cause, Kind.RELAY), turns[place]
-        context.emit(AccoladeRelayed(tick, key, cause, player, turn.tag, turn.start, turn.end, replaced))
+        state, tag, player = self._context.state, message.verb, message.instigator or ""
+        family, length = self._family_and_length(tag)
+        tick, start = state.tick, state.tick
+        turns: list[Showing] = []
+        turn = replaced = None
+        for showing in state.screens.get(player, ()):
+            if showing.end <= tick:
+                continue
+            if turn is not None:
+                showing = Showing(showing.tag, start, start + showing.end - showing.start)
+            elif self._family_and_length(showing.tag)[0] == family:
+                replaced = showing.tag
+                showing = turn = Showing(tag, start, start + length)
+            turns.append(showing)
+            start = showing.end
+        if turn is None:
+            turns.append(turn := Showing(tag, start, start + length))
+        state.screens[player] = tuple(turns)
+        key = child_key(cause, RELAY_STEP)
+        self._context.emit(AccoladeRelayed(tick, key, cause, player, tag, turn.start, turn.end, replaced))
+
+    def _family_and_length(self, tag: str) -> tuple[TagPath, int]:
+        rules = self._context.rules
+        if rules.chains.accolades is not self._definitions:
+            self._definitions, self._known = rules.chains.accolades, {}
+        if tag not in self._known:
+            definition = definition_of(self._definitions, tag)
+            family = tag_path(definition.family or parent_of(tag) or tag)
+            self._known[tag] = family, length_in_ticks(definition.display_time, rules.tick_rate)
+        return self._known[tag]

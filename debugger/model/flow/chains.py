@@ -1,6 +1,6 @@
 """UEliminationChainProcessor."""
 
-from debugger.model.events import Kind, child_key
+from debugger.model.events import ACCOLADE_STEP, CHAIN_STEP, child_key
 from debugger.model.flow.context import FlowContext
 from debugger.model.flow.events import AccoladeAwarded, ChainOutcome, ChainStepped
 from debugger.model.flow.messages import ELIMINATION_CHANNEL, MessageBus, VerbMessage
@@ -29,7 +29,7 @@ class ChainProcessor:
     def _on_elimination(self, message: VerbMessage, cause: int) -> None:
         context, state = self._context, self._context.state
         rules, player, tick = context.rules.chains, message.instigator, state.tick
-        key, limit = child_key(cause, Kind.CHAIN), rules.chain_time_limit
+        key, limit = child_key(cause, CHAIN_STEP), rules.chain_time_limit
         outcome: ChainOutcome
         if player is None or player == message.target or not state.allows(rules.during):
             outcome = "world" if player is None else "self" if player == message.target else "outside_phase"
@@ -51,6 +51,6 @@ class ChainProcessor:
 
     def _award(self, tag: str, length: int, kill: VerbMessage, cause: int) -> None:
         message = VerbMessage(tag, kill.instigator, None, kill.instigator_tags, kill.context_tags, length)
-        key = child_key(cause, Kind.ACCOLADE)
+        key = child_key(cause, ACCOLADE_STEP)
         self._context.emit(AccoladeAwarded(self._context.state.tick, key, cause, message))
         self._bus.broadcast(message, key)

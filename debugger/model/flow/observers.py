@@ -23,7 +23,7 @@ class Observers:
         self._context = context
         self._perform = perform
         self._hearing: dict[tuple[Trigger, str, EndReason | None], list[int]] = {}
-        self._scorers = [place for place, o in enumerate(context.rules.observers) if o.when == "score"]
+        self.scorers = [place for place, o in enumerate(context.rules.observers) if o.when == "score"]
 
     def notify(
         self, when: Trigger, tag: str, cause: int, reason: EndReason | None = None, run: int | None = None
@@ -38,7 +38,7 @@ class Observers:
 
     def notify_score(self, score: int, cause: int) -> None:
         state = self._context.state
-        for place in self._scorers:
+        for place in self.scorers:
             if (
                 score >= (self._context.rules.observers[place].count or 0)
                 and place not in state.spent_observers

@@ -1,6 +1,6 @@
 """Eliminations as score, which the engine leaves to game code."""
 
-from debugger.model.events import Kind, child_key
+from debugger.model.events import SCORE_STEP, Kind, child_key
 from debugger.model.flow.context import FlowContext
 from debugger.model.flow.events import Scored, ScoresReset
 from debugger.model.flow.observers import Observers
@@ -22,9 +22,9 @@ class Scorer:
         if team is not None:
             score = state.team_scores[team] = state.team_scores.get(team, 0) + counted
         key = context.emit(
-            Scored(state.tick, child_key(cause, Kind.SCORE), cause, player, team, score, counted)
+            Scored(state.tick, child_key(cause, SCORE_STEP), cause, player, team, score, counted)
         )
-        if counted:
+        if counted and self._observers.scorers:
             self._observers.notify_score(score, key)
 
 

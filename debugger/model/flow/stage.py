@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from debugger.model.commands import NEVER, TIMER_SLOT, Command
-from debugger.model.events import EventReached, Kind, child_key
+from debugger.model.events import AGENT_STEP, EventReached, child_key
 from debugger.model.flow.accolades import AccoladeRelay
 from debugger.model.flow.chains import ChainProcessor
 from debugger.model.flow.context import FlowContext
@@ -41,8 +41,9 @@ class FlowStage:
 
     def next_tick(self) -> int:
         """The next tick on which anything happens."""
-        place = self.state.next_command
-        return min(next_due(self.state), self._commands[place].tick if place < len(self._commands) else NEVER)
+        place, timer = self.state.next_command, next_due(self.state)
+        command = self._commands[place].tick if place < len(self._commands) else NEVER
+        return command if command < timer else timer
 
     def run(self, until: int, pause_at: int = NEVER) -> bool:
         """Run through tick `until` and return True, or pause between ticks after `pause_at` events."""
@@ -66,7 +67,7 @@ class FlowStage:
     def _run_tick(self, tick: int) -> None:
         context, state, commands = self.context, self.state, self._commands
         state.tick = state.last_activity = tick
-        while state.timer_heap and next_due(state) == tick:
+        while state.timer_heap and state.timer_heap[0][0] <= tick and next_due(state) == tick:
             context.begin_root(TIMER_SLOT)
             timer = pop_timer(state)
             if timer.observer is not None:
@@ -76,7 +77,7 @@ class FlowStage:
         while state.next_command < len(commands) and (command := commands[state.next_command]).tick == tick:
             state.next_command += 1
             context.begin_root(command.slot)
-            if isinstance(command.action, StartPhase):
+            if type(command.action) is StartPhase:
                 context.spend(command.key)
             self._perform(command.action, command.key, None)
 
@@ -96,7 +97,7 @@ class FlowStage:
         context, tick, instigator = self.context, self.state.tick, kill.instigator
         context.emit(Eliminated(tick, key, cause, kill))
         if kill.target is not None:
-            self.passed_on.append(Command(tick, context.slot, child_key(key, Kind.AGENT), kill, key))
+            self.passed_on.append(Command(tick, context.slot, child_key(key, AGENT_STEP), kill, key))
         message = VerbMessage(
             ELIMINATION_CHANNEL, instigator, kill.target, kill.instigator_tags, kill.context_tags
         )

@@ -40,7 +40,7 @@ class Showing(Struct, frozen=True, gc=False):
     end: int
 
 
-class FlowState(Struct):
+class FlowState(Struct, gc=False):
     tick: int = -1
     event_count: int = 0
     next_command: int = 0

@@ -4,7 +4,7 @@ from heapq import heappop, heappush
 
 from debugger.model.commands import Command
 from debugger.model.errors import InputError
-from debugger.model.events import Kind, child_key
+from debugger.model.events import REMOVAL_STEP, REQUEST_STEP, child_key
 from debugger.model.geometry import ORIGIN, Transform
 from debugger.model.inputs import (
     FIRST_PLAYER_UID,
@@ -19,6 +19,7 @@ from debugger.model.loot.context import NO_CAUSE, LootContext
 from debugger.model.loot.events import AgentChanged, AgentRemoved, LootRequested
 from debugger.model.loot.items import detach_items
 from debugger.model.loot.records import Agent, Handle, Request
+from debugger.model.loot.state import PER_TICK
 
 
 class Agents:
@@ -39,8 +40,8 @@ class Agents:
         if self.requests or self.bereaved:
             self.requests, self.bereaved, self._repeats = [], [], {}
         state = self._state
-        while state.removals and state.removals[0][0] <= state.tick:
-            agent = state.agents.get(heappop(state.removals)[1])
+        while state.removals and state.removals[0] // PER_TICK <= state.tick:
+            agent = state.agents.get(heappop(state.removals) % PER_TICK)
             if agent is not None and agent.removed_at == state.tick:
                 self._remove(agent)
 
@@ -64,7 +65,7 @@ class Agents:
             state.agents[uid] = agent
             state.crowds[agent.state] += 1
             if removed_at is not None:
-                heappush(state.removals, (removed_at, uid))
+                heappush(state.removals, removed_at * PER_TICK + uid)
         self._context.emit(AgentChanged, command.key, command.cause or NO_CAUSE, 0, agent)
         places = self._requesting.get((agent.kind, agent.state))
         if places is None:
@@ -95,14 +96,14 @@ class Agents:
         for place in places:
             repeat = self._repeats[agent.uid, place] = self._repeats.get((agent.uid, place), -1) + 1
             origin = target if target and entries[place].config.spawn_origin == "AtTarget" else own_pose
-            key = child_key(agent.key, _REQUEST + 64 * place)
+            key = child_key(agent.key, REQUEST_STEP + 64 * place)
             request = Request(agent.uid, agent, place, repeat, key, origin)
             self.requests.append(request)
             state.requested += 1
             context.emit(LootRequested, key, agent.key, 0, request)
 
     def _remove(self, agent: Agent) -> None:
-        state, key = self._state, child_key(agent.key, _REMOVED)
+        state, key = self._state, child_key(agent.key, REMOVAL_STEP)
         serials = state.attached.pop(agent.uid, None)
         if serials:
             detach_items(self._context, serials)
@@ -110,7 +111,3 @@ class Agents:
         del state.agents[agent.uid]
         state.crowds[agent.state] -= 1
         self._context.emit(AgentRemoved, key, agent.key, 0, agent)
-
-
-# Plain numbers, since looking up an enum member costs more than the hash that it goes into.
-_REQUEST, _REMOVED = int(Kind.REQUEST), int(Kind.AGENT_REMOVED)

@@ -11,6 +11,7 @@ from debugger.model.loot.context import LootContext
 from debugger.model.loot.events import BORN, CLAIMED, FIRST_CONTENT, GONE, TAKEN, Content, Occasion
 from debugger.model.loot.records import Drop, Host, Item
 from debugger.model.loot.rules import SpawnContent
+from debugger.model.loot.state import PER_TICK
 from debugger.model.loot.templates import Template
 from debugger.model.randomness import next_state
 
@@ -38,7 +39,7 @@ def spawn_item(context: LootContext, number: int, host: Host, drop: Drop, templa
     state.hosts[number] = replace(host, spawned=True, spawned_loot=drop.serial, stream=stream)
     state.born += 1
     if (due := expires_at if claim_at is None else claim_at) is not None:
-        heappush(state.item_times, (due, drop.serial))
+        heappush(state.item_times, due * PER_TICK + drop.serial)
     key = drop.request.key
     context.emit(events.LootBorn, key + BORN, key + TAKEN, number, drop)
     if template.spawn.on_birth.enable:
@@ -55,7 +56,7 @@ def claim_item(context: LootContext, item: Item, cause: int) -> None:
     pose = item.transform if item.parent is None else state.item_transform(item, context.rate)
     item = replace(item, transform=pose, parent=None, claim_at=state.tick, arrives_at=arrives_at)
     state.items[drop.serial] = item
-    heappush(state.item_times, (arrives_at, drop.serial))
+    heappush(state.item_times, arrives_at * PER_TICK + drop.serial)
     context.emit(events.LootClaimed, drop.request.key + CLAIMED, cause, item.host, drop)
     if item.template.spawn.on_collect_begin.enable:
         _spawn_content(context, item, "OnCollectBegin", item.template.spawn.on_collect_begin, CLAIMED)
@@ -64,8 +65,9 @@ def claim_item(context: LootContext, item: Item, cause: int) -> None:
 def advance_items(context: LootContext, finished: list[tuple[int, int]]) -> None:
     """Claim, deliver and expire what is due, adding each item that is gone to `finished`."""
     state, tick = context.state, context.state.tick
-    while state.item_times and state.item_times[0][0] <= tick:
-        serial = heappop(state.item_times)[1]
+    times, next_tick = state.item_times, (tick + 1) * PER_TICK
+    while times and times[0] < next_tick:
+        serial = heappop(times) % PER_TICK
         item = state.items.get(serial)
         if item is None:
             continue

@@ -12,7 +12,7 @@ from debugger.model.loot.rules import Reuse
 IdleHost = tuple[int, int]
 
 
-class Pool(Struct):
+class Pool(Struct, gc=False):
     # Idle hosts, longest idle first. A new cohort begins when PoolIdleLifeSpan is lowered, so that within
     # each one deadlines only rise and the trim need look at the first alone.
     cohorts: list[list[IdleHost]] = []

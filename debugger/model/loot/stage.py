@@ -11,7 +11,7 @@ from debugger.model.loot.agents import Agents
 from debugger.model.loot.context import NO_CAUSE, LootContext
 from debugger.model.loot.events import Change, LootValueSet, OrderGiven
 from debugger.model.loot.records import Request
-from debugger.model.loot.state import LootState
+from debugger.model.loot.state import PER_TICK, LootState
 from debugger.model.loot.step import LootStep
 from debugger.model.match import Match
 from debugger.model.tunables import find_tunable, note_change
@@ -46,17 +46,17 @@ class LootStage:
 
     def next_tick(self) -> int:
         """The next tick on which anything may happen."""
-        state = self.state
-        if state.flagged:
+        state, soonest = self.state, NEVER
+        for heap in (state.item_times, state.removals, state.spawns):
+            if heap and (tick := heap[0] // PER_TICK) < soonest:
+                soonest = tick
+        if state.flagged or soonest == state.tick + 1:
             return state.tick + 1
+        given, generated = state.next_given, state.next_generated
         return min(
-            self._given[state.next_given].tick if state.next_given < len(self._given) else NEVER,
-            self._generated[state.next_generated].tick
-            if state.next_generated < len(self._generated)
-            else NEVER,
-            state.removals[0][0] if state.removals else NEVER,
-            state.spawns[0][0] if state.spawns else NEVER,
-            state.item_times[0][0] if state.item_times else NEVER,
+            soonest,
+            self._given[given].tick if given < len(self._given) else NEVER,
+            self._generated[generated].tick if generated < len(self._generated) else NEVER,
             state.pool.next_trim(self.context.pool_rules.minimum),
         )
 
@@ -99,7 +99,7 @@ class LootStage:
         while place < count and (command := commands[place]).tick == tick:
             place += 1
             context.slot, action = command.slot, command.action
-            if isinstance(action, AgentChange):
+            if type(action) is AgentChange:
                 self._agents.change(action, command)
             elif isinstance(action, Elimination):
                 self._agents.eliminate(action, command)

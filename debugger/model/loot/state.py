@@ -10,8 +10,11 @@ from debugger.model.inputs import AGENT_STATES, AgentState
 from debugger.model.loot.pool import Pool
 from debugger.model.loot.records import Agent, Handle, Host, Item
 
+# Above any UID or drop serial. Packed into one number, heap entries compare faster than pairs.
+PER_TICK = 1 << 22
 
-class LootState(Struct):
+
+class LootState(Struct, gc=False):
     tick: int = -1
     event_count: int = 0
     next_given: int = 0
@@ -32,10 +35,10 @@ class LootState(Struct):
     items: dict[int, Item] = {}
     flagged: list[int] = []
 
-    # Heaps of (tick, UID or serial). An entry that has been overtaken is ignored when it comes up.
-    removals: list[tuple[int, int]] = []
-    spawns: list[tuple[int, int]] = []
-    item_times: list[tuple[int, int]] = []
+    # Heaps of `tick * PER_TICK + UID or serial`. An entry that was overtaken is ignored when it comes up.
+    removals: list[int] = []
+    spawns: list[int] = []
+    item_times: list[int] = []
 
     requested: int = 0
     skipped: int = 0

@@ -13,6 +13,7 @@ from debugger.model.loot import events, items
 from debugger.model.loot.context import LootContext
 from debugger.model.loot.events import BORN, DESTROYED, FLAGGED, POOLED, SKIPPED, TAKEN, TRIMMED
 from debugger.model.loot.records import Drop, FlowField, Host, Request
+from debugger.model.loot.state import PER_TICK
 from debugger.model.loot.templates import spawn_chance
 from debugger.model.randomness import fraction_of, mixed_seed, next_state
 
@@ -36,20 +37,26 @@ class LootStep:
                 requests = sorted(requests, key=by_owner)
             for serial, request in enumerate(requests, state.requested - len(requests) + 1):
                 self._take(serial, request, bereaved)
-        for serial, cause in sorted(bereaved):
-            self._orphan(serial, cause)
-        for command in orders:
-            if isinstance(command.action, FlagHost):
-                self._flag_by_order(command.action, command.key)
-        self._spawn()
+        if bereaved or orders:
+            self._flag_all(bereaved, orders)
+        if state.spawns or self._spawning:
+            self._spawn()
         for command in orders:
             if isinstance(command.action, ClaimLoot):
                 self._claim_by_order(command.action, command.key)
         items.advance_items(context, self._finished)
         if self._finished:
             self._recycle()
-        self._trim()
+        if state.pool.idle:
+            self._trim()
         state.pool.settle(state.tick)
+
+    def _flag_all(self, bereaved: list[tuple[int, int]], orders: list[Command]) -> None:
+        for serial, cause in sorted(bereaved):
+            self._orphan(serial, cause)
+        for command in orders:
+            if isinstance(command.action, FlagHost):
+                self._flag_by_order(command.action, command.key)
 
     def _destroy(self) -> None:
         context, state = self._context, self._state
@@ -90,7 +97,7 @@ class LootStep:
         elif entry.config.attached:
             state.attached.setdefault(request.owner_uid, []).append(serial)
         if entry.delay_ticks:
-            heappush(state.spawns, (drop.spawn_tick, serial))
+            heappush(state.spawns, (state.tick + entry.delay_ticks) * PER_TICK + serial)
         else:
             self._spawning.append(serial)
 
@@ -145,8 +152,8 @@ class LootStep:
 
     def _spawn(self) -> None:
         state = self._state
-        while state.spawns and state.spawns[0][0] <= state.tick:
-            self._spawn_one(heappop(state.spawns)[1])
+        while state.spawns and state.spawns[0] // PER_TICK <= state.tick:
+            self._spawn_one(heappop(state.spawns) % PER_TICK)
         if self._spawning:
             for serial in self._spawning:
                 self._spawn_one(serial)
@@ -163,16 +170,16 @@ class LootStep:
                 self._finished.append((serial, BORN))
 
     def _recycle(self) -> None:
-        context, state = self._context, self._state
-        for serial, step in sorted(self._finished):
+        context, state, life_span = self._context, self._state, self._context.pool_rules.idle_life_span
+        self._finished.sort()
+        for serial, step in self._finished:
             number = state.busy.get(serial)
-            if number is None or state.hosts[number].should_destroy:
+            if number is None or (host := state.hosts[number]).should_destroy or host.drop is None:
                 continue
             del state.busy[serial]
-            host = state.hosts[number].reset(state.tick, context.rate, context.pool_rules.idle_life_span)
-            state.hosts[number] = host
-            state.pool.give_back(number, host.deadline)
-            key = _drop_of(host).request.key
+            state.hosts[number] = pooled = host.reset(state.tick, context.rate, life_span)
+            state.pool.give_back(number, pooled.deadline)
+            key = host.drop.request.key
             context.emit(events.HostPooled, key + POOLED, key + step, number, host.drop)
         self._finished.clear()
 

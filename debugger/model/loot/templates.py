@@ -45,7 +45,8 @@ def spawn_chance(curve: tuple[float, float, float, float], agents: float) -> flo
     elif at_low == at_high:
         chance = at_low
     else:
-        chance = at_low + (at_high - at_low) * min(1.0, max(0.0, (agents - low) / (high - low)))
+        share = (agents - low) / (high - low)
+        chance = at_low if share <= 0 else at_high if share >= 1 else at_low + (at_high - at_low) * share
     return 0.0 if chance < 0 else 1.0 if chance > 1 else chance
 
 

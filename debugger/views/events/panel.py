@@ -48,6 +48,7 @@ class EventsPanel(Panel):
         self._workspace = workspace = shell.workspace
         self._events: EventList | None = None
         self._asked: object = None
+        self._drawn: object = None
         self._followed: tuple[object, object] = None, None
         self._first_future_row = 0
         self.filter = QLineEdit(placeholderText="Filter", clearButtonEnabled=True)
@@ -104,7 +105,10 @@ class EventsPanel(Panel):
         inside = None if cursor.event is None else events.place_of(cursor.tick, cursor.event)
         self._first_future_row = events.first_row_at(cursor.tick + 1) if inside is None else inside + 1
         selected = None if event is None else events.place_of(event.tick, event.key)
-        self.rows.set_rows(len(events), selected)
+        drawn = events, len(events), selected, self._first_future_row, events.opened
+        if drawn != self._drawn:
+            self._drawn = drawn
+            self.rows.set_rows(len(events), selected)
         followed = cursor, self._workspace.selection
         if selected is not None and followed[1] != self._followed[1]:
             self.rows.reveal(selected, 1)

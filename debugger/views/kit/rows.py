@@ -64,6 +64,7 @@ class RowView(QTableView):
         self.selected: int | None = None
         self.columns = list(columns)
         self._cells = cells
+        self._plain = current_theme().text
         self._rows = _Rows(self)
         self.setAccessibleName(name)
         self.setModel(self._rows)
@@ -123,7 +124,7 @@ class RowView(QTableView):
     def paint_cells(
         self, painter: QPainter, y: float, cells: Sequence[Cell], spans: list[tuple[float, float]]
     ) -> None:
-        plain = self.palette().text().color()
+        plain = self._plain
         for cell, column, (left, width) in zip(cells, self.columns, spans, strict=False):
             colour, right = (
                 cell.colour or plain,
@@ -138,6 +139,7 @@ class RowView(QTableView):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         theme, area, spans = current_theme(), self.viewport().rect(), self.spans()
+        self._plain = theme.text
         with QPainter(self.viewport()) as painter:
             if not self.count:
                 draw_hint(painter, QRectF(area), self.empty_text, theme.muted)

@@ -1,6 +1,7 @@
 """The dark and light themes. Meanings use the Okabe-Ito colours, darkened on light for contrast."""
 
 from dataclasses import dataclass, fields
+from functools import lru_cache
 from string import Template
 
 from PySide6.QtGui import QColor, QGuiApplication, QPalette
@@ -49,11 +50,14 @@ def current_theme() -> Theme:
 
 def mix(colour: QColor, towards: QColor, share: float) -> QColor:
     """`share` of `colour` over `towards`, opaque."""
-    return QColor(
-        round(towards.red() + (colour.red() - towards.red()) * share),
-        round(towards.green() + (colour.green() - towards.green()) * share),
-        round(towards.blue() + (colour.blue() - towards.blue()) * share),
-    )
+    return _mixed(colour.rgb(), towards.rgb(), share)
+
+
+@lru_cache(maxsize=1024)
+def _mixed(colour: int, towards: int, share: float) -> QColor:
+    channels = ((colour >> shift & 255, towards >> shift & 255) for shift in (16, 8, 0))
+    red, green, blue = (round(under + (over - under) * share) for over, under in channels)
+    return QColor(red, green, blue)
 
 
 def faded(colour: QColor, opacity: float) -> QColor:

@@ -43,6 +43,7 @@ class PhaseTree(QAbstractScrollArea):
         self._shell = shell
         self._workspace = shell.workspace
         self._revealed: object = None
+        self._drawn: object = None
         self._clock = QElapsedTimer()
         self._timer = QTimer(self, interval=16)
         self._timer.timeout.connect(lambda: self.animate(self._clock.restart()))
@@ -76,7 +77,10 @@ class PhaseTree(QAbstractScrollArea):
         elif not self._timer.isActive():
             self._clock.start()
             self._timer.start()
-        self.viewport().update()
+        drawn = self.nodes, self.looks, list(self.blends.values()), self._workspace.focus.tag, self.hovered
+        if drawn != self._drawn or self.hovered is not None:
+            self._drawn = drawn
+            self.viewport().update()
 
     def box(self, place: int) -> QRectF:
         left, pitch = _MARGIN + min(self.nodes[place].depth, 6) * _INDENT, self.pitch
@@ -213,6 +217,7 @@ class PhaseTree(QAbstractScrollArea):
 
     def scrollContentsBy(self, dx: int, dy: int) -> None:
         self._aim()
+        self.viewport().update()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.refresh()

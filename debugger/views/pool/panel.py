@@ -33,6 +33,7 @@ class PoolPanel(Panel):
         self._moment = workspace.moment
         self.numbers: list[int] = []
         self._sort_column = 0
+        self._shown: object = None
         self._revealed: int | None = None
         self.plot, self.grid, self.details = PoolPlot(shell), HostGrid(), HostDetails(workspace)
         self.table = RowView("Hosts", _COLUMNS, self._cells)
@@ -63,6 +64,18 @@ class PoolPanel(Panel):
 
     def refresh(self) -> None:
         workspace, selected = self._workspace, self._workspace.focus.host
+        # A ChainTimeLimit move leaves the loot as it was, and this is the dearest panel to paint.
+        shown = (
+            workspace.moment.loot,
+            workspace.baseline.loot,
+            workspace.recording.is_preview,
+            workspace.focus.host,
+        )
+        rest = workspace.selection, current_theme()
+        if shown[0] is self._moment.loot and (shown[1:], rest) == self._shown:
+            self.plot.refresh()
+            return
+        self._shown = shown[1:], rest
         has_loot = workspace.recording.loot.final.requested > 0
         self._pages.setCurrentIndex(0 if has_loot else 1)
         self._moment = workspace.moment
@@ -114,7 +127,7 @@ class PoolPanel(Panel):
         ]
 
     def _sort_by(self, column: int) -> None:
-        self._sort_column = column
+        self._sort_column, self._shown = column, None
         self.request_refresh()
 
     def _select(self, number: int) -> None:

@@ -27,6 +27,7 @@ class PoolPlot(pg.GraphicsView):  # type: ignore[misc]
         self._shell = shell
         self._workspace = shell.workspace
         self._drawn: object = None
+        self._overlay: object = None
         self._marks: list[tuple[float, str, int]] = []
         self._peak = 0
         self._box = pg.ViewBox(enableMouse=False, enableMenu=False)
@@ -50,7 +51,10 @@ class PoolPlot(pg.GraphicsView):  # type: ignore[misc]
         if drawn != self._drawn and self._box is not None:
             self._drawn = drawn
             self._set_curves(self._box, axis, theme)
-        self.viewport().update()
+        overlay = drawn, workspace.cursor, workspace.selection
+        if overlay != self._overlay:
+            self._overlay = overlay
+            self.viewport().update()
 
     def _set_curves(self, box: pg.ViewBox, axis: TimeAxis, theme: Theme) -> None:
         recording, baseline = self._workspace.recording, self._workspace.baseline

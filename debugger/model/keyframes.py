@@ -1,0 +1,61 @@
+"""A stage's saved states, from which its state at any cursor is a short run away."""
+
+from bisect import bisect_right
+from collections.abc import Callable
+from operator import attrgetter
+from typing import Generic, Protocol, TypeVar
+
+from debugger.model.flow.state import FlowState
+from debugger.model.loot.state import LootState
+from debugger.model.work import Work, collector_paused
+
+S = TypeVar("S", FlowState, LootState)
+
+_EVENTS_PER_SLICE = 120
+_LEAST_SPACING = 120
+# A seek leaves a state this far behind its target, so that the next steps back are short runs too.
+_TRAIL_TICKS = 24
+
+
+class Stage(Protocol[S]):
+    state: S
+
+    def run(self, until: int, pause_at: int = ...) -> bool: ...
+
+    def run_to_event(self, tick: int, event_count: int) -> None: ...
+
+
+class Keyframes(Generic[S]):
+    def __init__(self, restore: Callable[[S], Stage[S]], first: S) -> None:
+        self._restore: Callable[[S], Stage[S]] = restore
+        self._saved: list[S] = [first.copy()]
+        self._recent: list[S] = []
+
+    def filling(self, stage: Stage[S], until: int) -> Work[None]:
+        """Run the stage. Keyframes are spaced by the state's size, so their memory is linear in events."""
+        state = stage.state
+        while not stage.run(until, state.event_count + _EVENTS_PER_SLICE):
+            if state.event_count - self._saved[-1].event_count >= max(_LEAST_SPACING, state.size()):
+                self._saved.append(state.copy())
+            yield state.tick / max(1, until)
+
+    def state_at(self, tick: int, event_count: int | None = None) -> S:
+        """At the tick's end, or inside it after that many events. It may be shared: never change it."""
+        latest = tick if event_count is None else tick - 1
+        start: S = self._saved[bisect_right(self._saved, latest, key=attrgetter("tick")) - 1]
+        for recent in self._recent:
+            if start.tick < recent.tick <= latest:
+                start = recent
+        if start.tick == tick:
+            return start
+        stage = self._restore(start)
+        with collector_paused():
+            if start.tick < tick - _TRAIL_TICKS:
+                stage.run(tick - _TRAIL_TICKS)
+                start = stage.state.copy()
+            if event_count is None:
+                stage.run(tick)
+            else:
+                stage.run_to_event(tick, event_count)
+        self._recent = [start, stage.state] if event_count is None else [start]
+        return stage.state
