@@ -55,7 +55,7 @@ def offer_checks(desk: Desk, menu: QMenu, target: Target) -> None:
     here = _as_it_is(recording, target, moment)
     if here:
         offer(menu, "Expect this here", partial(desk.expect_all, here))
-    expects = menu.addMenu("Expect")
+    expects = menu.addMenu("Expect that")
     for stated in (*here[:_MOST_RIVALS], *_statements(recording, target, moment)):
         text = describe_expectation(stated, spell)
         offer(expects, text if len(text) < 90 else text[:88] + "…", partial(desk.put_expectation, stated))
