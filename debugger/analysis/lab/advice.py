@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from concurrent.futures import Executor
+from functools import partial
 from typing import get_args
 
 import numpy as np
@@ -10,9 +11,10 @@ from msgspec.structs import replace
 
 from debugger.analysis.lab.batch import scaled
 from debugger.analysis.lab.frontier import CREATED, MEAN_IDLE, WORST_TICK, Grid, mapping_pool
-from debugger.analysis.lab.measures import byte_size
+from debugger.analysis.lab.measures import byte_size, with_interval
 from debugger.analysis.lab.pool_replay import Demand
 from debugger.analysis.lab.population import Member
+from debugger.analysis.lab.statistics import Estimate, estimate
 from debugger.analysis.wording import number
 from debugger.model.loot.rules import PoolRules
 from debugger.model.match import with_value_at
@@ -70,7 +72,7 @@ def describe_advice(grid: Grid, budget: Budget, host_bytes: int = 0) -> str:
     if cell is None:
         least = grid.figures[:, budget.figure].min()
         return f"No setting is within this budget. The least possible is {number(least, 1)}."
-    return f"Best: {describe_setting(grid, cell)}. {describe_figures(grid, cell, host_bytes)}."
+    return f"Best: {describe_setting(grid, cell)}.\n{describe_figures(grid, cell, host_bytes, True)}."
 
 
 def describe_setting(grid: Grid, cell: int) -> str:
@@ -78,10 +80,14 @@ def describe_setting(grid: Grid, cell: int) -> str:
     return f"{number(life_span)} s, minimum {minimum:,}"
 
 
-def describe_figures(grid: Grid, cell: int, host_bytes: int = 0) -> str:
-    created, idle, worst = grid.figures[cell]
-    held = f" ({byte_size(idle * host_bytes)})" if host_bytes else ""
-    return f"{number(created, 1)} created, {worst:,.0f} in the worst tick, {number(idle, 1)} idle{held}"
+def describe_figures(grid: Grid, cell: int, host_bytes: int = 0, intervals: bool = False) -> str:
+    def mean(figure: int) -> str:
+        found = estimate(grid.by_match[:, cell, figure], np.ones(len(grid.members)))
+        return with_interval(found if intervals else Estimate(found.mean), partial(number, decimals=1))
+
+    _, idle, worst = grid.figures[cell]
+    held = f", or {byte_size(idle * host_bytes)}" if host_bytes else ""
+    return f"{mean(CREATED)} created, {worst:,.0f} in the worst tick, {mean(MEAN_IDLE)} idle{held}"
 
 
 def dependence(grid: Grid, other: Alternative, budget: Budget) -> str | None:

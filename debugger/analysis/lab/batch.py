@@ -12,13 +12,12 @@ from time import perf_counter, sleep
 from typing import Any, Generic, TypeVar
 
 from debugger.model.errors import InputError
-from debugger.model.work import Work, collector_paused
+from debugger.model.work import WAITING, Work, collector_paused
 
 T = TypeVar("T")
 # An importable generator function with its arguments, so that it can be sent to another process.
 Task = Callable[[], Work[T]]
 
-WAITING = -1.0
 # Windows cannot wait on more.
 MAX_WORKERS = 61
 # About what starting workers costs. A batch that is over by then starts none.

@@ -133,7 +133,7 @@ def _pool_parting(baseline: Recording, now: Recording) -> Iterator[Difference]:
         was, here = _at(old[name], places[0]), _at(new[name], places[1])
         if len(parted := np.flatnonzero(was != here)):
             first = parted[ticks[parted].argmin()]
-            text = f"Hosts {name} first differ: {here[first]:,}, was {was[first]:,}"
+            text = f"Pool, first at {here[first]:,} {name}, was {was[first]:,}"
             yield Difference(int(ticks[first]), "changed", text)
 
 

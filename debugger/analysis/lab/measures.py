@@ -73,12 +73,20 @@ def interval_text(found: Estimate, text: Callable[[float], str]) -> str:
     return f"{text(found.low).removesuffix('%')}–{text(found.high)}"
 
 
+def with_interval(found: Estimate, text: Callable[[float], str]) -> str:
+    ends = interval_text(found, text)
+    return f"{text(found.mean)} ({ends})" if ends else text(found.mean)
+
+
+def byte_unit(size: float) -> tuple[int, str]:
+    """The unit in which to write this many bytes: its size and its name."""
+    units = (1 << 30, "GiB"), (1 << 20, "MiB"), (1 << 10, "KiB")
+    return next((unit for unit in units if size >= unit[0]), (1, "B"))
+
+
 def byte_size(size: float) -> str:
-    for unit in ("B", "KiB", "MiB"):
-        if size < 1024:
-            return f"{number(size, 1)} {unit}"
-        size /= 1024
-    return f"{number(size, 1)} GiB"
+    unit, name = byte_unit(size)
+    return f"{number(size / unit, 1)} {name}"
 
 
 def _rate(length: int, name: str) -> Measure:

@@ -42,8 +42,7 @@ class Range(Struct, frozen=True):
     def choice(self) -> float:
         """The limit to type: the lowest in the range that has one decimal, or as few more as it takes."""
         for decimals in range(1, 12):
-            rounded: float = math.ceil(exact(self.low) * 10**decimals) / 10**decimals
-            if self.low <= rounded < self.high:
+            if (rounded := _rounded_up(self.low, decimals)) < self.high:
                 return rounded
         return self.low
 
@@ -65,14 +64,23 @@ def solve(rates: Steps, target: Target) -> Solution:
 def describe_solution(solution: Solution, target: Target) -> str:
     most = f"The most is {percent(solution.highest)}, at {number(solution.peak.choice)} s."
     if solution.ranges:
-        return f"Met in {counted(len(solution.ranges), 'range')} of limits. {most}"
-    return f"No limit gives {target.aim} {number(target.percent)}%. {most}"
+        return f"Met in {counted(len(solution.ranges), 'range')} of limits.\n{most}"
+    return f"No limit gives {target.aim} {number(target.percent)}%.\n{most}"
 
 
 def describe_range(found: Range) -> str:
-    if found.high == math.inf:
-        return f"{number(found.low)} s and up"
-    return f"{number(found.low)} to under {number(found.high)} s"
+    """Both ends are rounded up, which keeps it true of any limit typed to the millisecond."""
+    low = number(_rounded_up(found.low, 3))
+    return (
+        f"{low} s and up"
+        if found.high == math.inf
+        else f"{low} to under {number(_rounded_up(found.high, 3))} s"
+    )
+
+
+def _rounded_up(limit: float, decimals: int) -> float:
+    rounded: float = math.ceil(exact(limit) * 10**decimals) / 10**decimals
+    return rounded
 
 
 def _ranges(rates: Steps, wanted: Column) -> list[Range]:

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from debugger.model.tracks import Column
 
 RESAMPLES = 1_000
-HOW_INTERVALS = "95% intervals from resampling whole matches"
+HOW_INTERVALS = "resampled whole for 95% intervals"
 _PERCENTILES = (2.5, 97.5)
 
 

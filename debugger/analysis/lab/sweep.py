@@ -16,10 +16,11 @@ from debugger.analysis.lab.population import Member, check_size, naming
 from debugger.analysis.lab.scores import Score, Values, cost_order, scoring
 from debugger.analysis.lab.statistics import Estimate
 from debugger.analysis.lab.variations import check_sweep_size
+from debugger.formats.csv_export import writing_csv
 from debugger.model.document import Document
 from debugger.model.errors import InputError
 from debugger.model.tunables import find_tunable
-from debugger.model.work import Work
+from debugger.model.work import Work, finish
 
 Vary = Mapping[str, Sequence[float]]
 
@@ -81,8 +82,8 @@ def sweep_tree(result: Sweep) -> dict[str, Any]:
     }
 
 
-def sweep_table(result: Sweep) -> list[list[object]]:
-    """For a spreadsheet: a line of headings, then one for each combination."""
+def sweep_csv(result: Sweep) -> bytes:
+    """A line of headings, then one for each combination."""
     tree = sweep_tree(result)
     lines = []
     for row in tree["rows"]:
@@ -90,7 +91,7 @@ def sweep_table(result: Sweep) -> list[list[object]]:
         for key, figure in row["figures"].items():
             line |= {key if end == "value" else f"{key}_{end}": value for end, value in figure.items()}
         lines.append(line)
-    return [list(lines[0]), *(list(line.values()) for line in lines)]
+    return finish(writing_csv([list(lines[0]), *(list(line.values()) for line in lines)]))
 
 
 def _checking(member: Member, vary: Vary) -> Work[dict[str, list[float]]]:

@@ -4,7 +4,9 @@ import math
 from collections.abc import Mapping, Sequence
 
 from debugger.model.errors import InputError
+from debugger.model.match import Match
 from debugger.model.ticks import exact
+from debugger.model.tunables import Tunable
 
 MAX_COMBINATIONS = 10_000
 MAX_RUNS = 500_000
@@ -26,6 +28,17 @@ def parse_values(text: str) -> list[float]:
     if count > MAX_COMBINATIONS:
         raise InputError(f"this range is over the limit of {MAX_COMBINATIONS:,} combinations")
     return [float(first + step * place) for place in range(count)]
+
+
+def usual_values(tunable: Tunable, match: Match) -> str:
+    """A range of round numbers, from the lowest to about twice the present value."""
+    if tunable.unit == "chance":
+        return "0:1:0.1"
+    reach = min(2 * tunable.value(match), tunable.highest / 2) or 10
+    power = 10.0 ** math.floor(math.log10(reach / 20))
+    step = next(power * factor for factor in (1, 2, 5, 10) if power * factor * 20 >= reach)
+    step = max(1, step) if tunable.unit == "count" else step
+    return ":".join(f"{value:.12g}" for value in (tunable.lowest, math.ceil(reach / step) * step, step))
 
 
 def check_sweep_size(vary: Mapping[str, Sequence[float]], matches: int = 1) -> None:

@@ -85,7 +85,7 @@ def test_solving_finds_every_range_of_a_rate_that_rises_and_falls():
     assert solve(rates, Target("at most", 0)).ranges == [Range(0, 1)]
     impossible = Target("at least", 50)
     assert describe_solution(solve(rates, impossible), impossible) == (
-        "No limit gives at least 50%. The most is 28.6%, at 2 s."
+        "No limit gives at least 50%.\nThe most is 28.6%, at 2 s."
     )
 
 

@@ -64,7 +64,7 @@ def test_a_budget_gives_the_cheapest_setting_within_it():
     assert grid.setting(best_cell(grid, Budget(CREATED, 18))) == (0, 0)
     assert grid.figures[best_cell(grid, Budget(MEAN_IDLE, 100)), CREATED] == 9
     assert describe_advice(grid, Budget(WORST_TICK, 2)).endswith("The least possible is 3.")
-    assert describe_advice(grid, Budget(WORST_TICK, 3), 1024).endswith("2.8 idle (2.8 KiB).")
+    assert describe_advice(grid, Budget(WORST_TICK, 3), 1024).endswith("2.8 idle, or 2.8 KiB.")
 
 
 def test_many_matches_give_means_but_the_worst_tick_of_any():

@@ -1,0 +1,146 @@
+"""A against B: what differs from the baseline, in totals and moment by moment."""
+
+from bisect import bisect_left, bisect_right
+from functools import partial
+
+from PySide6.QtWidgets import QBoxLayout, QMenu, QToolButton
+
+from debugger.analysis.lab.compare import ChangedFigure, Difference, changed_figures, differences, figure_text
+from debugger.analysis.subjects import EventSubject
+from debugger.analysis.wording import clock, counted, number
+from debugger.model.recording import Recording
+from debugger.views.kit.panel import Panel
+from debugger.views.kit.rows import Cell, Column, RowView
+from debugger.views.kit.theme import current_theme
+from debugger.views.kit.widgets import column, flat_button, row
+from debugger.views.lab.baselines import fill_presets
+from debugger.views.shell import Shell
+from debugger.workspace.timespan import Mark
+
+_FIGURES = [Column("", 0.5), *(Column(title, 62, "right") for title in ("baseline", "now", "change"))]
+_MOMENTS = [Column("time", 76), Column("", 80), Column("difference", 0.5)]
+_GLYPHS = {"new": "plus", "lost": "cross", "changed": "diamond", "moved": "arrow"}
+
+
+class ComparePanel(Panel):
+    def __init__(self, shell: Shell) -> None:
+        super().__init__()
+        self._shell = shell
+        self._workspace = workspace = shell.workspace
+        self.figures: list[ChangedFigure] = []
+        self.differences: list[Difference] = []
+        self._compared: tuple[Recording, Recording] | None = None
+        self.figure_table = RowView("Figures that differ", _FIGURES, self._figure_cells)
+        self.figure_table.empty_text = "No figure differs. Tune a value, or compare with a file or a preset."
+        self.table = RowView("Differences in time order", _MOMENTS, self._cells)
+        self.table.empty_text = "No accolade, phase change or pool count differs from the baseline."
+        self.table.row_chosen.connect(self._go_to)
+        tables = row(self.figure_table, self.table, spacing=14)
+        tables.setStretch(0, 44)
+        tables.setStretch(1, 56)
+        self.setLayout(column(self._make_buttons(), tables, spacing=2))
+        self.setContentsMargins(5, 0, 5, 5)
+        self.refresh_on(workspace.recording_changed, workspace.baseline_changed)
+        workspace.recording_changed.connect(self._drop_unseen_marks)
+        workspace.baseline_changed.connect(self._drop_unseen_marks)
+
+    def _make_buttons(self) -> QBoxLayout:
+        def button(text: str, action: str) -> QToolButton:
+            actions = self._shell.actions
+            return flat_button(text, partial(actions.trigger, action), actions.entries[action].label)
+
+        presets = flat_button("Presets…", lambda: None)
+        menu = QMenu(presets)
+        menu.aboutToShow.connect(partial(fill_presets, self._shell, menu))
+        presets.setMenu(menu)
+        presets.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        baselines = button("Pin as baseline", "lab.baseline"), button("Other file…", "lab.against"), presets
+        return row(
+            *baselines, None, button("Previous", "lab.previous"), button("Next", "lab.next"), spacing=2
+        )
+
+    def refresh(self) -> None:
+        baseline, recording = self._workspace.baseline, self._workspace.recording
+        if not recording.is_preview and self._compared != (baseline, recording):
+            self._compared = baseline, recording
+            self.figures, self.differences = changed_figures(*self._compared), differences(*self._compared)
+            self.figure_table.set_rows(len(self.figures))
+            self.table.set_rows(len(self.differences))
+            marks = [
+                Mark(found.tick, f"{found.change}: {found.text}", "difference") for found in self.differences
+            ]
+            self._workspace.span.set_marks("differences", marks)
+        other = (
+            [f"against {baseline.match.name}"]
+            if baseline.match.name not in ("", recording.match.name)
+            else []
+        )
+        facts = ["stale"] * recording.is_preview + [counted(len(self.differences), "difference"), *other]
+        self.set_caption(" · ".join(facts))
+
+    def step(self, direction: int) -> None:
+        """From the chosen row while the cursor is still on it, so that those of one tick come in turn."""
+        if self._workspace.is_stale:
+            self._shell.say("The match is still running; its differences are not known yet")
+            return
+        self.refresh()
+        cursor, chosen, last = (
+            self._workspace.cursor.tick,
+            self.table.selected,
+            self._workspace.recording.last_tick,
+        )
+        ticks = [min(found.tick, last) for found in self.differences]
+        if chosen is not None and ticks[chosen] == cursor:
+            place = chosen + direction
+        else:
+            place = bisect_right(ticks, cursor) if direction > 0 else bisect_left(ticks, cursor) - 1
+        if 0 <= place < len(ticks):
+            self._go_to(place)
+        else:
+            self._shell.say(f"There is no {'later' if direction > 0 else 'earlier'} difference")
+
+    def _go_to(self, place: int) -> None:
+        found = self.differences[place]
+        self.table.set_rows(len(self.differences), place)
+        self.table.reveal(place, 1)
+        self._shell.playback.pause()
+        self._workspace.seek(found.tick)
+        self._workspace.select(None if found.key is None else EventSubject(found.key))
+
+    def _drop_unseen_marks(self) -> None:
+        """Nothing is compared while the panel is out of sight, so its marks would be wrong."""
+        if not self.is_seen():
+            self._compared = None
+            self._workspace.span.set_marks("differences", [])
+
+    def _figure_cells(self, place: int) -> list[Cell]:
+        theme, found = current_theme(), self.figures[place]
+        change = ""
+        if isinstance(found.was, int | float) and isinstance(found.now, int | float):
+            change = ("+" if found.now > found.was else "−") + number(abs(found.now - found.was))
+        return [
+            Cell(found.name),
+            Cell(figure_text(found.was), theme.muted, face="mono"),
+            Cell(figure_text(found.now), face="mono"),
+            Cell(change, theme.orange, face="mono"),
+        ]
+
+    def _cells(self, place: int) -> list[Cell]:
+        theme, found = current_theme(), self.differences[place]
+        colour = {"new": theme.green, "lost": theme.red}.get(found.change, theme.orange)
+        time = clock(found.tick, self._workspace.recording.match.tick_rate)
+        return [
+            Cell(time, theme.muted, face="mono"),
+            Cell(found.change, colour, _GLYPHS[found.change]),
+            Cell(found.text),
+        ]
+
+
+def next_difference(shell: Shell, direction: int = 1) -> None:
+    panel = shell.docks.show_panel("compare")
+    assert isinstance(panel, ComparePanel)
+    panel.step(direction)
+
+
+def previous_difference(shell: Shell) -> None:
+    next_difference(shell, -1)

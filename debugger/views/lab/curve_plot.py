@@ -1,0 +1,154 @@
+"""Accolade rates against ChainTimeLimit, over the histogram of gaps. Dragging on it tunes."""
+
+import math
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, Qt
+
+from debugger.analysis.lab.chain_curve import ChainCurve, Part, Steps
+from debugger.analysis.lab.solving import Range, Target, solve
+from debugger.analysis.wording import number
+from debugger.model.tracks import Column
+from debugger.model.tunables import CHAIN_TIME_LIMIT
+from debugger.views.kit.plots import style_plot
+from debugger.views.kit.theme import Theme, current_theme, faded
+from debugger.views.lab.applying import apply_values
+from debugger.views.lab.plotting import Pointer, add_text, lab_plot, series_colours, title_axes
+from debugger.views.shell import Shell
+
+_USUAL_REACH = 30.0
+_MOST_STEPS_DRAWN = 1_000
+_BINS = 60
+_HISTOGRAM_HEIGHT = 0.45
+_DRAG_STEPS_A_SECOND = 20
+
+
+class CurvePlot:
+    def __init__(self, shell: Shell, small: bool = False) -> None:
+        self.widget = plot = lab_plot("Accolades per kill against ChainTimeLimit")
+        self._shell = shell
+        self._small = small
+        self._reach = _USUAL_REACH
+        self._gesture: object = None
+        self._drawn: object = None
+        self._histogram = pg.PlotCurveItem(fillLevel=0, pen=None)
+        self._meeting = pg.BarGraphItem(x0=[], x1=[], height=0, pen=None)
+        self._band = pg.PlotCurveItem(fillLevel="enclosed", pen=None)
+        self.curves = [pg.PlotCurveItem() for _ in range(1 if small else 5)]
+        self._target = pg.InfiniteLine(angle=0)
+        self.marker = pg.InfiniteLine(angle=90)
+        for item in (self._histogram, self._meeting, self._band, *self.curves, self._target, self.marker):
+            plot.addItem(item)
+        self._names = [add_text(plot, (0.5, 1)) for _ in self.curves]
+        self._corner, self._value = add_text(plot, (1, 0)), add_text(plot, (0, 0))
+        for side in ("left", "bottom"):
+            plot.showAxis(side, not small)
+        self.pointer = Pointer(plot)
+        self.pointer.pressed.connect(self._begin_drag)
+        self.pointer.dragged.connect(self._drag)
+        self.pointer.released.connect(self._end_drag)
+        self.pointer.stepped.connect(lambda across, _: self._tune(self._limit + across / 10))
+
+    @property
+    def _limit(self) -> float:
+        return self._shell.workspace.match.chains.chain_time_limit
+
+    def show_curve(
+        self, curve: ChainCurve | None, length: int, part: Part | None = None, target: Target | None = None
+    ) -> None:
+        """Moving the limit moves only the marker."""
+        theme, limit = current_theme(), self._limit
+        if self._gesture is None:
+            self._reach = _USUAL_REACH * 2 ** math.ceil(math.log2(max(1.0, limit / _USUAL_REACH)))
+        if (drawn := (curve, length, part, target, theme, self._reach)) != self._drawn:
+            self._drawn = drawn
+            self._draw(curve if curve and length in curve.names else None, length, part, target, theme)
+        self.marker.setValue(limit)
+        self._value.setText(f"{number(limit)} s", theme.cursor)
+        self._value.setAnchor((int(limit > 0.8 * self._reach), int(self._small)))
+        self._value.setPos(limit, 0 if self._small else self.widget.viewRange()[1][1])
+
+    def _draw(
+        self, curve: ChainCurve | None, length: int, part: Part | None, target: Target | None, theme: Theme
+    ) -> None:
+        if self._small:
+            style_plot(self.widget, theme)
+        else:
+            title_axes(self.widget, theme, "ChainTimeLimit (s)", "% of kills")
+        self.marker.setPen(pg.mkPen(theme.cursor))
+        for item in (*self.curves, *self._names, self._band, self._histogram, self._corner):
+            item.hide()
+        top = 0.0 if curve is None else self._draw_rates(curve, length, part, theme)
+        top = 1.16 * max(top, 1.0, target.percent if target else 0)
+        self.widget.setRange(xRange=(0, self._reach), yRange=(0, top), padding=0)
+        self._meeting.setVisible(curve is not None and target is not None)
+        self._target.setVisible(self._meeting.isVisible())
+        self._corner.setPos(self._reach, top)
+        if self._small:
+            self._corner.setText(f"0 to {self._reach:g} s", theme.muted)
+            self._corner.show()
+        elif curve is not None:
+            self._draw_histogram(curve.gaps, top, theme)
+        if curve is not None and target is not None:
+            self._draw_target(solve(curve.rates(length, part), target).ranges, target, top, theme)
+
+    def _draw_rates(self, curve: ChainCurve, length: int, part: Part | None, theme: Theme) -> float:
+        """Returns the highest percentage drawn."""
+        lengths, colours, top = list(curve.names), series_colours(theme), 0.0
+        shown = sorted({length, *[other for other in lengths if other != length][: len(self.curves) - 1]})
+        for each, item, name in zip(shown, self.curves, self._names, strict=False):
+            colour = colours[lengths.index(each) % len(colours)]
+            x, y = _outline(curve.rates(each, part), self._reach)
+            item.setData(x, y, pen=pg.mkPen(colour, width=2 if each == length and not self._small else 1))
+            item.show()
+            peak, top = int(y.argmax()), max(top, float(y.max()))
+            name.setText(f"×{each}", colour)
+            name.setPos(min(max(x[peak], 0.03 * self._reach), 0.97 * self._reach), y[peak])
+            name.setVisible(bool(y[peak]) and not self._small)
+            if each == length and len(curve.members) > 1:
+                x, low, high = curve.band(each, min(self._reach, curve.end), part)
+                self._band.setData(np.append(x, x[::-1]), 100 * np.append(low, high[::-1]))
+                self._band.setBrush(faded(colour, 0.25))
+                self._band.show()
+                top = max(top, 100 * float(high.max()))
+        return top
+
+    def _draw_histogram(self, gaps: Column, top: float, theme: Theme) -> None:
+        counts, edges = np.histogram(gaps, _BINS, (0, self._reach))
+        heights = counts * (_HISTOGRAM_HEIGHT * top / max(1, counts.max()))
+        self._histogram.setData(edges, heights, stepMode="center", brush=faded(theme.muted, 0.22))
+        self._corner.setText(f"grey: gaps between kills, up to {counts.max():,} a bar", theme.muted)
+        self._histogram.show()
+        self._corner.show()
+
+    def _draw_target(self, ranges: list[Range], target: Target, top: float, theme: Theme) -> None:
+        seen = [found for found in ranges if found.low < self._reach]
+        lefts, rights = [r.low for r in seen], [min(r.high, self._reach) for r in seen]
+        self._meeting.setOpts(x0=lefts, x1=rights, height=top, brush=faded(theme.green, 0.14))
+        self._meeting.setVisible(bool(seen))
+        self._target.setValue(target.percent)
+        self._target.setPen(pg.mkPen(theme.green, style=Qt.PenStyle.DashLine))
+
+    def _begin_drag(self, at: QPointF) -> None:
+        self._gesture = object()
+        self._drag(at)
+
+    def _drag(self, at: QPointF) -> None:
+        if self._gesture is not None:
+            self._tune(round(min(at.x(), self._reach) * _DRAG_STEPS_A_SECOND) / _DRAG_STEPS_A_SECOND)
+
+    def _end_drag(self) -> None:
+        self._gesture = None
+
+    def _tune(self, limit: float) -> None:
+        apply_values(self._shell, {CHAIN_TIME_LIMIT: max(0.0, round(limit, 6))}, self._gesture)
+
+
+def _outline(rates: Steps, reach: float) -> tuple[Column, Column]:
+    """The corners of the steps, in seconds and percent. Steps finer than a pixel are sampled."""
+    end = min(reach, rates.end)
+    limits = rates.limits[rates.limits <= end]
+    if len(limits) > _MOST_STEPS_DRAWN:
+        limits = np.linspace(0, end, _MOST_STEPS_DRAWN)
+    return np.append(limits.repeat(2)[1:], end), 100 * rates.at(limits).repeat(2)

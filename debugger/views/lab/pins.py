@@ -1,0 +1,59 @@
+"""Choosing the numbers that get a slider in the tuning panel."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLineEdit, QListWidget, QListWidgetItem
+
+from debugger.analysis.lab.presets import ALWAYS_PINNED, with_pin
+from debugger.model.tunables import tunables
+from debugger.views.kit.widgets import column, label
+from debugger.views.lab.applying import attempt
+from debugger.views.shell import Shell
+
+
+class PinDialog(QDialog):
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell.window)
+        self._shell = shell
+        self.filter = QLineEdit(placeholderText="Filter")
+        self.filter.setAccessibleName("Filter the numbers")
+        self.filter.textChanged.connect(self._filter)
+        self.names = QListWidget()
+        self.names.setAccessibleName("Numbers of this match")
+        document = shell.workspace.document
+        # A pin outlives its number, and is listed so that it can be taken out.
+        for name in dict.fromkeys([*document.lab.pinned, *(t.name for t in tunables(document.match))]):
+            if name not in ALWAYS_PINNED:
+                self._show_state(QListWidgetItem(name, self.names))
+        self.names.itemChanged.connect(self._on_change)
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
+        buttons.rejected.connect(self.close)
+        self.setLayout(
+            column(label("Each ticked number gets a slider.", "muted"), self.filter, self.names, buttons)
+        )
+        self.setContentsMargins(12, 12, 12, 12)
+        self.setWindowTitle("Pin numbers to Tuning")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.resize(380, 440)
+
+    def _show_state(self, item: QListWidgetItem) -> None:
+        is_pinned = item.text() in self._shell.workspace.document.lab.pinned
+        item.setCheckState(Qt.CheckState.Checked if is_pinned else Qt.CheckState.Unchecked)
+
+    def _on_change(self, item: QListWidgetItem) -> None:
+        attempt(self._shell, partial(self._pin, item.text(), item.checkState() == Qt.CheckState.Checked))
+        self._show_state(item)
+
+    def _pin(self, name: str, pinned: bool) -> None:
+        workspace = self._shell.workspace
+        workspace.edit(f"{'Pin' if pinned else 'Unpin'} {name}", with_pin(workspace.document, name, pinned))
+
+    def _filter(self, text: str) -> None:
+        for item in map(self.names.item, range(self.names.count())):
+            item.setHidden(text.strip().casefold() not in item.text().casefold())
+
+
+def choose_pins(shell: Shell) -> None:
+    shell.docks.show_panel("tuning")
+    PinDialog(shell).open()

@@ -1,0 +1,57 @@
+"""The chain curve of the open match, at the foot of the tuning panel."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QPaintEvent
+from PySide6.QtWidgets import QSizePolicy
+
+from debugger.views.kit.panel import Panel
+from debugger.views.kit.widgets import column, label
+from debugger.views.shell import Shell
+
+if TYPE_CHECKING:
+    from debugger.views.lab.curve_plot import CurvePlot
+
+
+class SmallCurve(Panel):
+    def __init__(self, shell: Shell) -> None:
+        super().__init__()
+        self.plot: CurvePlot | None = None
+        self._shell = shell
+        self._was_painted = False
+        self._title = label("Double kills per kill, by limit", "muted")
+        self._title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self._parts = column(self._title, None, spacing=0)
+        self.setLayout(self._parts)
+        self.setContentsMargins(7, 4, 7, 0)
+        self.setMinimumHeight(72)
+        self.setAccessibleName("Chain curve of the open match")
+        self.refresh_on(shell.workspace.recording_changed)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        # The plot and its imports wait until the window is on screen.
+        if not self._was_painted:
+            self._was_painted = True
+            self.request_refresh()
+
+    def refresh(self) -> None:
+        if not self._was_painted:
+            return
+        from debugger.views.lab.curve_plot import CurvePlot
+        from debugger.workspace.studies import studies_of
+
+        studies = studies_of(self._shell.workspace)
+        if self.plot is None:
+            self.plot = CurvePlot(self._shell, small=True)
+            self._parts.insertWidget(1, self.plot.widget, 100)
+            self.refresh_on(studies.changed)
+        study = studies.want_own_curve()
+        curve = study.result
+        length = next(iter(curve.names), 2) if curve else 2
+        self.plot.show_curve(curve, length)
+        title = f"{'Double kills' if length == 2 else f'Chains of {length}'} per kill, by limit"
+        if curve is not None and not (len(curve.gaps) and curve.names):
+            title = "Add eliminations to see their chain curve"
+        self._title.setText(study.trouble or (f"{title} (stale)" if curve and study.is_running else title))

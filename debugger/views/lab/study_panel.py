@@ -1,0 +1,106 @@
+"""What the curve, frontier and sweep panels share."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QLabel, QLayout, QPushButton, QSizePolicy, QStackedWidget, QWidget
+
+from debugger.analysis.lab.population import SAME_PLAY, Member, describe_sample
+from debugger.analysis.lab.statistics import HOW_INTERVALS
+from debugger.views.kit.painting import font, png_bytes
+from debugger.views.kit.panel import Panel
+from debugger.views.kit.rows import RowView
+from debugger.views.kit.widgets import column, flat_button, label, row
+from debugger.views.lab.asking import ask_to_save
+from debugger.views.lab.sources import SourceChoice
+from debugger.views.shell import Shell
+from debugger.workspace.studies import Study, studies_of
+
+
+class StudyPanel(Panel):
+    """A body, or a hint in its place, above a line that says what the figures rest on."""
+
+    def __init__(self, shell: Shell, picture_name: str) -> None:
+        super().__init__()
+        self.shell = shell
+        self.studies = studies_of(shell.workspace)
+        self.source = SourceChoice(shell)
+        self.hint = label(tone="muted", wrap=True)
+        self.hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.retry = QPushButton("Try again")
+        self.retry.clicked.connect(self._retry)
+        self.foot = note(wrap=True)
+        self._study: Study[Any] | None = None
+        self._pages = QStackedWidget()
+        self._pages.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self._pages.addWidget(holding(column(None, self.hint, row(None, self.retry, None), None)))
+        self.parts = column(self._pages, self.foot, spacing=2)
+        self.parts.setStretch(0, 1)
+        self.setLayout(self.parts)
+        self.setContentsMargins(8, 0, 8, 5)
+        save = flat_button("PNG", lambda: ask_to_save(shell, picture_name, self.picture), "Save as PNG")
+        self.header_widgets = [self.source.box, save]
+        self.refresh_on(self.studies.changed, shell.workspace.recording_changed)
+
+    def set_body(self, body: QLayout) -> None:
+        self._pages.addWidget(holding(body))
+
+    def picture(self) -> bytes:
+        """The whole panel, so that the sample's size and origin go wherever the plot goes."""
+        return png_bytes(self.grab())
+
+    def show_hint(self, study: Study[Any], otherwise: str) -> None:
+        self._study = study
+        waiting = "Working… The status bar shows how far, and can cancel."
+        self.hint.setText(study.trouble or (waiting if study.is_running else otherwise))
+        self.retry.setVisible(bool(study.trouble))
+        self._pages.setCurrentIndex(0)
+        self.foot.setText("")
+        self.set_caption("")
+
+    def show_body(self, members: Sequence[Member], is_stale: bool, *facts: str) -> None:
+        self._pages.setCurrentIndex(1)
+        sample = describe_sample(members) + (f", {HOW_INTERVALS}" if members[1:] else "")
+        self.foot.setText(f"{sample}. {SAME_PLAY}")
+        self.set_caption(" · ".join(["stale"] * is_stale + list(facts)))
+
+    def try_again(self) -> None:
+        self.request_refresh()
+
+    def _retry(self) -> None:
+        if self._study is not None:
+            self._study.forget()
+        self.try_again()
+
+
+class FigureRows(RowView):
+    """Rows that also tell which column was clicked."""
+
+    cell_clicked = Signal(int, int)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        super().mousePressEvent(event)
+        at = event.position()
+        if event.button() == Qt.MouseButton.LeftButton and (place := self.rowAt(round(at.y()))) >= 0:
+            self.cell_clicked.emit(place, max(0, sum(left <= at.x() for left, _ in self.spans()) - 1))
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        """Its first click has acted already."""
+
+
+def holding(layout: QLayout) -> QWidget:
+    widget = QWidget()
+    widget.setLayout(layout)
+    return widget
+
+
+def note(tone: str = "muted", wrap: bool = True) -> QLabel:
+    """Small print that never makes its panel wider."""
+    widget = label(tone=tone, wrap=wrap)
+    widget.setFont(font("small"))
+    policy = widget.sizePolicy()
+    policy.setHorizontalPolicy(QSizePolicy.Policy.Ignored)
+    widget.setSizePolicy(policy)
+    return widget

@@ -1,0 +1,64 @@
+"""One figure of a sweep against its first number, with a line for each value of its second."""
+
+import numpy as np
+import pyqtgraph as pg
+
+from debugger.analysis.lab.measures import Measure
+from debugger.analysis.lab.sweep import Sweep
+from debugger.analysis.wording import number
+from debugger.views.kit.theme import Theme
+from debugger.views.lab.plotting import add_text, lab_plot, series_colours, title_axes
+
+_MOST_LINES = 5
+_MOST_DOTS = 60
+
+
+class SweepPlot:
+    def __init__(self) -> None:
+        self.widget = lab_plot("The sweep's figure against the varied number")
+        self.lines = [pg.PlotDataItem(antialias=True) for _ in range(_MOST_LINES)]
+        self._bars = pg.PlotCurveItem(connect="pairs")
+        self._names = [add_text(self.widget, (1, 1)) for _ in self.lines]
+        for item in (self._bars, *self.lines):
+            self.widget.addItem(item)
+
+    def draw(self, sweep: Sweep, measure: Measure, theme: Theme) -> None:
+        first, *others = sweep.vary
+        scale, count = 100 if measure.kind == "rate" else 1, len(sweep.rows) // len(sweep.vary[first])
+        title_axes(self.widget, theme, first, f"{measure.title}, % of kills" if scale > 1 else measure.title)
+        for item in (*self.lines, *self._names):
+            item.hide()
+        # Past a few lines nothing can be told apart, so an even spread of them is drawn.
+        shown = np.linspace(0, count - 1, min(count, _MOST_LINES)).round().astype(int).tolist()
+        bars: list[tuple[float, float]] = []
+        points: list[tuple[list[float], list[float]]] = []
+        top = 0.0
+        for place, line, name, colour in zip(
+            shown, self.lines, self._names, series_colours(theme), strict=False
+        ):
+            rows = sorted(sweep.rows[place::count], key=lambda row: row.values[first])
+            found = [(row.values[first], row.figures[measure.key]) for row in rows]
+            x, y = [at for at, _ in found], [scale * figure.mean for _, figure in found]
+            dots = "o" if len(x) <= _MOST_DOTS else None
+            line.setData(x, y, pen=colour, symbol=dots, symbolSize=5, symbolPen=None, symbolBrush=colour)
+            line.show()
+            bars += [(at, scale * end) for at, f in found for end in (f.low, f.high) if end is not None]
+            top = max(top, *y)
+            points.append((x, y))
+            name.setText(", ".join(f"{other} {number(rows[0].values[other])}" for other in others), colour)
+        if others:
+            self._place_names(points)
+        self._bars.setData([at for at, _ in bars], [end for _, end in bars], pen=theme.muted)
+        top = max([top, *(end for _, end in bars)]) or 1
+        across = min(sweep.vary[first]), max(sweep.vary[first])
+        self.widget.setRange(xRange=across, yRange=(0, 1.1 * top), padding=0.03)
+
+    def _place_names(self, points: list[tuple[list[float], list[float]]]) -> None:
+        """Where the lines are furthest apart. One too close to another there goes unnamed."""
+        heights = np.array([y for _, y in points])
+        at, named = int(np.ptp(heights, axis=0).argmax()), list[float]()
+        for name, (x, y) in zip(self._names, points, strict=False):
+            name.setAnchor((int(2 * at >= len(x)), 1))
+            name.setPos(x[at], y[at])
+            name.setVisible(all(abs(y[at] - other) > 0.07 * heights.max() for other in named))
+            named += [y[at]] * name.isVisible()

@@ -1,0 +1,100 @@
+"""Which matches the lab looks at: the open one, many seeds of it, or a folder of playtests."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from msgspec.structs import replace
+from PySide6.QtCore import QObject, Signal
+
+from debugger.analysis.lab.playtests import Playtests, reading_playtests, under_rules
+from debugger.analysis.lab.population import Member, check_size, reseeded
+from debugger.analysis.lab.scores import Values
+from debugger.model.document import Document
+from debugger.model.engine import tuned
+from debugger.model.match import Match
+from debugger.model.tunables import find_tunable
+from debugger.model.work import Work
+from debugger.workspace.workspace import Workspace
+
+
+class MatchSet(QObject):
+    changed = Signal()
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.seeds = 0
+        self.playtests: Playtests | None = None
+        # The playtests are replayed under the open match's rules rather than their own.
+        self.uses_open_rules = False
+        self._workspace = workspace
+        # While a playtest is open for a look, the rules stay those of the match before it.
+        self._kept_rules: Document | None = None
+        self._playtest_inputs: object = None
+        workspace.opened.connect(self._on_opened)
+
+    @property
+    def is_open_match(self) -> bool:
+        return not self.seeds and self.playtests is None
+
+    @property
+    def follows_open_match(self) -> bool:
+        return self.playtests is None or (self.uses_open_rules and self._kept_rules is None)
+
+    def use_seeds(self, seeds: int) -> None:
+        """0 is the open match alone."""
+        check_size(seeds or 1)
+        self._workspace.jobs.drop("lab.playtests")
+        self.seeds, self.playtests = seeds, None
+        self.changed.emit()
+
+    def use_folder(self, folder: Path, then: Callable[[Playtests], None]) -> None:
+        def adopt(playtests: Playtests) -> None:
+            self.seeds, self.playtests, self.uses_open_rules = 0, playtests, False
+            self.changed.emit()
+            then(playtests)
+
+        work = reading_playtests(folder)
+        self._workspace.jobs.start("lab.playtests", work, adopt, label="Reading", cancelled=lambda: None)
+
+    def use_open_rules(self, use: bool) -> None:
+        self.uses_open_rules, self._kept_rules = use, None
+        self.changed.emit()
+
+    def key(self, part: Callable[[Match], Match]) -> object:
+        """Equal while the matches are the same in the `part` that an answer depends on."""
+        if self.playtests is not None:
+            return self.playtests, self.uses_open_rules and part(self._rules().match)
+        match = self._workspace.match
+        return self.seeds, part(replace(match, seed=0) if self.seeds else match)
+
+    def gathering(self) -> Work[list[Member]]:
+        if self.playtests is None:
+            members = [Member("", self._workspace.match)]
+            return reseeded(members, self.seeds) if self.seeds else members
+        if not self.uses_open_rules:
+            return self.playtests.members
+        rules, members = self._rules(), []
+        for member in self.playtests.members:
+            members.append(under_rules(member, rules))
+            yield None
+        return members
+
+    def open_member(self, member: Member, values: Values) -> None:
+        """Show one of the matches, under these values. For a seed that is one undo step."""
+        workspace = self._workspace
+        match = replace(workspace.match, seed=member.match.seed) if member.found is None else member.match
+        match = tuned(match, {n: v for n, v in values.items() if find_tunable(match, n).value(match) != v})
+        if member.found is None:
+            workspace.edit_match(f"Show {member.label or 'these values'}", match)
+            return
+        self._kept_rules, self._playtest_inputs = self._rules(), match.inputs
+        # With other values it is no longer what its file holds, so saving must ask for a name.
+        path = member.path if member.found.is_match_file and match is member.match else None
+        workspace.open(replace(member.found.document, match=match), path, member.label)
+
+    def _rules(self) -> Document:
+        return self._kept_rules or self._workspace.document
+
+    def _on_opened(self) -> None:
+        if self._workspace.match.inputs is not self._playtest_inputs:
+            self._kept_rules = None

@@ -1,0 +1,161 @@
+"""The lab's answers for the chosen matches, worked out in the background when a panel wants them."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Generic, TypeVar
+
+from PySide6.QtCore import QObject, Signal
+
+from debugger.analysis.lab.advice import Alternative, mapping_alternatives
+from debugger.analysis.lab.batch import scaled
+from debugger.analysis.lab.chain_curve import ChainCurve, charting, charting_recording
+from debugger.analysis.lab.chain_steps import feeds_back
+from debugger.analysis.lab.frontier import Grid, mapping_pool, measuring_demands
+from debugger.analysis.lab.pool_replay import Demand, demand_of_recording, demand_part
+from debugger.analysis.lab.population import Member
+from debugger.analysis.lab.stages import flow_part
+from debugger.analysis.lab.sweep import Sweep, Vary, sweeping
+from debugger.model.errors import InputError
+from debugger.model.match import Match
+from debugger.model.recording import Recording
+from debugger.model.tunables import CHAIN_TIME_LIMIT, tunables, with_values
+from debugger.model.work import Work
+from debugger.workspace.jobs import Jobs
+from debugger.workspace.match_set import MatchSet
+from debugger.workspace.workspace import Workspace
+
+T = TypeVar("T")
+
+
+class Study(Generic[T]):
+    """One answer, kept until what it depends on changes, and shown as stale until it is replaced."""
+
+    def __init__(self, jobs: Jobs, name: str, label: str, changed: Callable[[], None]) -> None:
+        self.result: T | None = None
+        # Why the latest work gave no result.
+        self.trouble = ""
+        self.key: object = None
+        self._jobs = jobs
+        self._name = name
+        self._label = label
+        self._changed = changed
+
+    @property
+    def is_running(self) -> bool:
+        return self._name in self._jobs.running
+
+    def want(self, key: object, work: Callable[[], Work[T]]) -> None:
+        """Start `work`, unless the last one started had an equal `key`."""
+        if key != self.key:
+            self.key, self.trouble = key, ""
+            self._jobs.start(
+                self._name,
+                work(),
+                self._end,
+                label=self._label,
+                failed=self._fail,
+                cancelled=partial(self._end, None, "Cancelled."),
+            )
+
+    def forget(self) -> None:
+        self._jobs.drop(self._name)
+        self.key, self.result, self.trouble = None, None, ""
+
+    def _fail(self, error: InputError) -> None:
+        self._end(None, f"{str(error)[:1].upper()}{str(error)[1:]}.")
+        self._jobs.failed.emit(error)
+
+    def _end(self, result: T | None, trouble: str = "") -> None:
+        self.result, self.trouble = result, trouble
+        self._changed()
+
+
+class Studies(QObject):
+    changed = Signal()
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.matches = MatchSet(workspace)
+        self._workspace = workspace
+        jobs, changed = workspace.jobs, self.changed.emit
+        self.own_curve = Study[ChainCurve](jobs, "lab.own_curve", "Drawing the chain curve", changed)
+        self.many_curve = Study[ChainCurve](jobs, "lab.curve", "Drawing the chain curve", changed)
+        self.pool = Study[tuple[Grid, Sequence[Demand]]](jobs, "lab.pool", "Mapping the pool", changed)
+        self.alternatives = Study[list[Alternative]](jobs, "lab.assumed", "Trying other assumptions", changed)
+        self.sweep = Study[Sweep](jobs, "lab.sweep", "Sweeping", changed)
+        self.matches.changed.connect(self._forget_matches)
+        workspace.opened.connect(self._forget_open_match)
+
+    def want_own_curve(self) -> Study[ChainCurve]:
+        recording = self._workspace.recording
+        self.own_curve.want(_chain_part(recording.match), partial(charting_recording, recording))
+        return self.own_curve
+
+    def want_curve(self) -> Study[ChainCurve]:
+        if self.matches.is_open_match:
+            return self.want_own_curve()
+        self.many_curve.want(self.matches.key(_chain_part), partial(self._asking, charting))
+        return self.many_curve
+
+    def want_pool(self) -> None:
+        """The grid first, then the same under each other assumption."""
+        recording = self._workspace.recording
+        if not self.matches.is_open_match:
+            self.pool.want(self.matches.key(_pool_part), partial(self._asking, _mapping))
+        elif not recording.is_preview:
+            self.pool.want(_pool_part(recording.match), partial(_mapping_recording, recording))
+        if self.pool.result is None or self.pool.is_running:
+            self.alternatives.forget()
+        else:
+            self.alternatives.want(self.pool.result[0], partial(mapping_alternatives, *self.pool.result))
+
+    def run_sweep(self, vary: Vary) -> None:
+        self.sweep.forget()
+        self.sweep.want(self._sweep_key(vary), partial(self._asking, partial(sweeping, vary=vary)))
+        self.changed.emit()
+
+    def is_sweep_stale(self) -> bool:
+        return self.sweep.result is not None and self.sweep.key != self._sweep_key(self.sweep.result.vary)
+
+    def _sweep_key(self, vary: Vary) -> object:
+        def unvaried(match: Match) -> Match:
+            return with_values(match, {t.name: t.lowest for t in tunables(match) if t.name in vary})
+
+        return self.matches.key(unvaried)
+
+    def _asking(self, question: Callable[[Sequence[Member]], Work[T]]) -> Work[T]:
+        members = yield from self.matches.gathering()
+        return (yield from question(members))
+
+    def _forget_open_match(self) -> None:
+        self.own_curve.forget()
+        if self.matches.follows_open_match:
+            self._forget_matches()
+
+    def _forget_matches(self) -> None:
+        for study in (self.many_curve, self.pool, self.alternatives, self.sweep):
+            study.forget()
+        self.changed.emit()
+
+
+def studies_of(workspace: Workspace) -> Studies:
+    """Made on first use, which keeps the lab out of the window's start."""
+    return workspace.findChild(Studies) or Studies(workspace)
+
+
+def _chain_part(match: Match) -> Match:
+    return with_values(flow_part(match), {CHAIN_TIME_LIMIT: 0})
+
+
+def _pool_part(match: Match) -> Match:
+    return with_values(demand_part(match), {} if feeds_back(match) else {CHAIN_TIME_LIMIT: 0})
+
+
+def _mapping(members: Sequence[Member]) -> Work[tuple[Grid, Sequence[Demand]]]:
+    demands = yield from scaled(measuring_demands(members), 0, 0.15)
+    return (yield from mapping_pool(members, demands)), demands
+
+
+def _mapping_recording(recording: Recording) -> Work[tuple[Grid, Sequence[Demand]]]:
+    demands = [demand_of_recording(recording)]
+    return (yield from mapping_pool([Member("", recording.match)], demands)), demands
