@@ -1,16 +1,18 @@
 """What a user has marked in a match."""
 
-from debugger.model.fields import Saved, Seconds
+from typing import Annotated
+
+from debugger.model.fields import Saved, Seconds, about
 
 
 class Bookmark(Saved, frozen=True):
-    at: Seconds
-    note: str = ""
+    at: Annotated[Seconds, about("Time", "Where the bookmark is.")]
+    note: Annotated[str, about("Note", "Shown on the rulers and in the command palette.")] = ""
 
 
 class Notes(Saved, frozen=True):
-    description: str = ""
+    description: Annotated[str, about("Description", "What this match is for.")] = ""
     # Where the file opens.
     cursor: Seconds = 0.0
-    loop: tuple[Seconds, Seconds] | None = None
-    bookmarks: tuple[Bookmark, ...] = ()
+    loop: Annotated[tuple[Seconds, Seconds] | None, about("Loop", "Playback repeats this range.")] = None
+    bookmarks: Annotated[tuple[Bookmark, ...], about("Bookmarks", "Moments to come back to.")] = ()

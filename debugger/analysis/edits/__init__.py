@@ -1,0 +1,1 @@
+"""Edits as functions from one document to the next. None validates: `Workspace.edit` does that."""

@@ -1,0 +1,91 @@
+"""Adding, moving, muting, copying and deleting inputs. They are named by id, which outlives their place."""
+
+from collections.abc import Collection, Iterable, Sequence
+
+from msgspec.structs import replace
+
+from debugger.model.engine import schedule_of
+from debugger.model.errors import InputError
+from debugger.model.inputs import FIRST_PLAYER_UID, AgentChange, Input, with_nested
+from debugger.model.match import Match
+from debugger.model.schedule import Schedule, baked
+from debugger.model.ticks import seconds_at
+
+MAX_WAVE = 10_000
+Ids = Collection[int]
+
+
+def added(match: Match, actions: Iterable[Input], tick: int) -> Match:
+    """The match with these as new inputs on `tick`, after those already there."""
+    at = seconds_at(tick, match.tick_rate)
+    return _merged(match, match.inputs, [replace(action, at=at, id=0) for action in actions])
+
+
+def moved(match: Match, ids: Ids, ticks: int) -> Match:
+    if not ticks:
+        return match
+    return _merged(match, deleted(match, ids).inputs, _shifted(match, chosen(match, ids), ticks))
+
+
+def pasted(match: Match, copies: Sequence[Input], tick: int) -> Match:
+    """New inputs with the same gaps as `copies`, the earliest on `tick`."""
+    shifted = _shifted(match, copies, tick - min(map(match.tick_of, copies)))
+    return _merged(match, match.inputs, [replace(written, id=0, line=None) for written in shifted])
+
+
+def muted(match: Match, ids: Ids, mute: bool) -> Match:
+    return replace(match, inputs=tuple(replace(i, muted=mute) if i.id in ids else i for i in match.inputs))
+
+
+def deleted(match: Match, ids: Ids) -> Match:
+    return replace(match, inputs=tuple(written for written in match.inputs if written.id not in ids))
+
+
+def reordered(match: Match, input_id: int, step: int) -> Match:
+    """Swap an input with the one that runs before (-1) or after (1) it on the same tick."""
+    inputs = list(match.inputs)
+    place = next(place for place, written in enumerate(inputs) if written.id == input_id)
+    tick = match.tick_of(inputs[place])
+    others = range(place + 1, len(inputs)) if step > 0 else range(place - 1, -1, -1)
+    other = next((other for other in others if match.tick_of(inputs[other]) == tick), None)
+    if other is None:
+        raise InputError(f"it already runs {'last' if step > 0 else 'first'} on its tick")
+    inputs[place], inputs[other] = inputs[other], inputs[place]
+    return replace(match, inputs=tuple(inputs))
+
+
+def chosen(match: Match, ids: Ids) -> list[Input]:
+    return [written for written in match.inputs if written.id in ids]
+
+
+def free_uid(match: Match) -> int:
+    """The lowest UID above those written in the match. Generated ones count down from the top."""
+    roots = (*match.inputs, *(observer.do for observer in match.observers))
+    uids = (action.agent for root in roots for action in with_nested(root) if isinstance(action, AgentChange))
+    return max((uid for uid in uids if uid < FIRST_PLAYER_UID // 2), default=0) + 1
+
+
+def dying_wave(match: Match, kind: str, count: int) -> list[Input]:
+    if not 1 <= count <= MAX_WAVE:
+        raise InputError(f"a wave has from 1 to {MAX_WAVE:,} agents, not {count:,}")
+    first = max(1, free_uid(match))
+    return [AgentChange(first + place, kind) for place in range(count)]
+
+
+def with_traffic_written(match: Match, previous: Schedule | None = None, agents: bool = True) -> Match:
+    """Turn the generated eliminations, and unless told otherwise the waves, into ordinary inputs."""
+    schedule = schedule_of(match, previous)
+    if agents:
+        return baked(schedule)
+    return replace(baked(replace(schedule, agents=[])), traffic=replace(match.traffic, fights=None))
+
+
+def _shifted(match: Match, inputs: Sequence[Input], ticks: int) -> list[Input]:
+    if min(map(match.tick_of, inputs), default=0) + ticks < 0:
+        raise InputError("that would put an input before the match begins")
+    return [replace(i, at=seconds_at(match.tick_of(i) + ticks, match.tick_rate)) for i in inputs]
+
+
+def _merged(match: Match, kept: Sequence[Input], new: Sequence[Input]) -> Match:
+    # The sort is stable, so each tick keeps its order and the file stays in time order.
+    return replace(match, inputs=tuple(sorted((*kept, *new), key=match.tick_of)))

@@ -1,0 +1,120 @@
+"""What the saved records' annotations say about each field, in the form that an editor needs."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import Any, Literal
+
+from msgspec import NODEFAULT, Struct, inspect
+
+Form = Literal["flag", "whole", "number", "text", "choice", "numbers", "list", "map", "record", "other"]
+Role = Literal["", "tag", "player", "kind", "asset", "tunable", "multiplier"]
+
+# The texts that name something else in the document, besides tags, which say so in their type.
+_VALUE_ROLES: dict[str, Role] = {
+    "Match.players": "player",
+    "Elimination.instigator": "player",
+    "Elimination.target": "player",
+    "Scoring.teams": "player",
+    "AgentChange.kind": "kind",
+    "Waves.kind": "kind",
+    "LootEntry.asset": "asset",
+    "SetValue.name": "tunable",
+    "Lab.pinned": "tunable",
+}
+_KEY_ROLES: dict[str, Role] = {
+    "LootRules.assets": "asset",
+    "LootRules.drops": "kind",
+    "LootEntry.multipliers": "multiplier",
+}
+_PLAIN_FORMS: dict[type, Form] = {
+    inspect.BoolType: "flag",
+    inspect.IntType: "whole",
+    inspect.FloatType: "number",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Shape:
+    form: Form
+    title: str = ""
+    description: str = ""
+    unit: str = ""
+    role: Role = ""
+    optional: bool = False
+    # The sibling flags that must be on for it to be editable.
+    needs: tuple[str, ...] = ()
+    choices: tuple[Any, ...] = ()
+    # A list's or map's items, or each of a fixed row of `size` numbers.
+    item: Shape | None = None
+    key: Shape | None = None
+    size: int = 0
+    # More than one when a `type` key chooses among them.
+    records: tuple[type[Struct], ...] = ()
+
+
+@dataclass(frozen=True)
+class Field:
+    name: str
+    shape: Shape
+    default: Any
+
+
+@cache
+def fields_of(record_type: type[Struct]) -> dict[str, Field]:
+    info = inspect.type_info(record_type)
+    assert isinstance(info, inspect.StructType)
+    fields = {}
+    for field in info.fields:
+        shape = _shape(field.type, f"{record_type.__name__}.{field.name}")
+        shape = replace(shape, title=shape.title or field.name.replace("_", " ").capitalize())
+        default = field.default if field.default_factory is NODEFAULT else field.default_factory()
+        fields[field.name] = Field(field.name, shape, default)
+    return fields
+
+
+def record_shape(record_type: type[Struct]) -> Shape:
+    return Shape("record", records=(record_type,))
+
+
+def _shape(info: inspect.Type, address: str, roles: dict[str, Role] = _VALUE_ROLES) -> Shape:
+    if isinstance(info, inspect.Metadata):
+        return _annotated(_shape(info.type, address, roles), info)
+    if isinstance(info, inspect.UnionType):
+        options = [_shape(each, address) for each in info.types if not isinstance(each, inspect.NoneType)]
+        return replace(_one_of(options), optional=info.includes_none)
+    if isinstance(info, inspect.StructType):
+        return record_shape(info.cls)
+    if isinstance(info, inspect.LiteralType):
+        return Shape("choice", choices=tuple(info.values))
+    if isinstance(info, inspect.StrType):
+        return Shape("text", role=roles.get(address, ""))
+    if isinstance(info, inspect.VarTupleType):
+        return Shape("list", item=_shape(info.item_type, address))
+    if isinstance(info, inspect.DictType):
+        key = _shape(info.key_type, address, _KEY_ROLES)
+        return Shape("map", key=key, item=_shape(info.value_type, address))
+    if isinstance(info, inspect.TupleType):
+        item = _shape(info.item_types[0], address)
+        return Shape("numbers", unit=item.unit, item=item, size=len(info.item_types))
+    return Shape(_PLAIN_FORMS.get(type(info), "other"))
+
+
+def _one_of(options: list[Shape]) -> Shape:
+    if len(options) == 1:
+        return options[0]
+    records = tuple(record for option in options for record in option.records)
+    return Shape("record", records=records) if len(records) == len(options) else Shape("other")
+
+
+def _annotated(shape: Shape, info: inspect.Metadata) -> Shape:
+    words, extra = info.extra_json_schema or {}, info.extra or {}
+    return replace(
+        shape,
+        title=words.get("title", shape.title),
+        description=words.get("description", shape.description),
+        unit=extra.get("unit", shape.unit),
+        needs=extra.get("needs", shape.needs),
+        role="tag" if extra.get("tag") else shape.role,
+    )

@@ -1,0 +1,83 @@
+"""The open document's file: saving to it, and noticing when something else changes it."""
+
+import hashlib
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from debugger.analysis.edits.marks import with_cursor
+from debugger.formats.saving import save_document
+from debugger.workspace.workspace import Workspace
+
+# Polled, since a watcher loses a file that is replaced by a rename, as editors and Perforce do.
+_POLL_MILLISECONDS = 1500
+
+
+class DiskFile(QObject):
+    saved = Signal()
+    # The file has come to differ from, or is again, what was opened or saved.
+    changed = Signal()
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        # Of the file as it was opened or saved, and as it is now. None means that there is no file.
+        self.digest: str | None = None
+        self.digest_now: str | None = None
+        self._workspace = workspace
+        self._stamp: tuple[int, int] | None = None
+        self._timer = QTimer(self, interval=_POLL_MILLISECONDS)
+        self._timer.timeout.connect(self.look)
+        workspace.opened.connect(self.accept)
+
+    @property
+    def differs(self) -> bool:
+        return self.digest_now != self.digest
+
+    def save(self, path: Path) -> None:
+        """Write the document with its cursor. On an InputError the file and the edits are as they were."""
+        workspace = self._workspace
+        # An edit that cannot run is taken back by its run, and must not reach the file first.
+        while workspace.is_stale:
+            workspace.jobs.hurry("run", 1.0)
+        save_document(with_cursor(workspace.document, workspace.cursor.tick), path)
+        workspace.path = path
+        workspace.undo.setClean()
+        self.accept()
+        self.saved.emit()
+
+    def accept(self) -> None:
+        """Take the file as it is now for the one that the document came from."""
+        path = self._workspace.path
+        self._stamp = _stamp_of(path)
+        self.digest = self.digest_now = _digest_of(path)
+        if path is None:
+            self._timer.stop()
+        else:
+            self._timer.start()
+        self.changed.emit()
+
+    def expect(self, digest: str | None) -> None:
+        self.digest = digest
+        self.changed.emit()
+
+    def look(self) -> None:
+        path = self._workspace.path
+        if (stamp := _stamp_of(path)) != self._stamp:
+            self._stamp, before, self.digest_now = stamp, self.digest_now, _digest_of(path)
+            if self.digest_now != before:
+                self.changed.emit()
+
+
+def _stamp_of(path: Path | None) -> tuple[int, int] | None:
+    try:
+        status = None if path is None else path.stat()
+    except OSError:
+        return None
+    return None if status is None else (status.st_mtime_ns, status.st_size)
+
+
+def _digest_of(path: Path | None) -> str | None:
+    try:
+        return None if path is None else hashlib.sha256(path.read_bytes()).hexdigest()
+    except OSError:
+        return None
