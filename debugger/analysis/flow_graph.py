@@ -118,7 +118,7 @@ def _label(observer: Observer) -> str:
     return f"{heard} +{seconds(observer.after)}" if observer.after else heard
 
 
-def _is_dead_end(match: Match, graph: nx.DiGraph, tag: str) -> bool:
+def _is_dead_end(match: Match, graph: "nx.DiGraph[str]", tag: str) -> bool:
     """Nothing follows it, neither by its own links nor by those of a phase that goes on above it."""
     if graph.out_degree(tag):
         return False
@@ -163,7 +163,7 @@ def _looping(events: list[Event]) -> set[str]:
     return looping
 
 
-def _columns(graph: nx.DiGraph, starts: list[str], tags: list[str]) -> list[list[str]]:
+def _columns(graph: "nx.DiGraph[str]", starts: list[str], tags: list[str]) -> list[list[str]]:
     depths = {node: depth for depth, layer in enumerate(nx.bfs_layers(graph, starts)) for node in layer}
     for tag in sorted(tags, key=lambda tag: graph.in_degree(tag) > 0):
         if tag not in depths:

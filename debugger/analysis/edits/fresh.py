@@ -15,7 +15,6 @@ from debugger.model import inputs
 from debugger.model.flow.rules import Accolade, Observer, Phase
 from debugger.model.loot.rules import LootEntry
 from debugger.model.match import Match
-from debugger.model.notes import Bookmark
 from debugger.model.traffic import Waves
 from debugger.model.tunables import CHAIN_TIME_LIMIT
 
@@ -97,7 +96,6 @@ _MAKERS: dict[type[Struct], Callable[[Match], Struct]] = {
     Accolade: _accolade,
     LootEntry: lambda match: LootEntry(next(iter(match.loot.assets), "")),
     Waves: lambda match: Waves(_first_kind(match)),
-    Bookmark: lambda match: Bookmark(0.0),
     inputs.Nested: lambda match: inputs.Nested(first_phase(match), inputs.StartPhase(first_phase(match, -1))),
     inputs.StartPhase: lambda match: inputs.StartPhase(first_phase(match)),
     inputs.EndPhase: lambda match: inputs.EndPhase(first_phase(match)),

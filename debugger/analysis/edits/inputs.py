@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Sequence
 
+import msgspec
 from msgspec.structs import replace
 
 from debugger.model.engine import schedule_of
@@ -56,6 +57,21 @@ def reordered(match: Match, input_id: int, step: int) -> Match:
 
 def chosen(match: Match, ids: Ids) -> list[Input]:
     return [written for written in match.inputs if written.id in ids]
+
+
+def as_text(inputs: Sequence[Input]) -> str:
+    """For the clipboard: one input a line."""
+    return msgspec.json.Encoder().encode_lines(replace(written, id=0) for written in inputs).decode()
+
+
+def from_text(text: str) -> list[Input]:
+    try:
+        inputs: list[Input] = msgspec.json.Decoder(Input).decode_lines(text)
+    except (msgspec.MsgspecError, RecursionError, UnicodeError):
+        inputs = []
+    if not inputs:
+        raise InputError("the clipboard holds no inputs; copy some in the Inputs panel first")
+    return inputs
 
 
 def free_uid(match: Match) -> int:

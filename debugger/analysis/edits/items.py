@@ -14,13 +14,16 @@ from debugger.model.document import Document
 from debugger.model.errors import InputError
 from debugger.model.flow.rules import Accolade, Phase
 from debugger.model.match import FieldPath, Match, value_at, with_value_at
+from debugger.model.notes import Bookmark
 
 # The next document, and where the item is in it.
 Placed = tuple[Document, FieldPath]
 
 
-def with_new_item(document: Document, holder: Property) -> Placed:
-    return _inserted(document, holder, len(holder.value), fresh_item(document.match, holder))
+def with_new_item(document: Document, holder: Property, cursor_seconds: float = 0.0) -> Placed:
+    is_bookmark = holder.path == ("notes", "bookmarks")
+    item = Bookmark(cursor_seconds) if is_bookmark else fresh_item(document.match, holder)
+    return _inserted(document, holder, len(holder.value), item)
 
 
 def duplicated(document: Document, item: Property) -> Placed:

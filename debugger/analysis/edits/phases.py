@@ -42,7 +42,10 @@ def rename_tag(document: Document, old: str, new: str) -> Document:
     depth = len(tag_path(old))
 
     def renamed(tag: str) -> str:
-        return ".".join([new, *tag.split(".")[depth:]]) if matches(tag, old) else tag
+        if not matches(tag, old):
+            return tag
+        check_tag(result := ".".join([new, *tag.split(".")[depth:]]))
+        return result
 
     return following(document, rewritten(document, "tag", renamed))
 

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass, replace
 from typing import Any
 
 from msgspec import NODEFAULT, Struct
-from msgspec.structs import replace
 
 from debugger.analysis.edits.rotation import AXES, angles_of
 from debugger.analysis.edits.shapes import Shape, fields_of, record_shape
@@ -18,7 +18,8 @@ _ANGLE = Shape("number", unit="°")
 _CHANCE_CURVE = ("X", "Y", "Z", "W")
 
 
-class Property(Struct, frozen=True):
+@dataclass(frozen=True, slots=True)
+class Property:
     path: FieldPath
     shape: Shape
     value: Any
@@ -59,7 +60,8 @@ def property_at(document: Document, path: FieldPath) -> Property:
 def child_of(parent: Property, step: str | int) -> Property:
     path, shape = (*parent.path, step), parent.shape
     if shape.item is None:
-        field = fields_of(type(parent.value))[str(step)]
+        record_type: type[Struct] = type(parent.value)
+        field = fields_of(record_type)[str(step)]
         enabled = parent.enabled and all(getattr(parent.value, flag) for flag in field.shape.needs)
         value = getattr(parent.value, field.name)
         return Property(path, field.shape, value, field.shape.title, field.default, enabled)

@@ -21,7 +21,7 @@ Moves = Callable[[str | int], str | int | None]
 def following(
     before: Document, after: Document, holder: FieldPath = (), moves: Moves | None = None
 ) -> Document:
-    """`after`, with every reference still meaning what it did, or an InputError if an input would lose its own.
+    """`after`, with every reference still meaning what it did, or an InputError if one cannot.
 
     `holder` is the path in the match of the list or map whose items have moved.
     """

@@ -17,6 +17,11 @@ _VALUE_ROLES: dict[str, Role] = {
     "Elimination.instigator": "player",
     "Elimination.target": "player",
     "Scoring.teams": "player",
+    "AccoladeBreak.player": "player",
+    "BrokenChainBreak.player": "player",
+    "AccoladeCount.player": "player",
+    "LoggedKill.player": "player",
+    "LoggedAccolade.player": "player",
     "AgentChange.kind": "kind",
     "Waves.kind": "kind",
     "LootEntry.asset": "asset",
@@ -27,6 +32,7 @@ _KEY_ROLES: dict[str, Role] = {
     "LootRules.assets": "asset",
     "LootRules.drops": "kind",
     "LootEntry.multipliers": "multiplier",
+    "Preset.values": "tunable",
 }
 _PLAIN_FORMS: dict[type, Form] = {
     inspect.BoolType: "flag",

@@ -66,6 +66,13 @@ def suggestions(document: Document, prop: Property) -> list[str]:
     return accolade_tags(match) if hears_message or is_accolade else names_for(match, "tag")
 
 
+def completed(text: str, tags: list[str]) -> str:
+    """The one known tag that ends in `text`, since tags are shown without their root; else `text`."""
+    ending = f".{text.strip().casefold()}"
+    found = [tag for tag in tags if f".{tag.casefold()}".endswith(ending)]
+    return found[0] if len(found) == 1 else text.strip()
+
+
 def names_for(match: Match, role: Role) -> list[str]:
     """The names of this kind that the match knows. For tags, its phases."""
     if role == "tag":

@@ -1,0 +1,74 @@
+"""What can be done to a property, each as one undo step. All raise InputError when refused."""
+
+from collections.abc import Callable
+from typing import Any
+
+from debugger.analysis.edits import items
+from debugger.analysis.edits.changes import changed, switched
+from debugger.analysis.edits.phases import PHASES, losses
+from debugger.analysis.edits.properties import Property, property_at
+from debugger.analysis.edits.typed import completed, parsed, suggestions
+from debugger.model.match import FieldPath
+from debugger.model.ticks import seconds_at
+from debugger.views.editor.details.outline import Outline
+from debugger.views.editor.details.sentences import item_noun
+from debugger.views.shell import Shell
+
+# It returns the path to put the user on afterwards, if that changes.
+Command = Callable[[], FieldPath | None]
+
+
+class Commands:
+    def __init__(self, shell: Shell, outline: Outline) -> None:
+        self._shell = shell
+        self._workspace = shell.workspace
+        self._outline = outline
+
+    def type_in(self, prop: Property, text: str) -> FieldPath | None:
+        if prop.shape.role == "tag" and text.strip():
+            text = completed(text, suggestions(self._workspace.document, prop))
+        value = parsed(prop.shape, text)
+        self.set(prop, value)
+        if not prop.is_key:
+            return None
+        self._outline.swap(prop.path, (*prop.path[:-1], value))
+        return (*prop.path[:-1], value)
+
+    def set(self, prop: Property, value: Any) -> None:
+        is_unnamed = prop.is_key or prop.holder is not None
+        name = self._noun(prop) if is_unnamed else prop.title
+        self._workspace.edit(f"Edit {name}", changed(self._workspace.document, prop, value))
+
+    def switch(self, prop: Property) -> None:
+        label = f"Turn {prop.title} {'off' if prop.value else 'on'}"
+        self._workspace.edit(label, switched(self._workspace.document, prop))
+
+    def reset(self, prop: Property) -> None:
+        self._workspace.edit(f"Reset {prop.title}", changed(self._workspace.document, prop, prop.default))
+
+    def add(self, holder: Property) -> FieldPath:
+        workspace = self._workspace
+        now = seconds_at(workspace.cursor.tick, workspace.match.tick_rate)
+        document, path = items.with_new_item(workspace.document, holder, now)
+        workspace.edit(f"Add {item_noun(holder)}", document)
+        return path
+
+    def duplicate(self, item: Property) -> FieldPath:
+        document, path = items.duplicated(self._workspace.document, item)
+        self._workspace.edit(f"Duplicate {self._noun(item)}", document)
+        return path
+
+    def shift(self, item: Property, step: int) -> FieldPath:
+        document, path = items.shifted(self._workspace.document, item, step)
+        self._workspace.edit(f"Move {self._noun(item)}", document)
+        self._outline.swap(item.path, path)
+        return path
+
+    def remove(self, item: Property) -> None:
+        before = self._workspace.document
+        self._workspace.edit(f"Delete {self._noun(item)}", items.without_item(before, item))
+        if item.path[:-1] == PHASES:
+            self._shell.say(f"Deleted {losses(before.match, self._workspace.match)}.")
+
+    def _noun(self, item: Property) -> str:
+        return item_noun(property_at(self._workspace.document, item.path[:-1]))

@@ -1,0 +1,127 @@
+"""The property editor as panels use it: rows, their keys and menu, and a line that explains or refuses."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QEvent, QObject, QPoint, Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QApplication, QSizePolicy, QWidget
+
+from debugger.analysis.edits.properties import Property, property_at
+from debugger.model.document import Document
+from debugger.views.editor.details.commands import Command
+from debugger.views.editor.details.outline import Line
+from debugger.views.editor.details.sentences import item_noun
+from debugger.views.editor.details.view import DetailsView, explanation
+from debugger.views.editor.offers import Offer, answer_key, key_name, offer_menu, run_for
+from debugger.views.kit.widgets import column, label, set_tone
+from debugger.views.shell import Shell
+
+
+class Details(QWidget):
+    def __init__(self, shell: Shell, name: str, roots: Callable[[Document], list[Property]]) -> None:
+        super().__init__()
+        self.view = DetailsView(shell, name, roots)
+        self.footer = label("", "muted", wrap=True)
+        # What the footer says of a row that has no description.
+        self.hint = ""
+        self.error = ""
+        self._shell = shell
+        self._error_row: int | None = None
+        self.footer.setContentsMargins(8, 0, 8, 2)
+        self.footer.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.footer.setMinimumHeight(self.footer.fontMetrics().height() + 2)
+        layout = column(self.view, self.footer, spacing=3)
+        layout.setStretch(0, 1)
+        self.setLayout(layout)
+        self.view.installEventFilter(self)
+        self.view.refused.connect(self.show_error)
+        self.view.current_changed.connect(self._explain)
+        self.view.menu_requested.connect(self._pop_up)
+
+    def show_error(self, cause: str) -> None:
+        self.error, self._error_row = cause, self.view.selected
+        self._explain()
+
+    def clear_error(self) -> None:
+        self.show_error("")
+
+    def offers(self, line: Line) -> list[Offer]:
+        view, commands, prop = self.view, self.view.commands, line.prop
+
+        def offer(text: str, key: str, command: Command) -> Offer:
+            return Offer(text, key, partial(view.attempt, command))
+
+        if not prop.enabled:
+            return []
+        found = []
+        if prop.is_container or line.is_item:
+            holder = (
+                prop if prop.is_container else property_at(self._shell.workspace.document, prop.path[:-1])
+            )
+            found.append(Offer(f"Add {item_noun(holder)}", "Ins", partial(view.add_to, holder)))
+        if line.is_item:
+            found.append(offer("Duplicate", "Ctrl+D", partial(commands.duplicate, prop)))
+            if prop.holder is not None and prop.holder.form == "list":
+                found.append(offer("Move up", "Alt+Up", partial(commands.shift, prop, -1)))
+                found.append(offer("Move down", "Alt+Down", partial(commands.shift, prop, 1)))
+            found.append(offer("Delete", "Del", partial(commands.remove, prop)))
+        elif prop.can_reset:
+            found.append(offer("Reset to default", "Del", partial(commands.reset, prop)))
+        return found
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        return self.view.field is None and answer_key(event, self._meaning_of)
+
+    def _meaning_of(self, event: QKeyEvent) -> Callable[[], object] | None:
+        view, line, row = self.view, self.view.current, self.view.selected
+        if line is None or row is None:
+            return None
+        key = key_name(event)
+        if found := run_for(self.offers(line), event):
+            return found
+        if line.is_open is not None and key == ("Left" if line.is_open else "Right"):
+            return partial(view.set_open, line, not line.is_open)
+        if key in ("Left", "Right"):
+            return partial(
+                view.go_to, line.prop.path[:-1] if key == "Left" and line.depth else line.prop.path
+            )
+        spots = view.inputs_in(row)
+        if key in ("Return", "Enter", "F2"):
+            first = next((spot for spot in spots if spot.part != "switch"), next(iter(spots), None))
+            if first is not None:
+                return partial(view.use, row, first)
+            return partial(view.add_to, line.prop) if line.prop.is_container and line.prop.enabled else None
+        if key == "Space":
+            return next((partial(view.use, row, spot) for spot in spots if spot.part == "switch"), None)
+        if len(spots) == 1 and spots[0].part == "field" and _starts_a_value(event, spots[0].prop):
+            return partial(self._begin_typing, row, event)
+        return None
+
+    def _begin_typing(self, row: int, event: QKeyEvent) -> None:
+        self.view.use(row, self.view.inputs_in(row)[0])
+        if self.view.field is not None:
+            QApplication.sendEvent(self.view.field, event.clone())
+
+    def _pop_up(self, row: int, at: QPoint) -> None:
+        line = self.view.outline.lines[row]
+        self.view.go_to(line.prop.path)
+        menu = offer_menu(self, self.offers(line))
+        if menu.isEmpty():
+            menu.deleteLater()
+        else:
+            menu.popup(at)
+
+    def _explain(self) -> None:
+        if self.view.selected != self._error_row:
+            self.error = ""
+        line = self.view.current
+        about = "" if line is None else explanation(line.prop)
+        self.footer.setText(f"Not changed: {self.error[:300]}." if self.error else about or self.hint)
+        set_tone(self.footer, "error" if self.error else "muted")
+
+
+def _starts_a_value(event: QKeyEvent, prop: Property) -> bool:
+    commands = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier
+    typed = "" if event.modifiers() & commands else event.text()
+    return typed.isalnum() if prop.shape.form == "text" else typed.isdigit() or typed == "-"

@@ -1,0 +1,182 @@
+"""What a row of the editor reads: words, with properties standing among them as fields."""
+
+from collections.abc import Callable
+from typing import Any
+
+from debugger.analysis.describe import describe_action
+from debugger.analysis.edits.properties import Property, child_of, key_of, parts_of
+from debugger.analysis.edits.typed import text_of
+from debugger.analysis.wording import counted, number, without_root
+from debugger.model import inputs
+from debugger.model.flow.rules import Accolade, Observer, Phase
+from debugger.model.loot.rules import LootAsset, LootEntry, LootSpawn, SpawnContent
+from debugger.model.notes import Bookmark
+from debugger.model.observed import Observed
+from debugger.model.traffic import Fights, Waves, agent_count, kill_count
+
+Piece = str | Property
+
+ACTION_WORDS: dict[Any, str] = {
+    inputs.StartPhase: "start",
+    inputs.EndPhase: "end",
+    inputs.Elimination: "elimination",
+    inputs.AgentChange: "agent",
+    inputs.SetValue: "set",
+    inputs.ClaimLoot: "claim item",
+    inputs.FlagHost: "flag host",
+}
+_CHOICE_WORDS: dict[str | int, dict[Any, str]] = {
+    "when": {
+        "phase_start": "starts",
+        "phase_end": "ends",
+        "message": "is awarded",
+        "score": "a score reaches",
+    },
+    "reason": {None: "for any reason", "cancelled": "as cancelled", "finished": "as finished"},
+}
+# What an empty field means, where "none" would not say.
+_ABSENT: dict[str | int, str] = {
+    "during": "any phase",
+    "instigator": "the world",
+    "life_span": "for ever",
+    "name": "its tag",
+}
+_ITEM_NOUNS: dict[str | int, str] = {
+    "players": "player",
+    "observers": "observer",
+    "accolades": "accolade",
+    "assets": "asset",
+    "drops": "agent kind",
+    "teams": "team",
+    "waves": "set of waves",
+    "bookmarks": "bookmark",
+    "multipliers": "multiplier",
+}
+
+
+def pieces_of(prop: Property, is_item: bool) -> list[Piece]:
+    """An item of a list or a map has no label, so it says more in its row."""
+    key: list[Piece] = [key_of(prop)] if is_item and prop.holder and prop.holder.key else []
+    switch: list[Piece] = [prop] if prop.is_switchable else []
+    if switch and prop.value is None:
+        return [prop, "none"]
+    if prop.shape.form == "numbers":
+        return [*switch, *(piece for part in parts_of(prop) for piece in (part.title, part))]
+    if prop.is_container:
+        return [*key, _contents(prop)]
+    if len(prop.shape.records) > 1:
+        return [prop]
+    if prop.shape.form == "record":
+        return [*key, *switch, *_SENTENCES.get(type(prop.value), lambda _: [])(prop)]
+    return [*key, prop]
+
+
+def item_noun(holder: Property) -> str:
+    if holder.path[-2] == "drops":
+        return "entry"
+    if holder.path[-1] == "tags":
+        return "phase" if holder.shape.form == "list" else "length"
+    is_team = holder.path[-2] == "teams"
+    return "player" if is_team else _ITEM_NOUNS.get(holder.path[-1], "item")
+
+
+def choices_of(prop: Property) -> dict[Any, str]:
+    """Each value of a drop-down with its words; empty for any other field."""
+    if len(prop.shape.records) > 1:
+        return {record: ACTION_WORDS.get(record, record.__name__) for record in prop.shape.records}
+    values = (None, *prop.shape.choices) if prop.shape.choices and prop.shape.optional else prop.shape.choices
+    words = _CHOICE_WORDS.get(prop.path[-1], {None: "none"})
+    return {value: words.get(value, str(value)) for value in values}
+
+
+def shown_text(prop: Property, phases_root: str = "") -> str:
+    """`phases_root` is left off every tag but a phase's own declaration."""
+    if choices := choices_of(prop):
+        return choices[type(prop.value) if prop.shape.records else prop.value]
+    if prop.shape.form == "flag" or prop.is_switchable:
+        return "on" if prop.value else "off"
+    if prop.value is None:
+        return _ABSENT.get(prop.path[-1], "none")
+    is_declaration = prop.path[1:3] == ("phases", "tags") and prop.path[-1] == "tag"
+    if prop.shape.role == "tag" and not is_declaration and prop.value.startswith(f"{phases_root}."):
+        return without_root(prop.value, 1)
+    return f"{text_of(prop)} {prop.shape.unit}".strip()
+
+
+def _contents(holder: Property) -> str:
+    if not holder.value:
+        return "none yet"
+    names = list(holder.value)[:20]
+    if holder.path[-2] != "match" and isinstance(holder.value, tuple) and isinstance(names[0], str):
+        return ", ".join(names)
+    plurals = {"entry": "entries", "set of waves": "sets of waves"}
+    return counted(len(holder.value), item_noun(holder), plurals.get(item_noun(holder)))
+
+
+def _fill(prop: Property, template: str) -> list[Piece]:
+    """`template` alternates words and field names, between bars."""
+    parts = enumerate(template.split("|"))
+    return [child_of(prop, part) if place % 2 else part for place, part in parts if part]
+
+
+def _phase(prop: Property) -> list[Piece]:
+    phase: Phase = prop.value
+    timer = "|tag|timer|duration" + ("" if phase.duration is None and phase.next is None else "|then|next")
+    return _fill(prop, timer + ("" if phase.cancellable else "|cannot be cancelled"))
+
+
+def _observer(prop: Property) -> list[Piece]:
+    observer: Observer = prop.value
+    heard = "When|tag|" + ("or a tag under it" if observer.match == "partial" else "") + "|when"
+    template = "When|when||count" if observer.when == "score" else heard
+    template += "||reason" if observer.reason else ""
+    template += "|wait|after|then|do" if observer.after else "|then|do"
+    condition = _fill(prop, "if|during|is active") if observer.during else []
+    return [*_fill(prop, template), *_action(child_of(prop, "do")), *condition]
+
+
+def _action(prop: Property) -> list[Piece]:
+    templates: dict[type, str] = {
+        inputs.StartPhase: "|tag",
+        inputs.EndPhase: "|tag",
+        inputs.Elimination: "of|target|by|instigator",
+        inputs.AgentChange: "|kind||agent|becomes|state",
+        inputs.SetValue: "|name|to|value",
+    }
+    template = templates.get(type(prop.value))
+    return [describe_action(prop.value)] if template is None else _fill(prop, template)
+
+
+def _entry(prop: Property) -> list[Piece]:
+    _, first, _, last = prop.value.spawn_probability
+    ends = dict.fromkeys(f"{number(100 * chance, 1)}%" for chance in (first, last))
+    return [*_fill(prop, "|enable||asset|on|agent_behavior_state"), " to ".join(ends)]
+
+
+def _content(prop: Property) -> list[Piece]:
+    content: SpawnContent = prop.value
+    return [child_of(prop, "enable"), ", ".join((*content.actors, *content.fx, *content.sounds))]
+
+
+def _spawn(prop: Property) -> list[Piece]:
+    tables = (child_of(prop, name) for name in LootSpawn.__struct_fields__)
+    return [", ".join(table.title for table in tables if table.value.enable) or "nothing"]
+
+
+_SENTENCES: dict[type, Callable[[Property], list[Piece]]] = {
+    Phase: _phase,
+    Observer: _observer,
+    LootEntry: _entry,
+    SpawnContent: _content,
+    LootSpawn: _spawn,
+    Accolade: lambda prop: _fill(prop, "|tag|shows|name|for|display_time"),
+    LootAsset: lambda prop: _fill(prop, "lasts|life_span|worth|value"),
+    Bookmark: lambda prop: _fill(prop, "|at||note"),
+    Observed: lambda prop: [f"what {prop.value.source or 'the log'} said, kept to check the rules against"],
+    Fights: lambda prop: [counted(kill_count(prop.value), "elimination")],
+    Waves: lambda prop: [
+        *_fill(prop, "|count|waves of|size||kind|every|every"),
+        counted(agent_count(prop.value), "agent"),
+    ],
+    inputs.Nested: lambda prop: [*_fill(prop, "cancelling|cancelling"), describe_action(prop.value.do)],
+}

@@ -1,0 +1,65 @@
+"""The Flow panel: which phase can start which, and the way that this match went."""
+
+from PySide6.QtWidgets import QScrollArea
+
+from debugger.analysis.flow_graph import MAX_FLOW_PHASES, FlowGraph, Link, flow_graph, taken_links
+from debugger.analysis.wording import counted
+from debugger.model.recording import Recording
+from debugger.model.work import Work
+from debugger.views.editor.flow_canvas import FlowCanvas
+from debugger.views.kit.panel import Panel
+from debugger.views.kit.widgets import column, label
+from debugger.views.shell import Shell
+
+_JOB = "flow graph"
+_LEGEND = (
+    "Green: taken by the cursor.  Blue: taken later.  Dashed: never taken.  Right-click a phase to edit it."
+)
+_EMPTY = FlowGraph([], [], {})
+
+
+class FlowPanel(Panel):
+    def __init__(self, shell: Shell) -> None:
+        super().__init__()
+        self._workspace = workspace = shell.workspace
+        self._drawn: object = None
+        self.canvas = FlowCanvas(shell)
+        area = QScrollArea(widgetResizable=True)
+        area.setAccessibleName("Phase flow")
+        area.setWidget(self.canvas)
+        area.setFocusProxy(self.canvas)
+        area.setMinimumSize(60, 40)
+        legend = label(_LEGEND, "muted", wrap=True)
+        layout = column(area, legend, spacing=2)
+        layout.setContentsMargins(10, 0, 6, 6)
+        self.setLayout(layout)
+        self.refresh_on(workspace.recording_changed, workspace.cursor_changed, workspace.selection_changed)
+
+    def refresh(self) -> None:
+        recording, jobs = self._workspace.recording, self._workspace.jobs
+        if recording.flow is not self._drawn:
+            self._drawn, count = recording.flow, len(recording.schedule.spellings)
+            if 0 < count <= MAX_FLOW_PHASES:
+                jobs.start(_JOB, _surveying(recording), lambda found: self._show(*found))
+                jobs.hurry(_JOB, 0.01)
+            else:
+                jobs.drop(_JOB)
+                too_many = f"The flow is drawn for up to {MAX_FLOW_PHASES} phases; this match has {count:,}."
+                self.canvas.empty_text = too_many if count else "No phases yet. Right-click here to add one."
+                self._show(_EMPTY, {})
+        self.canvas.update()
+
+    def _show(self, graph: FlowGraph, taken: dict[Link, int]) -> None:
+        self.canvas.show_graph(graph, taken)
+        found = list(graph.findings.values())
+        counts = [
+            counted(found.count("instant loop"), "phase") + " in an instant loop",
+            f"{found.count('unreachable')} unreachable",
+            counted(found.count("dead end"), "dead end"),
+        ]
+        self.set_caption(" · ".join(count for count in counts if not count.startswith("0")))
+
+
+def _surveying(recording: Recording) -> Work[tuple[FlowGraph, dict[Link, int]]]:
+    graph = yield from flow_graph(recording)
+    return graph, (yield from taken_links(recording, graph.links))

@@ -1,0 +1,141 @@
+"""The inputs in the order they run, with any number of them selected."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from operator import itemgetter
+
+from PySide6.QtCore import QRectF, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
+
+from debugger.analysis.describe import describe_action, short_tag
+from debugger.analysis.wording import clock
+from debugger.model import inputs
+from debugger.model.inputs import Input
+from debugger.model.match import Match
+from debugger.model.work import Work
+from debugger.views.kit.painting import NO_PEN, draw_box, smooth
+from debugger.views.kit.rows import ROW_HEIGHT, Cell, Column, RowView
+from debugger.views.kit.theme import current_theme
+from debugger.workspace.workspace import Workspace
+
+# Each input with its tick.
+Listing = list[tuple[int, Input]]
+_COLUMNS = (Column("Time", 72), Column("Input", 0.9), Column("", 62, "right"))
+_GLYPHS: dict[type, tuple[str, str]] = {
+    inputs.StartPhase: ("play", "green"),
+    inputs.EndPhase: ("square", "green"),
+    inputs.Elimination: ("dot", "blue"),
+    inputs.AgentChange: ("ring", "muted"),
+    inputs.SetValue: ("sliders", "orange"),
+    inputs.ClaimLoot: ("arrow", "green"),
+    inputs.FlagHost: ("cross", "red"),
+}
+_PER_SLICE = 2000
+_SHIFT, _CONTROL = Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.ControlModifier
+
+
+def listing(match: Match, wanted: str) -> Work[Listing]:
+    """The inputs whose line has every word of `wanted`."""
+    words = wanted.casefold().split()
+    found: Listing = []
+    for start in range(0, len(match.inputs), _PER_SLICE):
+        part = match.inputs[start : start + _PER_SLICE]
+        found += [(match.tick_of(written), written) for written in part if not words or _has(written, words)]
+        yield None
+    return sorted(found, key=itemgetter(0))
+
+
+def _has(written: Input, words: list[str]) -> bool:
+    line = f"{describe_action(written)} {'muted' if written.muted else ''}".casefold()
+    return all(word in line for word in words)
+
+
+class InputsTable(RowView):
+    # By the user.
+    ids_changed = Signal()
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__("Inputs", _COLUMNS, self._cells_of)
+        self.listing: Listing = []
+        self.ids: set[int] = set()
+        # The input that Up and Down move from, and the row that a Shift range reaches back to.
+        self.current_id: int | None = None
+        self._anchor = 0
+        self._modifiers = Qt.KeyboardModifier.NoModifier
+        self._workspace = workspace
+        self.row_chosen.connect(self._choose_rows)
+
+    def show_listing(self, rows: Listing) -> None:
+        self.listing = rows
+        if self.ids:
+            self.ids = {written.id for _, written in rows if written.id in self.ids}
+        self.select_ids(self.ids)
+
+    def select_ids(self, ids: set[int]) -> None:
+        self.ids = ids
+        wanted = {self.current_id} if self.current_id in ids else ids
+        rows = (row for row, (_, written) in enumerate(self.listing) if written.id in wanted) if ids else ()
+        row = next(iter(rows), None)
+        self.current_id = None if row is None else self.listing[row][1].id
+        if row != self.selected:
+            self._anchor = row or 0
+        self.set_rows(len(self.listing), row)
+
+    def select_all(self) -> None:
+        self.select_ids({written.id for _, written in self.listing})
+        self.ids_changed.emit()
+
+    def reveal_tick(self, tick: int) -> None:
+        if self.listing:
+            self.reveal(min(bisect_left(self.listing, tick, key=itemgetter(0)), self.count - 1), 2)
+
+    def paint_cells(
+        self, painter: QPainter, y: float, cells: Sequence[Cell], spans: list[tuple[float, float]]
+    ) -> None:
+        row = self.rowAt(round(y)) if painter.device() is self.viewport() else -1
+        if row >= 0 and row != self.selected and self.listing[row][1].id in self.ids:
+            box = QRectF(1.5, y - ROW_HEIGHT / 2 + 0.5, self.viewport().width() - 3, ROW_HEIGHT - 1)
+            draw_box(smooth(painter), box, current_theme().selection, NO_PEN, 4)
+        super().paint_cells(painter, y, cells, spans)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._modifiers = event.modifiers()
+        row = self.rowAt(round(event.position().y()))
+        if (
+            event.button() == Qt.MouseButton.RightButton
+            and row >= 0
+            and self.listing[row][1].id not in self.ids
+        ):
+            self._choose_rows(row)
+        super().mousePressEvent(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        self._modifiers = event.modifiers() & _SHIFT
+        super().keyPressEvent(event)
+
+    def _choose_rows(self, row: int) -> None:
+        self.current_id = self.listing[row][1].id
+        if self._modifiers & _SHIFT:
+            first, last = sorted((row, self._anchor))
+            ids = {written.id for _, written in self.listing[first : last + 1]}
+        else:
+            self._anchor = row
+            ids = self.ids ^ {self.current_id} if self._modifiers & _CONTROL else {self.current_id}
+        self.select_ids(ids)
+        self.ids_changed.emit()
+
+    def _cells_of(self, row: int) -> list[Cell]:
+        (tick, written), theme, recording = self.listing[row], current_theme(), self._workspace.recording
+        state = "muted" if written.muted else "past end" if tick > recording.last_tick else ""
+        is_dim = bool(state) or tick > self._workspace.cursor.tick
+        glyph, colour = _GLYPHS[type(written)]
+        return [
+            Cell(clock(tick, recording.match.tick_rate), theme.muted, face="mono"),
+            Cell(
+                describe_action(written, lambda tag: short_tag(recording, tag)),
+                theme.muted if is_dim else None,
+                glyph,
+                theme.muted if state else getattr(theme, colour),
+            ),
+            Cell(state, theme.orange, face="small"),
+        ]
