@@ -1,10 +1,9 @@
 """Draws the flow graph, and lets its phases be selected by mouse or keyboard."""
 
-from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, QSizeF, Qt
+from PySide6.QtCore import QPoint, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import (
     QColor,
     QContextMenuEvent,
-    QHelpEvent,
     QKeyEvent,
     QMouseEvent,
     QPainter,
@@ -12,16 +11,16 @@ from PySide6.QtGui import (
     QPen,
     QResizeEvent,
 )
-from PySide6.QtWidgets import QScrollArea, QToolTip, QWidget
+from PySide6.QtWidgets import QScrollArea, QWidget
 
 from debugger.analysis.describe import describe_observer, short_tag
 from debugger.analysis.flow_graph import ANY_TIME, INPUTS, FlowGraph, Link
 from debugger.analysis.subjects import PhaseSubject
 from debugger.model.tags import parent_of, same_tag
 from debugger.views.editor.flow_layout import Route, boxes_of, routes_of, smallest_size, title_of
+from debugger.views.editor.tips import Tips
 from debugger.views.kit.painting import NO_PEN, draw_box, draw_hint, draw_text, smooth, text_width
 from debugger.views.kit.theme import Theme, current_theme, faded, mix
-from debugger.views.kit.widgets import tooltip
 from debugger.views.shell import Shell
 
 _FINDINGS = {
@@ -29,6 +28,8 @@ _FINDINGS = {
     "dead end": ("pink", "Nothing can follow it. That is right for a match's last phase."),
     "instant loop": ("red", "Starting it comes back round to it within the same tick."),
 }
+# The graph shrinks this far to fit before it scrolls.
+_SMALLEST_SCALE = 0.8
 
 
 class FlowCanvas(QWidget):
@@ -39,16 +40,21 @@ class FlowCanvas(QWidget):
         self.taken: dict[Link, int] = {}
         self.boxes: dict[str, QRectF] = {}
         self._routes: list[Route] = []
+        self._scale = 1.0
         self._shell = shell
         self._workspace = shell.workspace
         self.setAccessibleName("Phase flow graph")
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        Tips(self, self._tip_at)
 
     def show_graph(self, graph: FlowGraph, taken: dict[Link, int]) -> None:
         self.graph, self.taken = graph, taken
-        self.setMinimumSize(smallest_size(graph).toSize())
+        self.setMinimumSize((smallest_size(graph) * _SMALLEST_SCALE).toSize())
         self.setAccessibleDescription("; ".join(f"{tag}: {found}" for tag, found in graph.findings.items()))
         self._arrange()
+
+    def centre_of(self, node: str) -> QPoint:
+        return (self.boxes[node].center() * self._scale).toPoint()
 
     def describe(self, node: str) -> str:
         """The phase, what is wrong with it, and each way into it."""
@@ -69,7 +75,7 @@ class FlowCanvas(QWidget):
             if not self.boxes:
                 draw_hint(painter, QRectF(self.rect()), self.empty_text, theme.muted)
                 return
-            smooth(painter)
+            smooth(painter).scale(self._scale, self._scale)
             for route in self._routes:
                 self._paint_link(painter, route, theme)
             active = {phase.tag for phase in self._workspace.moment.flow.active.values()}
@@ -94,29 +100,29 @@ class FlowCanvas(QWidget):
         tag = tags[0] if selected is None else tags[(tags.index(selected) + step) % len(tags)]
         self._workspace.select(PhaseSubject(tag))
         if (viewport := self.parent()) is not None and isinstance(area := viewport.parent(), QScrollArea):
-            area.ensureVisible(
-                round(self.boxes[tag].center().x()), round(self.boxes[tag].center().y()), 90, 30
-            )
+            area.ensureVisible(self.centre_of(tag).x(), self.centre_of(tag).y(), 90, 30)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         by_key = event.reason() == QContextMenuEvent.Reason.Keyboard
         tag = self._selected() if by_key else self._tag_at(event.pos())
         self._shell.pop_up("phases", None if tag is None else PhaseSubject(tag), event.globalPos())
 
-    def event(self, event: QEvent) -> bool:
-        if not isinstance(event, QHelpEvent) or event.type() != QEvent.Type.ToolTip:
-            return super().event(event)
-        tag = self._tag_at(event.pos())
-        QToolTip.showText(event.globalPos(), tooltip("" if tag is None else self.describe(tag)), self)
-        return True
+    def _tip_at(self, point: QPoint) -> str:
+        tag = self._tag_at(point)
+        return "" if tag is None else self.describe(tag)
 
     def _arrange(self) -> None:
-        self.boxes = boxes_of(self.graph, QSizeF(self.size()))
+        needed = smallest_size(self.graph)
+        fitting = min(self.width() / needed.width(), self.height() / needed.height())
+        self._scale = min(max(_SMALLEST_SCALE, fitting), 1.0)
+        self.boxes = boxes_of(self.graph, QSizeF(self.size()) / self._scale)
         self._routes = routes_of(self.graph, self.boxes)
         self.update()
 
     def _tag_at(self, point: QPoint) -> str | None:
-        found = next((node for node, box in self.boxes.items() if box.contains(QPointF(point))), None)
+        found = next(
+            (node for node, box in self.boxes.items() if box.contains(QPointF(point) / self._scale)), None
+        )
         return None if found in (INPUTS, ANY_TIME) else found
 
     def _selected(self) -> str | None:
@@ -140,7 +146,9 @@ class FlowCanvas(QWidget):
         )
         painter.save()
         painter.translate(route.path.pointAtPercent(1))
-        painter.rotate(-route.path.angleAtPercent(0.97))
+        painter.rotate(
+            -route.path.angleAtPercent(route.path.percentAtLength(max(0, route.path.length() - 3)))
+        )
         painter.setPen(NO_PEN)
         painter.setBrush(colour)
         painter.drawPolygon([QPointF(1, 0), QPointF(-7, -4), QPointF(-7, 4)])

@@ -10,9 +10,9 @@ from debugger.analysis.flow_graph import ANY_TIME, INPUTS, FlowGraph, Link
 from debugger.model.tags import leaf_of
 from debugger.views.kit.painting import text_width
 
-_HEIGHT, _ROW_PITCH, _WIDEST_PITCH = 38, 66, 96
+_HEIGHT, _ROW_PITCH, _WIDEST_PITCH = 38, 70, 92
 _NARROWEST_GAP, _WIDEST_GAP, _WIDEST_BOX = 44, 130, 170
-_MARGIN = 26
+_MARGIN, _LANE = 30, 16
 
 
 class Route(NamedTuple):
@@ -39,57 +39,65 @@ def boxes_of(graph: FlowGraph, room: QSizeF) -> dict[str, QRectF]:
     pitch = min(max((room.height() - _MARGIN) / rows, _ROW_PITCH), _WIDEST_PITCH)
     top = max(_MARGIN, (room.height() - pitch * (rows - 1) - _HEIGHT) / 2)
     boxes: dict[str, QRectF] = {}
+    sources: dict[str, list[str]] = {}
+    for link in graph.links:
+        sources.setdefault(link.target, []).append(link.source)
     for nodes, width in zip(graph.columns, widths, strict=True):
         # Beside their sources, so that links seldom cross.
-        for row, node in enumerate(sorted(nodes, key=lambda node: _height_of_sources(graph, boxes, node))):
+        for row, node in enumerate(sorted(nodes, key=lambda node: _height_of(sources.get(node, []), boxes))):
             boxes[node] = QRectF(round(left) + 0.5, round(top + row * pitch) + 0.5, round(width), _HEIGHT)
         left += width + gap
     return boxes
 
 
 def routes_of(graph: FlowGraph, boxes: dict[str, QRectF]) -> list[Route]:
+    columns = {node: place for place, nodes in enumerate(graph.columns) for node in nodes}
     seen: Counter[tuple[str, str]] = Counter()
     routes = []
     for link in graph.links:
         if not link.is_inherited:
-            routes.append(
-                _route(link, boxes[link.source], boxes[link.target], seen[link.source, link.target])
-            )
+            route = _onward if columns[link.target] == columns[link.source] + 1 else _around
+            routes.append(route(link, boxes[link.source], boxes[link.target], seen[link.source, link.target]))
             seen[link.source, link.target] += 1
     return routes
 
 
-def _route(link: Link, source: QRectF, target: QRectF, repeat: int) -> Route:
-    """Onward links run from side to side; the others arch over or swing round."""
-    if target.left() > source.right():
-        start = QPointF(source.right(), source.center().y() + 7 * min(repeat, 2))
-        end = QPointF(target.left(), target.center().y() + 12 * min(repeat, 1))
-        pull = QPointF((end.x() - start.x()) / 2, 0)
-        first, second = start + pull, end - pull
-    elif target.left() == source.left() and target != source:
-        down = target.top() > source.top()
-        x = source.center().x() + (1 if down else -1) * (18 + 8 * repeat)
-        start = QPointF(x, source.bottom() if down else source.top())
-        end = QPointF(x, target.top() if down else target.bottom())
-        first, second = start + (end - start) / 3, end - (end - start) / 3
-    else:
-        start, end = (
-            QPointF(source.center().x() + 14, source.top()),
-            QPointF(target.center().x() - 14, target.top()),
-        )
-        rise = QPointF(0, -20 - 12 * repeat)
-        first, second = start + rise, end + rise
+def _onward(link: Link, source: QRectF, target: QRectF, repeat: int) -> Route:
+    start = QPointF(source.right(), source.center().y() + 7 * min(repeat, 2))
+    end = QPointF(target.left(), target.center().y() + 12 * min(repeat, 1))
+    pull = QPointF((end.x() - start.x()) / 2, 0)
     path = QPainterPath(start)
-    path.cubicTo(first, second, end)
-    middle = path.pointAtPercent(0.5)
-    if start.x() == end.x():
-        return Route(
-            link,
-            path,
-            middle
-            + QPointF((text_width(link.label, "small") / 2 + 5) * (1 if start.y() < end.y() else -1), 0),
-        )
-    return Route(link, path, middle + QPointF(0, 10 + 12 * (repeat - 1) if repeat else -8))
+    path.cubicTo(start + pull, end - pull, end)
+    return Route(link, path, path.pointAtPercent(0.5) + QPointF(0, 12 * repeat - 2 if repeat else -8))
+
+
+def _around(link: Link, source: QRectF, target: QRectF, repeat: int) -> Route:
+    """Along the lanes between the rows and columns, so that it crosses no box."""
+    clearance, from_above = _LANE + 5 * min(repeat, 2), source.top() <= target.top()
+    lane = target.top() - clearance if from_above else target.bottom() + clearance
+    end = QPointF(target.center().x() - 10, target.top() if from_above else target.bottom())
+    if abs(source.center().y() - lane) < _WIDEST_PITCH - _HEIGHT / 2:
+        x = source.center().x() + 10
+        way_out = [QPointF(x, source.top() if lane < source.top() else source.bottom())]
+    else:
+        x, y = source.left() - _LANE, source.bottom() - 6
+        way_out = [QPointF(source.left(), y), QPointF(x, y)]
+    path = _rounded([*way_out, QPointF(x, lane), QPointF(end.x(), lane), end])
+    is_short = abs(x - end.x()) < 60
+    beside = max(x, end.x()) + text_width(link.label, "small") / 2 + 6
+    return Route(link, path, QPointF(beside if is_short else (x + end.x()) / 2 + 70 * repeat, lane))
+
+
+def _rounded(points: list[QPointF]) -> QPainterPath:
+    def towards(corner: QPointF, other: QPointF) -> QPointF:
+        return corner + (other - corner) * min(0.5, 6 / max(1.0, (other - corner).manhattanLength()))
+
+    path = QPainterPath(points[0])
+    for before, corner, after in zip(points, points[1:], points[2:], strict=False):
+        path.lineTo(towards(corner, before))
+        path.quadTo(corner, towards(corner, after))
+    path.lineTo(points[-1])
+    return path
 
 
 def _widths(graph: FlowGraph) -> list[float]:
@@ -99,6 +107,6 @@ def _widths(graph: FlowGraph) -> list[float]:
     return [min(max(map(width, nodes)), _WIDEST_BOX) for nodes in graph.columns]
 
 
-def _height_of_sources(graph: FlowGraph, boxes: dict[str, QRectF], node: str) -> float:
-    tops = [boxes[link.source].top() for link in graph.links if link.target == node and link.source in boxes]
+def _height_of(sources: list[str], boxes: dict[str, QRectF]) -> float:
+    tops = [boxes[source].top() for source in sources if source in boxes]
     return sum(tops) / len(tops) if tops else 1e9

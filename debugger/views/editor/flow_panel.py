@@ -12,9 +12,7 @@ from debugger.views.kit.widgets import column, label
 from debugger.views.shell import Shell
 
 _JOB = "flow graph"
-_LEGEND = (
-    "Green: taken by the cursor.  Blue: taken later.  Dashed: never taken.  Right-click a phase to edit it."
-)
+_LEGEND = "Thick: taken so far.  Thin: taken later.  Dashed: never taken.  Right-click a phase to edit it."
 _EMPTY = FlowGraph([], [], {})
 
 

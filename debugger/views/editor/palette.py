@@ -27,6 +27,7 @@ _PANEL_KEYS = {
         ("Add an item", "Ins"),
         ("Duplicate the item", "Ctrl+D"),
         ("Move the item", "Alt+Up, Alt+Down"),
+        ("Copy or paste as Unreal text", "Ctrl+C, Ctrl+V"),
         ("Delete the item, or reset the value", "Del"),
     ),
     "Inputs": (

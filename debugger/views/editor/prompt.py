@@ -26,6 +26,7 @@ class Prompt(QDialog):
         """`answer` is given each field's text, and may raise InputError."""
         super().__init__(parent)
         self._answer = answer
+        self._selected_from = questions[0].selected_from
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setMinimumWidth(400)
@@ -33,7 +34,6 @@ class Prompt(QDialog):
         self.error = label("", "error", wrap=True)
         form = QFormLayout()
         for question, field in zip(questions, self.fields, strict=True):
-            field.setSelection(question.selected_from, len(question.text) - question.selected_from)
             field.setPlaceholderText("Down shows the choices" if question.offers else "")
             form.addRow(label(question.name), field)
         buttons = QDialogButtonBox(
@@ -45,6 +45,12 @@ class Prompt(QDialog):
         layout.setContentsMargins(14, 12, 14, 12)
         self.setLayout(layout)
         self.fields[0].setFocus(Qt.FocusReason.OtherFocusReason)
+
+    def open(self) -> None:
+        super().open()
+        # Only now, since showing a dialog selects all of its first field.
+        first = self.fields[0]
+        first.setSelection(self._selected_from, len(first.text()) - self._selected_from)
 
     def accept(self) -> None:
         try:

@@ -41,7 +41,7 @@ SECTIONS = (
     Section("Observers", "match.observers", "They run from the top. Open one to add a delay or a condition."),
     Section(
         "Players",
-        "match.players match.scoring.teams match.scoring.during match.scoring.reset_on",
+        "match.players match.scoring",
         "Renaming a player renames them in every elimination.",
     ),
     Section(

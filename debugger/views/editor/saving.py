@@ -125,7 +125,7 @@ class Saving(QObject):
             workspace.undo.resetClean()
         else:
             reload = "Reload" if workspace.undo.isClean() else "Reload and lose my edits"
-            choices = [
+            choices: list[Choice] = [
                 (reload, partial(self._reload_as_offered, workspace.undo.isClean())),
                 ("Keep mine", self._keep_mine),
             ]

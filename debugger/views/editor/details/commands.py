@@ -3,12 +3,17 @@
 from collections.abc import Callable
 from typing import Any
 
+from msgspec.structs import replace
+from PySide6.QtGui import QGuiApplication
+
 from debugger.analysis.edits import items
 from debugger.analysis.edits.changes import changed, switched
 from debugger.analysis.edits.phases import PHASES, losses
 from debugger.analysis.edits.properties import Property, property_at
+from debugger.analysis.edits.references import following
 from debugger.analysis.edits.typed import completed, parsed, suggestions
-from debugger.model.match import FieldPath
+from debugger.formats.property_text import property_text, with_property_text
+from debugger.model.match import FieldPath, value_at
 from debugger.model.ticks import seconds_at
 from debugger.views.editor.details.outline import Outline
 from debugger.views.editor.details.sentences import item_noun
@@ -69,6 +74,18 @@ class Commands:
         self._workspace.edit(f"Delete {self._noun(item)}", items.without_item(before, item))
         if item.path[:-1] == PHASES:
             self._shell.say(f"Deleted {losses(before.match, self._workspace.match)}.")
+
+    def copy_for_unreal(self, prop: Property) -> None:
+        QGuiApplication.clipboard().setText(property_text(self._workspace.match, prop.path[1:]))
+        self._shell.say("Copied. In Unreal, right-click the property and choose Paste.")
+
+    def paste_from_unreal(self, prop: Property) -> None:
+        document = self._workspace.document
+        match = with_property_text(document.match, prop.path[1:], QGuiApplication.clipboard().text())
+        if prop.shape.role == "tag":
+            self.set(prop, value_at(match, prop.path[1:]))
+        else:
+            self._workspace.edit("Paste Unreal text", following(document, replace(document, match=match)))
 
     def _noun(self, item: Property) -> str:
         return item_noun(property_at(self._workspace.document, item.path[:-1]))

@@ -7,7 +7,14 @@ from PySide6.QtGui import QPainter, QPen
 
 from debugger.analysis.edits.properties import Property
 from debugger.views.editor.details.outline import Line
-from debugger.views.editor.details.sentences import Piece, choices_of, item_noun, pieces_of, shown_text
+from debugger.views.editor.details.sentences import (
+    Piece,
+    brief_pieces_of,
+    choices_of,
+    item_noun,
+    pieces_of,
+    shown_text,
+)
 from debugger.views.kit.glyphs import draw_glyph
 from debugger.views.kit.painting import NO_PEN, draw_box, draw_text, smooth, text_width
 from debugger.views.kit.rows import ROW_HEIGHT
@@ -15,7 +22,7 @@ from debugger.views.kit.theme import Theme, mix
 
 Part = Literal["expander", "title", "words", "switch", "choice", "field", "add", "remove", "reset"]
 _INDENT, _BUTTON, _GAP, _PADDING = 13, 18, 5, 6
-_TITLE_SHARE, _WIDEST_TITLES = 0.46, 215
+_TITLE_SHARE, _NARROWEST_TITLES = 0.55, 120
 # A field alone beside its label is at least this wide.
 _ROOMY = {"text": 230, "choice": 130}
 
@@ -31,7 +38,16 @@ class Spot(NamedTuple):
         return QRectF(round(self.left) + 0.5, y - ROW_HEIGHT / 2 + 1.5, round(self.width), ROW_HEIGHT - 3)
 
 
-def spots_of(line: Line, width: float, phases_root: str) -> list[Spot]:
+def titles_width(lines: list[Line]) -> float:
+    widths = (
+        line.depth * _INDENT + text_width(line.prop.title, "normal" if line.depth else "bold")
+        for line in lines
+        if not line.is_item
+    )
+    return max(_NARROWEST_TITLES, max(widths, default=0) + _BUTTON + 3 * _GAP)
+
+
+def spots_of(line: Line, width: float, titles: float, phases_root: str) -> list[Spot]:
     prop, left = line.prop, 4.0 + line.depth * _INDENT
     spots = [] if line.is_open is None else [Spot("expander", left, _BUTTON - 2, prop)]
     left, right = left + _BUTTON - 2, width - _BUTTON - 6
@@ -40,10 +56,13 @@ def spots_of(line: Line, width: float, phases_root: str) -> list[Spot]:
     elif prop.can_reset:
         spots.append(Spot("reset", right + 2, _BUTTON, prop))
     if not line.is_item:
-        edge = min(width * _TITLE_SHARE, _WIDEST_TITLES)
+        edge = min(width * _TITLE_SHARE, titles)
         spots.append(Spot("title", left, edge - left - _GAP, prop, prop.title))
         left = edge
     pieces = [_spot(piece, prop, phases_root) for piece in pieces_of(prop, line.is_item) if piece != ""]
+    is_tight = sum(piece.width + _GAP for piece in pieces) - _GAP > right - left
+    if is_tight and (brief := brief_pieces_of(prop, phases_root)) is not None:
+        pieces = [_spot(piece, prop, phases_root) for piece in brief]
     if len(pieces) == 1 and pieces[0].part in ("field", "choice"):
         roomy = _ROOMY.get("choice" if pieces[0].part == "choice" else prop.shape.form, 90)
         pieces = [pieces[0]._replace(width=max(pieces[0].width, roomy))]
@@ -61,7 +80,7 @@ def _spot(piece: Piece, owner: Property, phases_root: str) -> Spot:
         return Spot("switch", 0, _BUTTON - 2, piece, text)
     if choices_of(piece):
         return Spot("choice", 0, text_width(text) + 2 * _PADDING + 13, piece, text)
-    least = 160 if piece.path[-1] == "note" else 34
+    least = 160 if piece.path[-1] == "note" else 28
     return Spot("field", 0, max(least, text_width(text) + 2 * _PADDING + 2), piece, text)
 
 
@@ -88,7 +107,7 @@ def paint_spot(painter: QPainter, spot: Spot, line: Line, y: float, theme: Theme
     if spot.part == "expander":
         draw_glyph(painter, "collapse" if line.is_open else "expand", middle, y, theme.muted, 11)
     elif spot.part == "title":
-        is_heading = line.depth == 0 and (prop.is_container or prop.shape.form == "record")
+        is_heading = line.depth == 0 and line.is_open is not None
         draw_text(
             painter, spot.left, y, spot.text, plain, "bold" if is_heading else "normal", room=spot.width
         )

@@ -8,6 +8,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QSizePolicy, QWidget
 
 from debugger.analysis.edits.properties import Property, property_at
+from debugger.formats.property_text import has_property_text
 from debugger.model.document import Document
 from debugger.views.editor.details.commands import Command
 from debugger.views.editor.details.outline import Line
@@ -52,9 +53,14 @@ class Details(QWidget):
         def offer(text: str, key: str, command: Command) -> Offer:
             return Offer(text, key, partial(view.attempt, command))
 
-        if not prop.enabled:
-            return []
         found = []
+        in_unreal = prop.path[0] == "match" and has_property_text(prop.path[1:])
+        if in_unreal:
+            found.append(offer("Copy as Unreal text", "Ctrl+C", partial(commands.copy_for_unreal, prop)))
+        if not prop.enabled:
+            return found
+        if in_unreal:
+            found.append(offer("Paste Unreal text", "Ctrl+V", partial(commands.paste_from_unreal, prop)))
         if prop.is_container or line.is_item:
             holder = (
                 prop if prop.is_container else property_at(self._shell.workspace.document, prop.path[:-1])
@@ -91,7 +97,9 @@ class Details(QWidget):
             first = next((spot for spot in spots if spot.part != "switch"), next(iter(spots), None))
             if first is not None:
                 return partial(view.use, row, first)
-            return partial(view.add_to, line.prop) if line.prop.is_container and line.prop.enabled else None
+            if line.prop.is_container and line.prop.enabled:
+                return partial(view.add_to, line.prop)
+            return None if line.is_open is None else partial(view.set_open, line, not line.is_open)
         if key == "Space":
             return next((partial(view.use, row, spot) for spot in spots if spot.part == "switch"), None)
         if len(spots) == 1 and spots[0].part == "field" and _starts_a_value(event, spots[0].prop):

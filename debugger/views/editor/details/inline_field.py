@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QRect, Qt, Signal
+from PySide6.QtCore import QEvent, QObject, QRect, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QWidget
 
+from debugger.views.editor.offers import answer_key
 from debugger.views.editor.text_field import TextField
 from debugger.views.kit.widgets import set_tone
 
@@ -26,6 +27,7 @@ class InlineField(TextField):
         self._commit = commit
         self._is_busy = False
         self.setStyleSheet("padding: 0 4px; border-radius: 4px;")
+        self.installEventFilter(self)
         self.offers.activated.connect(self._take_offer)
 
     def open_over(self, box: QRect, room: int) -> None:
@@ -58,10 +60,12 @@ class InlineField(TextField):
         self.hide()
         self.deleteLater()
 
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Escape is one of the window's shortcuts too."""
+        return answer_key(event, lambda key: self.dismiss if key.key() == Qt.Key.Key_Escape else None)
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Escape:
-            self.dismiss()
-        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self.finish()
         else:
             super().keyPressEvent(event)

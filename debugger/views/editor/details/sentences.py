@@ -1,9 +1,10 @@
 """What a row of the editor reads: words, with properties standing among them as fields."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
-from debugger.analysis.describe import describe_action
+from debugger.analysis.describe import describe_action, describe_observer
 from debugger.analysis.edits.properties import Property, child_of, key_of, parts_of
 from debugger.analysis.edits.typed import text_of
 from debugger.analysis.wording import counted, number, without_root
@@ -69,6 +70,16 @@ def pieces_of(prop: Property, is_item: bool) -> list[Piece]:
     if prop.shape.form == "record":
         return [*key, *switch, *_SENTENCES.get(type(prop.value), lambda _: [])(prop)]
     return [*key, prop]
+
+
+def brief_pieces_of(prop: Property, phases_root: str) -> list[Piece] | None:
+    """A shorter form of a row that does not fit, if it has one."""
+    if isinstance(prop.value, Observer):
+        return [describe_observer(prop.value, lambda tag: tag.removeprefix(f"{phases_root}."))]
+    if prop.shape.form != "numbers" or prop.value is None:
+        return None
+    bare = [replace(part, shape=replace(part.shape, unit="")) for part in parts_of(prop)]
+    return [prop, *bare] if prop.is_switchable else list(bare)
 
 
 def item_noun(holder: Property) -> str:

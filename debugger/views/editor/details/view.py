@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from PySide6.QtCore import QEvent, QPoint, Qt, Signal
-from PySide6.QtGui import QHelpEvent, QMouseEvent, QPainter
-from PySide6.QtWidgets import QMenu, QToolTip
+from PySide6.QtCore import QPoint, Qt, Signal
+from PySide6.QtGui import QMouseEvent, QPainter
+from PySide6.QtWidgets import QMenu
 
 from debugger.analysis.edits.phases import root_of
 from debugger.analysis.edits.properties import Property
@@ -15,13 +15,14 @@ from debugger.model.errors import InputError
 from debugger.model.match import FieldPath
 from debugger.model.recording import Recording
 from debugger.views.editor.details.commands import Command, Commands
-from debugger.views.editor.details.drawing import Spot, paint_spot, spots_of
+from debugger.views.editor.details.drawing import Spot, paint_spot, spots_of, titles_width
 from debugger.views.editor.details.inline_field import InlineField
 from debugger.views.editor.details.outline import Line, Outline
 from debugger.views.editor.details.sentences import choices_of
+from debugger.views.editor.tips import Tips
 from debugger.views.kit.rows import Cell, RowView
 from debugger.views.kit.theme import current_theme
-from debugger.views.kit.widgets import menu_text, tooltip
+from debugger.views.kit.widgets import menu_text
 from debugger.views.shell import Shell
 
 _BUTTON_TIPS = {"reset": "Reset to default", "remove": "Delete"}
@@ -41,8 +42,10 @@ class DetailsView(RowView):
         self._roots = roots
         self._document: Document | None = None
         self._path: FieldPath | None = None
+        self._titles_width = 0.0
         self.row_chosen.connect(lambda row: self.go_to(self.outline.lines[row].prop.path))
         self.verticalScrollBar().valueChanged.connect(self.finish_typing)
+        Tips(self.viewport(), self._tip_at)
         shell.workspace.opened.connect(self.outline.forget)
 
     @property
@@ -54,6 +57,7 @@ class DetailsView(RowView):
             self.field.dismiss()
         self._document = self._workspace.document
         self.outline.rebuild(self._roots(self._document))
+        self._titles_width = titles_width(self.outline.lines)
         self.set_rows(len(self.outline.lines), self.outline.row_of(self._path))
         self.current_changed.emit()
 
@@ -91,7 +95,7 @@ class DetailsView(RowView):
 
     def spots(self, row: int) -> list[Spot]:
         root = self._workspace.recording.derived(_phases_root)
-        return spots_of(self.outline.lines[row], self.viewport().width(), root)
+        return spots_of(self.outline.lines[row], self.viewport().width(), self._titles_width, root)
 
     def inputs_in(self, row: int) -> list[Spot]:
         return [s for s in self.spots(row) if s.part in ("field", "choice", "switch") and s.prop.enabled]
@@ -143,13 +147,9 @@ class DetailsView(RowView):
         elif spot is not None and spot.part in ("expander", "switch"):
             self.use(row, spot)
 
-    def viewportEvent(self, event: QEvent) -> bool:
-        if not isinstance(event, QHelpEvent) or event.type() != QEvent.Type.ToolTip:
-            return super().viewportEvent(event)
-        spot = self._spot_at(event.pos())[1]
-        text = "" if spot is None else _BUTTON_TIPS.get(spot.part) or explanation(spot.prop)
-        QToolTip.showText(event.globalPos(), tooltip(text), self)
-        return True
+    def _tip_at(self, point: QPoint) -> str:
+        spot = self._spot_at(point)[1]
+        return "" if spot is None else _BUTTON_TIPS.get(spot.part) or explanation(spot.prop) or spot.text
 
     def _spot_at(self, point: QPoint) -> tuple[int, Spot | None]:
         row = self.rowAt(point.y())
@@ -157,7 +157,7 @@ class DetailsView(RowView):
         return row, next((spot for spot in spots if 0 <= point.x() - spot.left <= spot.width), None)
 
     def _type_into(self, row: int, spot: Spot) -> None:
-        prop, place = spot.prop, self.inputs_in(row).index(spot)
+        prop, place = spot.prop, sum(other.left < spot.left for other in self.inputs_in(row))
         offers = suggestions(self._workspace.document, prop)
         if prop.path[:-1] == ("match", "players"):
             offers = []
