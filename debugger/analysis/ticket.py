@@ -36,12 +36,11 @@ def ticket(document: Document, problem: Problem, beside_files: bool = False) -> 
     """Beside its files it links to the picture and the repro; alone, it holds a short repro itself."""
     match, times = document.match, len(problem.places)
     when = f"At {clock(problem.cursor.tick, match.tick_rate)} (tick {problem.cursor.tick:,})"
-    source = f" · from {as_text(document.observed.source)}" if document.observed else ""
+    source = document.observed.source if document.observed else ""
+    names = filter(None, (match.name, "" if source in match.name else f"from {source}"))
     parts = [
         f"# {as_text(problem.title)}",
-        f"`{problem.code}` · {problem.severity}"
-        + (f" · {as_text(match.name)}" if match.name else "")
-        + source,
+        " · ".join((f"`{problem.code}`", problem.severity, *map(as_text, names))),
         "## Steps",
         _steps(match, problem),
         "## Expected",

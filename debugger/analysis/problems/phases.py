@@ -4,6 +4,7 @@ from collections import Counter
 from itertools import groupby, islice
 from operator import attrgetter
 
+from debugger.analysis.describe import short_tag
 from debugger.analysis.history import PhaseChange
 from debugger.analysis.problems.problem import Case, Findings, Problem
 from debugger.analysis.wording import clock
@@ -41,12 +42,15 @@ def conflicts(case: Case) -> Findings:
 
 
 def _conflict(case: Case, earlier: PhaseChange, later: PhaseChange, raced: bool) -> Problem:
-    rule, old, new = case.recording.match.phases.rule, earlier.tag, later.tag
+    recording, rule = case.recording, case.recording.match.phases.rule
+    old, new = short_tag(recording, earlier.tag), short_tag(recording, later.tag)
+    where = "In the log, " * case.history.phases_logged
     if raced:
         cause = f"{old} was started from inside {new}'s own start, so neither was tested against the other."
         fix = _race_fix(case, earlier, new)
-    elif cancels(rule, old, new):
+    elif cancels(rule, earlier.tag, later.tag):
         cause = f"{old} survived the start of {new}, which should cancel it."
+        cause += " The panels replay the rule, not the log." * case.history.phases_logged
         fix = f"Let {old} be cancelled (bCanBeCanceled on its ability), or end it before {new} starts."
     else:
         cause = f"The {rule} rule does not cancel {old} when {new} starts."
@@ -54,10 +58,10 @@ def _conflict(case: Case, earlier: PhaseChange, later: PhaseChange, raced: bool)
     return Problem(
         "conflicting-phases",
         "error",
-        tuple(sorted((tag_path(old), tag_path(new)))),
+        tuple(sorted((tag_path(earlier.tag), tag_path(later.tag)))),
         Cursor(later.tick, later.event),
         f"{leaf_of(old)} and {leaf_of(new)} are both active",
-        f"{old} and {new} are both active. {cause}",
+        f"{where}{earlier.tag} and {later.tag} are both active. {cause}",
         fix,
         f"Only one of {old} and {new} is active.",
     )
@@ -67,7 +71,11 @@ def _race_fix(case: Case, inner: PhaseChange, outer: str) -> str:
     began = None if inner.event is None else case.recording.find(inner.event)
     causes = () if began is None else case.recording.causes(began)
     heard = next((cause for cause in causes if isinstance(cause, ObserverHeard)), None)
-    who = f"the code that starts {inner.tag}" if heard is None else f"observer {heard.observer + 1}"
+    who = (
+        f"the code that starts {short_tag(case.recording, inner.tag)}"
+        if heard is None
+        else f"observer {heard.observer + 1}"
+    )
     return (
         f"Make {who} act only when the phase before it finished, not when {outer} cancels it "
         "(reason: finished). This needs game code, as the engine's observers are not told the reason."

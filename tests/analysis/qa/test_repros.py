@@ -1,7 +1,7 @@
 import random
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
@@ -17,7 +17,9 @@ from debugger.model.checks import (
     PhaseIs,
     PoolCount,
 )
+from debugger.model.document import Document
 from debugger.model.inputs import StartPhase
+from debugger.model.traffic import Traffic
 from debugger.model.work import finish
 from tests.builders import agent, document, end, kill, sample, set_value, start, starting
 from tests.qa_builders import (
@@ -30,6 +32,7 @@ from tests.qa_builders import (
     read_log,
     with_inputs,
 )
+from tests.strategies import matches
 
 
 def minimised(opened, code):
@@ -77,6 +80,13 @@ def test_removing_leaves_exactly_what_is_needed(count, needed):
         return needed <= set(items)
 
     assert finish(removing(tuple(range(count)), fails)) == tuple(sorted(needed))
+
+
+@settings(max_examples=25)
+@given(matches())
+def test_any_problem_of_any_match_minimises(match):
+    for code in sorted(codes(Document(match))):
+        assert code in codes(minimised(Document(match), code))
 
 
 def test_generated_traffic_is_cut_too():
@@ -169,7 +179,7 @@ def test_explore_finds_a_window_of_one_tick_between_two_timers():
 
 def test_explore_can_reach_a_score():
     opened = sample("bug-stale-timer")
-    quiet = replace(opened, match=replace(opened.match, traffic=type(opened.match.traffic)()))
+    quiet = replace(opened, match=replace(opened.match, traffic=Traffic()))
     repro = explored(quiet, starts=(), eliminations=True).repro
     assert repro.problem.code == "stale-timer" and len(repro.document.match.inputs) == 7
 
