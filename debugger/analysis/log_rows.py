@@ -93,7 +93,8 @@ def _nested(row: LogRow, phase: LoggedPhase, outer: LoggedPhase, recording: Reco
         f"The game kept its rule, but the rule was used wrongly: {name} started inside a cancellation "
         f"by {other}, which is recorded last. Neither saw the other, so both are active."
     )
-    return row._replace(logged=f"{row.logged} inside {other}'s start", verdict="conflict", note=note)
+    logged, model = f"{row.logged} inside {other}'s start", f"{row.model}; {other} is active too"
+    return row._replace(logged=logged, model=model, verdict="conflict", note=note)
 
 
 def _end_rows(observed: Observed, recording: Recording) -> Iterator[LogRow]:
@@ -136,4 +137,4 @@ def _kill_rows(observed: Observed, recording: Recording) -> Iterator[LogRow]:
 
 
 def _chain(length: int | None) -> str:
-    return "elimination" if length is None else f"elimination, chain of {length}"
+    return "no accolade" if length is None else f"chain of {length}"

@@ -12,6 +12,7 @@ from typing import Annotated
 import msgspec
 import typer
 
+from debugger.formats.folders import files_in
 from debugger.formats.importing import NO_OPTIONS, Found, ImportOptions
 from debugger.formats.opening import pick, read_matches, read_rules
 from debugger.formats.tables.times import TIME_UNITS
@@ -45,8 +46,6 @@ ColumnOption = Annotated[
 TimeUnitOption = Annotated[
     str | None, typer.Option("--time-unit", metavar="|".join(TIME_UNITS), help="Of a table's plain times.")
 ]
-
-_SUFFIXES_IN_FOLDERS = (".match.json", ".log", ".csv", ".tsv")
 
 
 def import_options(
@@ -119,15 +118,8 @@ def expand_paths(paths: list[Path]) -> list[Path]:
             if not named:
                 raise InputError("no file matches this pattern", file=str(path))
         for one in named:
-            files += _files_in(one) if one.is_dir() else [one]
+            files += files_in(one) if one.is_dir() else [one]
     return list(dict.fromkeys(files))
-
-
-def _files_in(folder: Path) -> list[Path]:
-    files = [p for p in folder.rglob("*") if p.name.lower().endswith(_SUFFIXES_IN_FOLDERS) and p.is_file()]
-    if not files:
-        raise InputError(f"the folder has no {', '.join(_SUFFIXES_IN_FOLDERS)} file", file=str(folder))
-    return sorted(files)
 
 
 def remark(text: str) -> None:

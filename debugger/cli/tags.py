@@ -24,6 +24,7 @@ def command(
         remark(text)
     if as_json:
         redirects = {old: found.redirected(old) for old, _ in found.redirects.values()}
-        print_json({"tags": tags, "redirects": redirects, "phase_roots": proposed_roots(tags)})
+        roots = proposed_roots(declared.tag for declared in tags)
+        print_json({"tags": tags, "redirects": redirects, "phase_roots": roots})
     else:
         print("".join(f"{declared.tag}\n" for declared in tags), end="")

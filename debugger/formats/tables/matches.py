@@ -2,10 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from itertools import chain, islice
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from debugger.formats.importing import (
     DEFAULT_FRAME_RATE,
@@ -21,7 +23,7 @@ from debugger.formats.importing import (
 from debugger.formats.tables.columns import ROWS_SEARCHED, Layout, layout_of
 from debugger.formats.tables.rows import Row, delimiter_of, is_comment, rows_of
 from debugger.formats.tables.times import Column, Times, reading_times
-from debugger.formats.text import head_of, opened_text
+from debugger.formats.text import head_of, naming_file, opened_text
 from debugger.model.document import Document
 from debugger.model.errors import InputError
 from debugger.model.inputs import AGENT_STATES, FIRST_PLAYER_UID, AgentChange, AgentState, Elimination, Input
@@ -29,7 +31,7 @@ from debugger.model.limits import MAX_INPUTS, MAX_NAME_LENGTH, MAX_SECONDS
 from debugger.model.loot.rules import LootAsset, LootEntry, LootRules
 from debugger.model.match import Match
 from debugger.model.observed import Observed
-from debugger.model.work import Work
+from debugger.model.work import Work, finish
 
 _ROWS_PER_SLICE = 500
 _NOBODY = frozenset({"", "-", "null", "none", "n/a", "#n/a", "nan", "<world>", "\\n"})
@@ -64,6 +66,20 @@ def reading_table(path: Path, options: ImportOptions) -> Work[list[Found]]:
         raise InputError("the row names no match, though others do", f"line {groups[''][0].line:,}")
     table = Table(path.name, delimiter, layout, options, skipped)
     return (yield from table.assembling(groups))
+
+
+def preview(path: Path, rows: Sequence[Row], options: ImportOptions) -> list[Match]:
+    """What a table's first rows become under these options."""
+    layout = layout_of(rows, options.columns)
+    data = [row for row in rows if _is_data(row, layout, has_begun=False)]
+    if not data:
+        raise InputError("the table has a header and no rows")
+    groups: dict[str, list[Row]] = {}
+    for row in data:
+        groups.setdefault(_name(row, layout, "match") or "", []).append(row)
+    with naming_file(path):
+        table = Table(path.name, delimiter_of(head_of(path)), layout, replace(options, rules=None), [])
+        return [found.document.match for found in finish(table.assembling(groups))]
 
 
 def _is_data(row: Row, layout: Layout, has_begun: bool) -> bool:

@@ -67,17 +67,17 @@ class TagSet:
         return [self.tags[path] for path in sorted(self.tags)]
 
 
-def proposed_roots(tags: Iterable[DeclaredTag]) -> list[str]:
+def proposed_roots(tags: Iterable[str]) -> list[str]:
     """Tags whose names suggest that phases lie under them. A name proves nothing, so the user decides."""
     roots: dict[TagPath, str] = {}
     is_phase_word: dict[str, bool] = {}
-    for declared in tags:
-        path = tag_path(declared.tag)
+    for tag in tags:
+        path = tag_path(tag)
         for depth, segment in enumerate(path[:-1]):
             if segment not in is_phase_word:
                 is_phase_word[segment] = _PHASE_WORD.fullmatch(segment) is not None
             if is_phase_word[segment]:
-                roots.setdefault(path[: depth + 1], lineage(declared.tag)[depth])
+                roots.setdefault(path[: depth + 1], lineage(tag)[depth])
                 break
     return list(roots.values())
 

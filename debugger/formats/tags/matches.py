@@ -17,7 +17,7 @@ def reading_phases(path: Path, options: ImportOptions) -> Work[list[Found]]:
         raise InputError("tags hold nothing to replay under --rules")
     found = yield from reading_tags(path)
     tags = found.in_order()
-    roots = options.phase_roots or proposed_roots(tags)
+    roots = options.phase_roots or proposed_roots(declared.tag for declared in tags)
     if not roots:
         raise InputError(
             "no tag looks like a phase; name their root with `matchscope import --phase-root TAG`"

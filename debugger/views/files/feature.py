@@ -1,5 +1,124 @@
+"""The File menu's ways in and out, the Log panel and the Unreal panel."""
+
+from collections.abc import Callable
+from functools import partial
+from importlib import import_module
+from typing import Any
+
+from debugger.formats.bundled import resources_folder
+from debugger.views.files import opening
+from debugger.views.files.state import FilesState
+from debugger.views.files.why_lines import why_lines
+from debugger.views.frame.actions import Action
+from debugger.views.frame.docks import PanelSpec
 from debugger.views.shell import Shell
+
+_SAMPLE_KINDS = {".json": ("", 10), ".log": (" (log)", 20), ".csv": (" (table)", 20), ".ini": (" (tags)", 20)}
 
 
 def install(shell: Shell) -> None:
-    pass
+    state, workspace = FilesState(shell), shell.workspace
+
+    def late(module: str, name: str) -> Callable[[], Any]:
+        """Imported when first used, which keeps the window's start quick."""
+        return lambda: getattr(import_module(f"debugger.views.files.{module}"), name)(shell)
+
+    def has_log() -> bool:
+        return workspace.document.observed is not None
+
+    shell.docks.add(PanelSpec("log", "Log", late("log_panel", "LogPanel"), "centre_bottom", ("QA",)))
+    shell.docks.add(
+        PanelSpec("unreal", "Unreal", late("unreal_panel", "UnrealPanel"), "centre_bottom", ("Tuning",))
+    )
+    shell.actions.add(
+        Action("file.open", "Open…", partial(opening.ask_to_open, shell), "File", ("Ctrl+O",), 10),
+        Action(
+            "file.matches",
+            "Open another match of this file…",
+            partial(opening.ask_for_other_match, shell),
+            "File",
+            group=20,
+            enabled=lambda: len(state.matches) > 1,
+        ),
+        Action(
+            "file.open_under_rules",
+            "Open data under these rules…",
+            partial(opening.ask_to_open, shell, True),
+            "File",
+            ("Ctrl+Shift+O",),
+            20,
+        ),
+        Action(
+            "file.apply_rules",
+            "Apply the rules of a match file…",
+            partial(opening.ask_for_rules, shell),
+            "File",
+            group=20,
+        ),
+        Action(
+            "file.follow",
+            "Follow a running game's log…",
+            late("following", "ask_to_follow"),
+            "File",
+            ("Ctrl+L",),
+            20,
+        ),
+        Action(
+            "file.unfollow",
+            "Stop following",
+            state.stop_following,
+            "File",
+            group=20,
+            enabled=state.is_following,
+        ),
+        Action(
+            "log.first_difference",
+            "Go to the log's first difference",
+            late("log_panel", "go_to_first_difference"),
+            "Debug",
+            group=70,
+            enabled=has_log,
+        ),
+        Action(
+            "log.summary",
+            "Import summary",
+            late("log_panel", "show_summary"),
+            "Debug",
+            group=70,
+            enabled=has_log,
+        ),
+        Action(
+            "unreal.show",
+            "Take values back to Unreal",
+            partial(shell.docks.focus_panel, "unreal"),
+            "Tune",
+            group=90,
+        ),
+    )
+    for name, label in (("file", "From a file…"), ("project", "From a project folder…")):
+        ask = partial(opening.ask_for_tags, shell, name == "project")
+        shell.actions.add(Action(f"tags.{name}", label, ask, "File/Import tags", group=20))
+    exports = {
+        "changes": "Change list as CSV…",
+        "tags": "Tags as ini…",
+        "events": "Events as CSV…",
+        "statistics": "Statistics as CSV…",
+    }
+    for name, label in exports.items():
+        shell.actions.add(
+            Action(f"export.{name}", label, late("exporting", f"export_{name}"), "File/Export", group=40)
+        )
+    _add_samples(shell)
+    shell.files_dropped.connect(partial(opening.open_dropped, shell))
+    shell.closing.connect(state.stop_following)
+    shell.why_extras.append(partial(why_lines, shell))
+
+
+def _add_samples(shell: Shell) -> None:
+    for path in sorted((resources_folder() / "samples").iterdir()):
+        if path.suffix in _SAMPLE_KINDS:
+            name, (kind, group) = path.name.partition(".")[0], _SAMPLE_KINDS[path.suffix]
+            label = name.replace("bug-", "bug: ").replace("-", " ").capitalize() + kind
+            run = partial(opening.open_path, shell, path)
+            shell.actions.menu("File/Samples", 10)
+            shell.actions.add(Action(f"sample.{name}", label, run, "File/Samples", group=group))

@@ -1,0 +1,56 @@
+"""What the window remembers about the files that it has read."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject
+
+from debugger.formats.importing import Found
+from debugger.views.shell import Shell
+
+if TYPE_CHECKING:
+    from debugger.formats.tags.declared import TagSet
+    from debugger.workspace.following import Following
+
+MAX_RECENT_FILES = 10
+IMPORT_TOPIC = "import"
+
+
+class FilesState(QObject):
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell)
+        # The file that the open match came from, and all of its matches.
+        self.source = Path()
+        self.matches: list[Found] = []
+        # The tags read last, whose comments and sources a match has no place for.
+        self.tags: TagSet | None = None
+        self.following: Following | None = None
+        self._shell = shell
+        shell.workspace.opened.connect(self._forget)
+
+    def is_following(self) -> bool:
+        return self.following is not None and self.following.is_active
+
+    def stop_following(self) -> None:
+        if self.following is not None:
+            self.following.stop()
+
+    def remember_recent(self, path: Path) -> None:
+        settings = self._shell.settings
+        saved = settings.value("recent_files")
+        # An ini file gives a list of one back as plain text.
+        names = [str(path.absolute()), *filter(None, saved if isinstance(saved, list) else [saved])]
+        settings.setValue("recent_files", list(dict.fromkeys(names))[:MAX_RECENT_FILES])
+
+    def _forget(self) -> None:
+        self.matches = []
+        self._shell.notices.dismiss(IMPORT_TOPIC)
+        self._shell.say("")
+
+
+def state_of(shell: Shell) -> FilesState:
+    state = shell.findChild(FilesState)
+    assert state is not None
+    return state

@@ -1,0 +1,44 @@
+"""What the files add to Why: lines that are no input's own, and where a tag was declared."""
+
+from debugger.analysis.subjects import Focus
+from debugger.model.events import Event
+from debugger.model.flow.events import AccoladeAwarded, Eliminated, PhaseBegan, PhaseEnded, StartRequested
+from debugger.model.observed import Observed
+from debugger.model.recording import Recording
+from debugger.model.tags import same_tag, tag_path
+from debugger.views.files.state import state_of
+from debugger.views.shell import Shell
+
+_MOST_CHARACTERS = 400
+
+
+def why_lines(shell: Shell, focus: Focus) -> list[str]:
+    observed, tags = shell.workspace.document.observed, state_of(shell).tags
+    if focus.event is None:
+        declared = tags.tags.get(tag_path(focus.tag)) if tags and focus.tag else None
+        return [] if declared is None else [f"Declared in {declared.source}. {declared.comment}".strip()]
+    line = None if observed is None else _own_line(observed, shell.workspace.recording, focus.event)
+    if observed is None or line not in observed.lines:
+        return []
+    text = observed.lines[line]
+    text = text if len(text) <= _MOST_CHARACTERS else f"{text[:_MOST_CHARACTERS]}…"
+    return [f"The game logged it on line {line:,}:\n{text}"]
+
+
+def _own_line(observed: Observed, recording: Recording, event: Event) -> int | None:
+    """The line of an accolade, a cancellation or a nested start; Why shows the root input's already."""
+    from debugger.analysis.log_comparison import start_lines
+
+    if isinstance(event, AccoladeAwarded):
+        kill = next((cause for cause in recording.causes(event) if isinstance(cause, Eliminated)), None)
+        logged = (a for a in observed.accolades if a.is_chain and kill and a.kill == kill.kill.line)
+        return next((a.line for a in logged if same_tag(a.tag, event.message.verb)), None)
+    if isinstance(event, StartRequested | PhaseBegan | PhaseEnded):
+        line = recording.derived(start_lines).get(
+            event.key if isinstance(event, StartRequested) else event.run
+        )
+        phase = next((phase for phase in observed.phases if phase.line == line), None)
+        if phase is not None and isinstance(event, PhaseEnded):
+            return phase.end_line if event.by is not None and phase.cancelled_by else None
+        return phase.line if phase is not None and phase.inside is not None else None
+    return None
