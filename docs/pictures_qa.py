@@ -1,0 +1,50 @@
+"""The pictures of guide-qa.md."""
+
+from PySide6.QtWidgets import QDialog
+
+from debugger import load
+from debugger.formats.bundled import resources_folder
+from debugger.model.checks import ExpectNever, PhaseIs
+from debugger.model.tags import leaf_of
+from debugger.views.qa.desk import Desk
+
+
+def _open(window, name):
+    window.shell.workspace.open(load(resources_folder() / "samples" / name))
+    window.shell.docks.use_layout("QA")
+    window.settle()
+    return window.findChild(Desk)
+
+
+def _dialog(window, action):
+    window.shell.actions.trigger(action)
+    window.settle()
+    return next(dialog for dialog in window.findChildren(QDialog) if dialog.isVisible())
+
+
+def problem(window):
+    desk = _open(window, "playtest.log")
+    desk.go_to(desk.checking.chosen)
+
+
+def expectation(window):
+    problem(window)
+    desk = window.findChild(Desk)
+    tags = {leaf_of(tag): tag for tag in desk.workspace.recording.schedule.spellings.values()}
+    desk.put_breakpoint(desk.phase_break(tags["PostGame"], "starts"))
+    desk.put_expectation(ExpectNever(PhaseIs(tags["Playing"]), tags["PostGame"]))
+    window.settle()
+    desk.go_to(next(found for found in desk.checking.problems if found.code == "expectation-failed"))
+
+
+def repro(window):
+    problem(window)
+    return _dialog(window, "problem.minimise")
+
+
+def explore(window):
+    _open(window, "deathmatch.match.json")
+    return _dialog(window, "problem.explore")
+
+
+PICTURES = {"qa-problem": problem, "qa-expectation": expectation, "qa-repro": repro, "qa-explore": explore}
