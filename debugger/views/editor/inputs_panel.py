@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import chain
 
 from PySide6.QtCore import QEvent, QObject, QPoint
 from PySide6.QtWidgets import QLineEdit, QToolButton
@@ -160,24 +161,21 @@ class InputsPanel(Panel):
         offer_menu(self, offers).popup(button.mapToGlobal(QPoint(0, button.height())))
 
     def _roots(self, document: Document) -> list[Property]:
-        ids = self.table.ids
-        places = (
-            (p for p, written in enumerate(document.match.inputs) if written.id in ids)
-            if len(ids) == 1
-            else ()
-        )
-        place = next(iter(places), None)
+        place = self._place_of(document.match, min(self.table.ids)) if len(self.table.ids) == 1 else None
         if place is None:
             return []
         written = property_at(document, ("match", "inputs", place))
         return [child_of(written, step) for step in steps_in(written)]
 
+    def _place_of(self, match: Match, input_id: int) -> int | None:
+        # Inputs are nearly always in time order, and then the table's row saves the search.
+        places = chain([self.table.selected or 0], range(len(match.inputs)))
+        return next((p for p in places if p < len(match.inputs) and match.inputs[p].id == input_id), None)
+
     def _show_listing(self, rows: Listing) -> None:
         is_first = not self.table.listing
-        self.table.show_listing(rows)
+        self.table.show_listing(rows, self._wanted)
         if self._wanted is not None:
-            self.table.select_ids(self._wanted)
-            self.table.show_listing(rows)
             self.table.reveal(self.table.selected or 0, 1)
         elif is_first:
             self.table.reveal_tick(self._workspace.cursor.tick)

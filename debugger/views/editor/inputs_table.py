@@ -65,11 +65,10 @@ class InputsTable(RowView):
         self._workspace = workspace
         self.row_chosen.connect(self._choose_rows)
 
-    def show_listing(self, rows: Listing) -> None:
-        self.listing = rows
-        if self.ids:
-            self.ids = {written.id for _, written in rows if written.id in self.ids}
-        self.select_ids(self.ids)
+    def show_listing(self, rows: Listing, ids: set[int] | None = None) -> None:
+        """Select `ids`, or else keep the selection, as far as the rows have them."""
+        self.listing, ids = rows, self.ids if ids is None else ids
+        self.select_ids({written.id for _, written in rows if written.id in ids} if ids else set())
 
     def select_ids(self, ids: set[int]) -> None:
         self.ids = ids
@@ -77,8 +76,7 @@ class InputsTable(RowView):
         rows = (row for row, (_, written) in enumerate(self.listing) if written.id in wanted) if ids else ()
         row = next(iter(rows), None)
         self.current_id = None if row is None else self.listing[row][1].id
-        if row != self.selected:
-            self._anchor = row or 0
+        self._anchor = row or 0
         self.set_rows(len(self.listing), row)
 
     def select_all(self) -> None:
@@ -121,7 +119,8 @@ class InputsTable(RowView):
         else:
             self._anchor = row
             ids = self.ids ^ {self.current_id} if self._modifiers & _CONTROL else {self.current_id}
-        self.select_ids(ids)
+        self.ids = ids
+        self.set_rows(self.count, row if self.current_id in ids else None)
         self.ids_changed.emit()
 
     def _cells_of(self, row: int) -> list[Cell]:
