@@ -5,7 +5,7 @@ python run.py test          runs the tests; further arguments go to pytest
 python run.py lint          runs ruff, mypy and import-linter
 python run.py bench         prints each speed figure beside its baseline
 python run.py pictures      redraws the manual's pictures
-python run.py standalone    builds dist/Matchscope, which needs no Python
+python run.py standalone    builds dist/matchscope, which needs no Python
 """
 
 from __future__ import annotations

@@ -7,6 +7,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from collections.abc import Mapping, Sequence
+    from concurrent.futures import Executor
+
     from debugger.model.document import Document
 
 
@@ -25,6 +28,15 @@ def simulate(document: Document, values: dict[str, float] | None = None) -> dict
 
     result: dict[str, Any] = msgspec.to_builtins(run(tuned(document.match, values or {})))
     return result
+
+
+def sweep(
+    documents: Sequence[Document], vary: Mapping[str, Sequence[float]], executor: Executor | None = None
+) -> dict[str, Any]:
+    """What `matchscope sweep --json` prints. `executor` takes the place of the worker processes."""
+    from debugger.analysis.lab import sweep as sweeping
+
+    return sweeping.sweep(documents, vary, executor)
 
 
 def save(document: Document, path: str | PathLike[str]) -> None:

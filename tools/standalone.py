@@ -1,0 +1,52 @@
+"""Builds dist/matchscope, a folder that runs without Python, for the platform that builds it."""
+
+import os
+import subprocess
+from pathlib import Path
+
+import PyInstaller.__main__ as pyinstaller
+
+ROOT = Path(__file__).resolve().parent.parent
+
+
+def main() -> None:
+    modules = (path.relative_to(ROOT).with_suffix("") for path in (ROOT / "debugger").rglob("*.py"))
+    # Commands and features are imported by name, which PyInstaller cannot see.
+    hidden = [f"--hidden-import={'.'.join(m.parts)}" for m in modules if not m.name.startswith("__")]
+    unused = [
+        f"--exclude-module={name}" for name in ("tkinter", "mypy", "hypothesis", "pytest", "setuptools")
+    ]
+    build = ROOT / "build"
+    pyinstaller.run(
+        [
+            str(ROOT / "debugger" / "__main__.py"),
+            "--name=matchscope",
+            f"--paths={ROOT}",
+            f"--add-data={ROOT / 'resources'}{os.pathsep}debugger/resources",
+            f"--distpath={ROOT / 'dist'}",
+            f"--workpath={build}",
+            f"--specpath={build}",
+            # One program serves scripts and a double-click, for which Windows hides the console.
+            "--hide-console=hide-early",
+            "--noconfirm",
+            "--log-level=WARN",
+            *hidden,
+            *unused,
+        ]
+    )
+    _try_out(ROOT / "dist" / "matchscope", build)
+
+
+def _try_out(folder: Path, scratch: Path) -> None:
+    program = folder / ("matchscope.exe" if os.name == "nt" else "matchscope")
+    sample = folder / "_internal" / "debugger" / "resources" / "samples" / "horde.match.json"
+    for arguments in (
+        ("screenshot", "--out", "window.png"),
+        ("sweep", sample, "--vary", "Coin.LifeSpan=1:40:1"),
+    ):
+        subprocess.run([program, *arguments], cwd=scratch, check=True, stdout=subprocess.DEVNULL)
+    print(f"Built and tried {program}. Hand on the whole folder.")
+
+
+if __name__ == "__main__":
+    main()
