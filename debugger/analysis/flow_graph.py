@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from debugger.analysis.wording import seconds
 from debugger.model.engine import schedule_of
+from debugger.model.errors import InputError
 from debugger.model.events import Event
 from debugger.model.flow import events as flow
 from debugger.model.flow.cancellation import verdict
@@ -19,11 +20,12 @@ from debugger.model.flow.stage import FlowStage
 from debugger.model.inputs import EndPhase, Input, StartPhase, with_nested
 from debugger.model.match import Match
 from debugger.model.recording import Recording
-from debugger.model.tags import is_strict_ancestor, leaf_of, matches, tag_path
+from debugger.model.tags import TagPath, is_strict_ancestor, leaf_of, matches, tag_path
 from debugger.model.traffic import Traffic
 from debugger.model.work import Work
 
 MAX_FLOW_PHASES = 200
+MAX_FLOW_LINKS = 2_000
 # The two places that are not phases. No tag has a comma.
 INPUTS, ANY_TIME = ",inputs", ",any time"
 Finding = Literal["unreachable", "dead end", "instant loop"]
@@ -52,20 +54,13 @@ class FlowGraph(Struct, frozen=True):
 
 
 def flow_graph(recording: Recording) -> Work[FlowGraph]:
+    """Raises InputError when there is too much to draw."""
     match, tags = recording.match, list(recording.schedule.spellings.values())
-    spelt = recording.schedule.spellings
-    links: list[Link] = []
-    for place, link in enumerate(dict.fromkeys(_links(match, tags))):
-        links.append(
-            replace(
-                link,
-                source=spelt.get(tag_path(link.source), link.source),
-                target=spelt[tag_path(link.target)],
-            )
+    if len(tags) > MAX_FLOW_PHASES:
+        raise InputError(
+            f"the flow is drawn for up to {MAX_FLOW_PHASES} phases; this match has {len(tags):,}"
         )
-        if place % 500 == 0:
-            yield None
-    links = list(dict.fromkeys(links))
+    links = yield from _distinct_links(match, recording.schedule.spellings)
     graph = nx.DiGraph([(link.source, link.target) for link in links])
     graph.add_nodes_from([INPUTS, *tags])
     starts = [node for node in (INPUTS, ANY_TIME) if node in graph]
@@ -79,6 +74,18 @@ def flow_graph(recording: Recording) -> Work[FlowGraph]:
             yield None
     findings |= {tag: "instant loop" for tag in tags if tag in looping}
     return FlowGraph(_columns(graph, starts, tags), links, findings)
+
+
+def _distinct_links(match: Match, spellings: dict[TagPath, str]) -> Work[list[Link]]:
+    links: dict[Link, None] = {}
+    for place, link in enumerate(_links(match, list(spellings.values()))):
+        source = spellings.get(tag_path(link.source), link.source)
+        links[replace(link, source=source, target=spellings[tag_path(link.target)])] = None
+        if len(links) > MAX_FLOW_LINKS:
+            raise InputError(f"the flow is drawn for up to {MAX_FLOW_LINKS:,} links; this match has more")
+        if place % 50 == 0:
+            yield None
+    return list(links)
 
 
 def _links(match: Match, tags: list[str]) -> Iterator[Link]:

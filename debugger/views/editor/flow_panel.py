@@ -2,8 +2,9 @@
 
 from PySide6.QtWidgets import QScrollArea
 
-from debugger.analysis.flow_graph import MAX_FLOW_PHASES, FlowGraph, Link, flow_graph, taken_links
+from debugger.analysis.flow_graph import FlowGraph, Link, flow_graph, taken_links
 from debugger.analysis.wording import counted
+from debugger.model.errors import InputError
 from debugger.model.recording import Recording
 from debugger.model.work import Work
 from debugger.views.editor.flow_canvas import FlowCanvas
@@ -35,17 +36,22 @@ class FlowPanel(Panel):
 
     def refresh(self) -> None:
         recording, jobs = self._workspace.recording, self._workspace.jobs
-        if recording.flow is not self._drawn:
-            self._drawn, count = recording.flow, len(recording.schedule.spellings)
-            if 0 < count <= MAX_FLOW_PHASES:
-                jobs.start(_JOB, _surveying(recording), lambda found: self._show(*found))
+        if (drawn := (recording.flow, recording.schedule.spellings)) != self._drawn:
+            self._drawn = drawn
+            if recording.schedule.spellings:
+                jobs.start(_JOB, _surveying(recording), lambda found: self._show(*found), failed=self._refuse)
                 jobs.hurry(_JOB, 0.01)
             else:
                 jobs.drop(_JOB)
-                too_many = f"The flow is drawn for up to {MAX_FLOW_PHASES} phases; this match has {count:,}."
-                self.canvas.empty_text = too_many if count else "No phases yet. Right-click here to add one."
-                self._show(_EMPTY, {})
+                self._say("No phases yet. Right-click here to add one.")
         self.canvas.update()
+
+    def _refuse(self, error: InputError) -> None:
+        self._say(f"Not drawn: {error.cause}. The Rules panel still lists everything.")
+
+    def _say(self, text: str) -> None:
+        self.canvas.empty_text = text
+        self._show(_EMPTY, {})
 
     def _show(self, graph: FlowGraph, taken: dict[Link, int]) -> None:
         self.canvas.show_graph(graph, taken)

@@ -93,7 +93,7 @@ class InputCommands:
         _, before, movable, origin = self._drag
         match = before if tick == origin else inputs.moved(movable, {kill.key}, max(0, tick) - origin)
         workspace.edit_match("Move an elimination", match, gesture)
-        if movable is not before:
+        if movable is not before and match is not before:
             self._shell.say("The generated fights are now ordinary inputs, so that this one can move.")
 
     def with_input_of(self, kill: Eliminated) -> Match:

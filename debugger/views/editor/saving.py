@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox
 
 from debugger.formats.match_file import SUFFIX
-from debugger.formats.opening import reading
+from debugger.formats.opening import Found, reading
 from debugger.model.errors import InputError
 from debugger.views.frame.actions import Action
 from debugger.views.frame.notices import Choice
@@ -75,6 +75,10 @@ class Saving(QObject):
             return
         tick = workspace.cursor.tick
 
+        def show(found: list[Found]) -> None:
+            saved_to = path if found[0].is_match_file else None
+            workspace.open(found[0].document, saved_to, str(path), lambda: workspace.seek(tick))
+
         def failed(error: InputError) -> None:
             self._shell.refuse(error)
             self._tell_of_disk()
@@ -82,7 +86,7 @@ class Saving(QObject):
         workspace.jobs.start(
             "read again",
             reading(path),
-            lambda found: workspace.open(found[0].document, path, then=lambda: workspace.seek(tick)),
+            show,
             label="Reading",
             failed=failed,
         )

@@ -23,6 +23,10 @@ class TextField(QLineEdit):
         self.offers.setMaxVisibleItems(10)
         if offers:
             self.setCompleter(self.offers)
+            # The list is a window of its own, which the main window's style sheet does not reach.
+            if (popup := self.offers.popup()) is not None:
+                popup.setAccessibleName(f"Choices for {name}")
+                popup.setStyleSheet("QListView { border: 1px solid palette(link); } ::item { padding: 2px; }")
 
     def show_offers(self) -> None:
         if self.completer() is not None:

@@ -2,6 +2,7 @@ import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from debugger.analysis.edits.properties import child_of, property_at, steps_in
 from debugger.model.document import Document
@@ -64,6 +65,17 @@ def test_escape_leaves_the_value_alone(hands):
     hands.click(details, "match.chains.chain_time_limit")
     hands.type("9", then="Esc")
     assert details.view.field is None and details.view.hasFocus() and hands.workspace.undo.count() == 0
+
+
+def test_clicking_a_tag_offers_the_phases_and_escape_closes_the_list(hands):
+    show(hands.window, sample("deathmatch"))
+    details = hands.section("Chains")
+    hands.click(details, "match.chains.during")
+    hands.press("Esc")
+    assert details.view.field is None and QApplication.activePopupWidget() is None
+    hands.click(details, "match.chains.during")
+    hands.press("Down", "Return")
+    assert hands.workspace.match.chains.during == "GamePhase.Warmup"
 
 
 def test_an_edit_runs_the_match_again_with_the_cursor_in_place(hands):

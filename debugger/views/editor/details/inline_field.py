@@ -65,7 +65,10 @@ class InlineField(TextField):
         return answer_key(event, lambda key: self.dismiss if key.key() == Qt.Key.Key_Escape else None)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        # With the list of names open, keys come straight here, past the filter.
+        if event.key() == Qt.Key.Key_Escape:
+            self.dismiss()
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self.finish()
         else:
             super().keyPressEvent(event)

@@ -139,6 +139,8 @@ class DetailsView(RowView):
         row, spot = self._spot_at(event.position().toPoint())
         if spot is not None and event.button() == Qt.MouseButton.LeftButton:
             self.use(row, spot)
+            if self.field is not None:
+                self.field.show_offers()
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         row, spot = self._spot_at(event.position().toPoint())
