@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-import os
-import signal
-import threading
-from collections.abc import Callable, MutableSequence, Sequence
+from collections.abc import Callable, Sequence
 from concurrent import futures
 from contextlib import closing
 from time import perf_counter, sleep
 from typing import Any, Generic, TypeVar
 
+from debugger.analysis.lab.workers import Workers, core_count, work_on
 from debugger.model.errors import InputError
 from debugger.model.work import WAITING, Work, collector_paused
 
@@ -18,20 +16,9 @@ T = TypeVar("T")
 # An importable generator function with its arguments, so that it can be sent to another process.
 Task = Callable[[], Work[T]]
 
-# Windows cannot wait on more.
-MAX_WORKERS = 61
 # About what starting workers costs. A batch that is over by then starts none.
 SECONDS_ALONE = 0.5
 _POLL_SECONDS = 0.02
-_STOP = -1
-
-# In a worker of our own: each task's progress, then a flag that asks all of them to stop.
-_board: MutableSequence[float] | None = None
-
-
-def core_count() -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(cores or 1, MAX_WORKERS)
 
 
 def running(tasks: Sequence[Task[T]], executor: futures.Executor | None = None) -> Work[list[T]]:
@@ -91,18 +78,17 @@ class _Batch(Generic[T]):
     def __init__(self, tasks: Sequence[Task[T]], executor: futures.Executor | None) -> None:
         self.results: dict[int, T] = {}
         self._tasks = tasks
-        self._executor = executor
+        self._executor: futures.Executor | None = executor
         self._started = 0
         self._sent: dict[futures.Future[Any], int] = {}
-        # Shared with the workers, when they are our own.
-        self._board: MutableSequence[float] | None = None
 
     @property
     def is_done(self) -> bool:
         return len(self.results) == len(self._tasks)
 
     def progress(self, here: float = 0.0) -> float:
-        elsewhere = sum(self._board[place] for place in self._sent.values()) if self._board else 0.0
+        own = self._executor
+        elsewhere = sum(map(own.progress, self._sent.values())) if isinstance(own, Workers) else 0.0
         return (len(self.results) + here + elsewhere) / len(self._tasks)
 
     def working_alone(self) -> Work[None]:
@@ -126,59 +112,20 @@ class _Batch(Generic[T]):
         """Take in what is finished, and send more."""
         for future in [future for future in self._sent if future.done()]:
             self.results[self._sent.pop(future)] = future.result()
+        if self._executor is None:
+            self._executor = Workers(len(self._tasks))
         # Our own queue is kept short, since all that is in it must be read before a cancel can end.
-        while self._started < len(self._tasks) and (
-            self._board is None or len(self._sent) < 8 * core_count()
-        ):
-            executor, place = self._executor or self._start_workers(), self._started
-            self._sent[executor.submit(_work_on, self._tasks[place], place)] = place
+        room = 8 * core_count() if isinstance(self._executor, Workers) else len(self._tasks)
+        while self._started < len(self._tasks) and len(self._sent) < room:
+            self._sent[self._executor.submit(work_on, self._tasks[self._started], self._started)] = (
+                self._started
+            )
             self._started += 1
             yield None
 
     def close(self) -> None:
-        if self._board is not None and self._executor is not None:
-            # Asked rather than killed: one killed while it sends a result would hang the pool.
-            self._board[_STOP] = 1
-            self._executor.shutdown(wait=False)
+        if isinstance(self._executor, Workers):
+            self._executor.dismiss()
         else:
             for future in self._sent:
                 future.cancel()
-
-    def _start_workers(self) -> futures.Executor:
-        import multiprocessing
-
-        context = multiprocessing.get_context("spawn")
-        board: Any = context.RawArray("d", len(self._tasks) + 1)
-        self._executor = futures.ProcessPoolExecutor(core_count(), context, _prepare_worker, (board,))
-        self._board = board
-        return self._executor
-
-
-def _prepare_worker(board: MutableSequence[float]) -> None:
-    global _board
-    _board = board
-    # Ctrl+C reaches every process of a terminal, and the parent answers for all.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=_leave_with_parent, daemon=True).start()
-
-
-def _leave_with_parent() -> None:
-    import multiprocessing
-
-    if (parent := multiprocessing.parent_process()) is not None:
-        parent.join()
-        os._exit(1)
-
-
-def _work_on(task: Task[T], place: int) -> T | None:
-    work = task()
-    with collector_paused():
-        while _board is None or not _board[_STOP]:
-            try:
-                progress = next(work)
-            except StopIteration as done:
-                result: T = done.value
-                return result
-            if _board is not None and progress is not None:
-                _board[place] = progress
-    return None

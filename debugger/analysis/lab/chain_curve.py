@@ -60,8 +60,8 @@ class ChainCurve:
         self.end = math.nextafter(FEEDBACK_REACH, math.inf) if self.by_runs else math.inf
         self.gaps: Column = np.empty(0)
         self._groups: dict[Grouping, dict[str, int]] = {"player": {}, "phase": {}}
-        # For each length, its steps' columns in the order of their limits.
-        self._columns: dict[int, dict[str, Column]] = {}
+        # For each length, and each part asked about, its steps' columns in the order of their limits.
+        self._columns: dict[tuple[int, Part | None], dict[str, Column]] = {}
 
     def filling(self, found: Sequence[tuple[int, ChainSteps]]) -> Work[None]:
         """Take in the steps that were found, each with its member's place."""
@@ -81,7 +81,7 @@ class ChainCurve:
             for name, column in columns.items():
                 columns[name] = column[order]
                 yield None
-            self._columns[length] = columns
+            self._columns[length, None] = columns
         self.gaps = np.concatenate([steps.gaps for _, steps in found])
 
     def counts(self, length: int, part: Part | None = None) -> Steps:
@@ -101,7 +101,7 @@ class ChainCurve:
 
     def by_group(self, length: int, limit: float, grouping: Grouping) -> dict[str, int]:
         names = self._groups[grouping]
-        totals = _totals(self._columns[length], limit, grouping, len(names))
+        totals = _totals(self._select(length, None), limit, grouping, len(names))
         return dict(zip(names, totals.tolist(), strict=True))
 
     def band(self, length: int, reach: float, part: Part | None = None) -> tuple[Column, Column, Column]:
@@ -117,11 +117,11 @@ class ChainCurve:
         return changes.reshape(-1, width).cumsum(axis=1)[:, :-1]
 
     def _select(self, length: int, part: Part | None) -> dict[str, Column]:
-        columns = self._columns[length]
-        if part is None:
-            return columns
-        kept = columns[part[0]] == self._groups[part[0]].get(part[1], -1)
-        return {name: column[kept] for name, column in columns.items()}
+        if part is not None and (length, part) not in self._columns:
+            whole = self._columns[length, None]
+            kept = whole[part[0]] == self._groups[part[0]].get(part[1], -1)
+            self._columns[length, part] = {name: column[kept] for name, column in whole.items()}
+        return self._columns[length, part]
 
     def _numbers(self, grouping: Grouping, names: list[str]) -> Column:
         known = self._groups[grouping]

@@ -19,8 +19,9 @@ from debugger.analysis.lab.stages import flow_part, holding_length, loot_command
 from debugger.model.commands import Command
 from debugger.model.engine import latest_end
 from debugger.model.events import Event
-from debugger.model.flow.events import ChainStepped
+from debugger.model.flow.events import AccoladeAwarded, ChainStepped
 from debugger.model.loot.rules import PoolRules
+from debugger.model.loot.state import LootState
 from debugger.model.match import Match
 from debugger.model.recording import Recording
 from debugger.model.schedule import Schedule, scheduling
@@ -41,7 +42,10 @@ class Score(Struct, frozen=True):
 
 
 def score_of(recording: Recording) -> Score:
-    return Score(*_chains(recording.flow.events), recording.summary().loot, result_of_recording(recording))
+    events = [*recording.flow_events(ChainStepped), *recording.flow_events(AccoladeAwarded)]
+    return Score(
+        *_chains(events), _loot_totals(recording.match, recording.loot.final), result_of_recording(recording)
+    )
 
 
 def scoring(match: Match, combinations: Sequence[Values]) -> Work[list[Score]]:
@@ -79,12 +83,16 @@ class _Scorer:
         loot_of, rules = (demand_part(match).loot, self._given), match.loot.pool
         if self._loot is None or loot_of != self._loot_of:
             stage = yield from running_loot(schedule, self._given, latest_end(schedule))
-            totals = summarise(match, stage.state.tick, [], stage.state).loot
+            totals = _loot_totals(match, stage.state)
             self._loot_of, self._loot = loot_of, (totals, Replayer(demand_of_stage(stage, self._given)))
             self._pools = {rules: result_of_stage(stage)}
         if rules not in self._pools:
             self._pools[rules] = yield from self._loot[1].replaying(rules)
         return Score(*self._chains, self._loot[0], self._pools[rules])
+
+
+def _loot_totals(match: Match, final: LootState) -> LootTotals:
+    return summarise(match, final.tick, [], final).loot
 
 
 def _chains(events: list[Event]) -> tuple[int, dict[int, int]]:
