@@ -15,7 +15,7 @@ from debugger.model.document import Document
 from debugger.model.errors import InputError
 from debugger.model.limits import MAX_NESTING
 from debugger.model.match import Match, normalised
-from debugger.model.validation import check_match
+from debugger.model.validation import check_match, unchecked_inputs
 
 FORMAT = 1
 SUFFIX = ".match.json"
@@ -56,12 +56,9 @@ def check_document(document: Document, known_good: Document | None = None) -> No
     match, old = document.match, known_good or Document()
     if match is not old.match:
         _convert(_as_tree(replace(match, inputs=())), Match)
-        checked = set() if match.inputs is old.match.inputs else set(map(id, old.match.inputs))
-        fresh = (
-            () if match.inputs is old.match.inputs else tuple(i for i in match.inputs if id(i) not in checked)
-        )
+        fresh = tuple(written for _, written in unchecked_inputs(match, old.match))
         _convert(_as_tree(Match(inputs=fresh)), Match)
-        check_match(match)
+        check_match(match, old.match)
     changed = {
         name: part for name in _SECTIONS if (part := getattr(document, name)) is not getattr(old, name)
     }

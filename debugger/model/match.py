@@ -59,6 +59,11 @@ def normalised(match: Match) -> Match:
     return replace(match, inputs=inputs, players=players)
 
 
+def same_cast(old: Match, new: Match) -> bool:
+    """Whether `new` is sure to be normalised if `old` is, without looking at each input."""
+    return old.inputs is new.inputs and old.players is new.players and old.observers is new.observers
+
+
 def _with_ids(inputs: tuple[Input, ...]) -> tuple[Input, ...]:
     ids = {written.id for written in inputs}
     if len(ids) == len(inputs) and 0 not in ids:
@@ -74,7 +79,8 @@ def _with_ids(inputs: tuple[Input, ...]) -> tuple[Input, ...]:
 
 def roster(match: Match) -> tuple[str, ...]:
     """`players`, then other names in time order, instigator first."""
-    timed = sorted((i for i in match.inputs if isinstance(i, Elimination | StartPhase)), key=match.tick_of)
+    naming = (written for written in match.inputs if type(written) in (Elimination, StartPhase))
+    timed = sorted(naming, key=match.tick_of)
     names = dict.fromkeys(match.players)
     for root in (*timed, *(observer.do for observer in match.observers)):
         for action in with_nested(root):
@@ -101,7 +107,7 @@ def _phase_mentions(match: Match) -> Iterator[str | None]:
         yield from _phases_in(observer.do)
     yield from (match.chains.during, match.scoring.during, match.scoring.reset_on)
     for written in match.inputs:
-        if isinstance(written, StartPhase | EndPhase):
+        if type(written) in (StartPhase, EndPhase):
             yield from _phases_in(written)
 
 

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from debugger.model.commands import FIRST_WRITTEN_SLOT, Command
 from debugger.model.generator import generate_agents, generate_fights
 from debugger.model.inputs import Elimination, EndPhase, Input, SetValue, StartPhase
-from debugger.model.match import Match, normalised, phase_spellings
+from debugger.model.match import Match, normalised, phase_spellings, same_cast
 from debugger.model.tags import TagPath
 from debugger.model.ticks import seconds_at
 from debugger.model.traffic import Traffic
@@ -41,9 +41,9 @@ class Schedule(Struct, frozen=True):
 
 
 def is_for_flow(match: Match, action: Input) -> bool:
-    if isinstance(action, SetValue):
+    if type(action) is SetValue:
         return not find_tunable(match, action.name).is_loot
-    return isinstance(action, StartPhase | EndPhase | Elimination)
+    return type(action) in (Elimination, StartPhase, EndPhase)
 
 
 def scheduling(match: Match, previous: Schedule | None = None) -> Generator[None, None, Schedule]:
@@ -53,6 +53,7 @@ def scheduling(match: Match, previous: Schedule | None = None) -> Generator[None
             return replace(previous, match=match)
         return replace(previous, match=match, spellings=phase_spellings(match))
     match = normalised(match)
+    yield
     if previous is not None and _fight_sources(previous.match) == _fight_sources(match):
         kills = previous.kills
     else:
@@ -68,8 +69,7 @@ def scheduling(match: Match, previous: Schedule | None = None) -> Generator[None
 
 def _same_inputs(old: Match, new: Match) -> bool:
     return (
-        old.inputs is new.inputs
-        and old.observers is new.observers
+        same_cast(old, new)
         and _fight_sources(old) == _fight_sources(new)
         and _agent_sources(old) == _agent_sources(new)
     )

@@ -9,13 +9,13 @@ from debugger.model.flow.rules import Observer
 from debugger.model.inputs import AgentChange, Elimination, EndPhase, Input, SetValue, StartPhase
 from debugger.model.limits import MAX_GENERATED_AGENTS, MAX_GENERATED_KILLS, MAX_PLAYERS, MAX_SECONDS
 from debugger.model.loot.templates import MULTIPLIED, multiplier_name
-from debugger.model.match import Match, roster
+from debugger.model.match import Match, roster, same_cast
 from debugger.model.tags import same_tag, tag_fault, tag_path
 from debugger.model.traffic import agent_count, kill_count
-from debugger.model.tunables import find_tunable
+from debugger.model.tunables import find_tunable, tunables
 
 
-def check_match(match: Match) -> None:
+def check_match(match: Match, known_good: Match | None = None) -> None:
     """Raise an InputError that names the first fault's place, as a path in the match file."""
     for place, tag in _rule_tags(match):
         check_tag(tag, place)
@@ -34,10 +34,22 @@ def check_match(match: Match) -> None:
         _check_observer(match, observer, f"observers[{index}]")
     _check_loot(match)
     _check_traffic(match)
-    for index, written in enumerate(match.inputs):
+    for index, written in unchecked_inputs(match, known_good):
         _check_input(match, written, f"inputs[{index}]", timed=True)
-    if len(roster(match)) > MAX_PLAYERS:
+    if (known_good is None or not same_cast(known_good, match)) and len(roster(match)) > MAX_PLAYERS:
         raise InputError(f"the match names more than the limit of {MAX_PLAYERS:,} players", "players")
+
+
+def unchecked_inputs(match: Match, known_good: Match | None) -> list[tuple[int, Input]]:
+    """The inputs that are new, and those that may name a number which the new rules no longer have."""
+    if known_good is None:
+        return list(enumerate(match.inputs))
+    same_names = set(tunables(known_good)) <= set(tunables(match))
+    if same_names and match.inputs is known_good.inputs:
+        return []
+    checked = set(map(id, known_good.inputs))
+    naming = () if same_names else (SetValue, StartPhase)
+    return [(place, i) for place, i in enumerate(match.inputs) if id(i) not in checked or type(i) in naming]
 
 
 def check_tag(tag: str | None, place: str = "") -> None:

@@ -12,6 +12,7 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from debugger.formats.bundled import resources_folder
+from debugger.formats.importing import NO_OPTIONS, ImportOptions
 from debugger.formats.opening import Found
 from debugger.model.errors import InputError
 from debugger.model.ticks import nearest_tick
@@ -44,13 +45,19 @@ def window_in(folder: Path, size: tuple[int, int] | None = None) -> MainWindow:
     return MainWindow(QSettings(str(folder / "settings.ini"), QSettings.Format.IniFormat), folder, size)
 
 
-def run_window(path: Path | None, number: int | None, at: float | None, rules: Path | None = None) -> int:
+def run_window(
+    path: Path | None,
+    number: int | None,
+    at: float | None,
+    options: ImportOptions = NO_OPTIONS,
+    follow: bool = False,
+) -> int:
     app = application()
     window = window_in(user_folder())
     sys.excepthook = ErrorSink(window.shell)
     # Python's own handler would never run while Qt's loop is idle.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    open_at_launch(window.shell, path, number, at, rules)
+    open_at_launch(window.shell, path, number, at, options, follow)
     window.show()
     for hook in window.shell.on_launch:
         QTimer.singleShot(0, window, hook)

@@ -43,7 +43,7 @@ class MainWindow(QMainWindow):
             jobs.settle()
             flush(self)
             QApplication.processEvents()
-            if not jobs.running:
+            if not flush(self) and not jobs.running:
                 break
         self.progress.refresh()
 

@@ -13,7 +13,7 @@ from debugger.formats.match_file import check_document
 from debugger.model.document import Document
 from debugger.model.errors import InputError
 from debugger.model.events import Event
-from debugger.model.match import Match, normalised
+from debugger.model.match import Match, normalised, same_cast
 from debugger.model.recorder import simulate, simulating
 from debugger.model.recording import Cursor, Moment, Recording
 from debugger.model.ticks import nearest_tick
@@ -98,13 +98,10 @@ class Workspace(QObject):
 
     def edit(self, label: str, document: Document, gesture: object = None) -> None:
         """Make an undo step, or raise InputError and change nothing. Edits of one `gesture` merge."""
-        if document.match is not self.match:
-            old, new = self.match, document.match
-            if (new.inputs, new.players, new.observers) != (old.inputs, old.players, old.observers):
-                check_document(document, self.document)
-                document = replace(document, match=normalised(new))
+        check_document(document, self.document)
+        if not same_cast(self.match, document.match):
+            document = replace(document, match=normalised(document.match))
         if document != self.document:
-            check_document(document, self.document)
             self.undo.push(Edit(label, self.document, document, gesture, self._show))
 
     def edit_match(self, label: str, match: Match, gesture: object = None) -> None:

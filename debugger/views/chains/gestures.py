@@ -2,9 +2,9 @@
 
 from typing import Literal
 
-from PySide6.QtCore import QEvent, QPointF, Qt
-from PySide6.QtGui import QContextMenuEvent, QHelpEvent, QKeyEvent, QMouseEvent, QWheelEvent
-from PySide6.QtWidgets import QApplication, QToolTip
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QWheelEvent
+from PySide6.QtWidgets import QApplication
 
 from debugger.analysis.explain import explain_event
 from debugger.analysis.subjects import EventSubject, PlayerSubject, Subject
@@ -12,7 +12,7 @@ from debugger.model.errors import InputError
 from debugger.model.flow.events import Eliminated
 from debugger.views.chains.timeline import RULER_HEIGHT, Timeline
 from debugger.views.kit.time_axis import marks_text, turn_wheel
-from debugger.views.kit.widgets import tooltip
+from debugger.views.kit.tips import Tips
 from debugger.views.shell import Shell
 
 
@@ -26,6 +26,7 @@ class InteractiveTimeline(Timeline):
         self._kill: Eliminated | None = None
         # Set once the pointer has moved far enough for a drag.
         self._gesture: object = None
+        Tips(self.viewport(), lambda point: self._hint_at(QPointF(point)))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         point = event.position()
@@ -89,12 +90,6 @@ class InteractiveTimeline(Timeline):
         tick = axis.nearest_tick(point.x()) if axis.holds(point.x()) else None
         place: Literal["ruler", "chains"] = "ruler" if point.y() < RULER_HEIGHT else "chains"
         self._shell.pop_up(place, self._subject_at(point), event.globalPos(), tick)
-
-    def viewportEvent(self, event: QEvent) -> bool:
-        if isinstance(event, QHelpEvent):
-            QToolTip.showText(event.globalPos(), tooltip(self._hint_at(QPointF(event.pos()))), self)
-            return True
-        return super().viewportEvent(event)
 
     def _hint_at(self, point: QPointF) -> str:
         if point.y() < RULER_HEIGHT:

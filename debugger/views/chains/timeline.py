@@ -12,7 +12,7 @@ from debugger.model.events import Event
 from debugger.model.flow.events import Eliminated
 from debugger.views.chains.lane_painter import LanePainter, dot_y
 from debugger.views.kit.bands import band_boxes, draw_bands
-from debugger.views.kit.painting import NO_BRUSH, draw_box, draw_hint, draw_text, smooth
+from debugger.views.kit.painting import NO_BRUSH, Face, draw_box, draw_hint, draw_text, keeping_ends, smooth
 from debugger.views.kit.theme import Theme, current_theme, mix
 from debugger.views.kit.time_axis import LEFT_GUTTER, TimeAxis, draw_cursor, draw_marks, veil_future
 from debugger.workspace.workspace import Workspace
@@ -124,14 +124,9 @@ class Timeline(QAbstractScrollArea):
                 draw_box(
                     painter, QRectF(2, top, area.width() - 4, pitch), mix(theme.selection, theme.panel, 0.6)
                 )
+            face: Face = "bold" if is_selected else "normal"
             draw_text(
-                painter,
-                9,
-                top + pitch / 2,
-                player,
-                theme.text,
-                "bold" if is_selected else "normal",
-                room=LEFT_GUTTER - 16,
+                painter, 9, top + pitch / 2, keeping_ends(player, LEFT_GUTTER - 14, face), theme.text, face
             )
             lane_painter.draw_state(player, top, pitch)
         painter.setClipRect(QRectF(axis.left - 5, area.top(), axis.right - axis.left + 10, area.height()))

@@ -84,20 +84,18 @@ class ActionTable(QObject):
                 self._refused(error)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        """Leave a focused control the keys that work it. Text fields claim theirs already."""
-        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
-            wanted = (Qt.Key.Key_Space,) if isinstance(watched, QAbstractButton) else _ARROWS
-            if event.key() in wanted and event.modifiers() == Qt.KeyboardModifier.NoModifier:
-                event.accept()
-                return True
+        """Leave a focused control the keys that work it. Text fields claim their own."""
+        if event.type() != QEvent.Type.ShortcutOverride or not isinstance(event, QKeyEvent):
+            return False
+        if event.key() in _own_keys(watched) and event.modifiers() == Qt.KeyboardModifier.NoModifier:
+            event.accept()
+            return True
         return False
 
     def _watch_focus(self, old: QWidget | None, new: QWidget | None) -> None:
         if old is not None:
             old.removeEventFilter(self)
-        if new is not None and (
-            isinstance(new, QAbstractButton | QAbstractSlider | QTabBar) or new.property("arrows")
-        ):
+        if new is not None and _own_keys(new):
             new.installEventFilter(self)
 
     def _add_menu(self, path: str, menu: QMenu) -> None:
@@ -133,3 +131,12 @@ class ActionTable(QObject):
             menu.addActions(entries)
         else:
             menu.insertActions(before, entries)
+
+
+def _own_keys(control: QObject) -> tuple[Qt.Key, ...]:
+    """A widget of ours names its keys in an attribute `own_keys`."""
+    if isinstance(control, QAbstractButton):
+        return (Qt.Key.Key_Space,)
+    if isinstance(control, QAbstractSlider | QTabBar) or control.property("arrows"):
+        return _ARROWS
+    return getattr(control, "own_keys", ())

@@ -171,4 +171,7 @@ class Docks(QObject):
         for dock in docks:
             dock.setVisible(dock in shown)
         if shown:
+            # Until the layout has made its tab bars, raising a dock does nothing.
+            if (layout := self._window.layout()) is not None:
+                layout.activate()
             next((dock for dock in shown if self.layout in dock.spec.in_front), shown[0]).raise_()

@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QLineEdit, QToolTip
+from PySide6.QtWidgets import QLineEdit, QMainWindow, QToolTip
 
 from debugger.analysis.wording import parse_decimal
 from debugger.model.errors import InputError
@@ -13,6 +13,8 @@ from debugger.views.kit.widgets import set_tone, tooltip
 
 
 class NumberField(QLineEdit):
+    own_keys = (Qt.Key.Key_Escape,)
+
     def __init__(self, name: str, commit: Callable[[float], object], unit: str = "") -> None:
         """`commit` may raise InputError, which is shown in place and kept in `error`."""
         super().__init__()
@@ -36,6 +38,9 @@ class NumberField(QLineEdit):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape and self.isModified():
             self._revert()
+        elif event.key() == Qt.Key.Key_Escape and isinstance(self.window(), QMainWindow):
+            # Gives the transport its keys back.
+            self.window().setFocus()
         else:
             super().keyPressEvent(event)
 

@@ -45,6 +45,12 @@ def _laid_out(text: str, face: Face, room: int) -> tuple[QStaticText, float, flo
     return static, text_width(text, face), _metrics(face).height()
 
 
+def keeping_ends(text: str, room: float, face: Face = "normal") -> str:
+    """Shortened in the middle, for names that differ only in their last characters."""
+    fits = text_width(text, face) <= room
+    return text if fits else _metrics(face).elidedText(text, Qt.TextElideMode.ElideMiddle, room)
+
+
 def draw_text(
     painter: QPainter,
     x: float,

@@ -35,10 +35,12 @@ class Panel(QWidget):
         if self.is_seen():
             self._timer.start()
 
-    def refresh_if_needed(self) -> None:
-        if self._is_dirty and self.is_seen():
-            self._is_dirty = False
-            self.refresh()
+    def refresh_if_needed(self) -> bool:
+        if not (self._is_dirty and self.is_seen()):
+            return False
+        self._is_dirty = False
+        self.refresh()
+        return True
 
     def is_seen(self) -> bool:
         return self._is_in_front and self.isVisible()
@@ -61,7 +63,6 @@ class Panel(QWidget):
             self.request_refresh()
 
 
-def flush(window: QObject) -> None:
-    """Refresh every panel that is waiting to, without going through the event loop."""
-    for panel in window.findChildren(Panel):
-        panel.refresh_if_needed()
+def flush(window: QObject) -> int:
+    """Refresh every panel that is waiting to, without going through the event loop. Returns how many were."""
+    return sum(panel.refresh_if_needed() for panel in window.findChildren(Panel))

@@ -186,10 +186,8 @@ class PhaseTree(QAbstractScrollArea):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self._hover(self._tag_at(event.position().toPoint()))
 
-    def viewportEvent(self, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Leave:
-            self._hover(None)
-        return super().viewportEvent(event)
+    def leaveEvent(self, event: QEvent) -> None:
+        self._hover(None)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         tag = self._tag_at(event.position().toPoint())

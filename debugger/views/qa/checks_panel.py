@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from msgspec.structs import replace
-from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QMenu
 
@@ -33,6 +33,7 @@ class _CheckList(RowView):
         entries: dict[str, Callable[[int], object]],
     ) -> None:
         super().__init__(name, columns, cells)
+        self.own_keys = (Qt.Key.Key_Delete,)
         self._desk = desk
         self._entries = entries
         self.row_activated.connect(entries["Edit…"])
@@ -40,13 +41,6 @@ class _CheckList(RowView):
 
     def show_count(self, count: int) -> None:
         self.set_rows(count, None if self.selected is None or not count else min(self.selected, count - 1))
-
-    def event(self, event: QEvent) -> bool:
-        is_delete = isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Delete
-        if is_delete and event.type() == QEvent.Type.ShortcutOverride:
-            event.accept()
-            return True
-        return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Delete and self.selected is not None:

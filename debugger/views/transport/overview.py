@@ -1,8 +1,8 @@
 """The whole match in one strip: its phases, its marks, the stretch that the plots show, and the cursor."""
 
-from PySide6.QtCore import QEvent, QRectF, Qt
-from PySide6.QtGui import QContextMenuEvent, QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
-from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
+from PySide6.QtCore import QPoint, QRectF, Qt
+from PySide6.QtGui import QContextMenuEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from debugger.analysis.phase_history import PhaseHistory
 from debugger.analysis.wording import clock
@@ -11,7 +11,7 @@ from debugger.views.kit.bands import draw_bands
 from debugger.views.kit.painting import draw_box, smooth
 from debugger.views.kit.theme import current_theme, faded
 from debugger.views.kit.time_axis import TimeAxis, draw_cursor, draw_marks, marks_text, turn_wheel
-from debugger.views.kit.widgets import tooltip
+from debugger.views.kit.tips import Tips
 from debugger.views.shell import Shell
 
 _TOP, _BOTTOM = 10, 34
@@ -22,6 +22,7 @@ class Overview(QWidget):
         super().__init__()
         self._shell = shell
         self._workspace = workspace = shell.workspace
+        Tips(self, self._hint_at)
         self.setFixedHeight(40)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.setAccessibleName("Overview of the match")
@@ -68,12 +69,7 @@ class Overview(QWidget):
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         self._shell.pop_up("ruler", None, event.globalPos(), self.axis().nearest_tick(event.pos().x()))
 
-    def event(self, event: QEvent) -> bool:
-        if isinstance(event, QHelpEvent):
-            axis, x = self.axis(), event.pos().x()
-            time = clock(axis.nearest_tick(x), self._workspace.recording.match.tick_rate)
-            QToolTip.showText(
-                event.globalPos(), tooltip(marks_text(self._workspace.span, axis, x) or time), self
-            )
-            return True
-        return super().event(event)
+    def _hint_at(self, point: QPoint) -> str:
+        axis = self.axis()
+        time = clock(axis.nearest_tick(point.x()), self._workspace.recording.match.tick_rate)
+        return marks_text(self._workspace.span, axis, point.x()) or time
