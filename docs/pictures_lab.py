@@ -1,0 +1,57 @@
+"""The pictures of the tuner's guide. Each stage carries on from the one before."""
+
+from debugger.analysis.lab.advice import Budget
+from debugger.analysis.lab.frontier import CREATED
+from debugger.formats.bundled import sample_path
+from debugger.formats.opening import read_matches
+
+
+def _limit(window):
+    window.shell.workspace.open(read_matches(sample_path("deathmatch"))[0].document)
+    window.shell.docks.use_layout("Tuning")
+    window.settle()
+    panel = window.shell.docks.show_panel("curve")
+    panel.length = 3
+    panel.show_view("Target")
+    panel.studies.matches.use_seeds(20)
+    _settle(window)
+    widest = max(panel.ranges, key=lambda found: found.high - found.low)
+    window.shell.tuning.tune({"ChainTimeLimit": widest.choice})
+    _settle(window)
+
+
+def _pool(window):
+    _limit(window)
+    window.shell.actions.trigger("lab.one")
+    panel = window.shell.docks.show_panel("frontier")
+    panel.budget = Budget(CREATED, 80)
+    _settle(window)
+    return window.shell.docks.docks["frontier"]
+
+
+def _differences(window):
+    _pool(window).panel().apply.click()
+    _settle(window)
+    window.shell.actions.trigger("lab.next")
+    _settle(window)
+
+
+def _unreal(window):
+    _differences(window)
+    window.shell.actions.trigger("unreal.show")
+    _settle(window)
+    return window.shell.docks.docks["unreal"]
+
+
+def _settle(window):
+    # A study that ends in one round is shown in the next.
+    window.settle()
+    window.settle()
+
+
+PICTURES = {
+    "tuner-limit": _limit,
+    "tuner-pool": _pool,
+    "tuner-differences": _differences,
+    "tuner-unreal": _unreal,
+}
