@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from debugger.analysis.edits.inputs import free_uid
+from debugger.analysis.edits.inputs import free_uids
 from debugger.analysis.edits.phases import root_of
 from debugger.analysis.edits.properties import Property
 from debugger.analysis.edits.shapes import Shape
@@ -100,7 +100,7 @@ _MAKERS: dict[type[Struct], Callable[[Match], Struct]] = {
     inputs.StartPhase: lambda match: inputs.StartPhase(first_phase(match)),
     inputs.EndPhase: lambda match: inputs.EndPhase(first_phase(match)),
     inputs.Elimination: _elimination,
-    inputs.AgentChange: lambda match: inputs.AgentChange(free_uid(match), _first_kind(match)),
+    inputs.AgentChange: lambda match: inputs.AgentChange(next(free_uids(match)), _first_kind(match)),
     inputs.SetValue: lambda match: inputs.SetValue(CHAIN_TIME_LIMIT, match.chains.chain_time_limit),
     inputs.ClaimLoot: lambda match: inputs.ClaimLoot(inputs.DropRef(0, 1)),
     inputs.FlagHost: lambda match: inputs.FlagHost(inputs.DropRef(0, 1)),

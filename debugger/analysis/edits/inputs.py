@@ -1,16 +1,19 @@
 """Adding, moving, muting, copying and deleting inputs. They are named by id, which outlives their place."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import count, islice
 
 import msgspec
 from msgspec.structs import replace
 
 from debugger.model.engine import schedule_of
 from debugger.model.errors import InputError
-from debugger.model.inputs import FIRST_PLAYER_UID, AgentChange, Input, with_nested
+from debugger.model.generator import generate_agents
+from debugger.model.inputs import AgentChange, Input, with_nested
 from debugger.model.match import Match
 from debugger.model.schedule import Schedule, baked
 from debugger.model.ticks import seconds_at
+from debugger.model.traffic import agent_count
 
 MAX_WAVE = 10_000
 Ids = Collection[int]
@@ -74,18 +77,25 @@ def from_text(text: str) -> list[Input]:
     return inputs
 
 
-def free_uid(match: Match) -> int:
-    """The lowest UID above those written in the match. Generated ones count down from the top."""
+def free_uids(match: Match) -> Iterator[int]:
+    """From 1 up, the UIDs that no written or generated agent has."""
     roots = (*match.inputs, *(observer.do for observer in match.observers))
-    uids = (action.agent for root in roots for action in with_nested(root) if isinstance(action, AgentChange))
-    return max((uid for uid in uids if uid < FIRST_PLAYER_UID // 2), default=0) + 1
+    taken = {a.agent for root in roots for a in with_nested(root) if isinstance(a, AgentChange)}
+    generated = _generated_uids(match)
+    return (uid for uid in count(1) if uid not in taken and uid not in generated)
 
 
-def dying_wave(match: Match, kind: str, count: int) -> list[Input]:
-    if not 1 <= count <= MAX_WAVE:
-        raise InputError(f"a wave has from 1 to {MAX_WAVE:,} agents, not {count:,}")
-    first = max(1, free_uid(match))
-    return [AgentChange(first + place, kind) for place in range(count)]
+def _generated_uids(match: Match) -> range:
+    life = next(generate_agents(match.traffic.waves, match.seed, match.tick_rate), None)
+    if life is None or not isinstance(first := life[0].action, AgentChange):
+        return range(0)
+    return range(first.agent, first.agent + sum(map(agent_count, match.traffic.waves)))
+
+
+def dying_wave(match: Match, kind: str, size: int) -> list[Input]:
+    if not 1 <= size <= MAX_WAVE:
+        raise InputError(f"a wave has from 1 to {MAX_WAVE:,} agents, not {size:,}")
+    return [AgentChange(uid, kind) for uid in islice(free_uids(match), size)]
 
 
 def with_traffic_written(match: Match, previous: Schedule | None = None, agents: bool = True) -> Match:

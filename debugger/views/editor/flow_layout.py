@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, QRectF, QSizeF
 from PySide6.QtGui import QPainterPath
 
 from debugger.analysis.flow_graph import ANY_TIME, INPUTS, FlowGraph, Link
-from debugger.model.tags import leaf_of
+from debugger.model.tags import leaf_of, parent_of
 from debugger.views.kit.painting import text_width
 
 _HEIGHT, _ROW_PITCH, _WIDEST_PITCH = 38, 70, 92
@@ -102,7 +102,9 @@ def _rounded(points: list[QPointF]) -> QPainterPath:
 
 def _widths(graph: FlowGraph) -> list[float]:
     def width(node: str) -> float:
-        return max(text_width(title_of(node), "bold"), text_width(graph.findings.get(node, ""), "small")) + 16
+        parent = parent_of(node) or ""
+        note = graph.findings.get(node) or (f"in {leaf_of(parent)}" if "." in parent else "active")
+        return max(text_width(title_of(node), "bold"), text_width(note, "small")) + 16
 
     return [min(max(map(width, nodes)), _WIDEST_BOX) for nodes in graph.columns]
 

@@ -11,12 +11,12 @@ from debugger.formats.opening import read_matches
 from debugger.model.document import Document
 from debugger.model.errors import InputError
 from debugger.views.files.opening import open_path
+from debugger.views.files.state import state_of
 from debugger.views.frame.actions import Action
 from debugger.views.shell import Shell
 from debugger.workspace.disk import DiskFile
 from debugger.workspace.recovery import Copy, Recovery
 
-MAX_RECENT = 10
 _RECOVERY_TOPIC = "recovery"
 
 
@@ -41,16 +41,12 @@ class RecentFiles(QObject):
         self._shell = shell
         self._menu = shell.actions.menu("File/Open recent", 10)
         self._menu.aboutToShow.connect(self._fill)
-        shell.workspace.opened.connect(self._remember_open_file)
-        disk.saved.connect(self._remember_open_file)
+        disk.saved.connect(self._remember_saved_file)
 
     def paths(self) -> list[Path]:
         saved = self._shell.settings.value("recent_files")
         # An ini file gives a list of one back as a plain text.
         return [Path(str(name)) for name in (saved if isinstance(saved, list) else [saved]) if name]
-
-    def remember(self, path: Path) -> None:
-        self._store([path.absolute(), *self.paths()])
 
     def open(self, path: Path) -> None:
         if not path.exists():
@@ -58,14 +54,12 @@ class RecentFiles(QObject):
             raise InputError("it is no longer there", file=str(path))
         open_path(self._shell, path)
 
-    def _remember_open_file(self) -> None:
+    def _remember_saved_file(self) -> None:
         if self._shell.workspace.path is not None:
-            self.remember(self._shell.workspace.path)
+            state_of(self._shell).remember_recent(self._shell.workspace.path)
 
     def _store(self, paths: list[Path]) -> None:
-        self._shell.settings.setValue(
-            "recent_files", [str(path) for path in dict.fromkeys(paths)][:MAX_RECENT]
-        )
+        self._shell.settings.setValue("recent_files", [str(path) for path in paths])
 
     def _fill(self) -> None:
         self._menu.clear()

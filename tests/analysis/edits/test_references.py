@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from debugger.analysis.edits.changes import changed
+from debugger.analysis.edits.inputs import dying_wave
 from debugger.analysis.edits.items import duplicated, shifted, without_item
 from debugger.analysis.edits.phases import delete_phase, rename_tag, reparent
 from debugger.analysis.edits.properties import key_of, property_at
@@ -138,6 +139,13 @@ def test_a_player_in_eliminations_is_not_deleted():
     opened = document(kill(1))
     with pytest.raises(InputError, match="Ada is named in eliminations"):
         without_item(opened, at(opened, "players", 0))
+
+
+def test_a_killed_wave_takes_no_uid_that_another_agent_has():
+    match = document(agent(9, 2), traffic={"waves": [{"count": 2, "size": 5, "growth": 1}]}).match
+    others = {2, *(command.action.agent for command in simulate(match).schedule.agents)}
+    wave = {action.agent for action in dying_wave(match, "Grunt", 2000)}
+    assert len(wave) == 2000 and not wave & others and max(wave) > max(others)
 
 
 @given(st.integers(-179, 179), st.integers(-89, 89), st.integers(-179, 179))

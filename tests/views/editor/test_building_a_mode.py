@@ -2,6 +2,7 @@ import json
 
 from PySide6.QtTest import QTest
 
+from tests.driving import drag
 from tests.views.editor.hands import LEFT, naming
 
 
@@ -61,3 +62,34 @@ def test_a_mode_built_from_nothing_through_the_widgets_runs_as_designed(hands, t
         (420, "Ada", "Accolade.DoubleKill")
     ]
     assert (result["loot"]["born"], result["loot"]["expired"]) == (2, 2)
+
+
+def test_the_designers_guide_adds_sudden_death(hands):
+    hands.command("timed deathmatch")
+    flow = hands.panel("flow")
+    for name in ("Standard", "SuddenDeath"):
+        hands.right_click(flow.canvas, flow.canvas.centre_of("GamePhase.Playing"))
+        hands.pick("Add a phase under")
+        hands.type(name)
+    hands.click(hands.section("Phases"), "match.phases.tags.2.duration")
+    hands.type("120", then="Tab")
+    hands.type("SuddenDeath")
+    assert flow.caption == "2 unreachable · 1 dead end"
+
+    observers = hands.section("Observers")
+    for place, when in enumerate(("starts", "is awarded")):
+        hands.click(observers, "match.observers", "add")
+        hands.click(observers, f"match.observers.{place}.when")
+        hands.pick(when)
+    hands.fill(observers, "match.observers.0.tag", "Playing")
+    hands.fill(observers, "match.observers.0.do.tag", "Standard")
+    hands.click(observers, "match.observers.1", "expander")
+    hands.fill(observers, "match.observers.1.during", "SuddenDeath")
+    workspace = hands.workspace
+    assert [run.start for run in workspace.recording.summary().phases] == [0, 300, 300, 3900, 4017]
+
+    workspace.seek(3900)
+    timeline, steps = hands.panel("chains").timeline, workspace.undo.count()
+    points = [timeline.kill_point("Dee", tick) for tick in (4017, 4080, 4140)]
+    list(drag(hands.window, timeline.viewport(), *points))
+    assert workspace.recording.summary().phases[-1].start > 4017 and workspace.undo.count() == steps + 1

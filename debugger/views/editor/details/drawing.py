@@ -20,7 +20,9 @@ from debugger.views.kit.painting import NO_PEN, draw_box, draw_text, smooth, tex
 from debugger.views.kit.rows import ROW_HEIGHT
 from debugger.views.kit.theme import Theme, mix
 
-Part = Literal["expander", "title", "words", "switch", "choice", "field", "add", "remove", "reset"]
+Part = Literal[
+    "expander", "title", "words", "sentence", "switch", "choice", "field", "add", "remove", "reset"
+]
 _INDENT, _BUTTON, _GAP, _PADDING = 13, 18, 5, 6
 _TITLE_SHARE, _NARROWEST_TITLES = 0.55, 120
 # A field alone beside its label is at least this wide.
@@ -63,6 +65,7 @@ def spots_of(line: Line, width: float, titles: float, phases_root: str) -> list[
     is_tight = sum(piece.width + _GAP for piece in pieces) - _GAP > right - left
     if is_tight and (brief := brief_pieces_of(prop, phases_root)) is not None:
         pieces = [_spot(piece, prop, phases_root) for piece in brief]
+        pieces = [piece._replace(part="sentence") if piece.part == "words" else piece for piece in pieces]
     if len(pieces) == 1 and pieces[0].part in ("field", "choice"):
         roomy = _ROOMY.get("choice" if pieces[0].part == "choice" else prop.shape.form, 90)
         pieces = [pieces[0]._replace(width=max(pieces[0].width, roomy))]
@@ -111,8 +114,8 @@ def paint_spot(painter: QPainter, spot: Spot, line: Line, y: float, theme: Theme
         draw_text(
             painter, spot.left, y, spot.text, plain, "bold" if is_heading else "normal", room=spot.width
         )
-    elif spot.part == "words":
-        draw_text(painter, spot.left, y, spot.text, quiet, room=spot.width)
+    elif spot.part in ("words", "sentence"):
+        draw_text(painter, spot.left, y, spot.text, quiet if spot.part == "words" else plain, room=spot.width)
     elif spot.part == "switch":
         fill = (theme.blue if prop.enabled else faint) if prop.value else None
         draw_box(painter, QRectF(box.left() + 1, y - 6, 12, 12), fill, NO_PEN if fill else quiet, 3)

@@ -103,7 +103,7 @@ class DetailsView(RowView):
     def use(self, row: int, spot: Spot) -> None:
         """Do what a click on this part of the row does."""
         line, prop = self.outline.lines[row], spot.prop
-        if spot.part == "expander":
+        if spot.part in ("expander", "sentence"):
             self.set_open(line, not line.is_open)
         elif not prop.enabled or prop.shape.form == "other":
             return
