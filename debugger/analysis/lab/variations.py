@@ -35,6 +35,7 @@ def usual_values(tunable: Tunable, match: Match) -> str:
     if tunable.unit == "chance":
         return "0:1:0.1"
     reach = min(2 * tunable.value(match), tunable.highest / 2) or 10
+    reach = max(reach, 0.02)
     power = 10.0 ** math.floor(math.log10(reach / 20))
     step = next(power * factor for factor in (1, 2, 5, 10) if power * factor * 20 >= reach)
     step = max(1, step) if tunable.unit == "count" else step

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QMenu
 
 from debugger.analysis.lab.population import Member
 from debugger.analysis.lab.scores import Values
-from debugger.model.errors import InputError
+from debugger.views.files.asking import attempt
 from debugger.views.shell import Shell
 from debugger.workspace.studies import studies_of
 
@@ -23,13 +23,6 @@ class Behind:
     # As `statistics.examples` gives them.
     examples: dict[str, tuple[int, float]]
     text: Callable[[float], str]
-
-
-def attempt(shell: Shell, run: Callable[[], object]) -> None:
-    try:
-        run()
-    except InputError as error:
-        shell.refuse(error)
 
 
 def apply_values(shell: Shell, values: Values, gesture: object = None) -> None:

@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QFileDialog, QMenu
+from PySide6.QtWidgets import QMenu
 
 from debugger.analysis.lab.population import naming
 from debugger.analysis.lab.presets import changes_of, with_preset, without_preset
@@ -13,10 +13,13 @@ from debugger.model.lab import Preset
 from debugger.model.recorder import simulating
 from debugger.model.recording import Recording
 from debugger.model.work import Work
+from debugger.views.files.asking import ask_for_file
 from debugger.views.kit.widgets import menu_text
 from debugger.views.lab.applying import apply_values
-from debugger.views.lab.asking import ask_path, ask_text
+from debugger.views.lab.asking import ask_text
 from debugger.views.shell import Shell
+
+_KINDS = "Matches, logs and tables (*.json *.log *.csv *.tsv)"
 
 
 def pin_baseline(shell: Shell) -> None:
@@ -30,9 +33,7 @@ def pin_baseline(shell: Shell) -> None:
 
 
 def choose_baseline_file(shell: Shell) -> None:
-    ask_path(
-        shell, "Compare with a file", QFileDialog.FileMode.ExistingFile, partial(use_baseline_file, shell)
-    )
+    ask_for_file(shell, "Compare with a file", _KINDS, partial(use_baseline_file, shell))
 
 
 def use_baseline_file(shell: Shell, path: Path) -> None:

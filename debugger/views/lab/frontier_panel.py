@@ -24,7 +24,7 @@ from debugger.views.lab.study_panel import StudyPanel, holding, note
 from debugger.views.shell import Shell
 
 # In the order of the grid's figures.
-_FIGURES = ("Hosts created", "Mean idle", "Worst tick")
+_FIGURES = ("hosts created", "mean idle", "worst tick")
 _LEGEND = "Star: best. Ring: now. Grey: over budget. Click a point to apply it."
 
 
@@ -41,7 +41,11 @@ class FrontierPanel(StudyPanel):
             plot.pointer.hovered.connect(partial(self._hover, plot))
             plot.pointer.menu_requested.connect(partial(self._offer, plot))
             plot.pointer.stepped.connect(self._step)
-        self.shade = flat_choice("What the heat map shows", _FIGURES, lambda _: self.request_refresh())
+        self.shade = flat_choice(
+            "What the heat map shows",
+            (f"Shade: {name}" for name in _FIGURES),
+            lambda _: self.request_refresh(),
+        )
         self.readout, self._shade_range = note(wrap=False), note(wrap=False)
         plots = row(self.heat_map.widget, self.frontier.widget)
         left = column(row(self.shade, self._shade_range), plots, self.readout, spacing=0)
@@ -53,7 +57,9 @@ class FrontierPanel(StudyPanel):
 
     def _make_side(self) -> QScrollArea:
         self.figure = flat_choice(
-            "What the budget limits", _FIGURES, lambda f: self._set_budget(f, self.budget.most)
+            "What the budget limits",
+            (f"Budget: {name}" for name in _FIGURES),
+            lambda f: self._set_budget(f, self.budget.most),
         )
         self.most = NumberField("Budget", lambda most: self._set_budget(self.budget.figure, most))
         self.host_size = NumberField("A host's size in bytes, or 0 if unknown", self._set_host_size, "B")
@@ -64,7 +70,7 @@ class FrontierPanel(StudyPanel):
         self.apply.setAccessibleName("Apply the best setting")
         self.apply.clicked.connect(lambda: self._apply(self.best))
         self.open.clicked.connect(self._open_best)
-        budget = row(self.figure, None, label("at most", "muted"), self.most, spacing=4)
+        budget = row(self.figure, None, label("≤", "muted"), self.most, spacing=4)
         size = row(label("Size of a host", "muted"), None, self.host_size)
         size.setContentsMargins(7, 0, 0, 0)
         words = column(self.advice, row(self.apply, self.open, None), self.caveat, None, spacing=4)
@@ -167,9 +173,7 @@ class FrontierPanel(StudyPanel):
     def _behind(self, grid: Grid, cell: int) -> Behind:
         figure = self.budget.figure
         found = examples(grid.by_match[:, cell, figure], np.ones(len(grid.members)))
-        return Behind(
-            grid.members, grid.values(cell), found, lambda v: f"{_FIGURES[figure].lower()} {number(v, 1)}"
-        )
+        return Behind(grid.members, grid.values(cell), found, lambda v: f"{_FIGURES[figure]} {number(v, 1)}")
 
     def _offer(self, plot: HeatMap | FrontierPlot, at: QPointF | None, where: QPoint) -> None:
         if (grid := self._grid) is not None:

@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLineEdit, QListWidget,
 
 from debugger.analysis.lab.presets import ALWAYS_PINNED, with_pin
 from debugger.model.tunables import tunables
+from debugger.views.files.asking import attempt
 from debugger.views.kit.widgets import column, label
-from debugger.views.lab.applying import attempt
 from debugger.views.shell import Shell
 
 

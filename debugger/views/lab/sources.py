@@ -4,14 +4,15 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QComboBox, QFileDialog
+from PySide6.QtWidgets import QComboBox
 
 from debugger.analysis.lab.playtests import Playtests
 from debugger.analysis.lab.population import MAX_MATCHES
 from debugger.analysis.wording import counted
 from debugger.model.errors import InputError
+from debugger.views.files.asking import ask_for_folder
 from debugger.views.kit.widgets import flat_choice
-from debugger.views.lab.asking import ask_path, ask_text
+from debugger.views.lab.asking import ask_text
 from debugger.views.shell import Shell
 from debugger.workspace.studies import studies_of
 
@@ -67,7 +68,7 @@ def choose_seeds(shell: Shell) -> None:
 
 
 def choose_folder(shell: Shell) -> None:
-    ask_path(shell, "Study a folder of playtests", QFileDialog.FileMode.Directory, partial(use_folder, shell))
+    ask_for_folder(shell, "Study a folder of playtests", partial(use_folder, shell))
 
 
 def use_folder(shell: Shell, folder: Path) -> None:

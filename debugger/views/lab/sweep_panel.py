@@ -12,11 +12,12 @@ from debugger.analysis.lab.variations import check_sweep_size, parse_values, usu
 from debugger.analysis.wording import counted, number
 from debugger.model.errors import InputError
 from debugger.model.tunables import find_tunable, tunables
+from debugger.views.files.asking import attempt
 from debugger.views.kit.painting import text_width
 from debugger.views.kit.rows import Cell, Column
 from debugger.views.kit.theme import current_theme
 from debugger.views.kit.widgets import column, flat_button, flat_choice, label, row, tooltip
-from debugger.views.lab.applying import Behind, apply_values, attempt, offer_behind, open_behind
+from debugger.views.lab.applying import Behind, apply_values, offer_behind, open_behind
 from debugger.views.lab.asking import ask_to_save
 from debugger.views.lab.study_panel import FigureRows, StudyPanel
 from debugger.views.lab.sweep_plot import SweepPlot

@@ -12,10 +12,11 @@ from debugger.analysis.lab.batch import running, wait_for
 from debugger.analysis.lab.population import Member
 from debugger.analysis.lab.scores import score_of
 from debugger.analysis.lab.sweep import sweep, sweeping
-from debugger.analysis.lab.variations import parse_values
+from debugger.analysis.lab.variations import parse_values, usual_values
 from debugger.model.engine import tuned
 from debugger.model.errors import InputError
 from debugger.model.recorder import simulate
+from debugger.model.tunables import tunables
 from tests.analysis.lab import tasks
 from tests.analysis.lab.cases import loot_matches
 from tests.builders import document, kill, sample, start
@@ -66,6 +67,15 @@ def test_ranges_step_on_decimals_and_include_their_end():
 def test_bad_values_are_refused(text):
     with pytest.raises(InputError):
         parse_values(text)
+
+
+@pytest.mark.parametrize("limit", [0, 5e-324, 4.5, 604_800])
+def test_the_values_proposed_for_any_number_are_ones_it_can_take(limit):
+    played = tuned(sample("deathmatch").match, {"ChainTimeLimit": limit})
+    for tunable in tunables(played):
+        assert (
+            2 <= len({tunable.checked(value) for value in parse_values(usual_values(tunable, played))}) <= 21
+        )
 
 
 def test_a_script_can_supply_the_executor_and_keeps_it():

@@ -229,8 +229,8 @@ def test_a_sweep_runs_applies_a_row_goes_stale_and_saves(qtbot, window, tmp_path
     assert window.shell.notices.texts["error"].startswith("Coin.LifeSpan: write values as")
 
 
-@pytest.mark.parametrize("ending", ["cancel", "close"])
-def test_a_batch_can_be_cancelled_or_closed_on(qtbot, window, monkeypatch, ending):
+@pytest.mark.parametrize("ending", ["cancel", "close", "death"])
+def test_a_batch_can_be_cancelled_or_closed_on_and_reports_a_dead_worker(qtbot, window, monkeypatch, ending):
     monkeypatch.setattr(batch, "SECONDS_ALONE", 0)
     panel = panel_on(window, sample("horde"), "sweep")
     studies_of(window.shell.workspace).matches.use_seeds(2000)
@@ -241,6 +241,10 @@ def test_a_batch_can_be_cancelled_or_closed_on(qtbot, window, monkeypatch, endin
     if ending == "cancel":
         click(qtbot, window, window.progress.cancel_button)
         assert panel.hint.text() == "Cancelled." and panel.retry.isVisible()
+    elif ending == "death":
+        multiprocessing.active_children()[0].kill()
+        qtbot.waitUntil(lambda: panel.hint.text().startswith("A worker process died"), timeout=30_000)
+        assert "worker process died" in window.shell.notices.texts["error"]
     else:
         assert window.close()
     qtbot.waitUntil(lambda: not multiprocessing.active_children(), timeout=30_000)
