@@ -14,10 +14,10 @@ def _limit(window):
     panel.length = 3
     panel.show_view("Target")
     panel.studies.matches.use_seeds(20)
-    _settle(window)
+    window.settle()
     widest = max(panel.ranges, key=lambda found: found.high - found.low)
     window.shell.tuning.tune({"ChainTimeLimit": widest.choice})
-    _settle(window)
+    window.settle()
 
 
 def _pool(window):
@@ -25,28 +25,22 @@ def _pool(window):
     window.shell.actions.trigger("lab.one")
     panel = window.shell.docks.show_panel("frontier")
     panel.budget = Budget(CREATED, 80)
-    _settle(window)
+    window.settle()
     return window.shell.docks.docks["frontier"]
 
 
 def _differences(window):
     _pool(window).panel().apply.click()
-    _settle(window)
+    window.settle()
     window.shell.actions.trigger("lab.next")
-    _settle(window)
+    window.settle()
 
 
 def _unreal(window):
     _differences(window)
     window.shell.actions.trigger("unreal.show")
-    _settle(window)
+    window.settle()
     return window.shell.docks.docks["unreal"]
-
-
-def _settle(window):
-    # A study that ends in one round is shown in the next.
-    window.settle()
-    window.settle()
 
 
 PICTURES = {

@@ -19,17 +19,11 @@ LEFT = Qt.MouseButton.LeftButton
 LOOT = {"assets": {"Coin": {"life_span": 2}}, "drops": {"Grunt": [{"asset": "Coin"}]}}
 
 
-def settle(window):
-    """Twice, since a study that ends in the last round leaves its panel to refresh."""
-    for _ in range(2):
-        window.settle()
-
-
 def panel_on(window, opened, name):
     show(window, opened)
     window.shell.docks.use_layout("Tuning")
     panel = window.shell.docks.show_panel(name)
-    settle(window)
+    window.settle()
     return panel
 
 
@@ -41,7 +35,7 @@ def growing_waves():
 
 def click(qtbot, window, widget, at=None):
     qtbot.mouseClick(widget, LEFT, pos=at or widget.rect().center())
-    settle(window)
+    window.settle()
 
 
 def click_cell(qtbot, window, table, row, column):
@@ -53,14 +47,14 @@ def enter(qtbot, window, field, text):
     field.selectAll()
     qtbot.keyClicks(field, text)
     qtbot.keyClick(field, Qt.Key.Key_Return)
-    settle(window)
+    window.settle()
 
 
 def answer(window, kind, text):
     dialog = next(found for found in window.findChildren(kind) if found.isVisible())
     dialog.findChild(QLineEdit).setText(str(text))
     dialog.accept()
-    settle(window)
+    window.settle()
 
 
 def pixels_of(image, colour):
@@ -75,7 +69,7 @@ def test_dragging_on_the_curve_tunes_in_one_undo_step_and_computes_nothing_again
     qtbot.mousePress(plot.widget.viewport(), LEFT, pos=plot.pointer.pixel_of(3, 10))
     qtbot.mouseMove(plot.widget.viewport(), plot.pointer.pixel_of(12, 10))
     qtbot.mouseRelease(plot.widget.viewport(), LEFT, pos=plot.pointer.pixel_of(12, 10))
-    settle(window)
+    window.settle()
     assert plot.marker.value() == workspace.match.chains.chain_time_limit == pytest.approx(12, abs=0.15)
     assert panel.table.row_text(0).split()[3] == str(score_of(workspace.recording).accolades[2])
     assert workspace.undo.count() == 1 and panel.studies.own_curve.result is curve
@@ -93,11 +87,9 @@ def test_arrow_keys_tune_from_the_focused_curve(qtbot, window):
 
 def test_the_small_curve_is_drawn_in_the_tuning_panel_and_follows_edits(window):
     show(window, document())
-    settle(window)
     small = window.findChild(SmallCurve)
     assert pixels_of(small.grab().toImage(), current_theme().blue) == 0
     show(window, sample("deathmatch"))
-    settle(window)
     assert pixels_of(small.grab().toImage(), current_theme().blue) > 150
 
 
@@ -135,7 +127,7 @@ def test_a_curve_with_feedback_says_that_it_took_full_runs(window):
     panel = panel_on(window, opened, "curve")
     assert panel.caption.startswith("2 kills · exact · full runs")
     window.shell.tuning.tune({"ChainTimeLimit": 100})
-    settle(window)
+    window.settle()
     assert panel.table.count == 0 and "ends at 30 s" in panel.table.empty_text
 
 
@@ -168,7 +160,7 @@ def test_a_folder_of_playtests_is_studied_and_one_of_them_opened(qtbot, window, 
         "33.3%",
     ]
     panel.studies.matches.use_open_rules(True)
-    settle(window)
+    window.settle()
     curve = panel.studies.many_curve.result
     assert curve.names == {2: "Two"}
     click_cell(qtbot, window, panel.table, 0, 2)
@@ -217,7 +209,7 @@ def test_a_sweep_runs_applies_a_row_goes_stale_and_saves(qtbot, window, tmp_path
     click_cell(qtbot, window, panel.table, 1, 0)
     assert window.shell.workspace.match.loot.assets["Coin"].life_span == 30 and "stale" not in panel.caption
     window.shell.tuning.tune({"PoolMinimum": 3})
-    settle(window)
+    window.settle()
     assert "stale" in panel.caption
     for button, name in zip(panel.header_widgets[1:], ("a.png", "a.csv", "a.json"), strict=True):
         button.click()
@@ -256,7 +248,7 @@ def test_keys_step_from_difference_to_difference(qtbot, window):
     )
     workspace = window.shell.workspace
     window.shell.tuning.tune({"ChainTimeLimit": 5})
-    settle(window)
+    window.settle()
     assert [mark.tick for mark in workspace.span.marks["differences"]] == [180, 750, 750]
     visited = []
     for modifier in [Qt.KeyboardModifier.NoModifier] * 4 + [Qt.KeyboardModifier.ShiftModifier] * 2:
@@ -264,7 +256,7 @@ def test_keys_step_from_difference_to_difference(qtbot, window):
         visited.append((workspace.cursor.tick, workspace.focus.player))
     assert visited == [(180, "Ada"), (750, "Ada"), (750, "Bo"), (750, "Bo"), (750, "Ada"), (180, "Ada")]
     window.shell.actions.trigger("lab.baseline")
-    settle(window)
+    window.settle()
     assert panel.table.count == panel.figure_table.count == 0 and not workspace.span.marks["differences"]
 
 
@@ -282,7 +274,7 @@ def test_another_file_or_a_preset_can_be_the_baseline(window, tmp_path):
     assert menu.actions()[0].text() == "a&&b"
     apply, as_baseline, delete = menu.actions()[0].menu().actions()
     as_baseline.trigger()
-    settle(window)
+    window.settle()
     assert panel.table.row_text(0).endswith("lost   Ada: DoubleKill")
     apply.trigger()
     delete.trigger()
@@ -298,7 +290,7 @@ def test_a_pinned_number_gets_a_slider(qtbot, window):
     dialog.names.setCurrentItem(item)
     for is_pinned in (True, False):
         qtbot.keyClick(dialog.names, Qt.Key.Key_Space)
-        settle(window)
+        window.settle()
         assert ("Coin.LifeSpan" in tuning.rows) == is_pinned
     dialog.close()
 
