@@ -6,7 +6,7 @@ from typing import Literal
 
 from PySide6.QtCore import QByteArray, QObject, QSettings, QSize, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QDockWidget, QMainWindow, QSizePolicy, QTabWidget, QWidget
+from PySide6.QtWidgets import QDockWidget, QMainWindow, QSizePolicy, QTabBar, QTabWidget, QWidget
 
 from debugger.views.kit.glyphs import glyph_icon
 from debugger.views.kit.painting import draw_text, text_width
@@ -113,6 +113,11 @@ class Docks(QObject):
     def add(self, spec: PanelSpec) -> None:
         self.docks[spec.id] = Dock(spec, self._window)
         self.docks[spec.id].hide()
+        self.docks[spec.id].visibilityChanged.connect(self._name_tab_bars)
+
+    def _name_tab_bars(self) -> None:
+        for bar in self._window.findChildren(QTabBar, options=Qt.FindChildOption.FindDirectChildrenOnly):
+            bar.setAccessibleName("Panels")
 
     def show_panel(self, name: str) -> Panel:
         """Bring a panel to the front, opening it if it is closed."""

@@ -1,0 +1,154 @@
+"""Thousands of random real actions, after which the window must equal a fresh one."""
+
+import gc
+import os
+import random
+
+from PySide6.QtCore import QCoreApplication, QEvent, QObject, QPoint, Qt, QTimer
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QDialog
+
+from debugger.formats.bundled import resources_folder
+from debugger.formats.match_file import format_document, parse_document
+from debugger.formats.opening import read_matches
+from debugger.model.recording import Recording
+from debugger.views.application import window_in
+from debugger.views.kit.rows import RowView
+from debugger.views.kit.theme import current_theme
+from tests.builders import show
+from tests.driving import panel, rows_of
+
+SEED = int(os.environ.get("MATCHSCOPE_SEED", 1))
+STEPS = 2000
+FILES = ["bug-stale-timer.match.json", "bug-warmup-race.match.json", "desync.match.json", "playtest.log"]
+
+
+class User:
+    def __init__(self, window):
+        self.window, self.shell, self.workspace = window, window.shell, window.shell.workspace
+        self.chance = random.Random(SEED)
+        self.documents = [read_matches(resources_folder() / "samples" / name)[0].document for name in FILES]
+        self.names = sorted(set(self.shell.actions.entries) - {"file.quit"})
+        # Some questions block until they are answered.
+        self.dismisser = QTimer(window, interval=10)
+        self.dismisser.timeout.connect(self.dismiss)
+        self.dismisser.start()
+
+    def dismiss(self):
+        for widget in QApplication.topLevelWidgets():
+            if isinstance(widget, QDialog) and widget.isVisible():
+                widget.reject()
+        if popup := QApplication.activePopupWidget():
+            popup.close()
+
+    def act(self):
+        moves = {self.seek: 6, self.step: 6, self.play: 2, self.tune: 4, self.undo: 3, self.click: 6}
+        moves |= {self.right_click: 6, self.any_action: 3, self.toggle_dock: 1, self.open: 0.5}
+        self.chance.choices(list(moves), list(moves.values()))[0]()
+        self.dismiss()
+        QApplication.processEvents()
+
+    def seek(self):
+        self.workspace.seek(self.chance.randrange(self.workspace.recording.last_tick + 1))
+
+    def step(self):
+        self.shell.actions.trigger(
+            self.chance.choice([name for name in self.names if name.startswith("step.")])
+        )
+
+    def play(self):
+        self.shell.playback.play(self.chance.choice((1, -1)))
+        self.shell.playback.advance(self.chance.random() * 3)
+        self.shell.playback.pause()
+
+    def tune(self):
+        self.shell.tuning.set_from_cursor(self.chance.random() < 0.3)
+        name = self.chance.choice(("ChainTimeLimit", "PoolIdleLifeSpan", "PoolMinimum"))
+        self.shell.tuning.tune({name: self.chance.randrange(12)})
+
+    def undo(self):
+        self.chance.choice((self.workspace.undo.undo, self.workspace.undo.undo, self.workspace.undo.redo))()
+
+    def click(self):
+        """Press and release at two places of any view, which selects, scrubs, pans or drags a kill."""
+        views = [
+            view
+            for view in self.window.findChildren(QAbstractScrollArea)
+            if not view.visibleRegion().isEmpty()
+        ]
+        if views:
+            view = self.chance.choice(sorted(views, key=lambda view: view.accessibleName())).viewport()
+            first, second = (
+                QPoint(self.chance.randint(1, view.width() + 1), self.chance.randint(1, view.height() + 1))
+                for _ in "ab"
+            )
+            QTest.mousePress(view, Qt.MouseButton.LeftButton, pos=first)
+            QTest.mouseMove(view, second)
+            QTest.mouseRelease(view, Qt.MouseButton.LeftButton, pos=second)
+
+    def right_click(self):
+        place = self.chance.choice(("phases", "chains", "pool", "events", "ruler"))
+        menu = self.shell.context_menu(place, self.workspace.selection)
+        if entries := [entry for entry in menu.actions() if entry.text()]:
+            self.chance.choice(entries).trigger()
+        menu.deleteLater()
+
+    def any_action(self):
+        self.shell.actions.trigger(self.chance.choice(self.names))
+        self.shell.playback.pause()
+
+    def toggle_dock(self):
+        name = self.chance.choice(list(self.shell.docks.docks))
+        dock = self.shell.docks.docks[name]
+        dock.close() if dock.isVisible() and self.chance.random() < 0.4 else self.shell.docks.show_panel(name)
+
+    def open(self):
+        self.workspace.open(self.chance.choice(self.documents))
+
+    def census(self):
+        """What is alive with every panel built and the first file open."""
+        show(self.window, self.documents[0])
+        for name in self.shell.docks.docks:
+            panel(self.window, name)
+        QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        gc.collect()
+        recordings = sum(type(thing) is Recording for thing in gc.get_objects())
+        return len(self.window.findChildren(QObject)), recordings
+
+
+def on_screen(window, tick):
+    workspace = window.shell.workspace
+    window.shell.tuning.set_from_cursor(False)
+    workspace.select(None)
+    workspace.seek(tick)
+    workspace.set_baseline(workspace.recording)
+    tables = {}
+    for name in ("phases", "events", "pool", "tuning", "problems"):
+        views = panel(window, name).findChildren(RowView)
+        tables[name] = [rows_of(view) for view in views if view.accessibleName() != "Details"]
+    tree = panel(window, "phases").tree
+    return tables, tree.nodes, panel(window, "chains").timeline.players, workspace.recording.summary()
+
+
+def test_random_use_raises_nothing_leaks_nothing_and_ends_equal_to_a_fresh_load(
+    window, tmp_path, monkeypatch
+):
+    print(f"seed {SEED}")
+    monkeypatch.chdir(tmp_path)
+    user = User(window)
+    objects_before, recordings_before = user.census()
+    for _ in range(STEPS):
+        user.act()
+    user.workspace.jobs.cancel("open")
+    window.settle()
+    panel(window, "phases").tree.leaveEvent(None)
+    fresh = window_in(tmp_path / "fresh", (1366, 768))
+    fresh.shell.use_theme(current_theme().name)
+    fresh.show()
+    show(fresh, parse_document(format_document(user.workspace.document)))
+    tick = user.workspace.cursor.tick
+    assert on_screen(window, tick) == on_screen(fresh, tick)
+    fresh.close()
+    fresh.deleteLater()
+    objects, recordings = user.census()
+    assert objects <= objects_before + 20 and recordings <= recordings_before + 3
