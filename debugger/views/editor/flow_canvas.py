@@ -18,9 +18,9 @@ from debugger.analysis.flow_graph import ANY_TIME, INPUTS, FlowGraph, Link
 from debugger.analysis.subjects import PhaseSubject
 from debugger.model.tags import parent_of, same_tag
 from debugger.views.editor.flow_layout import Route, boxes_of, routes_of, smallest_size, title_of
-from debugger.views.editor.tips import Tips
 from debugger.views.kit.painting import NO_PEN, draw_box, draw_hint, draw_text, smooth, text_width
 from debugger.views.kit.theme import Theme, current_theme, faded, mix
+from debugger.views.kit.tips import Tips
 from debugger.views.shell import Shell
 
 _FINDINGS = {

@@ -10,6 +10,7 @@ from debugger.model.errors import InputError
 from debugger.model.flow.events import Eliminated
 from debugger.model.inputs import Input
 from debugger.model.match import Match
+from debugger.views.editor.busy import busy
 from debugger.views.editor.prompt import Prompt, Question
 from debugger.views.shell import Shell
 
@@ -73,6 +74,7 @@ class InputCommands:
     def duplicate(self, ids: set[int]) -> set[int]:
         return self._placing("Duplicate", inputs.chosen(self._workspace.match, ids))
 
+    @busy()
     def write_traffic(self) -> None:
         workspace = self._workspace
         match = inputs.with_traffic_written(workspace.match, workspace.recording.schedule)

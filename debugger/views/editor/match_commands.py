@@ -16,7 +16,7 @@ from debugger.model.flow.events import Eliminated
 from debugger.model.inputs import PLAYER_KIND, ClaimLoot, Elimination, EndPhase, FlagHost, StartPhase
 from debugger.model.loot.items import can_claim
 from debugger.model.loot.records import Drop
-from debugger.model.match import FieldPath, Match
+from debugger.model.match import FieldPath
 from debugger.model.tags import leaf_of, lineage, matches, parent_of
 from debugger.views.editor.input_commands import InputCommands
 from debugger.views.editor.prompt import Prompt, Question
@@ -188,7 +188,7 @@ class MatchCommands:
             offer("Turn traffic into inputs", self.inputs.write_traffic)
 
     def _edit_generated(self, kill: Eliminated) -> None:
-        match: Match = self.inputs.with_input_of(kill)
+        match = self.inputs.with_input_of(kill)
         self._workspace.edit_match("Turn fights into inputs", match)
         self.show_input(kill.key)
 

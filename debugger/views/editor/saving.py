@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox
 from debugger.formats.match_file import SUFFIX
 from debugger.formats.opening import Found, reading
 from debugger.model.errors import InputError
+from debugger.views.editor.busy import busy
 from debugger.views.frame.actions import Action
 from debugger.views.frame.notices import Choice
 from debugger.views.shell import Shell
@@ -94,9 +95,9 @@ class Saving(QObject):
     def _write(self, path: Path) -> bool:
         _finish_typing()
         shell = self._shell
-        QApplication.setOverrideCursor(Qt.CursorShape.WaitCursor)
         try:
-            self.disk.save(path)
+            with busy():
+                self.disk.save(path)
         except InputError as error:
             choices: list[Choice] = [("Try again", self.save)] if path == self._workspace.path else []
             choices.append(("Save as…", self.save_as))
@@ -104,8 +105,6 @@ class Saving(QObject):
                 f"Not saved: {error}. Your edits are still here.", "error", choices, _SAVE_TOPIC
             )
             return False
-        finally:
-            QApplication.restoreOverrideCursor()
         shell.notices.dismiss(_SAVE_TOPIC)
         shell.settings.setValue("save_folder", str(path.absolute().parent))
         shell.say(f"Saved {path}")

@@ -19,9 +19,9 @@ from debugger.views.editor.details.drawing import Spot, paint_spot, spots_of, ti
 from debugger.views.editor.details.inline_field import InlineField
 from debugger.views.editor.details.outline import Line, Outline
 from debugger.views.editor.details.sentences import choices_of
-from debugger.views.editor.tips import Tips
 from debugger.views.kit.rows import Cell, RowView
 from debugger.views.kit.theme import current_theme
+from debugger.views.kit.tips import Tips
 from debugger.views.kit.widgets import menu_text
 from debugger.views.shell import Shell
 
