@@ -16,7 +16,7 @@ from debugger.model.flow.cancellation import cancels
 from debugger.model.flow.events import Eliminated, PhaseChecked, PhaseEnded, StartRequested
 from debugger.model.flow.rules import PHASE_RULES, PhaseRule
 from debugger.model.inputs import Input, StartPhase, with_nested
-from debugger.model.limit_fit import HITCH_MILLISECONDS, Range, describe_ranges, fit_limit
+from debugger.model.limit_fit import Range, beyond_hitches, describe_ranges, fit_limit
 from debugger.model.observed import LoggedKill, LoggedPhase, Observed
 from debugger.model.recording import Recording
 from debugger.model.tags import same_tag
@@ -167,11 +167,11 @@ def _chain_disagreements(observed: Observed, recording: Recording) -> Iterator[D
     exact = fit_limit(kills, observed.chain_lengths)
     if exact.misfit is None:
         return
-    lenient = fit_limit(kills, observed.chain_lengths, HITCH_MILLISECONDS)
-    misfit = lenient.misfit or exact.misfit
+    certain = beyond_hitches(kills, observed.chain_lengths)
+    misfit = certain or exact.misfit
     event = recording.derived(kill_events)[misfit.line]
-    message = _misfit_message(misfit, exact.before, kills)
-    if lenient.misfit is None:
+    message = _misfit_message(misfit, exact.before if misfit is exact.misfit else [Range()], kills)
+    if certain is None:
         message += " It is so close that a hitch in the game could explain it."
         fix = "Log time is wall-clock time: look for a long frame here before suspecting the game."
         yield Disagreement(event.tick, message, "warning", event.key, fix, misfit.line)

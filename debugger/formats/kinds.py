@@ -21,6 +21,7 @@ _LOG = re.compile(
 )
 _TAG_HEADER = re.compile(r'(?:^|[,;\t]) *"?Tag"? *(?:[,;\t]|$)', re.I | re.M)
 _OTHER_HEADER = re.compile(r"time|killer|victim|agent", re.I)
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
 _PACKED = {
     "PK\x03\x04": "a workbook or zip archive; save the sheet as CSV, or unpack the archive",
     "\x1f\ufffd": "a gzip archive; unpack it first",
@@ -43,7 +44,7 @@ def kind_of(path: Path) -> FileKind:
         return "log"
     if _TAGS.search(head) or _has_tag_header(head):
         return "tags"
-    if "\0" in head:
+    if len(_CONTROL.findall(head)) > max(2, len(head) // 50):
         raise InputError("this is not a text file; Matchscope reads match files, logs, tables and tags")
     if path.suffix.lower() == ".json" or re.search(r'"format"\s*:', head):
         return "match"

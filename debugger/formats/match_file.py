@@ -119,7 +119,8 @@ def _parse_json(text: str) -> Any:
     except json.JSONDecodeError as error:
         cause = re.sub(r"( starting)? at$", "", error.msg)
         place = f"line {error.lineno}, column {error.colno}"
-        raise InputError(f"this is not valid JSON: {cause[0].lower()}{cause[1:]}", place) from None
+        cause = _likely_slip(text, error.pos) or f"{cause[0].lower()}{cause[1:]}"
+        raise InputError(f"this is not valid JSON: {cause}", place) from None
     except UnicodeEncodeError:
         raise InputError("a text holds half of a Unicode surrogate pair") from None
     except ValueError:
@@ -138,6 +139,18 @@ def _parse_json(text: str) -> Any:
     if level:
         raise too_deep
     return tree
+
+
+def _likely_slip(text: str, place: int) -> str:
+    """What people type that JSON forbids, where the parser's own words would not say so."""
+    rest = text[place : place + 3]
+    if rest.startswith(("//", "/*", "#")):
+        return "it cannot hold comments; put them in notes.description"
+    if rest.startswith("```"):
+        return "remove the ``` lines around it"
+    if rest.startswith(("]", "}")) and text[max(0, place - 500) : place].rstrip().endswith(","):
+        return "no comma may come before a closing bracket"
+    return "use straight double quotes" if rest.startswith(("'", "“", "”")) else ""
 
 
 def _object(pairs: list[tuple[str, Any]], text: str) -> dict[str, Any]:

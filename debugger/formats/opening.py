@@ -24,7 +24,7 @@ def reading(path: Path, options: ImportOptions = NO_OPTIONS) -> Work[list[Found]
 
             return (yield from reading_log(path, options))
         if kind == "table":
-            from debugger.formats.tables.matches import reading_table
+            from debugger.formats.tables.reading import reading_table
 
             return (yield from reading_table(path, options))
         if kind == "tags":

@@ -11,8 +11,8 @@ from msgspec import Struct
 
 from debugger.model.observed import LoggedKill
 
-# Log time is wall-clock time, so a hitch can stretch or shrink a gap by about this much.
-HITCH_MILLISECONDS = 150
+# Log time is wall-clock time, so a hitch can put two gaps this far out of their true order.
+HITCH_MILLISECONDS = 300
 LONGEST_COMPARED_CHAIN = 100
 
 
@@ -34,16 +34,39 @@ class Fit(Struct, frozen=True):
         return any(span.low <= round(limit * 1000, 6) < span.high for span in self.allowed)
 
 
-def fit_limit(kills: Sequence[LoggedKill], lengths: Iterable[int], slack: int = 0) -> Fit:
-    """`lengths` are those that the game awards. Each gap may be wrong by `slack` milliseconds."""
-    awarded = {length for length in lengths if 2 <= length <= LONGEST_COMPARED_CHAIN}
+def fit_limit(kills: Sequence[LoggedKill], lengths: Iterable[int]) -> Fit:
+    """`lengths` are those that the game awards."""
+    awarded = _compared(lengths)
     by_line, allowed = {kill.line: kill for kill in kills}, [Range()]
     for kill in kills if awarded else ():
-        left = _narrowed(allowed, kill, _gaps(kill, by_line, max(awarded)), awarded, slack)
+        left = _narrowed(allowed, kill, _gaps(kill, by_line, max(awarded)), awarded)
         if not left:
             return Fit([], kill, allowed)
         allowed = left
     return Fit(allowed)
+
+
+def beyond_hitches(kills: Sequence[LoggedKill], lengths: Iterable[int]) -> LoggedKill | None:
+    """The first kill whose accolade, or silence, no limit would give even with its times a little off."""
+    awarded, by_line = _compared(lengths), {kill.line: kill for kill in kills}
+    # The counters that each kill may have left, going by the accolades alone. The last stands for any higher.
+    counters: dict[int | None, set[int]] = {0: {0}}
+    unknown = set(range(max(awarded, default=1) + 2))
+    longest_kept, shortest_broken = 0.0, math.inf
+    for kill in kills:
+        grown = {
+            min(counter + 1, len(unknown) - 1) for counter in counters.get(kill.previous, unknown) if counter
+        }
+        length = kill.length if kill.length in awarded else None
+        counters[kill.line] = after = {n for n in (1, *grown) if (n if n in awarded else None) == length}
+        gaps = _gaps(kill, by_line, length or 1)
+        if length is not None:
+            longest_kept = max([longest_kept, *gaps[: length - 1]])
+        if length is not None or after == {1}:
+            shortest_broken = min([shortest_broken, *gaps[(length or 1) - 1 :]])
+        if not after or longest_kept - shortest_broken > HITCH_MILLISECONDS:
+            return kill
+    return None
 
 
 def roundest_limit(fit: Fit, wanted: float) -> float:
@@ -61,6 +84,10 @@ def roundest_limit(fit: Fit, wanted: float) -> float:
 def describe_ranges(ranges: Sequence[Range]) -> str:
     shown = [_describe(span) for span in ranges[:3]]
     return ", or ".join(shown) + (", or others" if ranges[3:] else "")
+
+
+def _compared(lengths: Iterable[int]) -> set[int]:
+    return {length for length in lengths if 2 <= length <= LONGEST_COMPARED_CHAIN}
 
 
 def _describe(span: Range) -> str:
@@ -83,19 +110,17 @@ def _gaps(kill: LoggedKill, by_line: dict[int, LoggedKill], most: int) -> list[f
     return gaps
 
 
-def _narrowed(
-    allowed: list[Range], kill: LoggedKill, gaps: list[float], awarded: set[int], slack: int
-) -> list[Range]:
+def _narrowed(allowed: list[Range], kill: LoggedKill, gaps: list[float], awarded: set[int]) -> list[Range]:
     if kill.length is None:
         for length in awarded:
             if length <= len(gaps):
-                low, high = max(gaps[: length - 1]) + slack, gaps[length - 1] - slack
+                low, high = max(gaps[: length - 1]), gaps[length - 1]
                 allowed = list(_without(allowed, low, high)) if low < high else allowed
         return allowed
     if kill.length not in awarded:
         return allowed
-    low = max(gaps[: kill.length - 1], default=0) - slack
-    high = gaps[kill.length - 1] + slack if kill.length <= len(gaps) else math.inf
+    low = max(gaps[: kill.length - 1], default=0)
+    high = gaps[kill.length - 1] if kill.length <= len(gaps) else math.inf
     shared = (Range(max(span.low, low), min(span.high, high)) for span in allowed)
     return [span for span in shared if span.low < span.high]
 

@@ -1,198 +1,129 @@
 """Turns a table's rows into matches."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from decimal import Decimal
-from itertools import chain, islice
-from pathlib import Path
-
-from msgspec.structs import replace
 
 from debugger.formats.importing import (
     DEFAULT_FRAME_RATE,
     IMPORT_TICK_RATE,
     MAX_KEPT_LINE_LENGTH,
-    MAX_MATCHES,
     Found,
     ImportOptions,
     amount,
     imported,
     listed,
 )
-from debugger.formats.tables.columns import ROWS_SEARCHED, Layout, layout_of
-from debugger.formats.tables.rows import Row, delimiter_of, is_comment, rows_of
+from debugger.formats.tables.columns import Layout
+from debugger.formats.tables.names import describe_respellings, name_in
+from debugger.formats.tables.rows import Row
+from debugger.formats.tables.table import Table
 from debugger.formats.tables.times import Column, Times, reading_times
-from debugger.formats.text import head_of, naming_file, opened_text
 from debugger.model.document import Document
 from debugger.model.errors import InputError
 from debugger.model.inputs import AGENT_STATES, FIRST_PLAYER_UID, AgentChange, AgentState, Elimination, Input
-from debugger.model.limits import MAX_INPUTS, MAX_NAME_LENGTH, MAX_SECONDS
+from debugger.model.limits import MAX_NAME_LENGTH, MAX_SECONDS
 from debugger.model.loot.rules import LootAsset, LootEntry, LootRules
 from debugger.model.match import Match
 from debugger.model.observed import Observed
-from debugger.model.work import Work, finish
+from debugger.model.work import Work
 
 _ROWS_PER_SLICE = 500
-_NOBODY = frozenset({"", "-", "null", "none", "n/a", "#n/a", "nan", "<world>", "\\n"})
 _STATES = {state.casefold(): state for state in AGENT_STATES}
 _SUSPICIOUS_SECONDS = 6 * 3600
 _STAND_IN_ASSET = "Loot"
+Timed = list[tuple[Row, Decimal]]
 
 
-def reading_table(path: Path, options: ImportOptions) -> Work[list[Found]]:
-    delimiter, size, done = delimiter_of(head_of(path)), path.stat().st_size, 0
-    groups: dict[str, list[Row]] = {}
-    with opened_text(path) as file:
-        rows = rows_of(file, delimiter)
-        first = list(islice(rows, ROWS_SEARCHED))
-        if not first:
-            raise InputError("the file has no rows")
-        layout, skipped = layout_of(first, options.columns), list[int]()
-        for count, row in enumerate(chain(first, rows), 1):
-            if _is_data(row, layout, bool(groups)):
-                groups.setdefault(_name(row, layout, "match") or "", []).append(row)
-            elif row is not layout.header:
-                skipped.append(row.line)
-            if count > MAX_INPUTS or len(groups) > MAX_MATCHES:
-                cause = f"the table is over the limit of {MAX_INPUTS:,} rows or {MAX_MATCHES:,} matches"
-                raise InputError(cause, f"line {row.line:,}")
-            done += sum(map(len, row.cells)) + len(row.cells)
-            if count % _ROWS_PER_SLICE == 0:
-                yield min(1.0, done / size)
-    if not groups:
-        raise InputError("the table has a header and no rows")
-    if "" in groups and len(groups) > 1:
-        raise InputError("the row names no match, though others do", f"line {groups[''][0].line:,}")
-    table = Table(path.name, delimiter, layout, options, skipped)
-    return (yield from table.assembling(groups))
+def assembling(table: Table, options: ImportOptions) -> Work[list[Found]]:
+    table.close()
+    layout, rows = table.layout, table.rows
+    column = Column([row.cell(layout.columns["time"]) for row in rows], [row.line for row in rows])
+    unit, frame_rate = options.time_unit or layout.unit, options.frame_rate or DEFAULT_FRAME_RATE
+    times = yield from reading_times(column, unit, frame_rate, table.delimiter)
+    groups: dict[str | None, Timed] = {}
+    for count, (row, time) in enumerate(zip(rows, times.seconds, strict=True), 1):
+        groups.setdefault(table.name(row, "match"), []).append((row, time))
+        if count % _ROWS_PER_SLICE == 0:
+            yield None
+    found = []
+    for name, group in groups.items():
+        found.append((yield from _assembling_one(table, name, group, times, options)))
+    return found
 
 
-def preview(path: Path, rows: Sequence[Row], options: ImportOptions) -> list[Match]:
-    """What a table's first rows become under these options."""
-    layout = layout_of(rows, options.columns)
-    data = [row for row in rows if _is_data(row, layout, has_begun=False)]
-    if not data:
-        raise InputError("the table has a header and no rows")
-    groups: dict[str, list[Row]] = {}
-    for row in data:
-        groups.setdefault(_name(row, layout, "match") or "", []).append(row)
-    with naming_file(path):
-        table = Table(path.name, delimiter_of(head_of(path)), layout, replace(options, rules=None), [])
-        return [found.document.match for found in finish(table.assembling(groups))]
+def _assembling_one(
+    table: Table, name: str | None, group: Timed, times: Times, options: ImportOptions
+) -> Work[Found]:
+    is_kill_feed, first = table.layout.is_kill_feed, min(time for _, time in group)
+    # A kill on tick 0 could begin no chain.
+    too_early = first < Decimal("0.0005") if is_kill_feed else first < 0
+    shift = 1 - first if times.are_absolute or too_early else Decimal(0)
+    uids = {} if is_kill_feed else _renumbering([row for row, _ in group], table.layout)
+    inputs, lines = list[Input](), {}
+    for row, time in group:
+        inputs.append(_input(table, row, round(float(time + shift), 6), uids))
+        lines[row.line] = table.delimiter.join(row.cells)[:MAX_KEPT_LINE_LENGTH]
+        if len(inputs) % _ROWS_PER_SLICE == 0:
+            yield None
+    inputs.sort(key=lambda written: written.at or 0)
+    frame_rate = options.frame_rate or DEFAULT_FRAME_RATE
+    match = Match(
+        name=(f"{name} ({table.source})" if name else table.source)[:MAX_NAME_LENGTH],
+        tick_rate=IMPORT_TICK_RATE if is_kill_feed else frame_rate,
+        frame_rate=frame_rate if is_kill_feed else None,
+        loot=LootRules() if is_kill_feed else _stand_in_loot(inputs),
+        inputs=tuple(inputs),
+    )
+    observed = Observed(table.source, tuple(_summary(table, len(group), times, bool(shift))), lines=lines)
+    remarks = list(_remarks(table, match, times))
+    if uids:
+        remarks.append("The agents are not all UIDs from 0 to 999,999, so they are numbered as they appear.")
+    if not is_kill_feed and options.rules is None:
+        remarks.append("With no rules given, each death drops one stand-in item. Use --rules for your loot.")
+    yield None
+    return imported(Document(match, observed), remarks, options.rules)
 
 
-def _is_data(row: Row, layout: Layout, has_begun: bool) -> bool:
-    header, time = layout.header, row.cell(layout.columns["time"])
-    if header is not None and (row.line <= header.line or row.cells == header.cells):
-        return False
-    has_time = any(sign.isdigit() for sign in time) and not time.startswith(("#", "//"))
-    if not has_time and is_comment(row):
-        return False
-    if header is None:
-        return has_begun or sum(map(bool, row.cells)) > 1
-    if any(row.cells[len(header.cells) :]):
-        cause = "the row has more cells than the header; put quotes round a cell that holds the separator"
+def _input(table: Table, row: Row, at: float, uids: dict[str, int]) -> Input:
+    if at > MAX_SECONDS:
+        cause = f"the time is past the limit of {MAX_SECONDS:,} s; for milliseconds, use --time-unit ms"
         raise InputError(cause, f"line {row.line:,}")
-    return True
-
-
-def _name(row: Row, layout: Layout, role: str) -> str | None:
-    name = row.cell(layout.columns.get(role))
-    if len(name) > MAX_NAME_LENGTH or "\n" in name or "\r" in name:
-        cause = f"the {role} runs over a line or {MAX_NAME_LENGTH:,} characters; look for an unclosed quote"
-        raise InputError(cause, f"line {row.line:,}")
-    return None if name.casefold() in _NOBODY else name
-
-
-class Table:
-    def __init__(
-        self, source: str, delimiter: str, layout: Layout, options: ImportOptions, skipped: list[int]
-    ) -> None:
-        self._source = source
-        self._delimiter = delimiter
-        self._layout = layout
-        self._options = options
-        self._skipped = skipped
-        self._frame_rate = options.frame_rate or DEFAULT_FRAME_RATE
-
-    def assembling(self, groups: dict[str, list[Row]]) -> Work[list[Found]]:
-        layout, rows = self._layout, list(chain.from_iterable(groups.values()))
-        column = Column([row.cell(layout.columns["time"]) for row in rows], [row.line for row in rows])
-        unit = self._options.time_unit or layout.unit
-        times = yield from reading_times(column, unit, self._frame_rate, self._delimiter)
-        found, seconds = [], iter(times.seconds)
-        for name, group in groups.items():
-            own = Times(list(islice(seconds, len(group))), times.are_absolute, times.reading)
-            found.append((yield from self._assembling_one(name, group, own)))
-        return found
-
-    def _assembling_one(self, name: str, rows: list[Row], times: Times) -> Work[Found]:
-        layout, first = self._layout, min(times.seconds)
-        too_early = first < Decimal("0.0005") if layout.is_kill_feed else first < 0
-        shift = 1 - first if times.are_absolute or too_early else Decimal(0)
-        uids = {} if layout.is_kill_feed else _renumbering(rows, layout)
-        inputs, lines = list[Input](), {}
-        for row, time in zip(rows, times.seconds, strict=True):
-            inputs.append(self._input(row, float(round(time + shift, 6)), uids))
-            lines[row.line] = self._delimiter.join(row.cells)[:MAX_KEPT_LINE_LENGTH]
-            if len(inputs) % _ROWS_PER_SLICE == 0:
-                yield None
-        inputs.sort(key=lambda written: written.at or 0)
-        match = Match(
-            name=(f"{name} ({self._source})" if name else self._source)[:MAX_NAME_LENGTH],
-            tick_rate=IMPORT_TICK_RATE if layout.is_kill_feed else self._frame_rate,
-            frame_rate=self._frame_rate if layout.is_kill_feed else None,
-            loot=LootRules() if layout.is_kill_feed else _stand_in_loot(inputs),
-            inputs=tuple(inputs),
+    if table.layout.is_kill_feed:
+        return Elimination(
+            table.name(row, "killer"), table.name(row, "victim"), at=at, line=row.line, id=row.line
         )
-        observed = Observed(self._source, tuple(self._summary(len(rows), times, bool(shift))), lines=lines)
-        remarks = self._remarks(match, times, bool(uids))
-        yield None
-        return imported(Document(match, observed), remarks, self._options.rules)
+    if (agent := name_in(row, table.layout.columns["agent"])) is None:
+        raise InputError("the agent is missing; write -1 for loot with no owner", f"line {row.line:,}")
+    uid, kind = uids[agent] if uids else int(agent.partition(".")[0]), table.name(row, "kind") or "Agent"
+    return AgentChange(uid, kind, _state(row, table.layout), at=at, line=row.line, id=row.line)
 
-    def _input(self, row: Row, at: float, uids: dict[str, int]) -> Input:
-        layout, place = self._layout, f"line {row.line:,}"
-        if at > MAX_SECONDS:
-            cause = f"the time is past the limit of {MAX_SECONDS:,} s; for milliseconds, use --time-unit ms"
-            raise InputError(cause, place)
-        if layout.is_kill_feed:
-            if len(row.cells) <= layout.columns["killer"]:
-                raise InputError("the row ends before its killer", place)
-            killer, victim = _name(row, layout, "killer"), _name(row, layout, "victim")
-            return Elimination(killer, victim, at=at, line=row.line, id=row.line)
-        agent, kind = _name(row, layout, "agent"), _name(row, layout, "kind") or "Agent"
-        if agent is None:
-            raise InputError("the agent is missing; write -1 for loot with no owner", place)
-        uid = uids[agent] if uids else int(agent.partition(".")[0])
-        return AgentChange(uid, kind, _state(row, layout), at=at, line=row.line, id=row.line)
 
-    def _summary(self, count: int, times: Times, is_shifted: bool) -> Iterator[str]:
-        layout, header = self._layout, self._layout.header
-        names = {c: (header and header.cell(c)) or f"column {c + 1}" for c in layout.columns.values()}
-        roles = ", ".join(f"{role} from '{names[column]}'" for role, column in layout.columns.items())
-        yield f"Used: {amount(count, 'elimination' if layout.is_kill_feed else 'agent row')}, with {roles}."
-        unused = [
-            f"'{cell}'" for c, cell in enumerate(header.cells if header else ()) if cell and c not in names
-        ]
-        ignored = [f"columns {listed(unused)}"] * bool(unused)
-        ignored += [f"titles, comments or repeated headers on lines {listed(self._skipped)}"] * bool(
-            self._skipped
-        )
-        yield f"Ignored: {'; '.join(ignored) or 'nothing'}."
-        yield f"Times are read as {times.reading}{', and moved so that the first is at 1 s' * is_shifted}."
+def _summary(table: Table, count: int, times: Times, is_shifted: bool) -> Iterator[str]:
+    layout, titles = table.layout, table.layout.header.cells if table.layout.header else []
+    names = {
+        c: f"'{titles[c]}'" if any(titles[c : c + 1]) else f"column {c + 1}" for c in layout.columns.values()
+    }
+    roles = ", ".join(f"{role} from {names[column]}" for role, column in layout.columns.items())
+    yield f"Used: {amount(count, 'elimination' if layout.is_kill_feed else 'agent row')}, with {roles}."
+    unused = [f"'{title}'" for column, title in enumerate(titles) if title and column not in names]
+    ignored = [f"columns {listed(unused)}"] * bool(unused)
+    ignored += [f"titles, comments or repeated headers on lines {listed(table.skipped)}"] * bool(
+        table.skipped
+    )
+    yield f"Ignored: {'; '.join(ignored) or 'nothing'}."
+    yield f"Times are read as {times.reading}{', and moved so that the first is at 1 s' * is_shifted}."
 
-    def _remarks(self, match: Match, times: Times, is_renumbered: bool) -> Iterator[str]:
-        if times.reading == "seconds" and (last := match.inputs[-1].at or 0) > _SUSPICIOUS_SECONDS:
-            yield f"As seconds, the times span {last / 3600:.0f} hours. For milliseconds, use --time-unit ms."
-        killers = {written.instigator for written in match.inputs if isinstance(written, Elimination)}
-        cases = Counter(name.casefold() for name in killers if name)
-        if alike := sorted(name for name in killers if name and cases[name.casefold()] > 1):
-            yield f"These differ only in letter case, and count as different players: {listed(alike)}."
-        if is_renumbered:
-            yield "The agents are not all UIDs from 0 to 999,999, so they are numbered as they first appear."
-        if match.loot.drops and self._options.rules is None:
-            yield "With no rules given, each death drops one stand-in item. Use --rules for your own loot."
+
+def _remarks(table: Table, match: Match, times: Times) -> Iterator[str]:
+    if times.reading == "seconds" and (last := match.inputs[-1].at or 0) > _SUSPICIOUS_SECONDS:
+        yield f"As seconds, the times span {last / 3600:.0f} hours. For milliseconds, use --time-unit ms."
+    if table.nameless:
+        yield f"Left out, as they name neither killer nor victim: lines {listed(table.nameless)}."
+    if respelt := [text for group in table.respelt.values() for text in describe_respellings(group)]:
+        yield f"Other spellings of one name are joined: {listed(respelt)}."
+    if all(isinstance(written, Elimination) and written.instigator is None for written in match.inputs):
+        yield "No row names a killer, so every elimination is the world's and there are no chains."
 
 
 def _state(row: Row, layout: Layout) -> AgentState:

@@ -11,6 +11,10 @@ from debugger.model.errors import InputError
 
 _DELIMITERS = ",;\t|"
 _LINES_SNIFFED = 60
+# Padding, stray byte order marks, zero-width spaces and a terminal's colour codes.
+_INVISIBLE = re.compile("[\0\ufeff\u200b]|\x1b\\[[0-9;]*m")
+# A spreadsheet's errors, such as #DIV/0!, and its row of # for a narrow column, are no comments.
+_COMMENT = re.compile(r"//|;|```|#(?![A-Z/0]+[!?]$|N/A$|#+$)")
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\s*', re.I)
 
 
@@ -41,7 +45,7 @@ def rows_of(lines: Iterable[str], delimiter: str) -> Iterator[Row]:
     reader, line = csv.reader(lines, delimiter=delimiter, skipinitialspace=True), 1
     try:
         for cells in reader:
-            trimmed = [cell.strip().strip("\ufeff\u200b") for cell in cells]
+            trimmed = [_INVISIBLE.sub("", cell).strip() for cell in cells]
             if any(trimmed) and not (line == 1 and _EXCEL_HINT.fullmatch(delimiter.join(cells))):
                 yield Row(line, trimmed)
             line = reader.line_num + 1
@@ -50,4 +54,5 @@ def rows_of(lines: Iterable[str], delimiter: str) -> Iterator[Row]:
 
 
 def is_comment(row: Row) -> bool:
-    return row.cells[0].startswith(("//", "#", ";"))
+    first = next(filter(None, row.cells))
+    return _COMMENT.match(first) is not None or row.cells == ["#" * len(first)]

@@ -1,6 +1,7 @@
 """A table's time column as seconds. The whole column decides how each cell is read."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Sequence
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal
@@ -20,7 +21,7 @@ _DAY = 86_400
 # September 2001 in epoch seconds, milliseconds, microseconds and nanoseconds.
 _EPOCH_SIZES = ((10**18, 10**9), (10**15, 10**6), (10**12, 10**3), (10**9, 1))
 
-_GROUPING = re.compile(r"(?<=\d)[ '’\u00a0\u202f](?=\d{3}(?!\d))")
+_GROUPING = re.compile(r"(?<=\d)[ '’](?=\d{3}(?!\d))")
 _NUMBER = {
     point: re.compile(
         rf"[-+]?(?:(?:\d{{1,20}}|[1-9]\d{{0,2}}(?:[{group}]\d{{3}}){{1,6}})(?:[{point}]\d{{0,20}})?"
@@ -98,7 +99,7 @@ def _parsing(column: Column, parse: Parse) -> Work[list[Decimal]]:
 
 
 def _number(point: str, cell: str) -> Decimal | None:
-    text = _GROUPING.sub("", cell).replace("−", "-")
+    text = _GROUPING.sub("", unicodedata.normalize("NFKC", cell)).replace("−", "-")
     if not _NUMBER[point].fullmatch(text):
         return None
     return Decimal(text.replace("," if point == "." else ".", "").replace(",", "."))

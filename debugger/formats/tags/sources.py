@@ -116,8 +116,10 @@ def _reading_table(text: str, header: Row, name: str, found: TagSet) -> Work[Non
     tag_column = titles.index("tag")
     comment_column = next((titles.index(t) for t in ("devcomment", "comment") if t in titles), None)
     for count, row in enumerate(_rows(text), 1):
-        if row.line > header.line and row.cells != header.cells and not is_comment(row):
+        if row.line > header.line and row.cells != header.cells:
             tag = re.sub(r'^\(TagName="(.*)"\)$', r"\1", row.cell(tag_column))
-            found.add(DeclaredTag(tag, row.cell(comment_column), name, row.line))
+            # A comment's row may have been moved about with the columns, so it need not start the line.
+            if not (tag.startswith("//") or is_comment(row)):
+                found.add(DeclaredTag(tag, row.cell(comment_column), name, row.line))
         if count % _STEPS_PER_SLICE == 0:
             yield None

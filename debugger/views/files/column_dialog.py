@@ -11,7 +11,7 @@ from debugger.analysis.wording import clock
 from debugger.formats.importing import DEFAULT_FRAME_RATE, Found, ImportOptions
 from debugger.formats.opening import reading
 from debugger.formats.tables.columns import AGENT_ROLES, KILL_ROLES, ROLES, UnknownColumns
-from debugger.formats.tables.matches import preview
+from debugger.formats.tables.reading import preview
 from debugger.formats.tables.times import TIME_UNITS
 from debugger.model.errors import InputError
 from debugger.views.files.asking import Dialog

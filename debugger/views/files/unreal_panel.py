@@ -1,7 +1,6 @@
 """The way back to the engine: each property's text to copy or paste, and what tuning has changed."""
 
 from functools import partial
-from os.path import commonprefix
 
 from PySide6.QtCore import QEvent, QObject, QPoint, Qt
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
@@ -135,5 +134,6 @@ class UnrealPanel(Panel):
 
 def _from_difference(old: str, new: str) -> tuple[str, str]:
     """Both texts from the first field in which they differ, since their starts look alike."""
-    start = commonprefix([old, new]).rfind(",") + 1
+    same = next((place for place, pair in enumerate(zip(old, new, strict=False)) if pair[0] != pair[1]), 0)
+    start = old.rfind(",", 0, same) + 1
     return (f"…{old[start:]}", f"…{new[start:]}") if start and old.startswith("(") else (old, new)
