@@ -1,5 +1,6 @@
 """Whole runs, each in a process of its own: against SimPy, at ten times the size, and launch."""
 
+import compileall
 import json
 import os
 import subprocess
@@ -15,6 +16,9 @@ from debugger.model.document import Document
 
 
 def figures() -> list[Figure]:
+    # As pip does on installing, and as it did for the baselines' libraries.
+    for package in ("debugger", "benchmarks"):
+        compileall.compile_dir(Path(__file__).parent.parent / package, quiet=1)
     with TemporaryDirectory() as folder:
         paths = {times: Path(folder, f"horde-{times}.match.json") for times in (1, 10)}
         for times, path in paths.items():

@@ -78,7 +78,13 @@ class Bench:
         slider = self.shell.docks.show_panel("tuning").rows[name].slider
         positions, slider.gesture = cycle(range(40, 100)), object()
         slider.setSliderDown(True)
-        slowest = self.frames(lambda: slider.setValue(next(positions)), 60)
+
+        def move() -> None:
+            slider.setValue(next(positions))
+            # The finished run counts, not a preview of it.
+            self.workspace.jobs.hurry("run", 60)
+
+        slowest = self.frames(move, 60)
         slider.setSliderDown(False)
         return slowest
 
@@ -126,5 +132,7 @@ def _figures(bench: Bench) -> list[Figure]:
         in_frames("Longest stall loading horde", load, 6),
         in_frames("Longest stall retuning its pool", retune, 6),
     ]
+    sweep = bench.longest_stall(lambda: bench.shell.actions.trigger("lab.sweep"))
+    found.append(in_frames("Longest stall sweeping it", sweep, 6))
     found.append(Figure("Repaints in an idle second", bench.idle_repaints(), "one repaint", 1, 0, ""))
     return found

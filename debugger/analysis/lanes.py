@@ -15,6 +15,8 @@ NEAR_MISS_SHARE = 0.25
 
 
 class Lanes:
+    reads_flow_only = True
+
     def __init__(self, recording: Recording) -> None:
         """Use `recording.derived(Lanes)`."""
         self.rate = recording.match.tick_rate

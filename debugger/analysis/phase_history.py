@@ -37,6 +37,8 @@ class Band(Struct):
 
 
 class PhaseHistory:
+    reads_flow_only = True
+
     def __init__(self, recording: Recording) -> None:
         """Use `recording.derived(PhaseHistory)`. Places are places in the flow's events."""
         # Runs that overlap in time are on different rows; those of no length are kept apart.

@@ -61,10 +61,11 @@ class Recording:
         return self.derived(_summary)
 
     def derived(self, compute: Callable[[Recording], T]) -> T:
-        """`compute(self)`, worked out once for this recording."""
-        if compute not in self._derived:
-            self._derived[compute] = compute(self)
-        result: T = self._derived[compute]
+        """`compute(self)`, worked out once; with `reads_flow_only`, once for all that share this flow."""
+        known = self.flow.derived if hasattr(compute, "reads_flow_only") else self._derived
+        if compute not in known:
+            known[compute] = compute(self)
+        result: T = known[compute]
         return result
 
     def flow_events(self, event_type: type[E]) -> list[E]:

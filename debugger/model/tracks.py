@@ -35,6 +35,7 @@ class FlowTrack:
         self.final = stage.state
         self.keyframes = keyframes
         self.last_tick = last_tick
+        self.derived: dict[object, Any] = {}
 
     @cached_property
     def places(self) -> dict[int, int]:

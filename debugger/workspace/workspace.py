@@ -19,11 +19,12 @@ from debugger.model.recording import Cursor, Moment, Recording
 from debugger.model.ticks import nearest_tick
 from debugger.model.work import Work
 from debugger.workspace.history import Edit
-from debugger.workspace.jobs import SLICE_SECONDS, Jobs
+from debugger.workspace.jobs import Jobs
 from debugger.workspace.timespan import TimeSpan
 
 # An edit waits this long for the flow stage, or a steady drag would restart it for ever and show nothing.
 _FLOW_WAIT_SECONDS = 0.08
+_LOOT_WAIT_SECONDS = 0.016
 _SHORT_RUN_EVENTS = 60_000
 _RUNNING = "Running the match"
 
@@ -183,7 +184,9 @@ class Workspace(QObject):
         work = simulating(self.match, self.recording, preview)
         self.jobs.start("run", work, self._finish_run, label=_RUNNING, failed=self._refuse_run)
         self.jobs.hurry(
-            "run", _FLOW_WAIT_SECONDS, lambda: bool(previews) and perf_counter() - started > SLICE_SECONDS
+            "run",
+            _FLOW_WAIT_SECONDS,
+            lambda: bool(previews) and perf_counter() - started > _LOOT_WAIT_SECONDS,
         )
         hurrying = False
         if previews and self.is_stale:

@@ -6,9 +6,10 @@ from debugger.model.document import Document
 from debugger.model.errors import InputError
 from debugger.model.lab import MAX_PINNED, MAX_PRESETS, Preset
 from debugger.model.match import Match
-from debugger.model.tunables import CHAIN_TIME_LIMIT, POOL_IDLE_LIFE_SPAN, POOL_MINIMUM, tunables
-
-ALWAYS_PINNED = (CHAIN_TIME_LIMIT, POOL_IDLE_LIFE_SPAN, POOL_MINIMUM)
+from debugger.model.tunables import (
+    ALWAYS_PINNED,
+    tunables,
+)
 
 
 def with_preset(document: Document, name: str) -> Document:

@@ -19,6 +19,7 @@ class ChainsPanel(Panel):
         super().__init__()
         self._workspace = workspace = shell.workspace
         self._revealed: str | None = None
+        self._shown_flow: object = None
         self.timeline = InteractiveTimeline(shell)
         self.filter = QLineEdit(placeholderText="Filter players", clearButtonEnabled=True)
         self.filter.setAccessibleName("Filter players")
@@ -31,12 +32,18 @@ class ChainsPanel(Panel):
         self.header_widgets = [self.filter, self.order, self.follow]
         self.setLayout(column(self.timeline))
         self.setContentsMargins(3, 0, 3, 5)
-        self.refresh_on(workspace.recording_changed, workspace.baseline_changed, workspace.cursor_changed)
+        self.refresh_on(workspace.baseline_changed, workspace.cursor_changed)
+        workspace.recording_changed.connect(self._on_recording)
         self.refresh_on(workspace.selection_changed, workspace.span.changed, self.filter.textChanged)
         workspace.opened.connect(self.filter.clear)
 
+    def _on_recording(self) -> None:
+        if self._workspace.recording.flow is not self._shown_flow:
+            self.request_refresh()
+
     def refresh(self) -> None:
         workspace, timeline = self._workspace, self.timeline
+        self._shown_flow = workspace.recording.flow
         timeline.empty_text = (
             "No player matches the filter."
             if workspace.recording.match.players

@@ -19,7 +19,7 @@ class JobProgress(QWidget):
         self._bar.setFixedWidth(140)
         self._bar.setAccessibleName("Progress")
         self.cancel_button = flat_button("Cancel", lambda: jobs.cancel(self._name))
-        self.setLayout(row(self._label, self._bar, self.cancel_button))
+        self.setLayout(row(None, self._label, self._bar, self.cancel_button))
         # Work that ends within this time is never shown, so nothing flickers.
         self._timer = QTimer(self, singleShot=True, interval=_REFRESH_MILLISECONDS)
         self._timer.timeout.connect(self.refresh)

@@ -5,8 +5,8 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLineEdit, QListWidget, QListWidgetItem
 
-from debugger.analysis.lab.presets import ALWAYS_PINNED, with_pin
-from debugger.model.tunables import tunables
+from debugger.analysis.lab.presets import with_pin
+from debugger.model.tunables import ALWAYS_PINNED, tunables
 from debugger.views.files.asking import attempt
 from debugger.views.kit.widgets import column, label
 from debugger.views.shell import Shell

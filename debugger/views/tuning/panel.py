@@ -5,7 +5,12 @@ from PySide6.QtWidgets import QScrollArea, QWidget
 
 from debugger.analysis.was_now import Reading, readings
 from debugger.model.match import Match
-from debugger.model.tunables import CHAIN_TIME_LIMIT, POOL_IDLE_LIFE_SPAN, POOL_MINIMUM, Tunable, tunables
+from debugger.model.tunables import (
+    ALWAYS_PINNED,
+    POOL_MINIMUM,
+    Tunable,
+    tunables,
+)
 from debugger.views.kit.panel import Panel
 from debugger.views.kit.rows import ROW_HEIGHT, Cell, Column, RowView
 from debugger.views.kit.theme import current_theme
@@ -13,7 +18,6 @@ from debugger.views.kit.widgets import column, flat_choice
 from debugger.views.shell import Shell
 from debugger.views.tuning.slider import TunableRow
 
-_ALWAYS = (CHAIN_TIME_LIMIT, POOL_IDLE_LIFE_SPAN, POOL_MINIMUM)
 _COLUMNS = [Column("", 0.5), Column("was", 52, "right"), Column("now", 52, "right"), Column("", 44, "right")]
 
 
@@ -63,7 +67,7 @@ class TuningPanel(Panel):
         self._make_rows(
             [
                 known[name]
-                for name in dict.fromkeys((*_ALWAYS, *workspace.document.lab.pinned))
+                for name in dict.fromkeys((*ALWAYS_PINNED, *workspace.document.lab.pinned))
                 if name in known
             ]
         )
