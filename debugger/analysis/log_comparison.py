@@ -21,6 +21,9 @@ from debugger.model.observed import LoggedKill, LoggedPhase, Observed
 from debugger.model.recording import Recording
 from debugger.model.tags import same_tag
 
+# Far more than any game has at once; it keeps a log in which nothing ever ends from taking for ever.
+_MOST_ACTIVE = 100
+
 
 class Disagreement(Struct, frozen=True):
     tick: int
@@ -158,7 +161,7 @@ def _explains(rule: PhaseRule, observed: Observed) -> bool:
             asked = did or phase.end_at != start.at
             if asked and _met_in_game(start, phase, logged) and did != cancels(rule, phase.tag, start.tag):
                 return False
-        active.append(start)
+        active = [*active[-_MOST_ACTIVE:], start]
     return True
 
 

@@ -5,7 +5,16 @@ from typing import Annotated
 
 import typer
 
-from debugger.cli.common import AtOption, MatchOption, check_time
+from debugger.cli.common import (
+    AtOption,
+    ColumnOption,
+    FrameRateOption,
+    MatchOption,
+    RulesOption,
+    TimeUnitOption,
+    check_time,
+    import_options,
+)
 from debugger.cli.display import require_display
 from debugger.model.errors import InputError
 
@@ -14,12 +23,25 @@ def command(
     file: Annotated[Path | None, typer.Argument(metavar="[FILE]", help="With none, a sample opens.")] = None,
     at: AtOption = None,
     number: MatchOption = None,
+    follow: Annotated[
+        bool, typer.Option("--follow", help="Keep reading a log as the game writes it.")
+    ] = False,
+    rules: RulesOption = None,
+    frame_rate: FrameRateOption = None,
+    columns: ColumnOption = None,
+    time_unit: TimeUnitOption = None,
 ) -> None:
     """Open the window. The word `open` can be left out."""
     check_time(at)
-    if file is not None and not file.exists():
+    options = import_options(rules, frame_rate, columns, time_unit)
+    if follow and (file is None or at is not None or number is not None):
+        raise InputError(
+            "name a log, and leave out --at and --match: it shows the end of the last", "--follow"
+        )
+    # A game that has yet to start will make its log, but not the folder.
+    if file is not None and not (file.parent if follow else file).exists():
         raise InputError("there is no such file or command; see `matchscope --help`", file=str(file))
     require_display()
     from debugger.views.application import run_window
 
-    raise typer.Exit(run_window(file, number, at))
+    raise typer.Exit(run_window(file, number, at, options, follow))

@@ -116,3 +116,18 @@ def test_phase_lines_in_any_order(tmp_path):
             write = rolls.choice([logs.begin, logs.begin, logs.ending, logs.ended])
             lines.append(write(1 + step // rolls.choice([3, 50]), rolls.choice(["A", "B", "A.C", "D"])))
         assert_sound(logs.read(tmp_path, logs.world(), *lines)[0].document)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'UE_DEFINE_GAMEPLAY_TAG(A,"' + '\\"' * 200_000,
+        ("GameplayTagList=(" + 'a="' * 2_000 + "\n") * 500,
+        "a," * 100_000,
+    ],
+    ids=["code", "ini", "table"],
+)
+def test_text_that_never_closes_is_refused_without_endless_searching(tmp_path, text):
+    (tmp_path / "file").write_text(text)
+    with pytest.raises(InputError, match=r"no gameplay tag|limit of 1,000 columns"):
+        read_matches(tmp_path / "file")

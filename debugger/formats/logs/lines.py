@@ -17,7 +17,7 @@ _PHASE = re.compile(r"\b(Beginning|Ending|Ended)\s+(?:Game\s+)?Phase:?\s*['‘](
 _WORLD_UP = re.compile(r"Bringing World (\S+) up for play(?: \(max tick rate (\d{1,4})\))?", re.I)
 _WORLD_DOWN = re.compile(r"BeginTearingDown for (\S+)", re.I)
 _ENGINE = re.compile(r"(?<!Compatible )Engine Version: *(\d{1,3})\.(\d{1,3})", re.I)
-_BROADCAST = re.compile(r"BroadcastMessage\((.{0,1000}?), ([^\s,()]{1,1000}), (\(.*)", re.I)
+_BROADCAST = re.compile(r"BroadcastMessage\((?:(.{0,1000}?), ([^\s,()]{1,1000}), (\(.*))?", re.I)
 # The three spellings of an object reference differ only in where their quotes are.
 _OBJECT = {name: re.compile(rf"[(,]{name}=([^,()]*)", re.I) for name in ("Instigator", "Target")}
 _TAGS = {
@@ -101,8 +101,8 @@ def stamp_of(text: str) -> Stamp | None:
 
 def meaning_of(text: str, accolade_tags: frozenset[str] = frozenset()) -> Meaning | None:
     """`accolade_tags`, in lower case, are channels known to be accolades whatever their names."""
-    if (start := text.lower().find("broadcastmessage(")) >= 0:
-        return _message(text[max(0, start - 8) :], accolade_tags)
+    if found := _BROADCAST.search(text):
+        return _message(found, accolade_tags)
     if found := _PHASE.search(text):
         return _phase(found[1].lower(), found[2])
     if found := _WORLD_UP.search(text):
@@ -123,8 +123,8 @@ def _phase(verb: str, tag: str | None) -> PhaseLine | Garbled:
     return PhaseLine("beginning" if verb == "beginning" else "ending" if verb == "ending" else "ended", tag)
 
 
-def _message(text: str, accolade_tags: frozenset[str]) -> Meaning:
-    if (found := _BROADCAST.search(text)) is None:
+def _message(found: re.Match[str], accolade_tags: frozenset[str]) -> Meaning:
+    if found[2] is None:
         return Garbled("the message has no channel and struct")
     context, channel, fields = found.groups()
     is_elimination = _ELIMINATION.search(channel) is not None

@@ -13,8 +13,9 @@ KILL_ROLES = ("time", "killer", "victim", "match")
 AGENT_ROLES = ("time", "agent", "kind", "state", "match")
 ROLES = tuple(dict.fromkeys(KILL_ROLES + AGENT_ROLES))
 ROWS_SEARCHED = 30
+MAX_COLUMNS = 1_000
 
-# Best first. A header may add `name` or `id`, and a time may add its unit.
+# Best first. A header may add an ending, and a time may add its unit.
 _HEADERS = {
     "time": (
         *("time", "gametime", "matchtime", "killtime", "deathtime", "eventtime", "elapsed", "elapsedtime"),
@@ -34,6 +35,18 @@ _UNIT_WORDS = {
     "min": ("min", "mins", "minute", "minutes"),
     "frames": ("frame", "frames", "tick", "ticks"),
 }
+# An id tells apart players who share a name, but people read names.
+_ENDINGS = ("", "name", "playername", "player", "id", "playerid", "number", "no")
+_NAMED_ROLES = {name: (role, rank) for role in ROLES[1:] for rank, name in enumerate(_HEADERS[role])}
+# In one letter case, `TimeMs` has lost the mark between its words.
+_RUN_TOGETHER = {
+    stem + word: (stem, unit)
+    for stem in _HEADERS["time"]
+    if len(stem) > 2
+    for unit, words in _UNIT_WORDS.items()
+    for word in words
+}
+_LONGEST_HEADER = 60
 _FILLER = ("in", "utc", "unix", "epoch")
 
 
@@ -69,6 +82,8 @@ def layout_of(rows: Sequence[Row], chosen: dict[str, str]) -> Layout:
     for role in chosen:
         if role not in ROLES:
             raise InputError(f"'{role}' is not a role; use one of {', '.join(ROLES)}", "--column")
+    if wide := next((row for row in rows if len(row.cells) > MAX_COLUMNS), None):
+        raise InputError(f"the row is over the limit of {MAX_COLUMNS:,} columns", f"line {wide.line:,}")
     header = _header_among(rows, chosen)
     columns = _recognised(header) if header else {}
     picked = {role: _column_named(name, header, rows) for role, name in chosen.items() if name}
@@ -111,26 +126,20 @@ def _header_among(rows: Sequence[Row], chosen: dict[str, str]) -> Row | None:
 
 
 def _recognised(header: Row) -> dict[str, int]:
-    columns = {}
-    for role, names in _HEADERS.items():
-        ranked = [(rank, c) for c, cell in enumerate(header.cells) if (rank := _rank(cell, role, names))]
-        if ranked:
-            columns[role] = min(ranked)[1]
-    return columns
+    ranked = sorted((*role, column) for column, cell in enumerate(header.cells) if (role := _role_of(cell)))
+    return {role: column for role, _, _, column in reversed(ranked)}
 
 
-def _rank(cell: str, role: str, names: tuple[str, ...]) -> tuple[int, int] | None:
-    if len(cell) > 60 or not cell:
+def _role_of(cell: str) -> tuple[str, int, int] | None:
+    """The role that a header names, and how good its name and its ending are for that role."""
+    if not cell or len(cell) > _LONGEST_HEADER or cell[0].isdigit():
         return None
-    if role == "time":
-        stem, unit = _split_unit(cell)
-        return (names.index(stem), 0) if stem in names and (stem or unit) else None
     word = "".join(_words(cell))
-    # An id tells apart players who share a name, but people read names.
-    for place, ending in enumerate(("", "name", "playername", "player", "id", "playerid", "number", "no")):
-        if word.endswith(ending) and (stem := word.removesuffix(ending)) in names:
-            return names.index(stem), place
-    return None
+    for place, ending in enumerate(_ENDINGS):
+        if word.endswith(ending) and (known := _NAMED_ROLES.get(word.removesuffix(ending))):
+            return (*known, place)
+    stem, unit = _split_unit(cell)
+    return ("time", _HEADERS["time"].index(stem), 0) if stem in _HEADERS["time"] and (stem or unit) else None
 
 
 def _split_unit(cell: str) -> tuple[str, str | None]:
@@ -139,12 +148,7 @@ def _split_unit(cell: str) -> tuple[str, str | None]:
         if words and words[-1] in spellings:
             return "".join(words[:-1]), unit
     joined = "".join(words)
-    # In one letter case, `TimeMs` has lost the mark between its words.
-    for unit, spellings in _UNIT_WORDS.items():
-        for ending in spellings:
-            if joined not in _HEADERS["time"] and joined.removesuffix(ending) in _HEADERS["time"][:9]:
-                return joined.removesuffix(ending), unit
-    return joined, None
+    return _RUN_TOGETHER.get(joined, (joined, None))
 
 
 def _words(cell: str) -> list[str]:

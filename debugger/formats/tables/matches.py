@@ -31,6 +31,7 @@ from debugger.model.work import Work
 _ROWS_PER_SLICE = 500
 _STATES = {state.casefold(): state for state in AGENT_STATES}
 _SUSPICIOUS_SECONDS = 6 * 3600
+_UID = re.compile(r"(-1|[0-9]{1,6})(\.0*)?|")
 _STAND_IN_ASSET = "Loot"
 Timed = list[tuple[Row, Decimal]]
 
@@ -40,7 +41,9 @@ def assembling(table: Table, options: ImportOptions) -> Work[list[Found]]:
     layout, rows = table.layout, table.rows
     column = Column([row.cell(layout.columns["time"]) for row in rows], [row.line for row in rows])
     unit, frame_rate = options.time_unit or layout.unit, options.frame_rate or DEFAULT_FRAME_RATE
+    yield None
     times = yield from reading_times(column, unit, frame_rate, table.delimiter)
+    yield None
     groups: dict[str | None, Timed] = {}
     for count, (row, time) in enumerate(zip(rows, times.seconds, strict=True), 1):
         groups.setdefault(table.name(row, "match"), []).append((row, time))
@@ -59,7 +62,7 @@ def _assembling_one(
     # A kill on tick 0 could begin no chain.
     too_early = first < Decimal("0.0005") if is_kill_feed else first < 0
     shift = 1 - first if times.are_absolute or too_early else Decimal(0)
-    uids = {} if is_kill_feed else _renumbering([row for row, _ in group], table.layout)
+    uids = {} if is_kill_feed else (yield from _renumbering(group, table.layout))
     inputs, lines = list[Input](), {}
     for row, time in group:
         inputs.append(_input(table, row, round(float(time + shift), 6), uids))
@@ -67,6 +70,7 @@ def _assembling_one(
         if len(inputs) % _ROWS_PER_SLICE == 0:
             yield None
     inputs.sort(key=lambda written: written.at or 0)
+    yield None
     frame_rate = options.frame_rate or DEFAULT_FRAME_RATE
     match = Match(
         name=(f"{name} ({table.source})" if name else table.source)[:MAX_NAME_LENGTH],
@@ -134,10 +138,15 @@ def _state(row: Row, layout: Layout) -> AgentState:
     return state
 
 
-def _renumbering(rows: list[Row], layout: Layout) -> dict[str, int]:
+def _renumbering(group: Timed, layout: Layout) -> Work[dict[str, int]]:
     """Empty when the table's own numbers will do."""
-    names = dict.fromkeys(row.cell(layout.columns["agent"]) for row in rows)
-    if all(re.fullmatch(r"(-1|[0-9]{1,6})(\.0*)?|", name) for name in names):
+    names: dict[str, bool] = {}
+    for count, (row, _) in enumerate(group, 1):
+        name = row.cell(layout.columns["agent"])
+        names[name] = _UID.fullmatch(name) is not None
+        if count % _ROWS_PER_SLICE == 0:
+            yield None
+    if all(names.values()):
         return {}
     if len(names) > FIRST_PLAYER_UID:
         raise InputError(f"the table names more than the limit of {FIRST_PLAYER_UID:,} agents")

@@ -74,6 +74,7 @@ def reading_times(column: Column, unit: str | None, frame_rate: int, delimiter: 
         return _clock_times(values, first)
     values = yield from _numbers(column, unit, delimiter)
     smallest = min(values)
+    yield None
     if unit != "frames" and smallest >= _EPOCH_SIZES[-1][0]:
         _refuse_rounded(column)
         divisor = next(divisor for size, divisor in _EPOCH_SIZES if smallest >= size)

@@ -16,7 +16,9 @@ _ROW = re.compile(
 )
 _SECTION = re.compile(r"\[/Script/GameplayTags\.(GameplayTagsSettings|(Restricted)?GameplayTagsList)\]", re.I)
 # Hand-written comments hold bare quotes, so a text ends only at a quote that the next field or `)` follows.
-_VALUE = re.compile(r'(\w+)\s*=\s*("(?:[^\\]|\\.)*?"(?=\s*(?:,\s*\w+\s*=|,?\s*\)))|[^",()]*(?=[,)]))')
+_VALUE = re.compile(
+    r'[(,]\s*(\w+)\s*=\s*("(?:[^\\]|\\.)*?"(?=\s*(?:,\s*\w+\s*=|,?\s*\)))|[^",()]*(?=[,)]))\s*'
+)
 _LONGEST_ROW = 5_000
 
 
@@ -56,7 +58,11 @@ def format_ini(tags: Iterable[tuple[str, str]]) -> str:
 
 
 def _values(text: str) -> dict[str, str]:
-    return {name.lower(): unquoted(value.strip()) for name, value in reversed(_VALUE.findall(text))}
+    values, place = dict[str, str](), 0
+    while found := _VALUE.match(text, place):
+        values.setdefault(found[1].lower(), unquoted(found[2].strip()))
+        place = found.end()
+    return values
 
 
 def _declare(

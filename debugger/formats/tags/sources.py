@@ -21,7 +21,8 @@ _SUFFIXES = frozenset({".ini", ".csv", ".cpp", ".h", ".hpp", ".inl", ".cc"})
 _STEPS_PER_SLICE = 300
 _STRING = r'"(?:[^"\\\n]|\\.)*+"'
 _TEXT = rf"(?:TEXT\s*\(\s*)?((?:{_STRING}\s*)++)\)?"
-_COMMENT_OR_STRING = re.compile(rf"""{_STRING}|'(?:[^'\\\n]|\\.)'|//[^\n]*|/\*.*?(?:\*/|\Z)""", re.DOTALL)
+# A string that is never closed still ends at its line, or it would be searched again from each quote in it.
+_COMMENT_OR_STRING = re.compile(rf"""{_STRING}?|'(?:[^'\\\n]|\\.)'|//[^\n]*|/\*.*?(?:\*/|\Z)""", re.DOTALL)
 _MACRO = re.compile(
     rf"(#\s*define\s+)?\bUE_DEFINE_GAMEPLAY_TAG(?:_STATIC|_COMMENT)?\s*\((?:\s*[\w:]+\s*,\s*{_TEXT}(?:\s*,\s*{_TEXT})?)?"
 )

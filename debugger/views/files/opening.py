@@ -89,11 +89,9 @@ def open_at_launch(
     path: Path | None,
     number: int | None,
     at: float | None,
-    options: ImportOptions | Path | None = NO_OPTIONS,
+    options: ImportOptions = NO_OPTIONS,
     follow: bool = False,
 ) -> None:
-    if not isinstance(options, ImportOptions):
-        options = ImportOptions(None if options is None else read_rules(options))
     if follow and path is not None:
         from debugger.views.files.following import follow_path
 

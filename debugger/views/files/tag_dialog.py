@@ -88,12 +88,12 @@ class TagDialog(Dialog):
                 Qt.Key.Key_Return,
                 Qt.Key.Key_Enter,
             ):
-                self._toggle(self.rows.selected)
+                self.toggle(self.rows.selected)
                 return True
         elif isinstance(event, QMouseEvent) and watched is self.rows.viewport():
             is_click = event.type() == QEvent.Type.MouseButtonPress
             if is_click and event.button() == Qt.MouseButton.LeftButton:
-                self._toggle(self.rows.rowAt(round(event.position().y())))
+                self.toggle(self.rows.rowAt(round(event.position().y())))
         return False
 
     def _filter(self) -> None:
@@ -101,7 +101,7 @@ class TagDialog(Dialog):
         self.rows.set_rows(len(self._places))
         self.rows.reveal(0)
 
-    def _toggle(self, row: int | None) -> None:
+    def toggle(self, row: int | None) -> None:
         if row is not None and 0 <= row < len(self._places):
             self.choice.toggle(self._places[row])
             self.rows.set_rows(len(self._places), row)
