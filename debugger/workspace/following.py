@@ -13,11 +13,13 @@ from debugger.formats.logs.tail import LogTail
 from debugger.formats.text import naming_file
 from debugger.model.document import Document
 from debugger.model.errors import InputError
+from debugger.model.recorder import simulating
 from debugger.model.work import Work
 from debugger.workspace.workspace import Workspace
 
 POLL_MILLISECONDS = 250
-_JOB = "follow"
+_JOB, _BASELINE_JOB = "follow", "follow baseline"
+_WIDEST_SECONDS = 60
 
 
 class Following(QObject):
@@ -36,6 +38,8 @@ class Following(QObject):
         self._tail = LogTail(path, options)
         self._shown: tuple[World, Readings] | None = None
         self._opening: tuple[World, Document] | None = None
+        self._baseline_reading: Document | None = None
+        self._length = 0
         self._timer = QTimer(self, interval=POLL_MILLISECONDS)
         self._timer.timeout.connect(self.poll)
         workspace.opened.connect(self._on_opened)
@@ -49,7 +53,7 @@ class Following(QObject):
 
     def poll(self) -> None:
         workspace = self._workspace
-        if self.is_active and not {_JOB, "open", "run"} & set(workspace.jobs.running):
+        if self.is_active and not {_JOB, _BASELINE_JOB, "open", "run"} & set(workspace.jobs.running):
             label = "" if self._tail.scanner.line_count else f"Reading {self.path.name}"
             work = self._reading()
             workspace.jobs.start(_JOB, work, self._take, label=label, failed=self._fail, cancelled=self.stop)
@@ -108,10 +112,12 @@ class Following(QObject):
 
     def _on_opened(self) -> None:
         opening, self._opening = self._opening, None
+        self._workspace.jobs.drop(_BASELINE_JOB)
         if opening is None or self._workspace.document.observed is not opening[1].observed:
             self.stop()
         else:
             self._shown, self.is_at_end = (opening[0], Readings(opening[1])), True
+            self._baseline_reading, self._length = opening[1], self._workspace.recording.last_tick
             self.changed.emit()
 
     def _note_cursor(self) -> None:
@@ -121,8 +127,33 @@ class Following(QObject):
             self.changed.emit()
 
     def _keep_up(self) -> None:
-        if self.is_active and self.has_match and self.is_at_end:
-            self._workspace.seek(self._workspace.recording.last_tick)
+        if not self.is_active or self._shown is None:
+            return
+        workspace, span = self._workspace, self._workspace.span
+        last_tick, rate = workspace.recording.last_tick, workspace.match.tick_rate
+        # A match first seen in its first second would otherwise be watched through a one-second window.
+        if self._length <= span.width < _WIDEST_SECONDS * rate:
+            span.show(0, min(last_tick, _WIDEST_SECONDS * rate))
+        self._length = last_tick
+        if self.is_at_end:
+            workspace.seek(last_tick)
+        if not workspace.recording.is_preview:
+            self._extend_baseline(self._shown[1])
+
+    def _extend_baseline(self, readings: Readings) -> None:
+        """The baseline keeps its rules and takes the new data, so that only tuning shows as a change."""
+        workspace = self._workspace
+        if self._baseline_reading is readings.latest:
+            return
+        self._baseline_reading = readings.latest
+        match = readings.carried(workspace.baseline.match, readings.latest.match)
+        if match == workspace.recording.match:
+            workspace.jobs.drop(_BASELINE_JOB)
+            workspace.set_baseline(workspace.recording)
+        else:
+            workspace.jobs.start(
+                _BASELINE_JOB, simulating(match, workspace.recording), workspace.set_baseline
+            )
 
 
 def _lines(document: Document) -> int:

@@ -78,6 +78,16 @@ def test_a_log_that_another_process_writes_is_followed(window, qtbot, tmp_path):
         shows([7])
 
 
+def test_the_view_and_the_baseline_grow_with_the_log(window, followed):
+    (_, write), workspace = followed, window.shell.workspace
+    write(kill(2), kill(3, 2), kill(20))
+    assert (workspace.baseline, workspace.span.width) == (workspace.recording, 20_000)
+    window.shell.tuning.tune({"ChainTimeLimit": 0.5})
+    write(kill(90), kill(91, 2))
+    assert (len(workspace.baseline.summary().accolades), workspace.recording.summary().accolades) == (2, [])
+    assert (workspace.span.width, workspace.span.end) == (60_000, 91_000)
+
+
 def test_truncation_starts_again(window, followed):
     _, write = followed
     write(kill(2), kill(3, 2))
