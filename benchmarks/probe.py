@@ -3,32 +3,35 @@
 import json
 import os
 import sys
+from pathlib import Path
 from time import time
 
 
 def report() -> None:
     finished = time()
-    try:
-        import resource
-
-        megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (
-            2**20 if sys.platform == "darwin" else 1024
-        )
-    except ImportError:
-        megabytes = 0
+    # Linux only. getrusage would count the memory of the process that started this one.
+    status = Path("/proc/self/status")
+    megabytes = int(status.read_text().split("VmHWM:")[1].split()[0]) / 1024 if status.exists() else 0
     print(json.dumps({"finished": finished, "megabytes": megabytes}), flush=True)
     os._exit(0)
 
 
 def report_after_paint(widget_type, is_ready=lambda widget: True) -> None:
-    from PySide6.QtCore import QTimer
+    from PySide6.QtCore import QCoreApplication, QEvent, QObject
 
+    class Reporter(QObject):
+        def customEvent(self, event):
+            report()
+
+    reporters = []
     paint = widget_type.paintEvent
 
     def painted(widget, event):
         paint(widget, event)
         if is_ready(widget):
-            QTimer.singleShot(0, report)
+            # Delivered once the whole window's paint is over, and before any timer.
+            reporters.append(Reporter())
+            QCoreApplication.postEvent(reporters[-1], QEvent(QEvent.Type.User))
 
     widget_type.paintEvent = painted
 
@@ -46,11 +49,18 @@ def bare() -> None:
 
 
 def matchscope(arguments: list[str]) -> None:
+    from debugger.cli import display
     from debugger.cli.main import invoke
-    from debugger.views.chains.timeline import Timeline
 
-    # The first paint that shows the match, not an empty window.
-    report_after_paint(Timeline, lambda timeline: bool(timeline.players))
+    def watch_paints() -> None:
+        require_display()
+        from debugger.views.chains.timeline import Timeline
+
+        # The first paint that shows the match, not an empty window.
+        report_after_paint(Timeline, lambda timeline: bool(timeline.players))
+
+    # Hooked in where Qt is first loaded, since the order of imports changes their cost.
+    require_display, display.require_display = display.require_display, watch_paints
     invoke(arguments)
 
 

@@ -17,7 +17,7 @@ from debugger.formats.saving import save_document
 from debugger.model.document import Document
 from debugger.views.application import window_in
 from debugger.views.files.opening import open_path
-from debugger.views.kit.panel import flush
+from debugger.views.kit.panel import Panel
 
 FRAME = 1000 / 60
 
@@ -53,9 +53,12 @@ class Bench:
     def frames(self, act: Callable[[], object], count: int = 200) -> float:
         """The 95th percentile, from the action to every affected panel painted."""
 
+        panels = self.window.findChildren(Panel)
+
         def frame() -> None:
             act()
-            flush(self.window)
+            for panel in panels:
+                panel.refresh_if_needed()
             QApplication.sendPostedEvents()
 
         slowest = percentile([milliseconds(frame) for _ in range(count)], 0.95)

@@ -15,8 +15,6 @@ from debugger.model.flow.state import ActivePhase
 from debugger.model.recording import Moment, Recording
 from debugger.model.tags import TagPath, leaf_of, lineage, tag_path
 
-_KINDS = (Kind.START, Kind.CHECK, Kind.PHASE_BEGAN, Kind.PHASE_ENDED)
-
 
 class TagNode(Struct, frozen=True):
     tag: str
@@ -44,13 +42,14 @@ class PhaseHistory:
         # Runs that overlap in time are on different rows; those of no length are kept apart.
         self.rows: list[list[Band]] = []
         self.instants: list[tuple[int, Band]] = []
+        self.instant_runs: set[int] = set()
         self._events = recording.flow.events
         self._starts: list[int] = []
         self._checks: dict[int | None, list[int]] = {}
         self._ends: dict[TagPath, list[int]] = {}
         self._open: dict[int, tuple[int, Band]] = {}
         self._free_rows: list[int] = []
-        for place in np.flatnonzero(np.isin(recording.flow.kinds, _KINDS)).tolist():
+        for place in np.flatnonzero(recording.flow.kinds <= Kind.PHASE_ENDED).tolist():
             self._take(place, recording.last_tick)
 
     def latest_starts(self, moment: Moment) -> list[StartRequested]:
@@ -94,6 +93,7 @@ class PhaseHistory:
             heappush(self._free_rows, row)
             if band.end == band.start:
                 self.instants.append((row, self.rows[row].pop()))
+                self.instant_runs.add(event.run)
 
 
 def tag_tree(recording: Recording) -> list[TagNode]:

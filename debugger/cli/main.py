@@ -1,12 +1,11 @@
 """The `matchscope` command: finds the subcommand and turns bad input into exit status 2."""
 
+import gc
 import io
-import multiprocessing
 import os
 import sys
 from importlib import import_module
-
-import typer
+from pathlib import Path
 
 from debugger.model.errors import InputError
 from debugger.version import __version__
@@ -27,7 +26,8 @@ _HELP = "A debugger and editor for Unreal match rules. With no command, `matchsc
 
 
 def main() -> None:
-    multiprocessing.freeze_support()
+    if getattr(sys, "frozen", False):
+        import_module("multiprocessing").freeze_support()
     for stream in (sys.stdout, sys.stderr):
         # Windows would write its code page to a pipe, and fail on names outside it.
         if isinstance(stream, io.TextIOWrapper):
@@ -39,28 +39,42 @@ def main() -> None:
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         status = 0
+    # Spares the last collection, which would walk every module for nothing.
+    gc.freeze()
     sys.exit(status)
 
 
 def invoke(arguments: list[str]) -> int:
     """Run one command line and return its exit status."""
-    first = arguments[0] if arguments else ""
-    if first == "--version":
-        print(f"matchscope {__version__}")
-        return 0
-    if first not in (*COMMANDS, "--help", "-h"):
-        first, arguments = "open", ["open", *arguments]
     try:
-        _application([first] if first in COMMANDS else list(COMMANDS))(args=arguments, prog_name="matchscope")
+        return _dispatch(arguments)
     except InputError as error:
         print(f"matchscope: {error}", file=sys.stderr)
         return 2
     except SystemExit as done:
         return done.code if isinstance(done.code, int) else 0
+
+
+def _dispatch(arguments: list[str]) -> int:
+    first = arguments[0] if arguments else ""
+    if first == "--version":
+        print(f"matchscope {__version__}")
+    elif first in COMMANDS:
+        _parse_and_run([first], arguments)
+    elif first in ("--help", "-h"):
+        _parse_and_run(list(COMMANDS), arguments)
+    elif len(arguments) > 1 or first.startswith("-"):
+        _parse_and_run(["open"], ["open", *arguments])
+    else:
+        from debugger.cli.launch import launch
+
+        return launch(Path(first) if first else None)
     return 0
 
 
-def _application(names: list[str]) -> typer.Typer:
+def _parse_and_run(names: list[str], arguments: list[str]) -> None:
+    import typer
+
     application = typer.Typer(
         add_completion=False,
         pretty_exceptions_enable=False,
@@ -69,4 +83,4 @@ def _application(names: list[str]) -> typer.Typer:
     application.callback(help=_HELP)(lambda: None)
     for name in names:
         application.command(name)(import_module(f"debugger.cli.{COMMANDS[name]}").command)
-    return application
+    application(args=arguments, prog_name="matchscope")

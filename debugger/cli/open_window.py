@@ -15,7 +15,7 @@ from debugger.cli.common import (
     check_time,
     import_options,
 )
-from debugger.cli.display import require_display
+from debugger.cli.launch import launch
 from debugger.model.errors import InputError
 
 
@@ -38,10 +38,4 @@ def command(
         raise InputError(
             "name a log, and leave out --at and --match: it shows the end of the last", "--follow"
         )
-    # A game that has yet to start will make its log, but not the folder.
-    if file is not None and not (file.parent if follow else file).exists():
-        raise InputError("there is no such file or command; see `matchscope --help`", file=str(file))
-    require_display()
-    from debugger.views.application import run_window
-
-    raise typer.Exit(run_window(file, number, at, options, follow))
+    raise typer.Exit(launch(file, number, at, options, follow))

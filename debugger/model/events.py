@@ -68,7 +68,7 @@ def child_key(parent: int, step: int) -> int:
     A root event's key is its input's id, so a key is a hash of the root and the path of causes. The path
     itself would grow without bound along a chain of timers.
     """
-    value = (parent * 0x1F3D5B79A1C3E587 + step * 0x16A09E667F3BCC91) % 0x1FFFFFFFFFFFFFFF
+    value = (parent * 0x1F3D5B79A1C3E587 + step * 0x16A09E667F3BCC91) & 0x0FFFFFFFFFFFFFFF
     return value ^ value >> 29
 
 

@@ -21,6 +21,7 @@ from debugger.model.loot.state import LootState
 
 Column = NDArray[Any]
 _tick = attrgetter("tick")
+_KIND_CODES = {cls: int(cls.kind) for cls in Event.__subclasses__() if cls is not LootEvent}
 _EVENT_COLUMNS = np.dtype(
     [("kind", "u1"), ("tick", "<i4"), ("slot", "<i4"), ("key", "<i8"), ("cause", "<i8"), ("host", "<i4")]
 )
@@ -48,7 +49,7 @@ class FlowTrack:
 
     @cached_property
     def kinds(self) -> Column:
-        return np.frombuffer(bytes(map(attrgetter("kind"), self.events)), np.uint8)
+        return np.frombuffer(bytes(map(_KIND_CODES.__getitem__, map(type, self.events))), np.uint8)
 
     def place_of(self, key: int, likely_tick: int | None = None) -> int | None:
         """Most causes share their effect's tick, which spares a fresh run the index of all keys."""

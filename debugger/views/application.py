@@ -63,6 +63,7 @@ def run_window(
         QTimer.singleShot(0, window, hook)
     # Everything made so far lives as long as the window; later collections need not walk it.
     gc.freeze()
+    gc.enable()
     return app.exec()
 
 

@@ -38,7 +38,6 @@ class Looks:
     def __init__(self, recording: Recording, moment: Moment) -> None:
         self._moment = moment
         self._rate = recording.match.tick_rate
-        self._recording = recording
         self._history = history = recording.derived(PhaseHistory)
         self._active = active = list(moment.flow.active.values())
         self._runs: dict[TagPath, list[int]] = {}
@@ -64,12 +63,7 @@ class Looks:
         ended = self._history.last_end(tag, self._moment)
         if ended is None or (lit and not self._glow(ended.tick)):
             return Look(Blend(lit=lit), "ring", "through a child" if lit and node.is_phase else "")
-        start = self._recording.find(ended.run)
-        when = (
-            "at once"
-            if start is not None and start.tick == ended.tick
-            else short_clock(ended.tick / self._rate)
-        )
+        when = "at once" if ended.run in self._history.instant_runs else short_clock(ended.tick / self._rate)
         cancelled = ended.reason == "cancelled"
         blend = Blend(0, lit, self._glow(ended.tick), float(cancelled))
         return Look(blend, "cross" if cancelled else "check", f"{ended.reason} {when}")
