@@ -40,9 +40,10 @@ def main() -> None:
 def _try_out(folder: Path, scratch: Path) -> None:
     program = folder / ("matchscope.exe" if os.name == "nt" else "matchscope")
     sample = folder / "_internal" / "debugger" / "resources" / "samples" / "horde.match.json"
+    # The sweep is long enough to start worker processes.
     for arguments in (
         ("screenshot", "--out", "window.png"),
-        ("sweep", sample, "--vary", "Coin.LifeSpan=1:40:1"),
+        ("sweep", sample, "--seeds", "20", "--vary", "DyingTime=1,2"),
     ):
         subprocess.run([program, *arguments], cwd=scratch, check=True, stdout=subprocess.DEVNULL)
     print(f"Built and tried {program}. Hand on the whole folder.")
