@@ -56,7 +56,7 @@ class Bookmarks(QObject):
             self._write("Add bookmark", tick, "")
             self._shell.say(f"Bookmarked {self._clock(tick)}. Press M there again to write a note.")
             return
-        from debugger.views.editor.prompt import Prompt, Question
+        from debugger.views.kit.prompt import Prompt, Question
 
         title, write = f"Bookmark at {self._clock(tick)}", partial(self._write, "Edit bookmark", tick)
         Prompt(self._shell.window, title, [Question("Note", note)], write).open()

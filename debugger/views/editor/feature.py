@@ -14,7 +14,7 @@ from debugger.views.editor.saving import Saving
 from debugger.views.editor.starting import RecentFiles, RecoveryOffers, add_new_actions
 from debugger.views.frame.actions import Action
 from debugger.views.frame.docks import PanelSpec
-from debugger.views.kit.panel import Panel
+from debugger.views.kit.late import late
 from debugger.views.kit.widgets import menu_text
 from debugger.views.shell import Shell
 from debugger.workspace.disk import DiskFile
@@ -24,10 +24,22 @@ if TYPE_CHECKING:
 
 
 def install(shell: Shell) -> None:
-    shell.docks.add(PanelSpec("flow", "Flow", partial(_flow_panel, shell), "centre_top", ("Design",)))
-    shell.docks.add(PanelSpec("rules", "Rules", partial(_rules_panel, shell), "centre_bottom", ("Design",)))
     shell.docks.add(
-        PanelSpec("inputs", "Inputs", partial(_inputs_panel, shell), "centre_bottom", ("Design", "QA"))
+        PanelSpec("flow", "Flow", late("editor.flow_panel:FlowPanel", shell), "centre_top", ("Design",))
+    )
+    shell.docks.add(
+        PanelSpec(
+            "rules", "Rules", late("editor.rules_panel:RulesPanel", shell), "centre_bottom", ("Design",)
+        )
+    )
+    shell.docks.add(
+        PanelSpec(
+            "inputs",
+            "Inputs",
+            late("editor.inputs_panel:InputsPanel", shell),
+            "centre_bottom",
+            ("Design", "QA"),
+        )
     )
     disk = DiskFile(shell.workspace)
     add_new_actions(shell)
@@ -35,11 +47,25 @@ def install(shell: Shell) -> None:
     Saving(shell, disk)
     RecoveryOffers(shell, disk)
     _add_undo(shell)
-    _add_match_commands(shell, cache(partial(_match_commands, shell)))
+    _add_match_commands(shell, cache(late("editor.match_commands:MatchCommands", shell)))
     Bookmarks(shell)
     shell.actions.add(
-        Action("help.palette", "Command palette…", partial(_show_palette, shell), "Help", ("Ctrl+K",), 10),
-        Action("help.shortcuts", "Keyboard shortcuts", partial(_show_shortcuts, shell), "Help", ("F1",), 10),
+        Action(
+            "help.palette",
+            "Command palette…",
+            late("editor.palette:show_commands", shell),
+            "Help",
+            ("Ctrl+K",),
+            10,
+        ),
+        Action(
+            "help.shortcuts",
+            "Keyboard shortcuts",
+            late("editor.palette:show_shortcuts", shell),
+            "Help",
+            ("F1",),
+            10,
+        ),
         Action("help.about", "About Matchscope", partial(_show_about, shell), "Help", group=90),
     )
 
@@ -101,42 +127,6 @@ def _add_match_commands(shell: Shell, commands: Callable[[], "MatchCommands"]) -
     on_phase("delete", "Delete the selected phase", lambda tag: commands().delete_phase(tag))
     shell.menu_providers.append(lambda menu, target: commands().fill_menu(menu, target))
     shell.drag_kill = lambda kill, tick, gesture: commands().inputs.drag_kill(kill, tick, gesture)
-
-
-def _match_commands(shell: Shell) -> "MatchCommands":
-    from debugger.views.editor.match_commands import MatchCommands
-
-    return MatchCommands(shell)
-
-
-def _flow_panel(shell: Shell) -> Panel:
-    from debugger.views.editor.flow_panel import FlowPanel
-
-    return FlowPanel(shell)
-
-
-def _rules_panel(shell: Shell) -> Panel:
-    from debugger.views.editor.rules_panel import RulesPanel
-
-    return RulesPanel(shell)
-
-
-def _inputs_panel(shell: Shell) -> Panel:
-    from debugger.views.editor.inputs_panel import InputsPanel
-
-    return InputsPanel(shell)
-
-
-def _show_palette(shell: Shell) -> None:
-    from debugger.views.editor.palette import Palette, commands
-
-    Palette(shell, "Commands", commands(shell)).open()
-
-
-def _show_shortcuts(shell: Shell) -> None:
-    from debugger.views.editor.palette import Palette, shortcuts
-
-    Palette(shell, "Keyboard shortcuts", shortcuts(shell), height=640).open()
 
 
 def _show_about(shell: Shell) -> None:

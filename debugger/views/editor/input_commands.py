@@ -11,7 +11,7 @@ from debugger.model.flow.events import Eliminated
 from debugger.model.inputs import Input
 from debugger.model.match import Match
 from debugger.views.editor.busy import busy
-from debugger.views.editor.prompt import Prompt, Question
+from debugger.views.kit.prompt import Prompt, Question
 from debugger.views.shell import Shell
 
 

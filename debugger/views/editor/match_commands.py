@@ -19,7 +19,7 @@ from debugger.model.loot.records import Drop
 from debugger.model.match import FieldPath
 from debugger.model.tags import leaf_of, lineage, matches, parent_of
 from debugger.views.editor.input_commands import InputCommands
-from debugger.views.editor.prompt import Prompt, Question
+from debugger.views.kit.prompt import Prompt, Question
 from debugger.views.shell import Shell, Target
 
 Offer = Callable[[str, Callable[[], object]], None]

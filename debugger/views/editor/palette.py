@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QDialog, QLineEdit
+from PySide6.QtWidgets import QLineEdit
 
 from debugger.analysis.edits.marks import bookmarks_of
 from debugger.analysis.wording import clock
 from debugger.views.frame.actions import MENUS, Action
+from debugger.views.kit.dialog import Dialog
 from debugger.views.kit.rows import Cell, Column, RowView
 from debugger.views.kit.theme import current_theme
 from debugger.views.kit.widgets import column
@@ -96,13 +97,11 @@ def ranked(entries: list[Entry], wanted: str) -> list[Entry]:
     return sorted(found, key=lambda e: (not e.label.casefold().startswith(wanted), not has_words(e.label)))
 
 
-class Palette(QDialog):
+class Palette(Dialog):
     def __init__(self, shell: Shell, title: str, entries: list[Entry], height: int = 380) -> None:
-        super().__init__(shell.window)
+        super().__init__(shell.window, title, (660, min(height, shell.window.height() - 80)))
         self.shown: list[Entry] = []
         self._entries = entries
-        self.setWindowTitle(title)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.search = QLineEdit(placeholderText="Type to search")
         self.search.setAccessibleName(f"Search the {title.lower()}")
         self.search.textChanged.connect(self._show_matches)
@@ -112,7 +111,6 @@ class Palette(QDialog):
         layout = column(self.search, self.rows)
         layout.setContentsMargins(10, 10, 10, 8)
         self.setLayout(layout)
-        self.resize(660, min(height, shell.window.height() - 80))
         self._show_matches("")
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -135,3 +133,11 @@ class Palette(QDialog):
         if (run := self.shown[row].run) is not None:
             self.accept()
             run()
+
+
+def show_commands(shell: Shell) -> None:
+    Palette(shell, "Commands", commands(shell)).open()
+
+
+def show_shortcuts(shell: Shell) -> None:
+    Palette(shell, "Keyboard shortcuts", shortcuts(shell), height=640).open()

@@ -12,6 +12,7 @@ from debugger.formats.opening import Found, reading
 from debugger.model.errors import InputError
 from debugger.views.editor.busy import busy
 from debugger.views.frame.actions import Action
+from debugger.views.frame.asking import last_folder, remember_folder_of
 from debugger.views.frame.notices import Choice
 from debugger.views.shell import Shell
 from debugger.workspace.disk import DiskFile
@@ -106,7 +107,7 @@ class Saving(QObject):
             )
             return False
         shell.notices.dismiss(_SAVE_TOPIC)
-        shell.settings.setValue("save_folder", str(path.absolute().parent))
+        remember_folder_of(shell, path)
         shell.say(f"Saved {path}")
         # The title bar shows the file's name.
         self._workspace.undo.cleanChanged.emit(True)
@@ -116,7 +117,7 @@ class Saving(QObject):
         if self._workspace.path is not None:
             return self._workspace.path
         name = _NOT_IN_FILE_NAMES.sub(" ", self._workspace.match.name)[:80].strip(" .") or "Untitled"
-        return Path(str(self._shell.settings.value("save_folder", str(Path.home())))) / f"{name}{SUFFIX}"
+        return last_folder(self._shell) / f"{name}{SUFFIX}"
 
     def _tell_of_disk(self) -> None:
         workspace, notices = self._workspace, self._shell.notices

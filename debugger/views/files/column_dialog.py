@@ -14,7 +14,7 @@ from debugger.formats.tables.columns import AGENT_ROLES, KILL_ROLES, ROLES, Unkn
 from debugger.formats.tables.reading import preview
 from debugger.formats.tables.times import TIME_UNITS
 from debugger.model.errors import InputError
-from debugger.views.files.asking import Dialog
+from debugger.views.kit.dialog import Dialog
 from debugger.views.kit.number_field import NumberField
 from debugger.views.kit.rows import Cell, Column, RowView
 from debugger.views.kit.theme import current_theme
@@ -36,7 +36,8 @@ class ColumnDialog(Dialog):
         options: ImportOptions,
         read: Callable[[list[Found]], object],
     ) -> None:
-        super().__init__(shell, "Choose the table's columns", (860, 480))
+        super().__init__(shell.window, "Choose the table's columns", (860, 480))
+        self._shell = shell
         self._path, self._options, self._read = path, options, read
         self._first_rows, header = unknown.rows, unknown.guess.header
         self._data = [row for row in unknown.rows if header is None or row.line > header.line]
@@ -137,5 +138,5 @@ class ColumnDialog(Dialog):
             self.accept()
             self.answer(lambda: read(found))
 
-        work, jobs = reading(self._path, self.options()), self.shell.workspace.jobs
+        work, jobs = reading(self._path, self.options()), self._shell.workspace.jobs
         jobs.start(_JOB, work, done, label=f"Reading {self._path.name}", failed=self.show_error)

@@ -13,8 +13,8 @@ from debugger.model.errors import InputError
 from debugger.model.recorder import simulating
 from debugger.model.tags import tag_path
 from debugger.model.work import Work
-from debugger.views.files.asking import ask_where_to_save
 from debugger.views.files.state import state_of
+from debugger.views.frame.asking import ask_where_to_save
 from debugger.views.shell import Shell
 
 

@@ -1,9 +1,6 @@
 """The File menu's ways in and out, the Log panel and the Unreal panel."""
 
-from collections.abc import Callable
 from functools import partial
-from importlib import import_module
-from typing import Any
 
 from debugger.formats.bundled import resources_folder
 from debugger.views.files import opening
@@ -11,6 +8,7 @@ from debugger.views.files.state import FilesState
 from debugger.views.files.why_lines import why_lines
 from debugger.views.frame.actions import Action
 from debugger.views.frame.docks import PanelSpec
+from debugger.views.kit.late import late
 from debugger.views.shell import Shell
 
 _SAMPLE_KINDS = {".json": ("", 10), ".log": (" (log)", 20), ".csv": (" (table)", 20), ".ini": (" (tags)", 20)}
@@ -19,16 +17,16 @@ _SAMPLE_KINDS = {".json": ("", 10), ".log": (" (log)", 20), ".csv": (" (table)",
 def install(shell: Shell) -> None:
     state, workspace = FilesState(shell), shell.workspace
 
-    def late(module: str, name: str) -> Callable[[], Any]:
-        """Imported when first used, which keeps the window's start quick."""
-        return lambda: getattr(import_module(f"debugger.views.files.{module}"), name)(shell)
-
     def has_log() -> bool:
         return workspace.document.observed is not None
 
-    shell.docks.add(PanelSpec("log", "Log", late("log_panel", "LogPanel"), "centre_bottom", ("QA",)))
     shell.docks.add(
-        PanelSpec("unreal", "Unreal", late("unreal_panel", "UnrealPanel"), "centre_bottom", ("Tuning",))
+        PanelSpec("log", "Log", late("files.log_panel:LogPanel", shell), "centre_bottom", ("QA",))
+    )
+    shell.docks.add(
+        PanelSpec(
+            "unreal", "Unreal", late("files.unreal_panel:UnrealPanel", shell), "centre_bottom", ("Tuning",)
+        )
     )
     shell.actions.add(
         Action("file.open", "Open…", partial(opening.ask_to_open, shell), "File", ("Ctrl+O",), 10),
@@ -58,7 +56,7 @@ def install(shell: Shell) -> None:
         Action(
             "file.follow",
             "Follow a running game's log…",
-            late("following", "ask_to_follow"),
+            late("files.following:ask_to_follow", shell),
             "File",
             ("Ctrl+L",),
             20,
@@ -74,7 +72,7 @@ def install(shell: Shell) -> None:
         Action(
             "log.first_difference",
             "Go to the log's first difference",
-            late("log_panel", "go_to_first_difference"),
+            late("files.log_panel:go_to_first_difference", shell),
             "Debug",
             group=70,
             enabled=has_log,
@@ -82,7 +80,7 @@ def install(shell: Shell) -> None:
         Action(
             "log.summary",
             "Import summary",
-            late("log_panel", "show_summary"),
+            late("files.log_panel:show_summary", shell),
             "Debug",
             group=70,
             enabled=has_log,
@@ -106,7 +104,13 @@ def install(shell: Shell) -> None:
     }
     for name, label in exports.items():
         shell.actions.add(
-            Action(f"export.{name}", label, late("exporting", f"export_{name}"), "File/Export", group=40)
+            Action(
+                f"export.{name}",
+                label,
+                late(f"files.exporting:export_{name}", shell),
+                "File/Export",
+                group=40,
+            )
         )
     _add_samples(shell)
     shell.files_dropped.connect(partial(opening.open_dropped, shell))

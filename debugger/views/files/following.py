@@ -8,8 +8,8 @@ from debugger.formats.kinds import kind_of
 from debugger.formats.logs.matches import NO_ELIMINATIONS
 from debugger.formats.text import head_of, naming_file
 from debugger.model.errors import InputError
-from debugger.views.files.asking import ask_for_file
 from debugger.views.files.state import state_of
+from debugger.views.frame.asking import ask_for_file
 from debugger.views.frame.notices import Choice
 from debugger.views.shell import Shell
 from debugger.workspace.following import Following

@@ -7,7 +7,7 @@ from debugger.analysis.wording import short_clock
 from debugger.formats.importing import Found
 from debugger.model.inputs import AgentChange, Elimination
 from debugger.model.tags import leaf_of
-from debugger.views.files.asking import Dialog
+from debugger.views.kit.dialog import Dialog
 from debugger.views.kit.rows import Cell, Column, RowView
 from debugger.views.kit.theme import current_theme
 from debugger.views.shell import Shell
@@ -27,7 +27,7 @@ class MatchPicker(Dialog):
     def __init__(
         self, shell: Shell, path: Path, found: list[Found], chosen: Callable[[Found], object]
     ) -> None:
-        super().__init__(shell, "Choose a match", (720, 340))
+        super().__init__(shell.window, "Choose a match", (720, 340))
         self._path = path
         self._found = found
         self._chosen = chosen

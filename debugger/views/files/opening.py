@@ -14,8 +14,8 @@ from debugger.formats.tables.columns import UnknownColumns
 from debugger.formats.text import naming_file
 from debugger.model.errors import InputError
 from debugger.model.ticks import nearest_tick
-from debugger.views.files.asking import ask_for_file, ask_for_folder, attempt
 from debugger.views.files.state import IMPORT_TOPIC, state_of
+from debugger.views.frame.asking import ask_for_file, ask_for_folder, attempt
 from debugger.views.shell import Shell
 
 READ_JOB = "read"

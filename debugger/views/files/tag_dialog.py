@@ -11,8 +11,8 @@ from debugger.analysis.wording import counted
 from debugger.model.document import Document
 from debugger.model.errors import InputError
 from debugger.model.match import Match
-from debugger.views.files.asking import Dialog
 from debugger.views.files.state import state_of
+from debugger.views.kit.dialog import Dialog
 from debugger.views.kit.rows import Cell, Column, RowView
 from debugger.views.kit.theme import current_theme
 from debugger.views.kit.widgets import flat_choice, label, row
@@ -37,8 +37,9 @@ def open_tags(shell: Shell, path: Path, job: str) -> None:
 
 class TagDialog(Dialog):
     def __init__(self, shell: Shell, path: Path, choice: TagChoice) -> None:
-        super().__init__(shell, "Import tags", (920, 580))
+        super().__init__(shell.window, "Import tags", (920, 580))
         self.choice = choice
+        self._shell = shell
         self._path = path
         self._places: list[int] = []
         self.search = QLineEdit(placeholderText="Search tags, comments and files", clearButtonEnabled=True)
@@ -63,7 +64,7 @@ class TagDialog(Dialog):
             self.count,
             remarks,
         ]
-        self.fill(heading, parts, {"New match": self._start_match, "Add to the open match": self._add})
+        self.fill(heading, parts, {"Add to the open match": self._add, "New match": self._start_match})
         remarks.setVisible(bool(tags.remarks))
         self._filter()
         self._tell_count()
@@ -129,21 +130,21 @@ class TagDialog(Dialog):
         return [name, Cell(node.comment, theme.muted), Cell(source, theme.muted, face="small")]
 
     def _add(self) -> None:
-        workspace, before = self.shell.workspace, len(self.shell.workspace.match.phases.tags)
+        workspace, before = self._shell.workspace, len(self._shell.workspace.match.phases.tags)
         if not self.choice.ticked and not self.choice.tags.redirects:
             raise InputError("tick at least one tag")
         workspace.edit("Import tags", with_phases(workspace.document, self.choice))
-        self.shell.say(f"Added {counted(len(workspace.match.phases.tags) - before, 'phase')}.")
+        self._shell.say(f"Added {counted(len(workspace.match.phases.tags) - before, 'phase')}.")
         self._finish()
 
     def _start_match(self) -> None:
         if not self.choice.ticked:
             raise InputError("tick at least one tag")
         document = with_phases(Document(Match(name=self._path.resolve().name)), self.choice)
-        if self.shell.may_leave():
-            self.shell.workspace.open(document, None, str(self._path))
+        if self._shell.may_leave():
+            self._shell.workspace.open(document, None, str(self._path))
             self._finish()
 
     def _finish(self) -> None:
-        state_of(self.shell).tags = self.choice.tags
+        state_of(self._shell).tags = self.choice.tags
         self.accept()

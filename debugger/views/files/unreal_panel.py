@@ -12,7 +12,7 @@ from debugger.formats.property_text import with_property_text
 from debugger.model.errors import InputError
 from debugger.model.loot.rules import LootEntry
 from debugger.model.match import value_at
-from debugger.views.files.asking import attempt
+from debugger.views.frame.asking import attempt
 from debugger.views.kit.panel import Panel
 from debugger.views.kit.rows import Cell, Column, RowView
 from debugger.views.kit.theme import current_theme

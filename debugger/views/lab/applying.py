@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QMenu
 
 from debugger.analysis.lab.population import Member
 from debugger.analysis.lab.scores import Values
-from debugger.views.files.asking import attempt
+from debugger.views.frame.asking import attempt
 from debugger.views.shell import Shell
 from debugger.workspace.studies import studies_of
 

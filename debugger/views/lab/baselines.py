@@ -13,10 +13,10 @@ from debugger.model.lab import Preset
 from debugger.model.recorder import simulating
 from debugger.model.recording import Recording
 from debugger.model.work import Work
-from debugger.views.files.asking import ask_for_file
+from debugger.views.frame.asking import ask_for_file
+from debugger.views.kit.prompt import Prompt, Question
 from debugger.views.kit.widgets import menu_text
 from debugger.views.lab.applying import apply_values
-from debugger.views.lab.asking import ask_text
 from debugger.views.shell import Shell
 
 _KINDS = "Matches, logs and tables (*.json *.log *.csv *.tsv)"
@@ -56,7 +56,7 @@ def name_preset(shell: Shell) -> None:
     def keep(name: str) -> None:
         workspace.edit(f"Keep preset {name}", with_preset(workspace.document, name))
 
-    ask_text(shell, "Keep these values", "The preset's name:", proposed, keep)
+    Prompt(shell.window, "Keep these values as a preset", [Question("Name", proposed)], keep).open()
 
 
 def fill_presets(shell: Shell, menu: QMenu) -> None:

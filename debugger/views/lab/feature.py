@@ -1,12 +1,10 @@
 """The lab's panels and its part of the Tune menu. All else is imported when it is first used."""
 
-from collections.abc import Callable
 from functools import partial
-from pkgutil import resolve_name
-from typing import Any
 
 from debugger.views.frame.actions import Action
 from debugger.views.frame.docks import PanelSpec
+from debugger.views.kit.late import late
 from debugger.views.lab.small_curve import SmallCurve
 from debugger.views.shell import Shell
 
@@ -35,15 +33,11 @@ def install(shell: Shell) -> None:
     docks, add = shell.docks, shell.actions.add
     for name, title, panel in _PANELS:
         in_front = ("Tuning",) if name == "curve" else ()
-        docks.add(PanelSpec(name, title, _late(panel, shell), "centre_bottom", ("Tuning",), in_front))
+        docks.add(PanelSpec(name, title, late(f"lab.{panel}", shell), "centre_bottom", ("Tuning",), in_front))
     shell.tuning_extras.append(partial(SmallCurve, shell))
     add(Action("lab.curve", "Find a ChainTimeLimit", partial(docks.focus_panel, "curve"), "Tune", group=60))
     add(Action("lab.pool", "Find a pool setting", partial(docks.focus_panel, "frontier"), "Tune", group=60))
     for name, text, function, group, keys in _ACTIONS:
-        add(Action(name, text, _late(function, shell), "Tune", keys, group))
+        add(Action(name, text, late(f"lab.{function}", shell), "Tune", keys, group))
     presets = shell.actions.menu("Tune/Presets", 75)
-    presets.aboutToShow.connect(_late("baselines:fill_presets", shell, presets))
-
-
-def _late(name: str, *arguments: object) -> Callable[[], Any]:
-    return lambda: resolve_name(f"{__package__}.{name}")(*arguments)
+    presets.aboutToShow.connect(late("lab.baselines:fill_presets", shell, presets))

@@ -3,18 +3,17 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLineEdit, QListWidget, QListWidgetItem
+from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem
 
 from debugger.analysis.lab.presets import with_pin
 from debugger.model.tunables import ALWAYS_PINNED, tunables
-from debugger.views.files.asking import attempt
-from debugger.views.kit.widgets import column, label
+from debugger.views.kit.dialog import Dialog
 from debugger.views.shell import Shell
 
 
-class PinDialog(QDialog):
+class PinDialog(Dialog):
     def __init__(self, shell: Shell) -> None:
-        super().__init__(shell.window)
+        super().__init__(shell.window, "Pin numbers to Tuning", (420, 460))
         self._shell = shell
         self.filter = QLineEdit(placeholderText="Filter")
         self.filter.setAccessibleName("Filter the numbers")
@@ -27,22 +26,15 @@ class PinDialog(QDialog):
             if name not in ALWAYS_PINNED:
                 self._show_state(QListWidgetItem(name, self.names))
         self.names.itemChanged.connect(self._on_change)
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
-        buttons.rejected.connect(self.close)
-        self.setLayout(
-            column(label("Each ticked number gets a slider.", "muted"), self.filter, self.names, buttons)
-        )
-        self.setContentsMargins(12, 12, 12, 12)
-        self.setWindowTitle("Pin numbers to Tuning")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.resize(380, 440)
+        self.fill("Each ticked number gets a slider", [self.filter, self.names], {}, "Close")
 
     def _show_state(self, item: QListWidgetItem) -> None:
         is_pinned = item.text() in self._shell.workspace.document.lab.pinned
         item.setCheckState(Qt.CheckState.Checked if is_pinned else Qt.CheckState.Unchecked)
 
     def _on_change(self, item: QListWidgetItem) -> None:
-        attempt(self._shell, partial(self._pin, item.text(), item.checkState() == Qt.CheckState.Checked))
+        self.show_error(None)
+        self.answer(partial(self._pin, item.text(), item.checkState() == Qt.CheckState.Checked))
         self._show_state(item)
 
     def _pin(self, name: str, pinned: bool) -> None:

@@ -10,9 +10,9 @@ from debugger.analysis.lab.playtests import Playtests
 from debugger.analysis.lab.population import MAX_MATCHES
 from debugger.analysis.wording import counted
 from debugger.model.errors import InputError
-from debugger.views.files.asking import ask_for_folder
+from debugger.views.frame.asking import ask_for_folder
+from debugger.views.kit.prompt import Prompt, Question
 from debugger.views.kit.widgets import flat_choice
-from debugger.views.lab.asking import ask_text
 from debugger.views.shell import Shell
 from debugger.workspace.studies import studies_of
 
@@ -59,12 +59,12 @@ def use_open_match(shell: Shell) -> None:
 
 def choose_seeds(shell: Shell) -> None:
     def use(text: str) -> None:
-        if not (text.strip().isdecimal() and len(text) < 10):
+        if not (text.isdecimal() and len(text) < 10):
             raise InputError(f"the number of seeds must be a whole number, not '{text[:20]}'")
         studies_of(shell.workspace).matches.use_seeds(int(text))
         _show_a_study(shell)
 
-    ask_text(shell, "Study many seeds", f"How many seeds (up to {MAX_MATCHES:,})?", "50", use)
+    Prompt(shell.window, "Study many seeds", [Question(f"Seeds (up to {MAX_MATCHES:,})", "50")], use).open()
 
 
 def choose_folder(shell: Shell) -> None:

@@ -9,11 +9,11 @@ from PySide6.QtWidgets import QLabel, QLayout, QPushButton, QSizePolicy, QStacke
 
 from debugger.analysis.lab.population import SAME_PLAY, Member, describe_sample
 from debugger.analysis.lab.statistics import HOW_INTERVALS
+from debugger.views.frame.asking import ask_to_save
 from debugger.views.kit.painting import font, png_bytes
 from debugger.views.kit.panel import Panel
 from debugger.views.kit.rows import RowView
 from debugger.views.kit.widgets import column, flat_button, label, row
-from debugger.views.lab.asking import ask_to_save
 from debugger.views.lab.sources import SourceChoice
 from debugger.views.shell import Shell
 from debugger.workspace.studies import Study, studies_of
@@ -40,7 +40,9 @@ class StudyPanel(Panel):
         self.parts.setStretch(0, 1)
         self.setLayout(self.parts)
         self.setContentsMargins(8, 0, 8, 5)
-        save = flat_button("PNG", lambda: ask_to_save(shell, picture_name, self.picture), "Save as PNG")
+        save = flat_button(
+            "PNG", lambda: ask_to_save(shell, "Save the plot", picture_name, self.picture), "Save as PNG"
+        )
         self.header_widgets = [self.source.box, save]
         self.refresh_on(self.studies.changed, shell.workspace.recording_changed)
 

@@ -12,13 +12,12 @@ from debugger.analysis.lab.variations import check_sweep_size, parse_values, usu
 from debugger.analysis.wording import counted, number
 from debugger.model.errors import InputError
 from debugger.model.tunables import find_tunable, tunables
-from debugger.views.files.asking import attempt
+from debugger.views.frame.asking import ask_to_save, attempt
 from debugger.views.kit.painting import text_width
 from debugger.views.kit.rows import Cell, Column
 from debugger.views.kit.theme import current_theme
 from debugger.views.kit.widgets import column, flat_button, flat_choice, label, row, tooltip
 from debugger.views.lab.applying import Behind, apply_values, offer_behind, open_behind
-from debugger.views.lab.asking import ask_to_save
 from debugger.views.lab.study_panel import FigureRows, StudyPanel
 from debugger.views.lab.sweep_plot import SweepPlot
 from debugger.views.shell import Shell
@@ -188,9 +187,14 @@ class SweepPanel(StudyPanel):
 
     def _save(self, name: str) -> None:
         if (sweep := self._sweep) is not None and name.endswith(".csv"):
-            ask_to_save(self.shell, name, lambda: sweep_csv(sweep))
+            ask_to_save(self.shell, "Save the sweep", name, lambda: sweep_csv(sweep))
         elif sweep is not None:
-            ask_to_save(self.shell, name, lambda: json.dumps(sweep_tree(sweep), ensure_ascii=False).encode())
+            ask_to_save(
+                self.shell,
+                "Save the sweep",
+                name,
+                lambda: json.dumps(sweep_tree(sweep), ensure_ascii=False).encode(),
+            )
 
 
 def run_sweep(shell: Shell) -> None:

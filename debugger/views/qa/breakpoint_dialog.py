@@ -13,8 +13,9 @@ from debugger.model.checks import (
     ProblemBreak,
 )
 from debugger.model.errors import InputError
+from debugger.views.kit.dialog import FormDialog
 from debugger.views.qa.desk import Desk
-from debugger.views.qa.forms import Choice, FormDialog, NameBox, NumberBox, accolade_names, phase_names
+from debugger.views.qa.forms import Choice, NameBox, NumberBox, accolade_names, phase_names
 
 _KINDS = {
     PhaseBreak: "A phase",
@@ -62,7 +63,7 @@ class BreakpointDialog(FormDialog):
         self._rows: list[QWidget] = list(
             dict.fromkeys(f for kind in self._fields.values() for f in kind.values())
         )
-        self.add_rows(self.kind, *self._rows)
+        self.set_fields(self.kind, *self._rows)
         if old is not None:
             self.kind.set_value(type(old))
             for name, field in self._fields[type(old)].items():

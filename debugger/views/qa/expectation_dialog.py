@@ -20,11 +20,11 @@ from debugger.model.checks import (
 )
 from debugger.model.errors import InputError
 from debugger.model.ticks import seconds_at
+from debugger.views.kit.dialog import FormDialog
 from debugger.views.kit.widgets import column, row
 from debugger.views.qa.desk import Desk
 from debugger.views.qa.forms import (
     Choice,
-    FormDialog,
     NameBox,
     NumberBox,
     accolade_names,
@@ -76,7 +76,7 @@ class ExpectationDialog(FormDialog):
             *(self.at, self.during, self.subject, self.phase, self.active, self.match),
             *(self.accolade, self.player, self.figure, self.at_least, self.at_most, self._order),
         ]
-        self.add_rows(self.statement, *self._rows)
+        self.set_fields(self.statement, *self._rows)
         if old is not None:
             self._fill(old)
         self.statement.currentIndexChanged.connect(self._show_kind)
@@ -90,7 +90,7 @@ class ExpectationDialog(FormDialog):
         try:
             self._steps.append(self._condition())
         except InputError as error:
-            self.refuse(error)
+            self.show_error(error)
         self._show_steps()
 
     def _remove_step(self) -> None:

@@ -6,9 +6,10 @@ from PySide6.QtWidgets import QListWidgetItem
 from debugger.analysis.explore import DEFAULT_DEPTH, DEFAULT_RUNS, MAX_DEPTH, Search, check_search
 from debugger.analysis.problems.finding import CODES
 from debugger.model.errors import InputError
+from debugger.views.kit.dialog import FormDialog
 from debugger.views.kit.widgets import label
 from debugger.views.qa.desk import Desk
-from debugger.views.qa.forms import Choice, FormDialog, NumberBox, framed_list
+from debugger.views.qa.forms import Choice, NumberBox, framed_list
 
 _INTRODUCTION = (
     "Keeps the rules and this match's inputs, and adds the inputs that you allow, above all around timers, "
@@ -38,7 +39,7 @@ class ExploreDialog(FormDialog):
         self.most_added.set_value(DEFAULT_DEPTH)
         self.runs = NumberBox("Most runs", DEFAULT_RUNS)
         self.form.addRow(label(_INTRODUCTION, "muted", wrap=True))
-        self.add_rows(self.allowed, self.earliest, self.latest, self.code, self.most_added, self.runs)
+        self.set_fields(self.allowed, self.earliest, self.latest, self.code, self.most_added, self.runs)
 
     def commit(self) -> None:
         count = len(self._tags)

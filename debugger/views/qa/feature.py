@@ -6,7 +6,7 @@ from functools import partial
 from debugger.analysis.subjects import Focus
 from debugger.views.frame.actions import Action
 from debugger.views.frame.docks import PanelSpec
-from debugger.views.kit.panel import Panel
+from debugger.views.kit.late import late
 from debugger.views.qa.desk import Desk
 from debugger.views.qa.indicators import Indicators
 from debugger.views.qa.offers import offer_checks
@@ -16,26 +16,24 @@ from debugger.views.shell import Shell
 def install(shell: Shell) -> None:
     desk = Desk(shell)
     shell.docks.add(
-        PanelSpec("problems", "Problems", partial(_problems, desk), "left_bottom", in_front=("QA",))
+        PanelSpec(
+            "problems",
+            "Problems",
+            late("qa.problems_panel:ProblemsPanel", desk),
+            "left_bottom",
+            in_front=("QA",),
+        )
     )
-    shell.docks.add(PanelSpec("checks", "Checks", partial(_checks, desk), "right_top", ("QA",), ("QA",)))
+    shell.docks.add(
+        PanelSpec(
+            "checks", "Checks", late("qa.checks_panel:ChecksPanel", desk), "right_top", ("QA",), ("QA",)
+        )
+    )
     Indicators(shell, desk.checking)
     shell.menu_providers.append(partial(offer_checks, desk))
     shell.why_extras.append(partial(_problems_of, desk))
     shell.playback.interrupt = lambda _, tick: desk.stop_within(tick)
     _add_actions(desk)
-
-
-def _problems(desk: Desk) -> Panel:
-    from debugger.views.qa.problems_panel import ProblemsPanel
-
-    return ProblemsPanel(desk)
-
-
-def _checks(desk: Desk) -> Panel:
-    from debugger.views.qa.checks_panel import ChecksPanel
-
-    return ChecksPanel(desk)
 
 
 def _problems_of(desk: Desk, focus: Focus) -> list[str]:

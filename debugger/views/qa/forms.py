@@ -1,17 +1,12 @@
-"""What QA's small dialogs share: a form whose answer may be refused in place, and fields for it."""
+"""The fields of QA's dialogs."""
 
 from collections.abc import Iterable
 from typing import Any
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QComboBox,
-    QDialog,
-    QDialogButtonBox,
-    QFormLayout,
     QLineEdit,
     QListWidget,
-    QWidget,
 )
 
 from debugger.analysis.wording import parse_decimal
@@ -21,55 +16,6 @@ from debugger.model.recording import Recording
 from debugger.model.tags import lineage
 from debugger.model.validation import check_tag
 from debugger.views.kit.theme import current_theme
-from debugger.views.kit.widgets import column, label
-
-
-class FormDialog(QDialog):
-    def __init__(self, parent: QWidget, title: str, verb: str) -> None:
-        super().__init__(parent)
-        self.setWindowTitle(title)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setMinimumWidth(440)
-        self.form = QFormLayout()
-        self.form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-        self.error = label(tone="error", wrap=True)
-        self.error.hide()
-        buttons = QDialogButtonBox()
-        buttons.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole)
-        buttons.addButton("Cancel", QDialogButtonBox.ButtonRole.RejectRole)
-        buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
-        layout = column(self.form, self.error, None, buttons, spacing=8)
-        layout.setContentsMargins(14, 14, 14, 12)
-        self.setLayout(layout)
-
-    def commit(self) -> None:
-        """Act on the answer, or raise InputError."""
-        raise NotImplementedError
-
-    def accept(self) -> None:
-        try:
-            self.commit()
-        except InputError as error:
-            self.refuse(error)
-        else:
-            super().accept()
-
-    def refuse(self, error: InputError) -> None:
-        self.error.setText(str(error))
-        self.error.show()
-
-    def add_rows(self, *fields: QWidget) -> None:
-        for field in fields:
-            self.form.addRow(field.accessibleName(), field)
-
-    def show_rows(self, among: Iterable[QWidget], shown: Iterable[QWidget]) -> None:
-        wanted = list(shown)
-        for field in among:
-            self.form.setRowVisible(field, field in wanted)
-        self.error.hide()
-        self.form.activate()
-        self.resize(self.width(), self.sizeHint().height())
 
 
 class Choice(QComboBox):

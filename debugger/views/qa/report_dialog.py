@@ -4,9 +4,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QCheckBox, QDialog, QFileDialog, QPlainTextEdit, QPushButton
+from PySide6.QtWidgets import QCheckBox, QPlainTextEdit
 
 from debugger.analysis.anonymise import anonymising
 from debugger.analysis.problems.problem import Problem
@@ -16,23 +15,22 @@ from debugger.formats.saving import save_document
 from debugger.model.document import Document
 from debugger.model.errors import InputError
 from debugger.model.work import Work
+from debugger.views.frame.asking import ask_for_folder, ask_where_to_save
+from debugger.views.kit.dialog import Dialog
 from debugger.views.kit.painting import font
-from debugger.views.kit.widgets import column, label, row, set_tone
+from debugger.views.kit.widgets import label, set_tone
 from debugger.views.qa.picture import picturing
 from debugger.views.shell import Shell
 
 T = TypeVar("T")
 
 
-class ReportDialog(QDialog):
+class ReportDialog(Dialog):
     def __init__(self, shell: Shell, document: Document, problem: Problem, headline: str = "") -> None:
         """With a `headline`, the document is a repro rather than the open match."""
-        super().__init__(shell.window)
+        super().__init__(shell.window, "Repro" if headline else "Report", (760, 560))
         self._shell = shell
         self._named = self._shown = document, problem
-        self.setWindowTitle("Repro" if headline else "Report")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.resize(760, 560)
         self.text = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
         self.text.setAccessibleName("The ticket, as Markdown")
         self.text.setFont(font("mono"))
@@ -41,15 +39,9 @@ class ReportDialog(QDialog):
         self.status = label(wrap=True)
         actions: dict[str, Callable[[], object]] = {"Open repro": self.open_repro} if headline else {}
         actions |= {"Copy ticket": self.copy, "Save repro…": self._ask_file, "Save report…": self._ask_folder}
-        self.buttons = {text: self._button(text, run) for text, run in actions.items()}
-        heading = label(headline or "The match as it is. Minimise it first for a shorter ticket.", wrap=True)
-        foot = row(self.replace_names, None, *self.buttons.values(), self._button("Close", self.reject))
-        layout = column(heading, self.text, self.status, foot, spacing=8)
-        layout.setContentsMargins(14, 14, 14, 12)
-        self.setLayout(layout)
-        first = next(iter(self.buttons.values()))
-        first.setDefault(True)
-        first.setFocus()
+        heading = headline or "The match as it is. Minimise it first for a shorter ticket."
+        self.fill(heading, [self.text, self.replace_names, self.status], actions, "Close")
+        next(iter(self.buttons.values())).setFocus()
         self.finished.connect(lambda: shell.workspace.jobs.drop("report"))
         self._show(self._named)
 
@@ -111,26 +103,7 @@ class ReportDialog(QDialog):
             button.setEnabled(not busy)
 
     def _ask_file(self) -> None:
-        dialog = self._file_dialog("Save the repro", self.save_repro)
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setNameFilter(f"Match files (*{SUFFIX})")
-        dialog.setDefaultSuffix(SUFFIX.lstrip("."))
-        dialog.selectFile(self._shown[1].code + SUFFIX)
-        dialog.open()
+        ask_where_to_save(self._shell, "Save the repro", self._shown[1].code + SUFFIX, self.save_repro)
 
     def _ask_folder(self) -> None:
-        dialog = self._file_dialog("Where to make the report's folder", self.save_report)
-        dialog.setFileMode(QFileDialog.FileMode.Directory)
-        dialog.open()
-
-    def _file_dialog(self, title: str, chosen: Callable[[Path], None]) -> QFileDialog:
-        path = self._shell.workspace.path
-        dialog = QFileDialog(self, title, "" if path is None else str(path.parent))
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.fileSelected.connect(lambda name: chosen(Path(name)))
-        return dialog
-
-    def _button(self, text: str, run: Callable[[], object]) -> QPushButton:
-        button = QPushButton(text)
-        button.clicked.connect(lambda: run())
-        return button
+        ask_for_folder(self._shell, "Where to make the report's folder", self.save_report)

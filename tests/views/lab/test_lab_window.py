@@ -4,11 +4,12 @@ import multiprocessing
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QAbstractButton, QComboBox, QFileDialog, QInputDialog, QLineEdit
+from PySide6.QtWidgets import QAbstractButton, QComboBox, QFileDialog, QLineEdit
 
 from debugger.analysis.lab import batch
 from debugger.analysis.lab.scores import score_of
 from debugger.formats.saving import save_document
+from debugger.views.kit.prompt import Prompt
 from debugger.views.kit.theme import current_theme
 from debugger.views.lab.pins import PinDialog
 from debugger.views.lab.small_curve import SmallCurve
@@ -134,7 +135,7 @@ def test_a_curve_with_feedback_says_that_it_took_full_runs(window):
 def test_a_figure_of_many_seeds_opens_a_seed_and_the_study_stays(qtbot, window):
     panel = panel_on(window, sample("deathmatch"), "curve")
     window.shell.actions.trigger("lab.seeds")
-    answer(window, QInputDialog, 5)
+    answer(window, Prompt, 5)
     curve, workspace = panel.studies.many_curve.result, window.shell.workspace
     assert panel.foot.text().startswith("5 generated matches") and panel.source.box.currentText() == "5 seeds"
     click_cell(qtbot, window, panel.table, 0, 2)
@@ -268,7 +269,7 @@ def test_another_file_or_a_preset_can_be_the_baseline(window, tmp_path):
     answer(window, QFileDialog, tmp_path / "other.match.json")
     assert panel.caption == "1 difference · against Other"
     shell.actions.trigger("lab.preset")
-    answer(window, QInputDialog, "a&b")
+    answer(window, Prompt, "a&b")
     shell.tuning.tune({"ChainTimeLimit": 2})
     menu.aboutToShow.emit()
     assert menu.actions()[0].text() == "a&&b"

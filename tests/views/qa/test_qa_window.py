@@ -2,7 +2,7 @@ import pytest
 from msgspec.structs import replace
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QGuiApplication, QImage
-from PySide6.QtWidgets import QDialog, QFileDialog, QMenu
+from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit, QMenu
 
 from debugger import load
 from debugger.analysis.subjects import EventSubject, HostSubject, PhaseSubject, PlayerSubject
@@ -57,8 +57,8 @@ def click_row(qtbot, rows, place):
 
 def choose_file(parent, path):
     [chooser] = [each for each in parent.findChildren(QFileDialog) if each.isVisible()]
-    chooser.fileSelected.emit(str(path))
-    chooser.close()
+    chooser.findChild(QLineEdit, "fileNameEdit").setText(str(path))
+    chooser.accept()
 
 
 def test_a_whole_day(qtbot, window, desk, tmp_path, matchscope):

@@ -7,7 +7,7 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QWidget
 
 from debugger.views.editor.offers import answer_key
-from debugger.views.editor.text_field import TextField
+from debugger.views.kit.text_field import TextField
 from debugger.views.kit.widgets import set_tone
 
 _NARROWEST = 90

@@ -3,12 +3,11 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from debugger.model.errors import InputError
-from debugger.views.editor.text_field import TextField
-from debugger.views.kit.widgets import column, label
+from debugger.views.kit.dialog import FormDialog
+from debugger.views.kit.text_field import TextField
 
 
 class Question(NamedTuple):
@@ -19,32 +18,18 @@ class Question(NamedTuple):
     selected_from: int = 0
 
 
-class Prompt(QDialog):
+class Prompt(FormDialog):
     def __init__(
         self, parent: QWidget, title: str, questions: Sequence[Question], answer: Callable[..., object]
     ) -> None:
         """`answer` is given each field's text, and may raise InputError."""
-        super().__init__(parent)
+        super().__init__(parent, title, heading=title)
         self._answer = answer
         self._selected_from = questions[0].selected_from
-        self.setWindowTitle(title)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setMinimumWidth(400)
         self.fields = [TextField(question.name, question.text, question.offers) for question in questions]
-        self.error = label("", "error", wrap=True)
-        form = QFormLayout()
         for question, field in zip(questions, self.fields, strict=True):
             field.setPlaceholderText("Down shows the choices" if question.offers else "")
-            form.addRow(label(question.name), field)
-        buttons = QDialogButtonBox(
-            QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel
-        )
-        buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
-        layout = column(label(title, "title", wrap=True), form, self.error, buttons, spacing=8)
-        layout.setContentsMargins(14, 12, 14, 12)
-        self.setLayout(layout)
-        self.fields[0].setFocus(Qt.FocusReason.OtherFocusReason)
+        self.set_fields(*self.fields)
 
     def open(self) -> None:
         super().open()
@@ -52,11 +37,9 @@ class Prompt(QDialog):
         first = self.fields[0]
         first.setSelection(self._selected_from, len(first.text()) - self._selected_from)
 
-    def accept(self) -> None:
+    def commit(self) -> None:
         try:
             self._answer(*(field.text().strip() for field in self.fields))
         except InputError as error:
-            self.error.setText(f"Not changed: {error.cause[:300]}.")
-            self.adjustSize()
-        else:
-            super().accept()
+            # Its place is one in the match file, which the user has not seen.
+            raise InputError(error.cause) from None

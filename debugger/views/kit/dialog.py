@@ -1,0 +1,97 @@
+"""The frame of every dialog: it does not block, stays open with the reason when refused, and is deleted."""
+
+from collections.abc import Callable, Iterable, Mapping
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QLayout, QPushButton, QWidget
+
+from debugger.model.errors import InputError
+from debugger.views.kit.widgets import column, label
+
+_LONGEST_REASON = 400
+_Role = QDialogButtonBox.ButtonRole
+
+
+class Dialog(QDialog):
+    def __init__(self, parent: QWidget, title: str, size: tuple[int, int] | None = None) -> None:
+        super().__init__(parent)
+        self.error = label("", "error", wrap=True)
+        self.buttons: dict[str, QPushButton] = {}
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        if size is not None:
+            self.resize(*size)
+
+    def fill(
+        self,
+        heading: str,
+        parts: Iterable[QWidget | QLayout | None],
+        answers: Mapping[str, Callable[[], object]],
+        leave: str = "Cancel",
+    ) -> None:
+        """Each answer is a button, and may raise InputError. The first is the default."""
+        foot = QDialogButtonBox()
+        top = [label(heading, "title", wrap=True)] if heading else []
+        layout = column(*top, *parts, self.error, foot, spacing=8)
+        layout.setContentsMargins(14, 12, 14, 12)
+        self.setLayout(layout)
+        self.error.hide()
+        for text, run in answers.items():
+            self.buttons[text] = foot.addButton(text, _Role.AcceptRole)
+            self.buttons[text].clicked.connect(lambda _=False, run=run: self.answer(run))
+        foot.addButton(leave, _Role.RejectRole).clicked.connect(self.reject)
+        if answers:
+            next(iter(self.buttons.values())).setDefault(True)
+
+    def answer(self, run: Callable[[], object]) -> None:
+        try:
+            run()
+        except InputError as error:
+            self.show_error(error)
+
+    def show_error(self, error: InputError | None) -> None:
+        text = "" if error is None else ": ".join(filter(None, (error.place, error.cause)))
+        self.error.setText(text[:1].upper() + text[1:_LONGEST_REASON])
+        self.error.setVisible(bool(text))
+
+
+class FormDialog(Dialog):
+    """Labelled fields, and one answer."""
+
+    def __init__(self, parent: QWidget, title: str, verb: str = "OK", heading: str = "") -> None:
+        super().__init__(parent, title)
+        self.setMinimumWidth(440)
+        self._verb, self._heading = verb, heading
+        self.form = QFormLayout()
+        self.form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+
+    def commit(self) -> None:
+        """Act on the answer, or raise InputError."""
+        raise NotImplementedError
+
+    def accept(self) -> None:
+        try:
+            self.commit()
+        except InputError as error:
+            self.show_error(error)
+            self._fit()
+        else:
+            super().accept()
+
+    def set_fields(self, *fields: QWidget) -> None:
+        """Each is labelled with its accessible name."""
+        for field in fields:
+            self.form.addRow(label(field.accessibleName()), field)
+        self.fill(self._heading, [self.form, None], {self._verb: self.accept})
+        fields[0].setFocus()
+
+    def show_rows(self, among: Iterable[QWidget], shown: Iterable[QWidget]) -> None:
+        wanted = list(shown)
+        for field in among:
+            self.form.setRowVisible(field, field in wanted)
+        self.show_error(None)
+        self._fit()
+
+    def _fit(self) -> None:
+        self.form.activate()
+        self.resize(self.width(), max(self.heightForWidth(self.width()), self.sizeHint().height()))
