@@ -37,9 +37,10 @@ class TimeSpan(QObject):
         width = _FIRST_WIDTH_SECONDS * rate
         self.show(cursor - 0.65 * width, cursor + 0.35 * width)
 
-    def set_length(self, last_tick: int) -> None:
-        self._last_tick = last_tick
-        self.show(self.start, self.end)
+    def set_length(self, last_tick: int, scale: float = 1.0) -> None:
+        """After a new run, whose ticks are `scale` times as fine. A view of the whole match stays one."""
+        was_whole, self._last_tick = self.width >= self._last_tick, last_tick
+        self.show(self.start * scale, last_tick if was_whole else self.end * scale)
 
     def show(self, start: float, end: float) -> None:
         whole = max(self._last_tick, _NARROWEST_TICKS)

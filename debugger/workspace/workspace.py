@@ -221,9 +221,7 @@ class Workspace(QObject):
         if key is not None and all(event.key != key for event in recording.events_at(tick)):
             key = None
         moved, self.cursor = self.cursor != Cursor(tick, key), Cursor(tick, key)
-        start, end = self.span.start * scale, self.span.end * scale
-        self.span.set_length(recording.last_tick)
-        self.span.show(start, end)
+        self.span.set_length(recording.last_tick, scale)
         self.recording_changed.emit()
         if moved:
             self.cursor_changed.emit()

@@ -105,3 +105,10 @@ def test_transport_keys_do_not_steal_typing(window):
     field.setFocus()
     press(window, "F", "Space", ".", "M", "Left", "End", "-")
     assert (field.text().lower(), workspace.cursor.tick, window.shell.playback.direction) == ("f .m-", 0, 0)
+
+
+def test_a_view_of_the_whole_match_stays_whole_when_the_match_grows(window):
+    workspace = show(window, document(kill(1)))
+    workspace.edit("Add a kill", document(kill(1), kill(10)))
+    window.settle()
+    assert (workspace.span.start, workspace.span.end) == (0, 1200)

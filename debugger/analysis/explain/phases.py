@@ -13,6 +13,8 @@ from debugger.model.limits import MAX_ACTIONS_PER_CAUSE, MAX_PENDING_TIMERS
 from debugger.model.recording import Cursor, Moment, Recording
 from debugger.model.tags import matches, parent_of, same_tag, tag_path
 
+STAYS_ACTIVE = "It stays active."
+
 
 def check_wording(
     rule: PhaseRule, active: str, incoming: str, verdict: flow.Verdict, name: str
@@ -25,7 +27,7 @@ def check_wording(
         "lyra-5.0": f"Is {name} its parent or beside it? {'No' if kept else 'Yes'}.",
     }[rule]
     if verdict != "cancelled":
-        return question, "It stays active." if kept else "But it cannot be cancelled, so it stays."
+        return question, STAYS_ACTIVE if kept else "But it cannot be cancelled, so it stays."
     return question, f"{_relation(active, incoming)}, so it is cancelled."
 
 

@@ -37,7 +37,7 @@ class LanePainter:
         )
         self._baseline = baseline if is_comparable else None
         self._fills = [mix(colour, theme.panel, 0.6) for colour in (theme.blue, theme.orange)]
-        self._ghost_pen = QPen(theme.muted, 1, Qt.PenStyle.DashLine)
+        self._ghost_pen = QPen(theme.text, 1, Qt.PenStyle.DashLine)
         limit = workspace.moment.rules.chains.chain_time_limit
         self._is_dense = max(limit, 3) * lanes.rate * axis.scale < _NARROWEST_WINDOW
 

@@ -47,7 +47,7 @@ class Timeline(QAbstractScrollArea):
 
     @property
     def pitch(self) -> int:
-        return min(48, max(28, (self.viewport().height() - self.lanes_top) // max(1, len(self.players))))
+        return min(56, max(27, (self.viewport().height() - self.lanes_top) // max(1, len(self.players))))
 
     def lane_top(self, place: int) -> int:
         return self.lanes_top + place * self.pitch - self.verticalScrollBar().value()
@@ -94,9 +94,10 @@ class Timeline(QAbstractScrollArea):
     def paintEvent(self, event: QPaintEvent) -> None:
         theme, workspace, axis = current_theme(), self.workspace, self.axis()
         area, top = QRectF(self.viewport().rect()), self.lanes_top
+        bottom = area.bottom() if self.players else top
         with QPainter(self.viewport()) as painter:
             for x, text in axis.ruler(workspace.recording.match.tick_rate):
-                painter.fillRect(QRectF(round(x), top, 1, area.height()), theme.raised)
+                painter.fillRect(QRectF(round(x), top, 1, bottom - top), theme.raised)
                 draw_text(painter, x, 8, text, theme.muted, "small", "centre")
             draw_bands(
                 smooth(painter), workspace.recording, axis, self.band_rows(), theme, workspace.focus.tag
@@ -107,7 +108,7 @@ class Timeline(QAbstractScrollArea):
             else:
                 draw_hint(painter, area, self.empty_text, theme.muted)
             painter.setClipping(False)
-            draw_cursor(painter, axis, workspace.cursor.tick, 15, area.bottom(), theme)
+            draw_cursor(painter, axis, workspace.cursor.tick, 15, bottom, theme)
             draw_marks(painter, workspace.span, axis, RULER_HEIGHT - 5, theme)
 
     def _draw_lanes(self, painter: QPainter, axis: TimeAxis, area: QRectF, theme: Theme) -> None:

@@ -17,7 +17,7 @@ from debugger.views.kit.widgets import flat_button, label, row
 LAYOUTS = ("Design", "QA", "Tuning")
 Slot = Literal["left_top", "left_bottom", "centre_top", "centre_bottom", "right_top", "right_bottom"]
 # Each column's share of the width, and its upper dock's share of the height.
-_COLUMNS = {"left": (0.235, 0.6), "centre": (0.555, 0.5), "right": (0.21, 0.62)}
+_COLUMNS = {"left": (0.235, 0.6), "centre": (0.555, 0.5), "right": (0.21, 0.655)}
 _LAYOUT_VERSION = 1
 
 

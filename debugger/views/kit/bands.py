@@ -20,7 +20,12 @@ _INSTANT_PIXELS = 9
 
 
 def _colour_numbers(recording: Recording) -> dict[TagPath, int]:
-    return {path: place for place, path in enumerate(recording.schedule.spellings)}
+    """By order of first appearance in each row, so that adding a child leaves the top row's colours alone."""
+    numbers: dict[TagPath, int] = {}
+    for row, bands in enumerate(recording.derived(PhaseHistory).rows):
+        fresh = [path for path in dict.fromkeys(tag_path(band.tag) for band in bands) if path not in numbers]
+        numbers |= {path: 2 * row + place for place, path in enumerate(fresh)}
+    return numbers
 
 
 def _colour(recording: Recording, tag: str, theme: Theme) -> QColor:

@@ -64,6 +64,8 @@ class CurvePlot:
         if (drawn := (curve, length, part, target, theme, self._reach)) != self._drawn:
             self._drawn = drawn
             self._draw(curve if curve and length in curve.names else None, length, part, target, theme)
+        for item in (self.marker, self._value):
+            item.setVisible(curve is not None and bool(len(curve.gaps)))
         self.marker.setValue(limit)
         self._value.setText(f"{number(limit)} s", theme.cursor)
         self._value.setAnchor((int(limit > 0.8 * self._reach), int(self._small)))

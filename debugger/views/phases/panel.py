@@ -1,16 +1,15 @@
 """The phase tree above the ancestor checks of the latest start."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QSplitter
+from PySide6.QtGui import QResizeEvent
 
 from debugger.analysis.describe import describe, short_tag
-from debugger.analysis.explain.phases import check_wording
+from debugger.analysis.explain.phases import STAYS_ACTIVE, check_wording
 from debugger.analysis.phase_history import PhaseHistory, preview_start
 from debugger.analysis.subjects import EventSubject
 from debugger.model.events import Event
 from debugger.model.flow.events import StartRequested, Verdict
 from debugger.views.kit.panel import Panel
-from debugger.views.kit.rows import Cell, Column, RowView
+from debugger.views.kit.rows import ROW_HEIGHT, Cell, Column, RowView
 from debugger.views.kit.theme import current_theme
 from debugger.views.kit.widgets import column
 from debugger.views.phases.tree import PhaseTree
@@ -28,11 +27,11 @@ class PhasesPanel(Panel):
         self.checks = RowView("Ancestor checks", [Column("", 0.5)], lambda row: [self._lines[row][0]])
         self.checks.empty_text = "Each start's checks appear here. PageDown goes to the next phase change."
         self.checks.row_chosen.connect(self._choose)
-        splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
-        splitter.addWidget(self.tree)
-        splitter.addWidget(self.checks)
-        splitter.setSizes([6300, 3700])
-        self.setLayout(column(splitter))
+        self.checks.setMinimumHeight(4 * ROW_HEIGHT)
+        layout = column(self.tree, self.checks)
+        layout.setStretch(0, 63)
+        layout.setStretch(1, 37)
+        self.setLayout(layout)
         self.setContentsMargins(3, 0, 3, 5)
         self.refresh_on(workspace.recording_changed, workspace.cursor_changed, workspace.selection_changed)
         self.refresh_on(self.tree.hover_changed)
@@ -41,6 +40,9 @@ class PhasesPanel(Panel):
         self.set_caption(f"rule: {self._workspace.recording.match.phases.rule}")
         self.tree.refresh()
         lines = self._starts() if self.tree.hovered is None else self._preview(self.tree.hovered)
+        if len(lines) * ROW_HEIGHT > self.checks.height():
+            # Short of room, a kept phase's question and answer say enough.
+            lines = [line for line in lines if line[0].text != STAYS_ACTIVE]
         event = self._workspace.focus.event
         selected = next(
             (row for row, line in enumerate(lines) if event is not None and line[1] == event), None
@@ -48,6 +50,9 @@ class PhasesPanel(Panel):
         if lines != self._lines or selected != self.checks.selected:
             self._lines = lines
             self.checks.set_rows(len(lines), selected)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.request_refresh()
 
     def _starts(self) -> list[Line]:
         recording, moment, muted = self._workspace.recording, self._workspace.moment, current_theme().muted

@@ -25,6 +25,7 @@ from debugger.views.phases.looks import Blend, Look, Looks
 from debugger.views.shell import Shell
 
 _ANIMATION_MILLISECONDS = 450
+_WIDEST_PITCH = 40
 _INDENT = 22
 _MARGIN = 11
 _EMPTY = "No phases yet.\nRight-click here to add one, or open a Lyra log."
@@ -55,10 +56,11 @@ class PhaseTree(QAbstractScrollArea):
 
     @property
     def pitch(self) -> int:
-        return min(40, max(24, self.viewport().height() // max(1, len(self.nodes))))
+        return min(_WIDEST_PITCH, max(23, self.viewport().height() // max(1, len(self.nodes))))
 
     def refresh(self) -> None:
         self.nodes = self._workspace.recording.derived(tag_tree)
+        self.setMaximumHeight(max(3, len(self.nodes)) * _WIDEST_PITCH)
         bar = self.verticalScrollBar()
         bar.setRange(0, max(0, len(self.nodes) * self.pitch - self.viewport().height()))
         bar.setPageStep(self.viewport().height())
