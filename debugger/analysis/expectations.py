@@ -1,6 +1,5 @@
 """Holds a match, or what a log observed, to its expectations."""
 
-from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -110,14 +109,15 @@ def _failure(
 
 def _judge_order(expectation: ExpectOrder, recording: Recording, history: History) -> Verdict:
     steps, rate, reached = expectation.steps, recording.match.tick_rate, -1
-    onsets = [_onsets(step, _series(step, recording, history)) for step in steps]
+    known = {step: _onsets(step, _series(step, recording, history)) for step in set(steps)}
+    onsets, firsts = [known[step] for step in steps], [steps.index(step) for step in steps]
     for place, step in enumerate(steps):
         later = onsets[place][onsets[place] > reached]
         due = int(later[0]) if len(later) else None
         early = [
             (int(onsets[other][0]), other)
             for other in range(place + 1, len(steps))
-            if steps[other] not in steps[: place + 1] and len(onsets[other])
+            if firsts[other] > place and len(onsets[other])
             if due is None or onsets[other][0] < due
         ]
         wanted = describe_condition(step, as_step=True)
@@ -156,8 +156,7 @@ def _series(that: Condition, recording: Recording, history: History, during: str
         pool = recording.loot.pool
         return _Series(pool["tick"].astype(np.int64) * _TICK + _TICK_END, np.append(0, pool[that.figure]))
     if isinstance(that, PhaseIs):
-        changes = (c for c in history.phases if c.step and matches_as(c.tag, that.tag, that.match))
-        return _running_total((change.tick * _TICK + change.place, change.step) for change in changes)
+        return _active_runs(that, history)
     awards = (
         award
         for award in history.awards
@@ -170,6 +169,9 @@ def _series(that: Condition, recording: Recording, history: History, during: str
     return _Series(moments, np.arange(len(moments) + 1))
 
 
-def _running_total(steps: Iterable[tuple[int, int]]) -> _Series:
-    table = np.array(list(steps), np.int64).reshape(-1, 2)
-    return _Series(table[:, 0], np.append(0, np.cumsum(table[:, 1])))
+def _active_runs(that: PhaseIs, history: History) -> _Series:
+    tables = [rows for tag, rows in history.steps_by_tag.items() if matches_as(tag, that.tag, that.match)]
+    ticks, places, steps = np.concatenate([np.empty((0, 3), np.int64), *tables]).T
+    moments = ticks * _TICK + places
+    order = moments.argsort(kind="stable")
+    return _Series(moments[order], np.append(0, np.cumsum(steps[order])))

@@ -12,7 +12,7 @@ from debugger.analysis.describe import describe_action
 from debugger.analysis.expectations import reads_pool
 from debugger.analysis.minimise import Repro, flattening, minimising
 from debugger.analysis.problems.finding import CODES, check_code, finding, running_case
-from debugger.analysis.problems.problem import Case, Problem, quietly
+from debugger.analysis.problems.problem import Case, Problem
 from debugger.analysis.wording import clock, counted
 from debugger.model.checks import Checks, ExpectAlways, ExpectNever
 from debugger.model.document import Document
@@ -25,7 +25,7 @@ from debugger.model.match import Match
 from debugger.model.tags import tag_path
 from debugger.model.ticks import nearest_tick, seconds_at
 from debugger.model.validation import check_tag
-from debugger.model.work import Work
+from debugger.model.work import Work, quietly
 
 DEFAULT_DEPTH, MAX_DEPTH = 3, 6
 DEFAULT_RUNS, MAX_RUNS = 5_000, 1_000_000
@@ -94,9 +94,8 @@ def exploring(original: Case, search: Search) -> Work[Explored]:
     seen, rate = {problem.identity for problem in known}, document.match.tick_rate
     moves = yield from _moves(root, search)
     first = nearest_tick(search.earliest, rate)
-    last = min(
-        root.recording.last_tick, nearest_tick(search.latest, rate) if search.latest is not None else 2**62
-    )
+    latest = MAX_SECONDS if search.latest is None else search.latest
+    last = min(root.recording.last_tick, nearest_tick(latest, rate))
     if first > last:
         raise InputError(f"no time is left to try between {clock(first, rate)} and {clock(last, rate)}")
     if not moves:

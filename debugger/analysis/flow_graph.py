@@ -8,18 +8,18 @@ import networkx as nx
 from msgspec import Struct
 from msgspec.structs import replace
 
+from debugger.analysis.lab.stages import running_flow
 from debugger.analysis.wording import seconds
-from debugger.model.engine import schedule_of
 from debugger.model.errors import InputError
 from debugger.model.events import Event
 from debugger.model.flow import events as flow
 from debugger.model.flow.cancellation import verdict
 from debugger.model.flow.observers import hears
 from debugger.model.flow.rules import Observer
-from debugger.model.flow.stage import FlowStage
 from debugger.model.inputs import EndPhase, Input, StartPhase, with_nested
 from debugger.model.match import Match
 from debugger.model.recording import Recording
+from debugger.model.schedule import scheduling
 from debugger.model.tags import TagPath, is_strict_ancestor, leaf_of, matches, tag_path
 from debugger.model.traffic import Traffic
 from debugger.model.work import Work
@@ -70,8 +70,7 @@ def flow_graph(recording: Recording) -> Work[FlowGraph]:
     looping = _looping(recording.flow.events) if recording.flow_events(flow.LimitReached) else set()
     for tag in _instant_cycles(links):
         if tag not in looping:
-            looping |= _probe(match, tag)
-            yield None
+            looping |= yield from _probing(match, tag)
     findings |= {tag: "instant loop" for tag in tags if tag in looping}
     return FlowGraph(_columns(graph, starts, tags), links, findings)
 
@@ -146,14 +145,13 @@ def _instant_cycles(links: list[Link]) -> list[str]:
     return sorted(tag for group in groups for tag in group if len(group) > 1 or instant.has_edge(tag, tag))
 
 
-def _probe(match: Match, tag: str) -> set[str]:
+def _probing(match: Match, tag: str) -> Work[set[str]]:
     """Whether a cycle really goes round depends on the rule, so start it in the model and see."""
     above = sorted((p.tag for p in match.phases.tags if is_strict_ancestor(p.tag, tag)), key=len)
     actions = [*map(StartPhase, above), StartPhase(tag), EndPhase(tag)]
-    trial = replace(match, traffic=Traffic(), inputs=tuple(replace(action, at=0.0) for action in actions))
-    schedule = schedule_of(trial)
-    stage = FlowStage(schedule.match, schedule)
-    stage.run(0)
+    inputs = tuple(replace(action, at=0.0) for action in actions)
+    schedule = yield from scheduling(replace(match, duration=0.0, traffic=Traffic(), inputs=inputs))
+    stage = yield from running_flow(schedule)
     return _looping(stage.context.events)
 
 

@@ -5,6 +5,7 @@ changed, the match is a what-if, and only the model can say what happens.
 """
 
 from collections.abc import Iterator
+from functools import cached_property
 from operator import attrgetter
 from typing import Literal
 
@@ -19,6 +20,7 @@ from debugger.model.observed import LoggedPhase, Observed
 from debugger.model.recording import Recording
 from debugger.model.tags import same_tag, tag_path
 from debugger.model.ticks import nearest_tick
+from debugger.model.tracks import Column
 from debugger.model.work import Work
 
 _KINDS = np.zeros(max(Kind) + 1, bool)
@@ -53,11 +55,20 @@ class Awarded(Struct, frozen=True, gc=False):
     is_chain: bool = True
 
 
-class History(Struct):
+class History(Struct, dict=True):
     phases: list[PhaseChange] = []
     awards: list[Awarded] = []
     phases_logged: bool = False
     awards_logged: bool = False
+
+    @cached_property
+    def steps_by_tag(self) -> dict[str, Column]:
+        """A row for each start and end of each tag: its tick, its place and its step."""
+        rows: dict[str, list[tuple[int, int, int]]] = {}
+        for change in self.phases:
+            if change.step:
+                rows.setdefault(change.tag, []).append((change.tick, change.place, change.step))
+        return {tag: np.array(steps, np.int64) for tag, steps in rows.items()}
 
     def active_at(self, tick: int) -> list[str]:
         active: dict[int, str] = {}

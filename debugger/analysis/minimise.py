@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from debugger.analysis.expectations import reads_pool
 from debugger.analysis.log_comparison import restricted_to
 from debugger.analysis.problems.finding import CODES, finding, running_case
-from debugger.analysis.problems.problem import Case, Problem, quietly
+from debugger.analysis.problems.problem import Case, Problem
 from debugger.analysis.problems.stated import expectation_of
 from debugger.model.checks import Checks
 from debugger.model.commands import NEVER
@@ -25,7 +25,7 @@ from debugger.model.recording import Recording
 from debugger.model.schedule import baked, is_for_flow
 from debugger.model.ticks import seconds_at
 from debugger.model.traffic import Traffic
-from debugger.model.work import Work
+from debugger.model.work import Work, quietly
 
 T = TypeVar("T")
 _BAKED_PER_SLICE = 1_000

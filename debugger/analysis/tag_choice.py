@@ -4,6 +4,7 @@ from bisect import bisect_left
 from pathlib import Path
 from typing import NamedTuple
 
+from debugger.analysis.edits.phases import PHASES
 from debugger.analysis.edits.references import following
 from debugger.analysis.edits.walk import rewritten
 from debugger.formats.tags.declared import TagSet, proposed_roots
@@ -17,7 +18,6 @@ from debugger.model.tags import TagPath, tag_path
 from debugger.model.work import Work
 
 _TAGS_PER_SLICE = 500
-_PHASES = ("match", "phases", "tags")
 
 
 class Node(NamedTuple):
@@ -104,4 +104,4 @@ def with_phases(document: Document, choice: TagChoice) -> Document:
         phases.setdefault(tag_path(phase.tag), phase)
     if len(phases) > MAX_PHASES:
         raise InputError(f"{len(phases):,} phases are over the limit of {MAX_PHASES:,}")
-    return with_value_at(document, _PHASES, tuple(phases.values()))
+    return with_value_at(document, PHASES, tuple(phases.values()))

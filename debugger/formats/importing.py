@@ -10,10 +10,11 @@ from debugger.model.errors import InputError
 from debugger.model.flow.rules import Phase, PhaseRules
 from debugger.model.inputs import AgentChange, EndPhase, Input, StartPhase
 from debugger.model.limits import MAX_INPUTS, MAX_PHASES
-from debugger.model.match import Match, normalised
+from debugger.model.match import Match, normalising
 from debugger.model.notes import Notes
 from debugger.model.tags import tag_path
-from debugger.model.validation import check_match
+from debugger.model.validation import checking_match
+from debugger.model.work import Work, finish
 
 # Logs and kill feeds are read to the millisecond, so that no time is rounded.
 IMPORT_TICK_RATE = 1000
@@ -46,18 +47,23 @@ class Found(Struct, frozen=True):
 
 
 def imported(document: Document, remarks: Iterable[str], rules: Document | None) -> Found:
+    return finish(importing(document, remarks, rules))
+
+
+def importing(document: Document, remarks: Iterable[str], rules: Document | None) -> Work[Found]:
     """The last step of every import: apply the rules, check the result and keep the remarks with it."""
     remarks = tuple(remarks)
     if rules is not None:
         remarks += _unmatched_kinds(document.match, rules.match)
+        yield None
         document = under_rules(document, rules)
     if len(document.match.inputs) > MAX_INPUTS:
         raise InputError(f"a match has more than the limit of {MAX_INPUTS:,} inputs")
     if len(document.match.phases.tags) > MAX_PHASES:
         raise InputError(f"a match has more than the limit of {MAX_PHASES:,} phases")
-    match = normalised(document.match)
-    # Importers check each input as they make it, where its line is known.
-    check_match(replace(match, inputs=()))
+    match = yield from normalising(document.match)
+    # Importers check each input as they make it, where its line is known; but other rules may lack a number.
+    yield from checking_match(replace(match, inputs=()) if rules is None else match)
     observed = document.observed and replace(document.observed, summary=document.observed.summary + remarks)
     return Found(replace(document, match=match, observed=observed), False, remarks)
 
@@ -82,6 +88,8 @@ def under_rules(data: Document, rules: Document) -> Document:
         duration=played.duration,
         players=played.players,
         traffic=played.traffic,
+        # Generated play follows from the seed, and other rules must be given the same play.
+        seed=match.seed if played.traffic.is_empty else played.seed,
         inputs=inputs,
     )
     return replace(rules, match=match, observed=data.observed, notes=Notes(cursor=data.notes.cursor))

@@ -2,7 +2,7 @@
 
 import json
 import re
-from typing import Any
+from typing import Annotated, Any
 
 import msgspec
 from msgspec import inspect
@@ -89,10 +89,14 @@ def _fits(value: Any, schema: Any) -> bool:
 def _python_type(schema: Any) -> Any:
     if isinstance(schema, inspect.StructType):
         return schema.cls
-    if isinstance(schema, inspect.VarTupleType):
-        return list.__class_getitem__(_python_type(_bare(schema.item_type)))
+    base: Any
     plain: dict[type, type] = {inspect.StrType: str, inspect.FloatType: float, inspect.IntType: int}
-    return plain.get(type(schema), Any)
+    if isinstance(schema, inspect.VarTupleType):
+        base = list.__class_getitem__(_python_type(_bare(schema.item_type)))
+    else:
+        base = plain.get(type(schema), Any)
+    bounds = {name: getattr(schema, name, None) for name in ("ge", "le", "min_length", "max_length")}
+    return Annotated[base, msgspec.Meta(**bounds)]
 
 
 def _choices(schema: Any) -> str:

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 from typing import Literal
 
-from debugger.formats.text import head_of
+from debugger.formats.text import head_of, refuse_device
 from debugger.model.errors import InputError
 
 FileKind = Literal["match", "log", "table", "tags"]
@@ -31,8 +31,7 @@ _PACKED = {
 def kind_of(path: Path) -> FileKind:
     if path.is_dir():
         return "tags"
-    if path.exists() and not path.is_file():
-        raise InputError("this is a device or a pipe; save its contents to a file first")
+    refuse_device(path)
     head = head_of(path).replace("\r", "\n")
     for mark, what in _PACKED.items():
         if head.startswith(mark):

@@ -1,8 +1,7 @@
 """Reads and writes `*.match.json`."""
 
 import json
-import re
-from collections import Counter
+from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
@@ -11,20 +10,26 @@ from msgspec.structs import replace
 
 from debugger.formats.json_errors import explain_refusal
 from debugger.formats.json_layout import lay_out
+from debugger.formats.json_reading import parsing_json
 from debugger.model.document import Document
 from debugger.model.errors import InputError
-from debugger.model.limits import MAX_NESTING
-from debugger.model.match import Match, normalised
-from debugger.model.validation import check_match, unchecked_inputs
+from debugger.model.inputs import Input, with_nested
+from debugger.model.limits import MAX_INPUTS
+from debugger.model.match import Match, normalising
+from debugger.model.validation import check_match, checking_match, unchecked_places
+from debugger.model.work import Work, finish, in_slices
 
 FORMAT = 1
 SUFFIX = ".match.json"
 _SECTIONS = frozenset(Document.__struct_fields__) - {"match"}
-_LONE_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 
 
 def parse_document(text: str) -> Document:
-    tree = _parse_json(text)
+    return finish(parsing_document(text))
+
+
+def parsing_document(text: str) -> Work[Document]:
+    tree = yield from parsing_json(text)
     if not isinstance(tree, dict) or "format" not in tree:
         raise InputError('this is not a match file: it has no "format" key at the top')
     version = tree.pop("format")
@@ -35,10 +40,38 @@ def parse_document(text: str) -> Document:
     if type(version) is not int or version != FORMAT:
         raise InputError(f"the format must be the number {FORMAT}, not {json.dumps(version)[:40]}", "format")
     sections = {name: tree.pop(name) for name in _SECTIONS if name in tree}
-    match = _convert(tree, Match)
-    check_match(match)
+    match = yield from _converting_match(tree)
+    yield from checking_match(match)
     document: Document = _convert(sections, Document)
-    return replace(document, match=normalised(match))
+    yield None
+    return replace(document, match=(yield from normalising(match)))
+
+
+def _converting_match(tree: dict[str, Any]) -> Work[Match]:
+    written, inputs = tree.get("inputs"), list[Input]()
+    match: Match = _convert({**tree, "inputs": []} if isinstance(written, list) else tree, Match)
+    if len(written or ()) > MAX_INPUTS:
+        raise InputError(f"there are more than the limit of {MAX_INPUTS:,} inputs", "inputs")
+    _refuse_ids([observer.do for observer in match.observers], "observers[{}].do", 0)
+    for part in in_slices(written or ()):
+        try:
+            converted = _convert({"inputs": part}, Match).inputs
+        except InputError:
+            # Once more with all of them, so that the place counts from the first.
+            _convert(tree, Match)
+            raise
+        _refuse_ids(converted, "inputs[{}]", len(inputs))
+        inputs += converted
+        yield None
+    return replace(match, inputs=tuple(inputs))
+
+
+def _refuse_ids(roots: Sequence[Input], place: str, first: int) -> None:
+    """Ids are given on load. The record has a key for one only so that unsaved work can be copied whole."""
+    for index, root in enumerate(roots, first):
+        for action in with_nested(root):
+            if action.id:
+                raise InputError("unknown key '_id'", place.format(index))
 
 
 def format_document(document: Document) -> str:
@@ -56,7 +89,7 @@ def check_document(document: Document, known_good: Document | None = None) -> No
     match, old = document.match, known_good or Document()
     if match is not old.match:
         _convert(_as_tree(replace(match, inputs=())), Match)
-        fresh = tuple(written for _, written in unchecked_inputs(match, old.match))
+        fresh = tuple(match.inputs[place] for place in unchecked_places(match, old.match))
         _convert(_as_tree(Match(inputs=fresh)), Match)
         check_match(match, old.match)
     changed = {
@@ -106,58 +139,3 @@ def _convert(tree: dict[str, Any], record_type: type[msgspec.Struct]) -> Any:
         raise explain_refusal(error, tree, record_type) from None
     except UnicodeEncodeError:
         raise InputError("a text holds half of a Unicode surrogate pair") from None
-
-
-def _parse_json(text: str) -> Any:
-    if not text.strip():
-        raise InputError("the file is empty")
-    too_deep = InputError(f"the file nests deeper than the limit of {MAX_NESTING} levels")
-    try:
-        tree = json.loads(text, object_pairs_hook=lambda pairs: _object(pairs, text))
-        if _LONE_SURROGATE.search(text):
-            json.dumps(tree, ensure_ascii=False).encode()
-    except json.JSONDecodeError as error:
-        cause = re.sub(r"( starting)? at$", "", error.msg)
-        place = f"line {error.lineno}, column {error.colno}"
-        cause = _likely_slip(text, error.pos) or f"{cause[0].lower()}{cause[1:]}"
-        raise InputError(f"this is not valid JSON: {cause}", place) from None
-    except UnicodeEncodeError:
-        raise InputError("a text holds half of a Unicode surrogate pair") from None
-    except ValueError:
-        raise InputError("a number has too many digits") from None
-    except RecursionError:
-        raise too_deep from None
-    level = [tree]
-    for _ in range(MAX_NESTING):
-        level = [
-            item
-            for node in level
-            if type(node) in (dict, list)
-            for item in (node.values() if type(node) is dict else node)
-            if type(item) in (dict, list)
-        ]
-    if level:
-        raise too_deep
-    return tree
-
-
-def _likely_slip(text: str, place: int) -> str:
-    """What people type that JSON forbids, where the parser's own words would not say so."""
-    rest = text[place : place + 3]
-    if rest.startswith(("//", "/*", "#")):
-        return "it cannot hold comments; put them in notes.description"
-    if rest.startswith("```"):
-        return "remove the ``` lines around it"
-    if rest.startswith(("]", "}")) and text[max(0, place - 500) : place].rstrip().endswith(","):
-        return "no comma may come before a closing bracket"
-    return "use straight double quotes" if rest.startswith(("'", "“", "”")) else ""
-
-
-def _object(pairs: list[tuple[str, Any]], text: str) -> dict[str, Any]:
-    result = dict(pairs)
-    if len(result) < len(pairs):
-        key = next(key for key, count in Counter(key for key, _ in pairs).items() if count > 1)
-        written = list(re.finditer(re.escape(json.dumps(key, ensure_ascii=False)) + r"\s*:", text))
-        place = f"line {text.count(chr(10), 0, written[1].start()) + 1}" if len(written) == 2 else ""
-        raise InputError(f"the key '{key}' is given twice in one object", place)
-    return result

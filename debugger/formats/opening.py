@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from debugger.formats.importing import NO_OPTIONS, Found, ImportOptions, imported
+from debugger.formats.importing import NO_OPTIONS, Found, ImportOptions, importing
 from debugger.formats.kinds import kind_of
-from debugger.formats.match_file import parse_document
+from debugger.formats.match_file import parsing_document
 from debugger.formats.text import decode_text, naming_file, read_bytes
 from debugger.model.document import Document
 from debugger.model.errors import InputError
@@ -31,8 +31,10 @@ def reading(path: Path, options: ImportOptions = NO_OPTIONS) -> Work[list[Found]
             from debugger.formats.tags.matches import reading_phases
 
             return (yield from reading_phases(path, options))
-        document = _match_file(path)
-        return [Found(document) if options.rules is None else imported(document, (), options.rules)]
+        document = yield from _reading_match_file(path)
+        if options.rules is None:
+            return [Found(document)]
+        return [(yield from importing(document, (), options.rules))]
 
 
 def read_matches(path: Path, options: ImportOptions = NO_OPTIONS) -> list[Found]:
@@ -43,7 +45,7 @@ def read_rules(path: Path) -> Document:
     with naming_file(path):
         if kind_of(path) != "match":
             raise InputError("rules must come from a match file (*.match.json)")
-        return _match_file(path)
+        return finish(_reading_match_file(path))
 
 
 def pick(found: list[Found], number: int, path: Path) -> Found:
@@ -53,5 +55,7 @@ def pick(found: list[Found], number: int, path: Path) -> Found:
     return found[number - 1]
 
 
-def _match_file(path: Path) -> Document:
-    return parse_document(decode_text(read_bytes(path)))
+def _reading_match_file(path: Path) -> Work[Document]:
+    text = decode_text(read_bytes(path))
+    yield None
+    return (yield from parsing_document(text))

@@ -16,16 +16,29 @@ def save_document(document: Document, path: Path) -> None:
     write_atomically(path, format_document(document).encode())
 
 
+def check_writable(path: Path) -> None:
+    """Refuse what can be foreseen, so that a command can ask before its long work."""
+    try:
+        mode = path.stat().st_mode
+    except FileNotFoundError:
+        if not path.resolve().parent.is_dir():
+            raise InputError("its folder does not exist", file=str(path)) from None
+        return
+    except OSError as error:
+        raise InputError(f"it could not be written: {error.strerror}", file=str(path)) from None
+    # In both cases a rename would go through: it would replace a device, and go unseen by Perforce.
+    if not stat.S_ISREG(mode):
+        raise InputError("this is a folder, a device or a pipe; name a file to write", file=str(path))
+    if not mode & stat.S_IWUSR:
+        raise InputError("the file is read-only; check it out, or save under another name", file=str(path))
+
+
 def write_atomically(path: Path, data: bytes) -> None:
     """On any failure the old file stays as it was."""
+    check_writable(path)
     target = path.resolve()
     temporary = target.with_name(f".{uuid.uuid4().hex[:12]}.tmp")
     try:
-        # A rename would go through even so, and Perforce would never see the change.
-        if target.exists() and not target.stat().st_mode & stat.S_IWUSR:
-            raise InputError(
-                "the file is read-only; check it out, or save under another name", file=str(path)
-            )
         with temporary.open("wb") as file:
             file.write(data)
             file.flush()

@@ -80,6 +80,18 @@ def naming_file(path: Path) -> Iterator[None]:
         raise error.in_file(str(path)) from None
 
 
+def name_of(path: Path) -> str:
+    """The file's name as text that can be saved, which a name in another encoding is not."""
+    return path.name.encode(errors="replace").decode()
+
+
+def refuse_device(path: Path) -> None:
+    """Reading one may never end."""
+    if path.exists() and not path.is_file() and not path.is_dir():
+        raise InputError("this is a device or a pipe; save its contents to a file first")
+
+
 def _check_size(path: Path) -> None:
+    refuse_device(path)
     if (size := path.stat().st_size) > MAX_FILE_BYTES:
         raise InputError(f"its {size >> 20:,} MB are over the limit of {MAX_FILE_BYTES >> 20} MB")

@@ -1,6 +1,8 @@
 """Limits far above real use, so that no file can hang a run or exhaust memory."""
 
 MAX_SECONDS = 7 * 24 * 3600
+# A match with no duration runs on for up to an hour, and its length and cursor can be saved.
+MAX_MATCH_SECONDS = MAX_SECONDS + 3600
 MAX_NUMBER = 1e9
 MAX_PLAYERS = 1_000
 MAX_INPUTS = 2_000_000
@@ -15,6 +17,7 @@ MAX_NESTING = 32
 
 MAX_GENERATED_KILLS = 200_000
 MAX_GENERATED_AGENTS = 990_000
+MAX_GENERATED_CONTENT = 4_000_000
 
 # Past these two the model drops the work and records that it did; past the others it refuses the match.
 MAX_ACTIONS_PER_CAUSE = 100

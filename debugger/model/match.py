@@ -2,22 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterable, Iterator
 from typing import Annotated, Any, TypeVar
 
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from debugger.model.fields import Name, Saved, Seconds, about
+from debugger.model.fields import Name, Saved, about
 from debugger.model.flow.rules import ChainRules, Observer, PhaseRules, Scoring
 from debugger.model.inputs import Elimination, EndPhase, Input, StartPhase, with_nested
-from debugger.model.limits import MAX_INPUTS, MAX_NAME_LENGTH, MAX_OBSERVERS, MAX_PLAYERS
+from debugger.model.limits import MAX_INPUTS, MAX_MATCH_SECONDS, MAX_NAME_LENGTH, MAX_OBSERVERS, MAX_PLAYERS
 from debugger.model.loot.rules import LootRules
 from debugger.model.tags import TagPath, tag_path
 from debugger.model.ticks import nearest_tick
 from debugger.model.traffic import Traffic
+from debugger.model.work import finish, in_slices
 
 Rate = Annotated[int, Meta(ge=1, le=1000, extra={"unit": "Hz"})]
+MatchTime = Annotated[float, Meta(ge=0, le=MAX_MATCH_SECONDS, extra={"unit": "s"})]
 FieldPath = tuple[str | int, ...]
 T = TypeVar("T")
 
@@ -29,7 +31,7 @@ class Match(Saved, frozen=True):
         Rate | None, about("Frame rate", "The game's frames a second, when ticks are finer than that.")
     ] = None
     seed: Annotated[int, Meta(ge=-(2**63), le=2**63 - 1), about("Seed", "Seeds traffic and rolls.")] = 0
-    duration: Annotated[Seconds | None, about("Duration", "None is 30 s past the last input or timer.")] = (
+    duration: Annotated[MatchTime | None, about("Duration", "None is 30 s past the last input or timer.")] = (
         None
     )
     players: Annotated[
@@ -53,7 +55,12 @@ class Match(Saved, frozen=True):
 
 def normalised(match: Match) -> Match:
     """The match with an id on every input and every named player in `players`. Loads and edits end here."""
-    inputs, players = _with_ids(match.inputs), roster(match)
+    return finish(normalising(match))
+
+
+def normalising(match: Match) -> Generator[None, None, Match]:
+    inputs = yield from _giving_ids(match.inputs)
+    players = yield from _gathering_players(match)
     if inputs is match.inputs and players is match.players:
         return match
     return replace(match, inputs=inputs, players=players)
@@ -64,29 +71,51 @@ def same_cast(old: Match, new: Match) -> bool:
     return old.inputs is new.inputs and old.players is new.players and old.observers is new.observers
 
 
-def _with_ids(inputs: tuple[Input, ...]) -> tuple[Input, ...]:
-    ids = {written.id for written in inputs}
+def _giving_ids(inputs: tuple[Input, ...]) -> Generator[None, None, tuple[Input, ...]]:
+    ids: set[int] = set()
+    for part in in_slices(inputs):
+        ids.update([written.id for written in part])
+        yield
     if len(ids) == len(inputs) and 0 not in ids:
         return inputs
     next_id, seen, result = max(ids) + 1, {0}, []
-    for written in inputs:
-        if written.id in seen:
-            written, next_id = replace(written, id=next_id), next_id + 1
-        seen.add(written.id)
-        result.append(written)
+    for part in in_slices(inputs):
+        for written in part:
+            if written.id in seen:
+                written, next_id = replace(written, id=next_id), next_id + 1
+            seen.add(written.id)
+            result.append(written)
+        yield
     return tuple(result)
 
 
-def roster(match: Match) -> tuple[str, ...]:
+def _gathering_players(match: Match) -> Generator[None, None, tuple[str, ...]]:
     """`players`, then other names in time order, instigator first."""
-    naming = (written for written in match.inputs if type(written) in (Elimination, StartPhase))
-    timed = sorted(naming, key=match.tick_of)
-    names = dict.fromkeys(match.players)
-    for root in (*timed, *(observer.do for observer in match.observers)):
-        for action in with_nested(root):
-            if isinstance(action, Elimination):
-                names.update((name, None) for name in (action.instigator, action.target) if name is not None)
-    return match.players if len(names) == len(match.players) else tuple(names)
+    known, naming, ticks = set(match.players), list[Input](), list[int]()
+    for part in in_slices(match.inputs):
+        if not known.issuperset(players_in(part)):
+            naming += part
+            ticks += map(match.tick_of, part)
+        yield
+    others: dict[str, None] = {}
+    for places in in_slices(sorted(range(len(ticks)), key=ticks.__getitem__)):
+        others |= dict.fromkeys(players_in(naming[place] for place in places))
+        yield
+    others |= dict.fromkeys(players_in(observer.do for observer in match.observers))
+    new = tuple(name for name in others if name not in known)
+    return match.players + new if new else match.players
+
+
+def players_in(roots: Iterable[Input]) -> list[str]:
+    """Each mention of a player in these actions and those nested in them."""
+    return [
+        name
+        for root in roots
+        for action in (with_nested(root) if type(root) is StartPhase else (root,))
+        if type(action) is Elimination
+        for name in (action.instigator, action.target)
+        if name is not None
+    ]
 
 
 def phase_spellings(match: Match) -> dict[TagPath, str]:

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from debugger.model.commands import FIRST_WRITTEN_SLOT, Command
 from debugger.model.generator import generate_agents, generate_fights
 from debugger.model.inputs import Elimination, EndPhase, Input, SetValue, StartPhase
-from debugger.model.match import Match, normalised, phase_spellings, same_cast
+from debugger.model.match import Match, normalised, normalising, phase_spellings, same_cast
 from debugger.model.tags import TagPath
 from debugger.model.ticks import seconds_at
 from debugger.model.traffic import Traffic
@@ -52,8 +52,7 @@ def scheduling(match: Match, previous: Schedule | None = None) -> Generator[None
         if previous.match.phases is match.phases and _same_mentions(previous.match, match):
             return replace(previous, match=match)
         return replace(previous, match=match, spellings=phase_spellings(match))
-    match = normalised(match)
-    yield
+    match = yield from normalising(match)
     if previous is not None and _fight_sources(previous.match) == _fight_sources(match):
         kills = previous.kills
     else:
@@ -64,7 +63,9 @@ def scheduling(match: Match, previous: Schedule | None = None) -> Generator[None
     else:
         agents = yield from _generating_agents(match)
     flow, loot = yield from _dealing(match)
-    return Schedule(match, phase_spellings(match), sorted(flow + kills, key=in_order), loot, kills, agents)
+    spellings = phase_spellings(match)
+    yield
+    return Schedule(match, spellings, sorted(flow + kills, key=in_order), loot, kills, agents)
 
 
 def _same_inputs(old: Match, new: Match) -> bool:

@@ -1,6 +1,8 @@
 """The numbers of a match that `--set`, `--vary`, the `set` input and the sliders can change, by name."""
 
+from collections import deque
 from collections.abc import Iterator
+from operator import is_
 from typing import Literal, Protocol
 
 from msgspec import Struct
@@ -47,7 +49,16 @@ class Tunable(Struct, frozen=True):
         return int(value) if self.unit == "count" else float(value)
 
     def applied(self, match: Match, value: float) -> Match:
-        return with_value_at(match, self.path, self.checked(value))
+        changed = with_value_at(match, self.path, self.checked(value))
+        # A new value changes no name.
+        _indexes.appendleft((_named_parts(changed), _index_of(match)))
+        return changed
+
+
+# By name without case.
+_Index = dict[str, list[Tunable]]
+# Those of the latest few rules, since a match may have 20,000 numbers and set one on every tick.
+_indexes: deque[tuple[tuple[object, ...], _Index]] = deque(maxlen=8)
 
 
 def tunables(match: Match) -> list[Tunable]:
@@ -55,8 +66,7 @@ def tunables(match: Match) -> list[Tunable]:
 
 
 def find_tunable(match: Match, name: str) -> Tunable:
-    wanted = name.casefold()
-    found = [tunable for tunable in _tunables(match) if tunable.name.casefold() == wanted]
+    found = _index_of(match).get(name.casefold())
     if not found:
         hint = suggestion(name, (tunable.name for tunable in _tunables(match)))
         raise InputError(f"this match has no number named '{name}'{hint}")
@@ -86,6 +96,22 @@ def note_change(rules: Match, state: TunedState, tunable: Tunable, value: float)
         )
     state.values[tunable.name] = value
     return tunable.applied(rules, value)
+
+
+def _index_of(match: Match) -> _Index:
+    parts = _named_parts(match)
+    for known, index in tuple(_indexes):
+        if all(map(is_, known, parts)):
+            return index
+    index = {}
+    for tunable in _tunables(match):
+        index.setdefault(tunable.name.casefold(), []).append(tunable)
+    _indexes.appendleft((parts, index))
+    return index
+
+
+def _named_parts(match: Match) -> tuple[object, ...]:
+    return match.phases.tags, match.observers, match.chains.accolades, match.loot.assets, match.loot.drops
 
 
 def _tunables(match: Match) -> Iterator[Tunable]:

@@ -1,22 +1,53 @@
 """What a match must satisfy beyond its fields' types and ranges."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator, Sequence
+
+from msgspec.structs import astuple
 
 from debugger.model.errors import InputError
 from debugger.model.fields import Quaternion
 from debugger.model.flow.messages import ELIMINATION_CHANNEL
 from debugger.model.flow.rules import Observer
-from debugger.model.inputs import AgentChange, Elimination, EndPhase, Input, SetValue, StartPhase
-from debugger.model.limits import MAX_GENERATED_AGENTS, MAX_GENERATED_KILLS, MAX_PLAYERS, MAX_SECONDS
+from debugger.model.generator import generate_agents
+from debugger.model.inputs import PLAYER_KIND, AgentChange, Elimination, EndPhase, Input, SetValue, StartPhase
+from debugger.model.limits import (
+    MAX_DROPS,
+    MAX_GENERATED_AGENTS,
+    MAX_GENERATED_CONTENT,
+    MAX_GENERATED_KILLS,
+    MAX_PLAYERS,
+    MAX_SECONDS,
+)
+from debugger.model.loot.rules import LootAsset
 from debugger.model.loot.templates import MULTIPLIED, multiplier_name
-from debugger.model.match import Match, roster, same_cast
+from debugger.model.match import Match, players_in, same_cast
 from debugger.model.tags import same_tag, tag_fault, tag_path
 from debugger.model.traffic import agent_count, kill_count
 from debugger.model.tunables import find_tunable, tunables
+from debugger.model.work import finish, in_slices
 
 
 def check_match(match: Match, known_good: Match | None = None) -> None:
     """Raise an InputError that names the first fault's place, as a path in the match file."""
+    finish(checking_match(match, known_good))
+
+
+def checking_match(match: Match, known_good: Match | None = None) -> Generator[None, None, None]:
+    _check_rules(match)
+    for places in in_slices(unchecked_places(match, known_good)):
+        for place in places:
+            _check_input(match, match.inputs[place], f"inputs[{place}]", timed=True)
+        yield
+    if known_good is None or not same_cast(known_good, match):
+        names = {*match.players, *players_in(observer.do for observer in match.observers)}
+        for part in in_slices(match.inputs):
+            names.update(players_in(part))
+            yield
+        if len(names) > MAX_PLAYERS:
+            raise InputError(f"the match names more than the limit of {MAX_PLAYERS:,} players", "players")
+
+
+def _check_rules(match: Match) -> None:
     for place, tag in _rule_tags(match):
         check_tag(tag, place)
     _check_unique(
@@ -34,22 +65,19 @@ def check_match(match: Match, known_good: Match | None = None) -> None:
         _check_observer(match, observer, f"observers[{index}]")
     _check_loot(match)
     _check_traffic(match)
-    for index, written in unchecked_inputs(match, known_good):
-        _check_input(match, written, f"inputs[{index}]", timed=True)
-    if (known_good is None or not same_cast(known_good, match)) and len(roster(match)) > MAX_PLAYERS:
-        raise InputError(f"the match names more than the limit of {MAX_PLAYERS:,} players", "players")
+    _check_generated_loot(match)
 
 
-def unchecked_inputs(match: Match, known_good: Match | None) -> list[tuple[int, Input]]:
-    """The inputs that are new, and those that may name a number which the new rules no longer have."""
+def unchecked_places(match: Match, known_good: Match | None) -> Sequence[int]:
+    """Of the inputs that are new, and those that may name a number which the new rules no longer have."""
     if known_good is None:
-        return list(enumerate(match.inputs))
+        return range(len(match.inputs))
     same_names = set(tunables(known_good)) <= set(tunables(match))
     if same_names and match.inputs is known_good.inputs:
         return []
     checked = set(map(id, known_good.inputs))
     naming = () if same_names else (SetValue, StartPhase)
-    return [(place, i) for place, i in enumerate(match.inputs) if id(i) not in checked or type(i) in naming]
+    return [place for place, i in enumerate(match.inputs) if id(i) not in checked or type(i) in naming]
 
 
 def check_tag(tag: str | None, place: str = "") -> None:
@@ -151,3 +179,33 @@ def _check_traffic(match: Match) -> None:
             raise InputError(
                 f"the waves go on past the limit of {MAX_SECONDS:,} s", f"traffic.waves[{index}]"
             )
+
+
+def _check_generated_loot(match: Match) -> None:
+    """A run would reach these limits too, but only after a long wait and gigabytes."""
+    drops = content = 0
+    for kind, state, count in _generated_changes(match):
+        for entry in match.loot.drops.get(kind, ()):
+            if entry.enable and entry.agent_behavior_state == state:
+                drops += count
+                content += count * _content_size(match.loot.assets.get(entry.asset))
+    if drops > MAX_DROPS:
+        raise InputError(f"{drops:,} drops are over the limit of {MAX_DROPS:,}", "traffic")
+    if content > MAX_GENERATED_CONTENT:
+        cause = f"{content:,} actors, FX and sounds are over the limit of {MAX_GENERATED_CONTENT:,}"
+        raise InputError(cause, "traffic")
+
+
+def _generated_changes(match: Match) -> Iterator[tuple[str, str, int]]:
+    """Each kind and state that the traffic puts agents in, and how often."""
+    if match.traffic.fights is not None:
+        yield PLAYER_KIND, "Dying", kill_count(match.traffic.fights)
+    for waves in match.traffic.waves:
+        for command in next(generate_agents((waves,), match.seed, match.tick_rate), ()):
+            if isinstance(command.action, AgentChange):
+                yield waves.kind, command.action.state, agent_count(waves)
+
+
+def _content_size(asset: LootAsset | None) -> int:
+    lists = () if asset is None else astuple(asset.spawn)
+    return sum(len(each.actors) + len(each.fx) + len(each.sounds) for each in lists if each.enable)

@@ -1,19 +1,20 @@
 """Long work is a generator: each `yield` is a place to pause, and may report progress from 0 to 1."""
 
 import gc
-from collections.abc import Generator, Iterator
-from contextlib import contextmanager
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import closing, contextmanager
 from typing import Any, TypeVar
 
 T = TypeVar("T")
 Work = Generator[float | None, None, T]
 # Yielded by work that is only waiting, as for other processes, so that the wait does not spin.
 WAITING = -1.0
+_ITEMS_PER_SLICE = 500
 
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
-    """A run makes many records and no cycles, so the garbage collector would only slow it."""
+    """The garbage collector only slows one run. But a stage is a cycle, so never hold this over many runs."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:
@@ -32,3 +33,31 @@ def finish(work: Generator[Any, None, T]) -> T:
             except StopIteration as done:
                 result: T = done.value
                 return result
+
+
+def scaled(work: Work[T], start: float, share: float) -> Work[T]:
+    """`work` as one part of something longer."""
+    with closing(work):
+        while True:
+            try:
+                progress = next(work)
+            except StopIteration as done:
+                result: T = done.value
+                return result
+            yield progress if progress is None or progress == WAITING else start + share * progress
+
+
+def quietly(work: Work[T]) -> Generator[None, None, T]:
+    """`work` as a part of something longer, whose progress it must not report."""
+    while True:
+        try:
+            next(work)
+        except StopIteration as done:
+            result: T = done.value
+            return result
+        yield None
+
+
+def in_slices(items: Sequence[T]) -> Iterator[Sequence[T]]:
+    """Runs of items, each a few milliseconds' work at most."""
+    return (items[start : start + _ITEMS_PER_SLICE] for start in range(0, len(items), _ITEMS_PER_SLICE))

@@ -10,7 +10,7 @@ from debugger.formats.importing import ImportOptions
 from debugger.formats.logs.matches import assembling
 from debugger.formats.logs.scanner import World
 from debugger.formats.logs.tail import LogTail
-from debugger.formats.text import naming_file
+from debugger.formats.text import name_of, naming_file
 from debugger.model.document import Document
 from debugger.model.errors import InputError
 from debugger.model.recorder import simulating
@@ -85,7 +85,7 @@ class Following(QObject):
             scanner, readings = self._tail.scanner, []
             shown = [world for world in scanner.matches if self._shown and world is self._shown[0]]
             for world in dict.fromkeys(shown + scanner.matches[-1:]):
-                found = yield from assembling(scanner, world, self.path.name, self._options)
+                found = yield from assembling(scanner, world, name_of(self.path), self._options)
                 readings.append((world, found.document))
             return readings
 

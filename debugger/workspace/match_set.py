@@ -6,7 +6,7 @@ from pathlib import Path
 from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
 
-from debugger.analysis.lab.playtests import Playtests, reading_playtests, under_rules
+from debugger.analysis.lab.playtests import Playtests, putting_under_rules, reading_playtests
 from debugger.analysis.lab.population import Member, check_size, reseeded
 from debugger.analysis.lab.scores import Values
 from debugger.model.document import Document
@@ -75,8 +75,7 @@ class MatchSet(QObject):
             return self.playtests.members
         rules, members = self._rules(), []
         for member in self.playtests.members:
-            members.append(under_rules(member, rules))
-            yield None
+            members.append((yield from putting_under_rules(member, rules)))
         return members
 
     def open_member(self, member: Member, values: Values) -> None:

@@ -7,7 +7,6 @@ from typing import Generic, TypeVar
 from PySide6.QtCore import QObject, Signal
 
 from debugger.analysis.lab.advice import Alternative, mapping_alternatives
-from debugger.analysis.lab.batch import scaled
 from debugger.analysis.lab.chain_curve import ChainCurve, charting, charting_recording
 from debugger.analysis.lab.chain_steps import feeds_back
 from debugger.analysis.lab.frontier import Grid, mapping_pool, measuring_demands
@@ -19,7 +18,7 @@ from debugger.model.errors import InputError
 from debugger.model.match import Match
 from debugger.model.recording import Recording
 from debugger.model.tunables import CHAIN_TIME_LIMIT, tunables, with_values
-from debugger.model.work import Work
+from debugger.model.work import Work, scaled
 from debugger.workspace.jobs import Jobs
 from debugger.workspace.match_set import MatchSet
 from debugger.workspace.workspace import Workspace

@@ -9,7 +9,6 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
-from debugger.analysis.lab.batch import scaled
 from debugger.analysis.lab.frontier import CREATED, MEAN_IDLE, WORST_TICK, Grid, mapping_pool
 from debugger.analysis.lab.measures import byte_size, with_interval
 from debugger.analysis.lab.pool_replay import Demand
@@ -18,7 +17,7 @@ from debugger.analysis.lab.statistics import Estimate, estimate
 from debugger.analysis.wording import number
 from debugger.model.loot.rules import PoolRules
 from debugger.model.match import with_value_at
-from debugger.model.work import Work
+from debugger.model.work import Work, scaled
 
 ASSUMPTIONS = ("reuse", "release", "roll")
 # A setting whose cost moves by less than this share under another assumption is as good as unchanged.

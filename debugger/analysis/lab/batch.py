@@ -10,7 +10,7 @@ from typing import Any, Generic, TypeVar
 
 from debugger.analysis.lab.workers import Workers, core_count, work_on
 from debugger.model.errors import InputError
-from debugger.model.work import WAITING, Work, collector_paused
+from debugger.model.work import WAITING, Work
 
 T = TypeVar("T")
 # An importable generator function with its arguments, so that it can be sent to another process.
@@ -42,8 +42,8 @@ def running(tasks: Sequence[Task[T]], executor: futures.Executor | None = None) 
 
 
 def wait_for(work: Work[T], report: Callable[[float], object] | None = None) -> T:
-    """Do all of the work now, sleeping while it only waits."""
-    with closing(work), collector_paused():
+    """Do all of the work now, sleeping while it only waits. Unlike `finish`, it frees runs as it goes."""
+    with closing(work):
         while True:
             try:
                 progress = next(work)
@@ -54,18 +54,6 @@ def wait_for(work: Work[T], report: Callable[[float], object] | None = None) -> 
                 sleep(_POLL_SECONDS)
             elif progress is not None and report is not None:
                 report(progress)
-
-
-def scaled(work: Work[T], start: float, share: float) -> Work[T]:
-    """`work` as one part of something longer."""
-    with closing(work):
-        while True:
-            try:
-                progress = next(work)
-            except StopIteration as done:
-                result: T = done.value
-                return result
-            yield progress if progress is None or progress == WAITING else start + share * progress
 
 
 def shares(items: Sequence[T], among: int) -> list[Sequence[T]]:

@@ -10,7 +10,7 @@ from typing import Literal
 import numpy as np
 from msgspec import Struct
 
-from debugger.analysis.lab.batch import Task, running, scaled, shares
+from debugger.analysis.lab.batch import Task, running, shares
 from debugger.analysis.lab.chain_steps import (
     KILLS,
     ChainSteps,
@@ -26,7 +26,7 @@ from debugger.model.match import Match
 from debugger.model.recording import Recording
 from debugger.model.tracks import Column
 from debugger.model.traffic import kill_count
-from debugger.model.work import Work
+from debugger.model.work import Work, scaled
 
 Grouping = Literal["player", "phase"]
 # One player or one phase, by name.

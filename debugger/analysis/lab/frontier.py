@@ -9,7 +9,7 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
-from debugger.analysis.lab.batch import running, scaled, shares
+from debugger.analysis.lab.batch import running, shares
 from debugger.analysis.lab.pool_replay import Demand, Replayer, demand_of_stage
 from debugger.analysis.lab.population import Member, naming
 from debugger.analysis.lab.stages import holding_length, loot_commands, running_flow, running_loot
@@ -17,7 +17,7 @@ from debugger.model.engine import latest_end
 from debugger.model.loot.rules import PoolRules
 from debugger.model.tracks import Column
 from debugger.model.tunables import POOL_IDLE_LIFE_SPAN, POOL_MINIMUM
-from debugger.model.work import Work
+from debugger.model.work import Work, scaled
 
 LIFE_SPANS = (0, 1, 2, 3, 5, 7.5, 10, 12.5, 15, 20, 25, 30, 35, 40, 50, 60, 90, 120, 180, 300)
 MINIMUM_COUNT = 10

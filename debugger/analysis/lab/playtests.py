@@ -4,15 +4,14 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from debugger.analysis.lab.batch import scaled
 from debugger.analysis.lab.population import Member, check_size
 from debugger.formats.folders import files_in
-from debugger.formats.importing import imported
+from debugger.formats.importing import importing
 from debugger.formats.opening import reading
 from debugger.formats.text import naming_file
 from debugger.model.document import Document
 from debugger.model.errors import InputError
-from debugger.model.work import Work
+from debugger.model.work import Work, scaled
 
 
 class Playtests(Struct, frozen=True, eq=False):
@@ -41,7 +40,7 @@ def reading_playtests(folder: Path) -> Work[Playtests]:
     return Playtests(folder, members, skipped)
 
 
-def under_rules(member: Member, rules: Document) -> Member:
+def putting_under_rules(member: Member, rules: Document) -> Work[Member]:
     assert member.found is not None
-    found = imported(member.found.document, (), rules)
+    found = yield from importing(member.found.document, (), rules)
     return Member(member.label, found.document.match, member.path, found)

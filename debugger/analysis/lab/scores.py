@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from debugger.analysis.lab.batch import scaled
 from debugger.analysis.lab.pool_replay import (
     REPLAYED,
     PoolResult,
@@ -27,7 +26,7 @@ from debugger.model.recording import Recording
 from debugger.model.schedule import Schedule, scheduling
 from debugger.model.summary import LootTotals, awards, summarise
 from debugger.model.tunables import find_tunable, with_values
-from debugger.model.work import Work
+from debugger.model.work import Work, scaled
 
 Values = dict[str, float]
 

@@ -10,7 +10,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import asdict
 
-from debugger.analysis.lab.batch import running, scaled, shares, wait_for
+from debugger.analysis.lab.batch import running, shares, wait_for
 from debugger.analysis.lab.measures import Measure, measures_for
 from debugger.analysis.lab.population import Member, check_size, naming
 from debugger.analysis.lab.scores import Score, Values, cost_order, scoring
@@ -20,7 +20,7 @@ from debugger.formats.csv_export import writing_csv
 from debugger.model.document import Document
 from debugger.model.errors import InputError
 from debugger.model.tunables import find_tunable
-from debugger.model.work import Work, finish
+from debugger.model.work import Work, finish, scaled
 
 Vary = Mapping[str, Sequence[float]]
 

@@ -9,7 +9,7 @@ from concurrent.futures import Future, ProcessPoolExecutor
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
-from debugger.model.work import Work, collector_paused
+from debugger.model.work import Work
 
 T = TypeVar("T")
 # Windows cannot wait on more.
@@ -49,15 +49,14 @@ class Workers(ProcessPoolExecutor):
 def work_on(task: Callable[[], Work[T]], place: int) -> T | None:
     """What an executor runs for each task. None means that it was asked to stop."""
     work = task()
-    with collector_paused():
-        while _board is None or not _board[_STOP]:
-            try:
-                progress = next(work)
-            except StopIteration as done:
-                result: T = done.value
-                return result
-            if _board is not None and progress is not None:
-                _board[place] = progress
+    while _board is None or not _board[_STOP]:
+        try:
+            progress = next(work)
+        except StopIteration as done:
+            result: T = done.value
+            return result
+        if _board is not None and progress is not None:
+            _board[place] = progress
     return None
 
 

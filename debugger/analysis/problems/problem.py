@@ -3,21 +3,19 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Generator, Iterator
-from typing import TYPE_CHECKING, Literal, TypeVar
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, Literal
 
 from msgspec import Struct
 
 from debugger.analysis.wording import counted
 from debugger.model.document import Document
 from debugger.model.recording import Cursor, Recording
-from debugger.model.work import Work
 
 if TYPE_CHECKING:
     from debugger.analysis.expectations import Verdict
     from debugger.analysis.history import History
 
-T = TypeVar("T")
 Severity = Literal["error", "warning", "note"]
 SEVERITIES: tuple[Severity, ...] = ("error", "warning", "note")
 
@@ -63,14 +61,3 @@ Finder = Callable[[Case], Findings]
 def tally(problems: list[Problem], between: str = " · ") -> str:
     counts = Counter(problem.severity for problem in problems)
     return between.join(counted(counts[each], each) for each in SEVERITIES if counts[each]) or "No problems"
-
-
-def quietly(work: Work[T]) -> Generator[None, None, T]:
-    """Do `work` as a part of something longer, whose progress it must not report."""
-    while True:
-        try:
-            next(work)
-        except StopIteration as done:
-            result: T = done.value
-            return result
-        yield None

@@ -3,12 +3,13 @@
 from debugger.analysis.check_wording import describe_expectation
 from debugger.analysis.log_comparison import disagreements
 from debugger.analysis.peers import PeerResult, comparing_peers, take_of
-from debugger.analysis.problems.problem import Case, Findings, Problem, quietly
+from debugger.analysis.problems.problem import Case, Findings, Problem
 from debugger.analysis.wording import clock, counted
 from debugger.model.checks import Expectation
 from debugger.model.flow.events import PhaseChecked
 from debugger.model.recording import Cursor, Recording
 from debugger.model.tags import leaf_of, tag_path
+from debugger.model.work import quietly
 
 
 def log_disagreements(case: Case) -> Findings:

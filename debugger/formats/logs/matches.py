@@ -10,13 +10,14 @@ from debugger.formats.importing import (
     Found,
     ImportOptions,
     amount,
-    imported,
+    importing,
     listed,
 )
 from debugger.formats.logs.lines import EngineVersion, Message, PhaseLine
 from debugger.formats.logs.messages import MessageHistory, without_copies
 from debugger.formats.logs.phases import PhaseHistory
 from debugger.formats.logs.scanner import Entry, LogScanner, World
+from debugger.formats.text import name_of
 from debugger.model.document import Document
 from debugger.model.errors import InputError
 from debugger.model.flow.rules import ChainRules, PhaseRule, PhaseRules
@@ -51,7 +52,7 @@ def reading_log(path: Path, options: ImportOptions) -> Work[list[Found]]:
         raise InputError(_why_no_match(scanner))
     found = []
     for world in scanner.matches:
-        found.append((yield from assembling(scanner, world, path.name, options)))
+        found.append((yield from assembling(scanner, world, name_of(path), options)))
     return found
 
 
@@ -71,7 +72,7 @@ def assembling(scanner: LogScanner, world: World, source: str, options: ImportOp
     fit = fit_limit(messages.kills, lengths)
     yield None
     match = Match(
-        name=_name_of(world, source),
+        name=_title_of(world, source),
         tick_rate=IMPORT_TICK_RATE,
         frame_rate=options.frame_rate or world.frame_rate or DEFAULT_FRAME_RATE,
         duration=duration,
@@ -95,8 +96,7 @@ def assembling(scanner: LogScanner, world: World, source: str, options: ImportOp
     if options.rules is None and match.chains.chain_time_limit != _STOCK_LIMIT:
         limit = match.chains.chain_time_limit
         remarks.append(f"The logged accolades rule out Lyra's {_STOCK_LIMIT} s, so the limit is {limit:g} s.")
-    yield None
-    return imported(Document(match, observed), remarks, options.rules)
+    return (yield from importing(Document(match, observed), remarks, options.rules))
 
 
 def _known_tags(options: ImportOptions) -> dict[int, str]:
@@ -107,7 +107,7 @@ def _rule_of(engine: EngineVersion | None) -> PhaseRule:
     return "lyra-5.0" if engine == EngineVersion(5, 0) else "lyra-5.1"
 
 
-def _name_of(world: World, source: str) -> str:
+def _title_of(world: World, source: str) -> str:
     level = re.sub(r"UEDPIE_\d+_", "", re.split(r"[./]", world.path)[-1])
     return (f"{level} ({source})" if level else source)[:MAX_NAME_LENGTH]
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from debugger.formats.importing import ImportOptions
 from debugger.formats.logs.matches import PIECE_BYTES, scanner_for
+from debugger.formats.text import refuse_device
 from debugger.model.work import Work
 
 _REMEMBERED_BYTES = 256
@@ -40,6 +41,7 @@ class LogTail:
             yield min(1.0, self._offset / max(1, size))
 
     def _next_piece(self) -> tuple[bytes, int]:
+        refuse_device(self.path)
         with self.path.open("rb") as file:
             status, first = os.fstat(file.fileno()), file.read(len(self._first))
             file.seek(self._offset - len(self._last))

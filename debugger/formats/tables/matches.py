@@ -11,7 +11,7 @@ from debugger.formats.importing import (
     Found,
     ImportOptions,
     amount,
-    imported,
+    importing,
     listed,
 )
 from debugger.formats.tables.columns import Layout
@@ -85,8 +85,7 @@ def _assembling_one(
         remarks.append("The agents are not all UIDs from 0 to 999,999, so they are numbered as they appear.")
     if not is_kill_feed and options.rules is None:
         remarks.append("With no rules given, each death drops one stand-in item. Use --rules for your loot.")
-    yield None
-    return imported(Document(match, observed), remarks, options.rules)
+    return (yield from importing(Document(match, observed), remarks, options.rules))
 
 
 def _input(table: Table, row: Row, at: float, uids: dict[str, int]) -> Input:

@@ -11,7 +11,7 @@ from debugger.formats.tables.columns import ROWS_SEARCHED, layout_of
 from debugger.formats.tables.matches import assembling
 from debugger.formats.tables.rows import Row, delimiter_of, rows_of
 from debugger.formats.tables.table import Table
-from debugger.formats.text import head_of, naming_file, opened_text
+from debugger.formats.text import head_of, name_of, naming_file, opened_text
 from debugger.model.errors import InputError
 from debugger.model.match import Match
 from debugger.model.work import Work, finish
@@ -26,7 +26,7 @@ def reading_table(path: Path, options: ImportOptions) -> Work[list[Found]]:
         first = list(islice(rows, ROWS_SEARCHED))
         if not first:
             raise InputError("the file has no rows")
-        table = Table(path.name, delimiter, layout_of(first, options.columns))
+        table = Table(name_of(path), delimiter, layout_of(first, options.columns))
         for count, row in enumerate(chain(first, rows), 1):
             table.take(row)
             done += sum(map(len, row.cells)) + len(row.cells)
@@ -38,7 +38,7 @@ def reading_table(path: Path, options: ImportOptions) -> Work[list[Found]]:
 def preview(path: Path, rows: Sequence[Row], options: ImportOptions) -> list[Match]:
     """What a table's first rows become under these options."""
     with naming_file(path):
-        table = Table(path.name, delimiter_of(head_of(path)), layout_of(rows, options.columns))
+        table = Table(name_of(path), delimiter_of(head_of(path)), layout_of(rows, options.columns))
         for row in rows:
             table.take(row)
         return [found.document.match for found in finish(assembling(table, replace(options, rules=None)))]

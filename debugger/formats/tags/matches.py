@@ -2,9 +2,10 @@
 
 from pathlib import Path
 
-from debugger.formats.importing import Found, ImportOptions, imported, listed
+from debugger.formats.importing import Found, ImportOptions, importing, listed
 from debugger.formats.tags.declared import phases_under, proposed_roots
 from debugger.formats.tags.sources import reading_tags
+from debugger.formats.text import name_of
 from debugger.model.document import Document
 from debugger.model.errors import InputError
 from debugger.model.flow.rules import Phase, PhaseRules
@@ -28,6 +29,5 @@ def reading_phases(path: Path, options: ImportOptions) -> Work[list[Found]]:
         remarks.append(
             f"The phases are taken to be the tags under {listed(roots)}; --phase-root picks others."
         )
-    return [
-        imported(Document(Match(name=path.resolve().name, phases=PhaseRules(tags=phases))), remarks, None)
-    ]
+    match = Match(name=name_of(path.resolve()), phases=PhaseRules(tags=phases))
+    return [(yield from importing(Document(match), remarks, None))]

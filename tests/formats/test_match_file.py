@@ -1,0 +1,110 @@
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from debugger.formats.bundled import sample_paths
+from debugger.formats.importing import imported
+from debugger.formats.json_reading import parsing_json
+from debugger.formats.match_file import format_document, parse_document, parsing_document
+from debugger.model.engine import schedule_of
+from debugger.model.errors import InputError
+from debugger.model.work import finish
+from tests.builders import document, kill, set_value, start
+
+
+def refusal(text):
+    with pytest.raises(InputError) as refused:
+        parse_document(text if isinstance(text, str) else json.dumps({"format": 1, **text}))
+    return str(refused.value)
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (" \n", "the file is empty"),
+        ("[]", 'no "format" key'),
+        ('{"format": 2}', "newer than this Matchscope"),
+        ('{"format": true}', "must be the number 1, not true"),
+        ('{"format": 1,\n"seed": 1\n"name": ""}', "line 3, column 1: this is not valid JSON: expecting ','"),
+        ('{"format": 1,\n"players": ["a",]}', "line 2, column 17: this is not valid JSON: no comma may"),
+        ('{"format": 1, }', "no comma may"),
+        ('{"format": 1} {}', "more text follows"),
+        ('{"format": 1, // why\n}', "cannot hold comments"),
+        ("{'format': 1}", "straight double quotes"),
+        ('{"format": 1,\n"seed": 1,\n"seed": 2}', "line 3: the key 'seed' is given twice"),
+        ('{"format": 1, "inputs": [{"at": 1, "at": 2}]}', "the key 'at' is given twice"),
+        ('{"format": 1, "name": "\\ud800"}', "surrogate"),
+        ('{"format": 1, "duration": NaN}', "duration: expected a number of at least 0, not NaN"),
+        ('{"format": 1, "duration": 1e999}', "duration: expected a number of at most"),
+        pytest.param('{"format": 1, "seed": ' + "9" * 5000 + "}", "too many digits", id="digits"),
+        pytest.param('{"format": 1, "name": ' + "[" * 40 + "]" * 40 + "}", "nests deeper", id="deep"),
+        pytest.param('{"a":' * 100_000, "nests deeper", id="deeper"),
+        ({"tickrate": 30}, "unknown key 'tickrate' (did you mean 'tick_rate'?)"),
+        ({"inputs": {}}, "inputs: expected a list"),
+        ({"inputs": [{"at": 0, "type": "start"}]}, 'inputs[0].type: "start" is not allowed; use one of'),
+        ({"inputs": [kill(1)] * 700 + [kill(-1)]}, "inputs[700].at: expected a number of at least 0"),
+        ({"inputs": [kill(1)] * 700 + [kill(1, _id=7)]}, "inputs[700]: unknown key '_id'"),
+        ({"inputs": [kill(1)] * 700 + [start(1, "A..B")]}, "inputs[700].tag: 'A..B' is not a valid tag"),
+        ({"inputs": [set_value(1, "PoolMinimum", 0.5)]}, "inputs[0]: PoolMinimum must be a whole number"),
+        ({"scoring": {"teams": {"Red": [], "Blue": [""]}}}, "scoring.teams.Blue[0]: expected text"),
+        ({"loot": {"drops": {"A": [], "B": [{}] * 101}}}, "loot.drops.B: expected a list"),
+        ({"lab": {"presets": [{"name": "a", "values": {"x": 1, "y": 1e99}}]}}, "lab.presets[0].values.y:"),
+        ({"notes": {"loop": [1]}}, "notes.loop: expected a list"),
+        ({"observed": {"lines": {"one": ""}}}, "observed.lines: a key is wrong"),
+        ({"checks": {"breakpoints": [{"type": "phase", "tag": "."}]}}, "checks.breakpoints[0]: 'tag' must"),
+    ],
+)
+def test_a_refusal_names_its_place_and_cause(text, words):
+    assert words in refusal(text)
+
+
+TREES = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.text(',:"[]{} \\é', max_size=4),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text(":}", max_size=2), inner, max_size=3),
+)
+
+
+@given(TREES, st.sampled_from([None, 1]))
+def test_json_is_read_and_refused_as_by_the_standard_parser(tree, indent):
+    whole = json.dumps(tree, indent=indent)
+    assert finish(parsing_json(f" {whole}\r\n")) == tree
+    for place in range(len(whole)):
+        for text in (whole[:place], whole[:place] + whole[place + 1 :]):
+            try:
+                json.loads(text)
+            except ValueError:
+                with pytest.raises(InputError):
+                    finish(parsing_json(text))
+
+
+@pytest.mark.parametrize("path", sample_paths(), ids=lambda path: path.name)
+def test_saving_and_loading_changes_nothing(path):
+    loaded = parse_document(path.read_text(encoding="utf-8"))
+    assert parse_document(format_document(loaded)) == loaded
+
+
+def test_an_emptied_map_whose_default_is_not_empty_stays_empty():
+    assert parse_document(format_document(document(chains={"tags": {}}))).match.chains.tags == {}
+
+
+def test_a_long_file_is_read_in_slices_with_its_players_in_time_order():
+    kills = [kill(5000 - n, f"P{n // 1000}", None) for n in range(5000)]
+    text = json.dumps({"format": 1, "players": ["P2"], "inputs": kills})
+    assert sum(1 for _ in parsing_document(text)) > 50
+    match = parse_document(text).match
+    assert match.players == ("P2", "P4", "P3", "P1", "P0")
+    assert [written.id for written in match.inputs] == list(range(1, 5001))
+
+
+def test_other_rules_get_the_same_generated_play():
+    data = document(seed=7, players=["Ada", "Bo"], traffic={"fights": {}})
+    ruled = imported(data, (), document(seed=8)).document
+    assert schedule_of(ruled.match).kills == schedule_of(data.match).kills
+
+
+def test_rules_that_lack_a_number_which_the_data_sets_are_refused():
+    data = document(set_value(1, "Coin.Value", 2), loot={"assets": {"Coin": {}}})
+    with pytest.raises(InputError, match=r"inputs\[0\]: this match has no number named 'Coin.Value'"):
+        imported(data, (), document())
