@@ -19,15 +19,11 @@ from debugger.cli.common import (
     JsonOption,
     MatchOption,
     RulesOption,
-    Source,
     TimeUnitOption,
-    all_matches,
-    blaming,
-    expand_paths,
     import_options,
-    print_json,
-    remark,
 )
+from debugger.cli.output import check_out, print_json, remark
+from debugger.cli.sources import Source, all_matches, blaming, expand_paths
 from debugger.formats.importing import ImportOptions
 from debugger.formats.saving import write_atomically
 from debugger.model.errors import InputError
@@ -51,8 +47,11 @@ def command(
 
     A match file tests its rules. Only a fresh log, held to a saved file with --rules, tests the game.
     """
+    paths = expand_paths(files)
+    if junit is not None:
+        check_out(junit, rules, *paths)
     options, results = import_options(rules, frame_rate, columns, time_unit), []
-    for path in expand_paths(files):
+    for path in paths:
         for result in _checking(path, number, options, peers):
             results.append(result)
             if result.refusal:

@@ -1,20 +1,12 @@
-"""Options and helpers that several commands share."""
+"""The options that several commands share."""
 
-import glob
-import json
-import re
-import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
-import msgspec
 import typer
 
-from debugger.formats.folders import files_in
-from debugger.formats.importing import NO_OPTIONS, Found, ImportOptions
-from debugger.formats.opening import pick, read_matches, read_rules
+from debugger.formats.importing import ImportOptions
+from debugger.formats.opening import read_rules
 from debugger.formats.tables.times import TIME_UNITS
 from debugger.model.errors import InputError
 from debugger.model.limits import MAX_SECONDS
@@ -69,78 +61,7 @@ def import_options(
     return ImportOptions(document, frame_rate, chosen, time_unit and time_unit.lower())
 
 
-def one_match(path: Path, number: int | None, options: ImportOptions = NO_OPTIONS) -> Found:
-    """The chosen match, or the first, saying so when there are more."""
-    found = read_matches(path, options)
-    chosen = pick(found, 1 if number is None else number, path)
-    if number is None and len(found) > 1:
-        remark(f"{path} holds {len(found)} matches; this is the first. Choose another with --match N.")
-    for text in chosen.remarks:
-        remark(f"{path}: {text}")
-    return chosen
-
-
-class Source(msgspec.Struct, frozen=True):
-    """One of the matches that a command was given."""
-
-    path: Path
-    # From 1, among the `total` in its file.
-    number: int
-    total: int
-    found: Found
-
-    @property
-    def label(self) -> str:
-        return f"{self.path}#{self.number}" if self.total > 1 else str(self.path)
-
-
-def all_matches(
-    paths: list[Path], number: int | None, options: ImportOptions = NO_OPTIONS
-) -> Iterator[Source]:
-    """Every match of every file, folder and pattern; or with a `number`, that match of each file."""
-    for path in expand_paths(paths):
-        yield from all_in_file(path, number, options)
-
-
-def all_in_file(path: Path, number: int | None, options: ImportOptions) -> list[Source]:
-    found = read_matches(path, options)
-    numbers = range(1, len(found) + 1) if number is None else [number]
-    return [Source(path, chosen, len(found), pick(found, chosen, path)) for chosen in numbers]
-
-
-def expand_paths(paths: list[Path]) -> list[Path]:
-    """Files, each once. Windows shells leave patterns to the program."""
-    files: list[Path] = []
-    for path in paths:
-        named = [path]
-        if not path.exists() and re.search(r"[*?[]", str(path)):
-            named = sorted(map(Path, glob.glob(str(path), recursive=True)))  # noqa: PTH207
-            if not named:
-                raise InputError("no file matches this pattern", file=str(path))
-        for one in named:
-            files += files_in(one) if one.is_dir() else [one]
-    return list(dict.fromkeys(files))
-
-
-def remark(text: str) -> None:
-    """Say something without spoiling the output that a script reads."""
-    print(text, file=sys.stderr)
-
-
-def print_json(result: object) -> None:
-    print(json.dumps(msgspec.to_builtins(result, str_keys=True), ensure_ascii=False))
-
-
-@contextmanager
-def blaming(path: Path) -> Iterator[None]:
-    """Name the file in errors that only running it can find."""
-    try:
-        yield
-    except InputError as error:
-        raise error.in_file(str(path)) from None
-
-
-def parse_number(text: str, place: str) -> float:
+def _number(text: str, place: str) -> float:
     try:
         return float(text)
     except ValueError:
@@ -153,7 +74,7 @@ def parse_settings(settings: list[str] | None) -> dict[str, float]:
         name, equals, value = setting.rpartition("=")
         if not equals:
             raise InputError("write it as NAME=VALUE", f"--set {setting}")
-        values[name.strip()] = parse_number(value, f"--set {setting}")
+        values[name.strip()] = _number(value, f"--set {setting}")
     return values
 
 

@@ -1,5 +1,6 @@
 """`matchscope import`."""
 
+import os
 import re
 from pathlib import Path
 from typing import Annotated
@@ -14,12 +15,13 @@ from debugger.cli.common import (
     MatchOption,
     RulesOption,
     TimeUnitOption,
-    all_in_file,
     import_options,
-    remark,
 )
+from debugger.cli.output import remark
+from debugger.cli.sources import all_in_file
 from debugger.formats.match_file import SUFFIX, format_document
-from debugger.formats.saving import save_document
+from debugger.formats.saving import check_writable, save_document
+from debugger.model.document import Document
 from debugger.model.errors import InputError
 
 
@@ -38,7 +40,7 @@ def command(
 ) -> None:
     """Write a match file for each match in a log, a table or a project's tags, and print their paths."""
     options = replace(import_options(rules, frame_rate, columns, time_unit), phase_roots=tuple(roots or ()))
-    stem = re.sub(r"(?i)(\.match)?\.\w+$", "", file.resolve().name) or "match"
+    stem = re.sub(r"(?i)(\.match)?\.\w+$", "", Path(os.path.realpath(file)).name) or "match"
     targets = {
         out / f"{stem}{f'-{source.number}' * (source.total > 1)}{SUFFIX}": source.found
         for source in all_in_file(file, number, options)
@@ -46,8 +48,9 @@ def command(
     try:
         out.mkdir(parents=True, exist_ok=True)
         for path, found in targets.items():
+            check_writable(path)
             # It may hold a day's edits; one that is as this import would write it holds none.
-            if not force and path.exists() and path.read_bytes() != format_document(found.document).encode():
+            if not force and path.exists() and not _holds(path, found.document):
                 raise InputError("it exists and differs; use --force to replace it", file=str(path))
     except OSError as error:
         raise InputError(f"it could not be written to: {error.strerror}", file=str(out)) from None
@@ -57,3 +60,8 @@ def command(
         observed = found.document.observed
         for text in observed.summary if observed else found.remarks:
             remark(f"  {text}")
+
+
+def _holds(path: Path, document: Document) -> bool:
+    """Version control on Windows changes line ends."""
+    return path.read_bytes().replace(b"\r\n", b"\n") == format_document(document).encode()

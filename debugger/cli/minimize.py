@@ -6,15 +6,10 @@ import typer
 
 from debugger.analysis.minimise import minimising
 from debugger.analysis.problems.finding import check_code, finding, running_case
-from debugger.cli.common import (
-    FileArgument,
-    MatchOption,
-    RulesOption,
-    blaming,
-    import_options,
-    one_match,
-)
-from debugger.cli.repros import OutOption, check_out, hand_over, with_progress
+from debugger.cli.common import FileArgument, MatchOption, RulesOption, import_options
+from debugger.cli.output import check_out, with_progress
+from debugger.cli.repros import OutOption, hand_over
+from debugger.cli.sources import blaming, one_match
 from debugger.model.errors import InputError
 from debugger.model.work import finish
 

@@ -14,12 +14,11 @@ from debugger.cli.common import (
     MatchOption,
     RulesOption,
     TimeUnitOption,
-    blaming,
     import_options,
-    one_match,
     parse_settings,
-    print_json,
 )
+from debugger.cli.output import print_json
+from debugger.cli.sources import blaming, one_match
 from debugger.model.engine import run, tuned
 from debugger.model.summary import Summary, reuse_rate
 

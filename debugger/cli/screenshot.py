@@ -13,12 +13,12 @@ from debugger.cli.common import (
     MatchOption,
     RulesOption,
     TimeUnitOption,
-    blaming,
     check_time,
     import_options,
-    one_match,
 )
 from debugger.cli.display import use_no_display
+from debugger.cli.output import check_out
+from debugger.cli.sources import blaming, one_match
 from debugger.formats.bundled import FIRST_SAMPLE, sample_path
 from debugger.formats.saving import write_atomically
 from debugger.model.errors import InputError
@@ -47,6 +47,7 @@ def command(
             f"write it as 1600x940, each side from {_SIDES[0]} to {_SIDES[-1]}", f"--size {size}"
         )
     path = file or sample_path(FIRST_SAMPLE)
+    check_out(out, path, rules)
     found = one_match(path, number, import_options(rules, frame_rate, columns, time_unit))
     use_no_display()
     from debugger.views.application import draw_window

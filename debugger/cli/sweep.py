@@ -1,13 +1,11 @@
 """`matchscope sweep`."""
 
-import sys
 from itertools import islice
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from debugger.analysis.lab.batch import wait_for
 from debugger.analysis.lab.measures import with_interval
 from debugger.analysis.lab.population import MAX_MATCHES, SAME_PLAY, Member, describe_sample, reseeded
 from debugger.analysis.lab.statistics import HOW_INTERVALS
@@ -15,9 +13,10 @@ from debugger.analysis.lab.sweep import Sweep, sweep_csv, sweep_tree, sweeping
 from debugger.analysis.lab.variations import check_sweep_size, parse_values
 from debugger.analysis.wording import number
 from debugger.cli import common
+from debugger.cli.output import check_out, print_json, remark, with_progress
+from debugger.cli.sources import all_matches, expand_paths
 from debugger.formats.saving import write_atomically
 from debugger.model.errors import InputError
-from debugger.model.work import Work
 
 # What a shell reports for a program that Ctrl+C ended.
 _INTERRUPTED = 130
@@ -41,19 +40,22 @@ def command(
     """Run every combination of some values on every match. Ctrl+C cancels."""
     values = _parse_vary(vary)
     check_sweep_size(values)
+    if csv is not None:
+        check_out(csv, rules, *expand_paths(files))
     try:
-        sources = common.all_matches(
+        sources = all_matches(
             files, match_number, common.import_options(rules, frame_rate, columns, time_unit)
         )
         members = [Member(s.label, s.found.document.match) for s in islice(sources, MAX_MATCHES + 1)]
         if len(members) > MAX_MATCHES:
             raise InputError(f"the files hold more than the limit of {MAX_MATCHES:,} matches")
-        result = _with_progress(sweeping(members if seeds is None else reseeded(members, seeds), values))
+        members = members if seeds is None else reseeded(members, seeds)
+        result = with_progress("Sweeping (Ctrl+C cancels)", sweeping(members, values))
     except KeyboardInterrupt:
-        common.remark("Cancelled.")
+        remark("Cancelled.")
         raise typer.Exit(_INTERRUPTED) from None
     if as_json:
-        common.print_json(sweep_tree(result))
+        print_json(sweep_tree(result))
     else:
         print("\n".join(_report(result)))
     if csv is not None:
@@ -73,17 +75,6 @@ def _parse_vary(options: list[str]) -> dict[str, list[float]]:
         except InputError as error:
             raise InputError(error.cause, f"--vary {option}") from None
     return vary
-
-
-def _with_progress(work: Work[Sweep]) -> Sweep:
-    if sys.stderr is None or not sys.stderr.isatty():
-        return wait_for(work)
-    from rich.console import Console
-    from rich.progress import Progress
-
-    with Progress(console=Console(stderr=True), transient=True) as bar:
-        task = bar.add_task("Sweeping (Ctrl+C cancels)", total=1)
-        return wait_for(work, lambda share: bar.update(task, completed=share))
 
 
 def _report(result: Sweep) -> list[str]:

@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from debugger.cli.common import JsonOption, print_json, remark
+from debugger.cli.common import JsonOption
+from debugger.cli.output import print_json, remark
 from debugger.formats.tags.declared import proposed_roots
 from debugger.formats.tags.sources import reading_tags
 from debugger.model.work import finish

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from debugger.cli.common import all_matches
+from debugger.cli.sources import all_matches
 from debugger.formats.bundled import resources_folder
 
 SAMPLES = resources_folder() / "samples"

@@ -1,0 +1,154 @@
+"""Small files and flags that ask for too much, or for the impossible."""
+
+import gc
+import json
+import os
+import sys
+
+import pytest
+
+import debugger
+from debugger.analysis.lab.batch import wait_for
+from debugger.analysis.lab.workers import work_on
+from debugger.formats.bundled import sample_path
+from debugger.model import tunables
+from debugger.model.engine import run
+from debugger.model.limits import MAX_SECONDS
+from tests.builders import kill, match, set_value, start, starting
+
+RACE = sample_path("bug-warmup-race")
+WRITERS = [
+    ("check", "--junit"),
+    ("minimize", "--out"),
+    ("explore", "--out"),
+    ("screenshot", "--out"),
+    ("sweep", "--vary=PoolMinimum=1", "--csv"),
+]
+LISTS = {"enable": True, "actors": ["A"] * 100}
+
+
+@pytest.fixture
+def file_of(tmp_path):
+    def write(**fields):
+        path = tmp_path / "a.match.json"
+        path.write_text(json.dumps({"format": 1, **fields}))
+        return path
+
+    return write
+
+
+def waves(size, entries=1, **asset):
+    loot = {"assets": {"Coin": asset}, "drops": {"Grunt": [{"asset": "Coin"}] * entries}}
+    return {"traffic": {"waves": [{"count": 1, "size": size}]}, "loot": loot}
+
+
+@pytest.mark.parametrize(
+    ("fields", "words"),
+    [
+        (waves(10**9), "traffic.waves: 1,000,000,000 agents are over the limit"),
+        (waves(900_000, 100), "traffic: 90,000,000 drops are over the limit"),
+        (waves(100_000, spawn={"on_birth": LISTS}), "traffic: 10,000,000 actors, FX and sounds are over"),
+        ({"traffic": {"fights": {"kills_per_minute": 1e9}}}, "eliminations are over the limit"),
+        ({"traffic": {"waves": [{"count": 10**6, "size": 0}]}}, "traffic.waves[0]: the waves go on past"),
+        ({"duration": 1e8}, "duration: expected a number of at most"),
+        ({"inputs": [kill(1, f"P{n}") for n in range(1000)]}, "players: the match names more than the limit"),
+    ],
+)
+def test_too_much_is_refused_before_any_run(matchscope, file_of, fields, words):
+    status, _, errors = matchscope("run", file_of(**fields))
+    assert status == 2 and "a.match.json" in errors and words in errors
+
+
+@pytest.mark.parametrize(
+    ("limit", "action", "words"),
+    [
+        ("flow.context.MAX_FLOW_EVENTS", starting("A"), "500 phase and chain events"),
+        ("flow.context.MAX_FLOW_EVENTS", kill(None), "500 phase and chain events"),
+        ("loot.agents.MAX_DROPS", {"type": "agent", "agent": 1, "kind": "Grunt"}, "500 drops"),
+        (
+            "loot.context.MAX_LOOT_EVENTS",
+            {"type": "agent", "agent": 1, "kind": "Grunt"},
+            "500 agent and",
+        ),
+        ("tunables.MAX_TUNING_CHANGES", set_value(None, "PoolMinimum", 1), "500 times"),
+    ],
+)
+def test_observers_that_multiply_meet_a_limit(matchscope, file_of, monkeypatch, limit, action, words):
+    monkeypatch.setattr(f"debugger.model.{limit}", 500)
+    actions = (starting("A"), starting("A"), action)
+    observers = [{"when": "phase_start", "tag": "A", "after": 1, "do": do} for do in actions]
+    path = file_of(duration=10, observers=observers, inputs=[start(0, "A")], loot=waves(0)["loot"])
+    status, _, errors = matchscope("check", path)
+    assert status == 2 and "a.match.json: tick " in errors and words in errors
+
+
+def test_a_set_does_not_go_through_every_name(monkeypatch):
+    listings, real = [], tunables._tunables
+    monkeypatch.setattr(tunables, "_tunables", lambda rules: listings.append(1) or real(rules))
+    sets = [set_value(n, name, n) for n in range(100) for name in ("a.duration", "PoolMinimum")]
+    phases = {"tags": [{"tag": "A", "duration": 1}]}
+    assert run(match(*sets, start(100, "A"), phases=phases)).phases[0].end == 199 * 30
+    # At most once to load it and once for each stage.
+    assert len(listings) <= 3
+
+
+@pytest.mark.parametrize("do", [wait_for, lambda work: work_on(lambda: work, 0)])
+def test_a_batch_frees_its_runs_as_it_goes(do):
+    def work():
+        yield None
+        return gc.isenabled()
+
+    assert do(work())
+
+
+def test_a_repro_of_the_longest_match_can_be_opened(matchscope, file_of, tmp_path):
+    never = {"expectations": [{"type": "at", "that": {"type": "phase", "tag": "A", "active": False}}]}
+    path, out = file_of(inputs=[start(MAX_SECONDS, "A")], checks=never), tmp_path / "repro.match.json"
+    assert matchscope("minimize", path, "--out", out)[0] == 0
+    assert debugger.load(out).notes.cursor == MAX_SECONDS + 30
+
+
+@pytest.mark.parametrize("command", WRITERS, ids=lambda command: command[0])
+def test_a_bad_place_to_write_is_refused_before_the_work(matchscope, tmp_path, command):
+    source, locked = tmp_path / "source.match.json", tmp_path / "locked"
+    source.write_bytes(RACE.read_bytes())
+    locked.touch(0o444)
+    for out, words in [
+        (tmp_path / "no" / "file", "its folder does not exist"),
+        (tmp_path, "this is a folder"),
+        (locked, "read-only"),
+        (tmp_path / ("x" * 300), "could not be written"),
+        (source, "would replace the file that it comes from"),
+    ]:
+        status, output, errors = matchscope(command[0], source, *command[1:], out)
+        assert (status, output) == (2, "") and words in errors
+    assert source.read_bytes() == RACE.read_bytes()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs pipes, links and free file names")
+@pytest.mark.parametrize(
+    "command", ["run", "check", "tags", "import --out", "minimize --out", "sweep --vary=PoolMinimum=1 --csv"]
+)
+def test_what_is_no_file_is_refused(matchscope, tmp_path, command):
+    name, *flags = command.split()
+    os.mkfifo(tmp_path / "pipe")
+    (tmp_path / "loop").symlink_to(tmp_path / "loop")
+    for file in ("pipe", "loop", "missing", "x" * 300):
+        status, _, errors = matchscope(name, tmp_path / file, *flags, *[tmp_path / "out"] * bool(flags))
+        assert status == 2 and file in errors
+    if flags:
+        assert matchscope(name, RACE, *flags, tmp_path / "pipe")[0] == 2 and (tmp_path / "pipe").is_fifo()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems' file names are Unicode")
+def test_a_file_name_in_another_encoding_can_be_saved(tmp_path):
+    path = tmp_path / os.fsdecode(b"caf\xe9.csv")
+    path.write_text("time,killer,victim\n1,Ada,Bo\n")
+    debugger.save(debugger.load(path), tmp_path / "out.match.json")
+    assert debugger.load(tmp_path / "out.match.json").match.name == "caf?.csv"
+
+
+@pytest.mark.parametrize("command", [["check"], ["sweep", "--vary=PoolMinimum=1"]])
+def test_a_doubtful_import_is_remarked_on(matchscope, tmp_path, command):
+    (tmp_path / "feed.csv").write_text("time,killer,victim\n1000,Ada,Bo\n90000,Ada,Bo\n")
+    assert matchscope(*command, tmp_path)[2].count("--time-unit ms") == 1
