@@ -34,6 +34,8 @@ class FlowTrack:
         self.slots = stage.context.slots
         self.passed_on = stage.passed_on
         self.final = stage.state
+        # The stage's parts refer to each other, so it would hold on to these until a full collection.
+        stage.context.events, stage.context.slots, stage.passed_on = [], [], []
         self.keyframes = keyframes
         self.last_tick = last_tick
         self.derived: dict[object, Any] = {}

@@ -58,6 +58,8 @@ def run_window(
     # Python's own handler would never run while Qt's loop is idle.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     open_at_launch(window.shell, path, number, at, options, follow)
+    # A sample is ready by then, and the first paint shows it rather than an empty window.
+    window.shell.workspace.jobs.hurry("open", 0.3)
     window.show()
     for hook in window.shell.on_launch:
         QTimer.singleShot(0, window, hook)

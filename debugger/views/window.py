@@ -81,7 +81,7 @@ class MainWindow(QMainWindow):
         top = QWidget()
         top.setLayout(self.shell.top)
         top.setContentsMargins(0, 2, 0, 5)
-        top.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        top.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         bar = QToolBar("Transport", movable=False)
         bar.setObjectName("transport")
         bar.addWidget(top)

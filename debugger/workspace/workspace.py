@@ -24,6 +24,7 @@ from debugger.workspace.timespan import TimeSpan
 
 # An edit waits this long for the flow stage, or a steady drag would restart it for ever and show nothing.
 _FLOW_WAIT_SECONDS = 0.08
+_OPEN_WAIT_SECONDS = 0.03
 _LOOT_WAIT_SECONDS = 0.016
 _SHORT_RUN_EVENTS = 60_000
 _RUNNING = "Running the match"
@@ -83,10 +84,9 @@ class Workspace(QObject):
         then: Callable[[], None] | None = None,
     ) -> None:
         """Run `document` and only then show it, so that one that cannot run leaves the open match open."""
-        document = replace(document, match=normalised(document.match))
 
         def adopt(recording: Recording) -> None:
-            self._adopt(document, recording, path)
+            self._adopt(replace(document, match=recording.match), recording, path)
             if then is not None:
                 then()
 
@@ -95,7 +95,7 @@ class Workspace(QObject):
 
         work = simulating(document.match)
         self.jobs.start("open", work, adopt, label="Opening", failed=refuse, cancelled=lambda: None)
-        self.jobs.hurry("open", _FLOW_WAIT_SECONDS)
+        self.jobs.hurry("open", _OPEN_WAIT_SECONDS)
 
     def edit(self, label: str, document: Document, gesture: object = None) -> None:
         """Make an undo step, or raise InputError and change nothing. Edits of one `gesture` merge."""

@@ -4,8 +4,10 @@ import pytest
 from msgspec.structs import asdict
 
 from debugger.model.engine import Engine, schedule_of
+from debugger.model.errors import InputError
 from debugger.model.events import Kind
 from debugger.model.geometry import IDENTITY, Transform
+from debugger.model.loot import step
 from debugger.model.loot.records import FlowField, Host
 from debugger.model.loot.rules import LootEntry
 from debugger.model.loot.templates import spawn_chance
@@ -278,3 +280,9 @@ def test_a_restore_resolves_handles_by_uid_and_the_flow_field_by_its_soft_refere
     restored = deserialise(data).loot
     assert restored.agent(restored.hosts[1].attach_to).uid == 7
     assert restored.hosts[1].flow_field == FlowField("Arena")
+
+
+def test_endless_claims_over_many_items_are_refused(monkeypatch):
+    monkeypatch.setattr(step, "MAX_DROPS_SEARCHED", 100)
+    with pytest.raises(InputError, match="claims and flags"):
+        record(*(agent(0, uid) for uid in range(20)), *[order(1, "claim_loot")] * 3, loot=loot())

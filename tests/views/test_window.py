@@ -8,6 +8,7 @@ from debugger.model.document import Document
 from debugger.model.flow import context
 from debugger.views.application import window_in
 from debugger.views.frame.error_sink import ErrorSink
+from debugger.views.transport.bar import TransportBar
 from tests.builders import document, sample, show, start
 from tests.driving import panel, press
 
@@ -83,3 +84,19 @@ def test_a_layout_comes_back_as_it_was_left(window, tmp_path):
     assert docks.docks["why"].isVisible()
     again.close()
     again.deleteLater()
+
+
+def test_space_still_plays_after_the_focused_panel_is_hidden(window):
+    workspace = show(window, sample("deathmatch"))
+    panel(window, "rules")
+    window.shell.docks.focus_panel("rules")
+    press(window, "Ctrl+2", "Space")
+    assert window.shell.playback.direction == 1 and workspace.cursor.tick >= 9006
+
+
+def test_a_long_notice_takes_no_more_height_than_it_needs(window):
+    bar = window.findChild(TransportBar)
+    height = bar.height()
+    window.shell.notices.post("word " * 60)
+    window.settle()
+    assert bar.height() == height and window.shell.notices.height() < 55

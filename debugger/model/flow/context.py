@@ -45,6 +45,10 @@ class FlowContext:
         self.slot = slot
         self._budget = MAX_ACTIONS_PER_CAUSE
 
+    @property
+    def is_spent(self) -> bool:
+        return self._budget < 0
+
     def spend(self, cause: int) -> bool:
         """Count one start or observer action against its input or timer; False means drop it."""
         self._budget -= 1

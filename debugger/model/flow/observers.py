@@ -6,7 +6,7 @@ from debugger.model.flow.events import ObserverHeard, TimerFired
 from debugger.model.flow.rules import EndReason, Observer, Trigger
 from debugger.model.flow.state import Timer
 from debugger.model.flow.timers import set_timer
-from debugger.model.tags import matches_as
+from debugger.model.tags import TagPath, matches_as, tag_path
 
 
 def hears(observer: Observer, when: Trigger, tag: str, reason: EndReason | None = None) -> bool:
@@ -23,6 +23,9 @@ class Observers:
         self._context = context
         self._perform = perform
         self._hearing: dict[tuple[Trigger, str, EndReason | None], list[int]] = {}
+        self._by_path: dict[TagPath, list[int]] = {}
+        for place, observer in enumerate(context.rules.observers):
+            self._by_path.setdefault(tag_path(observer.tag or ""), []).append(place)
         self.scorers = [place for place, o in enumerate(context.rules.observers) if o.when == "score"]
 
     def notify(
@@ -30,20 +33,20 @@ class Observers:
     ) -> None:
         places = self._hearing.get((when, tag, reason))
         if places is None:
-            observers = self._context.rules.observers
-            places = [place for place, observer in enumerate(observers) if hears(observer, when, tag, reason)]
+            path, observers = tag_path(tag), self._context.rules.observers
+            near = (place for depth in range(len(path)) for place in self._by_path.get(path[: depth + 1], ()))
+            places = sorted(place for place in near if hears(observers[place], when, tag, reason))
             self._hearing[when, tag, reason] = places
         for place in places:
             self._fire(place, cause, run, None if run is None else tag)
+            if self._context.is_spent:
+                break
 
     def notify_score(self, score: int, cause: int) -> None:
-        state = self._context.state
+        state, observers = self._context.state, self._context.rules.observers
         for place in self.scorers:
-            if (
-                score >= (self._context.rules.observers[place].count or 0)
-                and place not in state.spent_observers
-            ):
-                state.spent_observers += (place,)
+            if place not in state.spent_observers and score >= (observers[place].count or 0):
+                state.spent_observers = {**state.spent_observers, place: state.tick}
                 self._fire(place, cause, None, None)
 
     def timer_fired(self, timer: Timer, place: int) -> None:

@@ -57,7 +57,8 @@ class FlowState(Struct, gc=False):
     screens: dict[str, tuple[Showing, ...]] = {}
     scores: dict[str, int] = {}
     team_scores: dict[str, int] = {}
-    spent_observers: tuple[int, ...] = ()
+    # Score observers that have fired, and when. Replaced, never changed, so copies can share it.
+    spent_observers: dict[int, int] = {}
 
     def copy(self) -> FlowState:
         return replace(

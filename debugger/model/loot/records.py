@@ -63,6 +63,9 @@ class Request(Struct, frozen=True, gc=False):
     def ref(self) -> DropRef:
         return DropRef(self.owner.since, self.owner_uid, self.entry, self.repeat)
 
+    def is_named(self, ref: DropRef) -> bool:
+        return self.owner_uid == ref.owner and self.ref == ref
+
 
 class Drop(Struct, frozen=True, gc=False):
     """A request once rolled. Its serial, given in sorted order, is also its loot's UID."""

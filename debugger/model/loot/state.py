@@ -34,6 +34,7 @@ class LootState(Struct, gc=False):
     busy: dict[int, int] = {}
     items: dict[int, Item] = {}
     flagged: list[int] = []
+    drops_searched: int = 0
 
     # Heaps of `tick * PER_TICK + UID or serial`. An entry that was overtaken is ignored when it comes up.
     removals: list[int] = []

@@ -6,9 +6,11 @@ from operator import attrgetter
 from msgspec.structs import replace
 
 from debugger.model.commands import Command
+from debugger.model.errors import InputError
 from debugger.model.events import Kind, child_key
 from debugger.model.geometry import IDENTITY, compose, relative_to
 from debugger.model.inputs import ClaimLoot, FlagHost
+from debugger.model.limits import MAX_DROPS_SEARCHED
 from debugger.model.loot import events, items
 from debugger.model.loot.context import LootContext
 from debugger.model.loot.events import BORN, DESTROYED, FLAGGED, POOLED, SKIPPED, TAKEN, TRIMMED
@@ -52,6 +54,11 @@ class LootStep:
         state.pool.settle(state.tick)
 
     def _flag_all(self, bereaved: list[tuple[int, int]], orders: list[Command]) -> None:
+        # Each order searches the live drops, so their number times the drops' is what must be bounded.
+        self._state.drops_searched += len(orders) * (len(self._state.busy) + len(self._state.items))
+        if self._state.drops_searched > MAX_DROPS_SEARCHED:
+            reason = f"claims and flags times live drops pass the limit of {MAX_DROPS_SEARCHED:,}"
+            raise InputError(reason, f"tick {self._state.tick:,}")
         for serial, cause in sorted(bereaved):
             self._orphan(serial, cause)
         for command in orders:
@@ -134,13 +141,13 @@ class LootStep:
 
     def _flag_by_order(self, order: FlagHost, key: int) -> None:
         drops = (_drop_of(self._state.hosts[number]) for number in self._state.busy.values())
-        drop = next((drop for drop in drops if drop.request.ref == order.drop), None)
+        drop = next((drop for drop in drops if drop.request.is_named(order.drop)), None)
         if drop is None or not self._flag(drop.serial, events.HostFlagged, key):
             self._missed(order, key)
 
     def _claim_by_order(self, order: ClaimLoot, key: int) -> None:
         item = next(
-            (item for item in self._state.items.values() if item.drop.request.ref == order.drop), None
+            (item for item in self._state.items.values() if item.drop.request.is_named(order.drop)), None
         )
         if item is not None and items.can_claim(item, self._state.tick):
             items.claim_item(self._context, item, key)

@@ -14,7 +14,7 @@ from debugger.views.chains.lane_painter import LanePainter, dot_y
 from debugger.views.kit.bands import band_boxes, draw_bands
 from debugger.views.kit.painting import NO_BRUSH, Face, draw_box, draw_hint, draw_text, keeping_ends, smooth
 from debugger.views.kit.theme import Theme, current_theme, mix
-from debugger.views.kit.time_axis import LEFT_GUTTER, TimeAxis, draw_cursor, draw_marks, veil_future
+from debugger.views.kit.time_axis import TimeAxis, draw_cursor, draw_marks, veil_future
 from debugger.workspace.workspace import Workspace
 
 RULER_HEIGHT = 24
@@ -35,7 +35,7 @@ class Timeline(QAbstractScrollArea):
 
     def axis(self) -> TimeAxis:
         # The whole width, so that the scroll bar takes from the gutter and the plots stay aligned.
-        return TimeAxis.across(self.workspace.span, self.width())
+        return TimeAxis.across(self.workspace, self.width())
 
     def band_rows(self) -> list[tuple[float, float]]:
         count = min(_MOST_BAND_ROWS, len(self.workspace.recording.derived(PhaseHistory).rows))
@@ -127,7 +127,7 @@ class Timeline(QAbstractScrollArea):
                 )
             face: Face = "bold" if is_selected else "normal"
             draw_text(
-                painter, 9, top + pitch / 2, keeping_ends(player, LEFT_GUTTER - 14, face), theme.text, face
+                painter, 9, top + pitch / 2, keeping_ends(player, axis.left - 14, face), theme.text, face
             )
             lane_painter.draw_state(player, top, pitch)
         painter.setClipRect(QRectF(axis.left - 5, area.top(), axis.right - axis.left + 10, area.height()))

@@ -93,6 +93,12 @@ class Dock(QDockWidget):
     def _on_visibility(self, visible: bool) -> None:
         # Qt parks a dock that is behind a tab outside the window, and may still call it visible.
         in_front = visible and (self.isFloating() or self.geometry().right() >= 0)
+        if (
+            not in_front
+            and self._panel is not None
+            and self._panel.isAncestorOf(self.window().focusWidget() or self)
+        ):
+            self.window().setFocus()
         if self._panel is not None or (in_front and self.window().isVisible()):
             self.panel().set_in_front(in_front)
 
@@ -141,6 +147,8 @@ class Docks(QObject):
         saved = self._settings.value(f"layouts/{name}")
         if isinstance(saved, QByteArray):
             self._window.restoreState(saved, _LAYOUT_VERSION)
+        # Qt would hand a hidden panel's focus to the first button, and Space would press that.
+        self._window.setFocus()
         self.layout_changed.emit()
 
     def remember(self) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Literal
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QPushButton, QWidget
 
 from debugger.views.kit.widgets import column, flat_button, label, menu_text, row
@@ -42,13 +43,23 @@ class Notices(QWidget):
         self._frames[topic], self.texts[topic] = frame, text
         if len(self._frames) > _MOST_SHOWN:
             self.dismiss(min(self._frames, key=lambda other: self._frames[other].property("asks")))
+        frame.show()
+        self._fit()
         self.show()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
+
+    def _fit(self) -> None:
+        # Left alone, wrapped labels ask for the height that they would need when narrow.
+        self.setFixedHeight(max(0, self._column.heightForWidth(self.window().width() - 20)))
 
     def dismiss(self, topic: str) -> None:
         if (frame := self._frames.pop(topic, None)) is not None:
             del self.texts[topic]
             frame.hide()
             frame.deleteLater()
+        self._fit()
         self.setVisible(bool(self._frames))
 
     def _button(self, topic: str, text: str, run: Callable[[], object]) -> QPushButton:

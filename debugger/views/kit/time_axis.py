@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator
+from functools import lru_cache
 from operator import attrgetter
 
 from PySide6.QtCore import QRectF, Qt
@@ -9,10 +10,11 @@ from PySide6.QtGui import QColor, QPainter, QWheelEvent
 
 from debugger.analysis.wording import short_clock
 from debugger.views.kit.glyphs import draw_glyph
+from debugger.views.kit.painting import text_width
 from debugger.views.kit.theme import Theme, faded
 from debugger.workspace.timespan import Mark, TimeSpan
+from debugger.workspace.workspace import Workspace
 
-LEFT_GUTTER = 96
 RIGHT_GUTTER = 132
 _RULER_STEPS = (
     0.001,
@@ -41,14 +43,23 @@ _MARK_PIXELS = 5
 _tick = attrgetter("tick")
 
 
+@lru_cache(maxsize=4)
+def _left_gutter(players: tuple[str, ...]) -> int:
+    widest = max((text_width(player, "bold") for player in players), default=0)
+    return int(min(160, max(96, widest + 20)))
+
+
 class TimeAxis:
     def __init__(self, start: float, end: float, left: float, right: float) -> None:
         self.start, self.end, self.left, self.right = start, end, left, max(right, left + 1)
         self.scale = (self.right - left) / max(end - start, 1e-9)
 
     @classmethod
-    def across(cls, span: TimeSpan, width: int) -> "TimeAxis":
-        return cls(span.start, span.end, LEFT_GUTTER, width - RIGHT_GUTTER)
+    def across(cls, workspace: Workspace, width: int) -> "TimeAxis":
+        span = workspace.span
+        return cls(
+            span.start, span.end, _left_gutter(workspace.recording.match.players), width - RIGHT_GUTTER
+        )
 
     def x(self, tick: float) -> float:
         return self.left + (tick - self.start) * self.scale

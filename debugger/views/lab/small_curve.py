@@ -54,5 +54,5 @@ class SmallCurve(Panel):
         self.plot.show_curve(curve, length)
         title = f"{'Double kills' if length == 2 else f'Chains of {length}'} per kill, by limit"
         if curve is not None and not (len(curve.gaps) and curve.names):
-            title = "Add eliminations to see their chain curve"
+            title = "No chain curve: no two kills count"
         self._title.setText(study.trouble or (f"{title} (stale)" if curve and study.is_running else title))

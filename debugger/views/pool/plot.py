@@ -43,11 +43,19 @@ class PoolPlot(pg.GraphicsView):  # type: ignore[misc]
         self.setMinimumSize(320, 74)
 
     def axis(self) -> TimeAxis:
-        return TimeAxis.across(self._workspace.span, self.width())
+        return TimeAxis.across(self._workspace, self.width())
 
     def refresh(self) -> None:
         workspace, axis, theme = self._workspace, self.axis(), current_theme()
-        drawn = workspace.recording.loot, workspace.baseline.loot, axis.start, axis.end, self.size(), theme
+        drawn = (
+            workspace.recording.loot,
+            workspace.baseline.loot,
+            axis.start,
+            axis.end,
+            axis.left,
+            self.size(),
+            theme,
+        )
         if drawn != self._drawn and self._box is not None:
             self._drawn = drawn
             self._set_curves(self._box, axis, theme)
