@@ -1,6 +1,6 @@
 """The sliders and the was/now table."""
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QScrollArea, QWidget
 
 from debugger.analysis.was_now import Reading, readings
@@ -38,9 +38,12 @@ class TuningPanel(Panel):
         self.table.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._sliders = column(spacing=4)
         self._sliders.setContentsMargins(7, 2, 7, 0)
-        self._content = column(self._sliders, self.table, None, spacing=2)
+        parts = column(self._sliders, self.table, spacing=2)
+        for make in shell.tuning_extras:
+            parts.addWidget(make(), 100)
+        parts.addStretch(1)
         content = QWidget()
-        content.setLayout(self._content)
+        content.setLayout(parts)
         scroller = QScrollArea(widgetResizable=True)
         scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -50,11 +53,6 @@ class TuningPanel(Panel):
         self.refresh_on(workspace.document_changed, workspace.recording_changed, workspace.baseline_changed)
         self.refresh_on(shell.tuning.changed)
         workspace.cursor_changed.connect(self._on_cursor)
-        QTimer.singleShot(0, self, self._add_extras)
-
-    def _add_extras(self) -> None:
-        for make in self._shell.tuning_extras:
-            self._content.insertWidget(self._content.count() - 1, make(), 100)
 
     def _on_cursor(self) -> None:
         if self._shell.tuning.from_cursor:
