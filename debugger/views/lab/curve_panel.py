@@ -62,9 +62,8 @@ class CurvePanel(StudyPanel):
             self.table,
             spacing=3,
         )
-        body = row(self.plot.widget, side)
+        self._body = body = row(self.plot.widget, side)
         body.setStretch(0, 6)
-        body.setStretch(1, 4)
         self.set_body(body)
 
     @property
@@ -86,6 +85,8 @@ class CurvePanel(StudyPanel):
             )
             return
         self.length = self.length if self.length in curve.names else next(iter(curve.names))
+        # Many matches add a column of intervals.
+        self._body.setStretch(1, 6 if curve.members[1:] else 4)
         solving = self.view == "Target"
         for view, button in self.buttons.items():
             button.setChecked(view == self.view)

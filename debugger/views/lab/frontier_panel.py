@@ -1,5 +1,6 @@
 """The pool's heat map and frontier, a budget, and the best setting within it."""
 
+import math
 from functools import partial
 
 import numpy as np
@@ -15,6 +16,7 @@ from debugger.analysis.lab.statistics import examples
 from debugger.analysis.wording import number
 from debugger.model.errors import InputError
 from debugger.model.limits import MAX_NUMBER
+from debugger.model.match import Match
 from debugger.views.kit.number_field import NumberField
 from debugger.views.kit.theme import current_theme
 from debugger.views.kit.widgets import column, flat_choice, label, row, set_tone
@@ -32,6 +34,7 @@ class FrontierPanel(StudyPanel):
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell, "pool-frontier.png")
         self.budget = Budget()
+        self._is_budget_typed = False
         self.best: int | None = None
         self._grid: Grid | None = None
         self._drawn: object = None
@@ -53,15 +56,15 @@ class FrontierPanel(StudyPanel):
         body = row(left, self._make_side())
         body.setStretch(0, 1)
         self.set_body(body)
-        self.refresh_on(shell.workspace.document_changed)
+        self.refresh_on(shell.workspace.document_changed, shell.workspace.baseline_changed)
 
     def _make_side(self) -> QScrollArea:
         self.figure = flat_choice(
             "What the budget limits",
             (f"Budget: {name}" for name in _FIGURES),
-            lambda f: self._set_budget(f, self.budget.most),
+            self.choose_figure,
         )
-        self.most = NumberField("Budget", lambda most: self._set_budget(self.budget.figure, most))
+        self.most = NumberField("Budget", self.set_budget)
         self.host_size = NumberField("A host's size in bytes, or 0 if unknown", self._set_host_size, "B")
         for field in (self.most, self.host_size):
             field.setFixedSize(64, 22)
@@ -90,6 +93,8 @@ class FrontierPanel(StudyPanel):
             self.show_hint(study, "Nothing drops loot here yet. Give agents or players a loot entry.")
             return
         host_bytes = workspace.document.lab.host_bytes
+        if not self._is_budget_typed:
+            self.budget = self._baseline_budget(grid)
         self.best = best_cell(grid, self.budget)
         self._draw(grid, host_bytes)
         self.figure.setCurrentIndex(self.budget.figure)
@@ -134,11 +139,22 @@ class FrontierPanel(StudyPanel):
         self.caveat.setText(text)
         set_tone(self.caveat, "warning" if changes else "muted")
 
-    def _set_budget(self, figure: int, most: float) -> None:
+    def choose_figure(self, figure: int) -> None:
+        """A number typed for one figure means nothing for another."""
+        if figure != self.budget.figure:
+            self.budget, self._is_budget_typed = Budget(figure), False
+            self.request_refresh()
+
+    def set_budget(self, most: float) -> None:
         if most < 0:
             raise InputError("a budget cannot be negative")
-        self.budget = Budget(figure, most)
+        self.budget, self._is_budget_typed = Budget(self.budget.figure, most), True
         self.request_refresh()
+
+    def _baseline_budget(self, grid: Grid) -> Budget:
+        """What the baseline's cell spends: always within reach, and not moved by Apply."""
+        cell = _nearest_cell(grid, self.shell.workspace.baseline.match)
+        return Budget(self.budget.figure, math.ceil(grid.figures[cell, self.budget.figure]))
 
     def _set_host_size(self, size: float) -> None:
         if size != int(size) or not 0 <= size <= MAX_NUMBER:
@@ -154,14 +170,9 @@ class FrontierPanel(StudyPanel):
     def _press(self, plot: HeatMap | FrontierPlot, at: QPointF) -> None:
         self._apply(plot.cell_near(at))
 
-    def _present_cell(self, grid: Grid, across: int = 0, up: int = 0) -> int:
-        pool = self.shell.workspace.match.loot.pool
-        x, y = HeatMap.place_of(grid, pool.idle_life_span, pool.minimum)
-        return int(np.hypot(*(self.heat_map.places - (x + across, y + up)).T).argmin())
-
     def _step(self, across: int, up: int) -> None:
         if self._grid is not None:
-            self._apply(self._present_cell(self._grid, across, up))
+            self._apply(_nearest_cell(self._grid, self.shell.workspace.match, across, up))
 
     def _hover(self, plot: HeatMap | FrontierPlot, at: QPointF | None) -> None:
         text, grid = _LEGEND, self._grid
@@ -177,10 +188,18 @@ class FrontierPanel(StudyPanel):
 
     def _offer(self, plot: HeatMap | FrontierPlot, at: QPointF | None, where: QPoint) -> None:
         if (grid := self._grid) is not None:
-            cell = self._present_cell(grid) if at is None else plot.cell_near(at)
+            cell = _nearest_cell(grid, self.shell.workspace.match) if at is None else plot.cell_near(at)
             offer_behind(self.shell, self._behind(grid, cell), where)
 
     def _open_best(self) -> None:
         if self._grid is not None and self.best is not None:
             which = "highest" if self.budget.figure == WORST_TICK else "typical"
             open_behind(self.shell, self._behind(self._grid, self.best), which)
+
+
+def _nearest_cell(grid: Grid, match: Match, across: int = 0, up: int = 0) -> int:
+    """To the match's setting, after so many steps."""
+    x, y = HeatMap.place_of(grid, match.loot.pool.idle_life_span, match.loot.pool.minimum)
+    shape = len(grid.life_spans), len(grid.minimums)
+    place = math.ceil(x + across) - 1, math.ceil(y + up) - 1
+    return int(np.ravel_multi_index(place, shape, mode="clip"))

@@ -153,7 +153,7 @@ class SweepPanel(StudyPanel):
         room, self._shown = 0.6 * self.width() - 50 - sum(c.width for c in columns), []
         for measure in [chosen, *(other for other in self._measures if other is not chosen)]:
             has_interval = bool(sweep.members[1:]) and measure.kind != "peak"
-            room -= (width := max(text_width(measure.title, "small") + 14, 145 if has_interval else 60))
+            room -= (width := max(text_width(measure.title, "small") + 14, 140 if has_interval else 60))
             if room >= 0 or measure is chosen:
                 columns.append(Column(measure.title, width / 1000, "right"))
                 self._shown.append(measure)

@@ -302,3 +302,26 @@ def test_an_empty_panel_says_what_to_do_and_its_controls_have_names(window, name
     assert panel.hint.isVisible() and "Working" not in panel.hint.text() and panel.hint.text()
     assert all(w.accessibleName() for kind in (QLineEdit, QComboBox) for w in panel.findChildren(kind))
     assert all(w.accessibleName() or w.text() for w in panel.findChildren(QAbstractButton) if w.isVisible())
+
+
+def test_an_untyped_budget_is_what_the_baseline_spends(qtbot, window):
+    panel = panel_on(window, growing_waves(), "frontier")
+    baseline = score_of(window.shell.workspace.baseline).pool
+    assert panel.budget.most == baseline.worst_tick and panel.apply.isEnabled()
+    enter(qtbot, window, panel.most, "1")
+    qtbot.keyClick(panel.figure, Qt.Key.Key_Up)
+    qtbot.keyClick(panel.figure, Qt.Key.Key_Up)
+    window.settle()
+    assert panel.budget.most == baseline.totals.created and panel.apply.isEnabled()
+    window.shell.tuning.tune({"PoolIdleLifeSpan": 300})
+    window.settle()
+    assert panel.budget.most == baseline.totals.created
+
+
+def test_a_refused_number_of_seeds_stays_to_be_corrected(window):
+    panel = panel_on(window, sample("deathmatch"), "curve")
+    window.shell.actions.trigger("lab.seeds")
+    answer(window, Prompt, "many")
+    assert "whole number, not 'many'" in window.findChild(Prompt).error.text()
+    answer(window, Prompt, 2)
+    assert panel.source.box.currentText() == "2 seeds"
