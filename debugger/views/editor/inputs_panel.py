@@ -39,14 +39,14 @@ class InputsPanel(Panel):
         self.details = Details(shell, "Selected input", self._roots)
         self.filter = QLineEdit(placeholderText="Filter", clearButtonEnabled=True)
         self.filter.setAccessibleName("Filter the inputs")
-        self.filter.setMinimumWidth(50)
+        self.filter.setFixedWidth(120)
         self.buttons = self._make_buttons()
         self.write_out = flat_button(
             "Turn traffic into inputs", partial(self._attempt, self._commands.write_traffic)
         )
-        self.header_widgets = [self.write_out]
+        self.header_widgets = [self.write_out, self.filter]
         layout = row(
-            column(row(self.filter, *self.buttons.values(), spacing=1), self.table, spacing=2), self.details
+            column(row(*self.buttons.values(), None, spacing=1), self.table, spacing=2), self.details
         )
         layout.setStretch(0, 11)
         layout.setStretch(1, 10)
@@ -97,6 +97,10 @@ class InputsPanel(Panel):
             "No input has those words." if match.inputs else "No inputs yet. Add puts one at the cursor."
         )
         self._show_selection()
+
+    def set_in_front(self, in_front: bool) -> None:
+        super().set_in_front(in_front)
+        self._follow_selection()
 
     def show_ids(self, ids: set[int]) -> None:
         self._wanted = ids

@@ -128,10 +128,12 @@ class InputsTable(RowView):
         state = "muted" if written.muted else "past end" if tick > recording.last_tick else ""
         is_dim = bool(state) or tick > self._workspace.cursor.tick
         glyph, colour = _GLYPHS[type(written)]
+        text = describe_action(written, lambda tag: short_tag(recording, tag))
         return [
             Cell(clock(tick, recording.match.tick_rate), theme.muted, face="mono"),
             Cell(
-                describe_action(written, lambda tag: short_tag(recording, tag)),
+                # An elimination begins with a name, which stays as it was typed.
+                text if isinstance(written, inputs.Elimination) else text[:1].upper() + text[1:],
                 theme.muted if is_dim else None,
                 glyph,
                 theme.muted if state else getattr(theme, colour),

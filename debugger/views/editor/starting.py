@@ -39,37 +39,30 @@ class RecentFiles(QObject):
     def __init__(self, shell: Shell, disk: DiskFile) -> None:
         super().__init__(shell)
         self._shell = shell
+        self._state = state_of(shell)
         self._menu = shell.actions.menu("File/Open recent", 10)
         self._menu.aboutToShow.connect(self._fill)
         disk.saved.connect(self._remember_saved_file)
 
-    def paths(self) -> list[Path]:
-        saved = self._shell.settings.value("recent_files")
-        # An ini file gives a list of one back as a plain text.
-        return [Path(str(name)) for name in (saved if isinstance(saved, list) else [saved]) if name]
-
     def open(self, path: Path) -> None:
         if not path.exists():
-            self._store([other for other in self.paths() if other != path])
+            self._state.set_recent_paths([other for other in self._state.recent_paths() if other != path])
             raise InputError("it is no longer there", file=str(path))
         open_path(self._shell, path)
 
     def _remember_saved_file(self) -> None:
         if self._shell.workspace.path is not None:
-            state_of(self._shell).remember_recent(self._shell.workspace.path)
-
-    def _store(self, paths: list[Path]) -> None:
-        self._shell.settings.setValue("recent_files", [str(path) for path in paths])
+            self._state.remember_recent(self._shell.workspace.path)
 
     def _fill(self) -> None:
         self._menu.clear()
-        for path in self.paths():
+        for path in self._state.recent_paths():
             self._shell.offer(self._menu, f"{path.name}  –  {path.parent}", partial(self.open, path))
         if self._menu.isEmpty():
             self._menu.addAction("No recent files").setEnabled(False)
         else:
             self._menu.addSeparator()
-            self._shell.offer(self._menu, "Clear this list", partial(self._store, []))
+            self._shell.offer(self._menu, "Clear this list", partial(self._state.set_recent_paths, []))
 
 
 class RecoveryOffers(QObject):

@@ -114,8 +114,16 @@ def install(shell: Shell) -> None:
         )
     _add_samples(shell)
     shell.files_dropped.connect(partial(opening.open_dropped, shell))
+    shell.docks.layout_changed.connect(partial(_raise_log, shell))
     shell.closing.connect(state.stop_following)
     shell.why_extras.append(partial(why_lines, shell))
+
+
+def _raise_log(shell: Shell) -> None:
+    """A log holds no loot, so QA would otherwise meet an empty pool."""
+    docks, observed = shell.docks, shell.workspace.document.observed
+    if docks.layout == "QA" and observed and observed.phases and not docks.docks["log"].isHidden():
+        docks.show_panel("log")
 
 
 def _add_samples(shell: Shell) -> None:

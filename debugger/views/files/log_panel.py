@@ -73,6 +73,7 @@ class LogPanel(Panel):
         self.setLayout(column(self.rows, self.summary, self.note, spacing=4))
         self.setContentsMargins(3, 0, 3, 5)
         self.refresh_on(workspace.recording_changed, workspace.document_changed, workspace.selection_changed)
+        workspace.opened.connect(lambda: self.view.setCurrentIndex(0))
 
     def refresh(self) -> None:
         workspace, observed = self._workspace, self._workspace.document.observed

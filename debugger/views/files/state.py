@@ -37,12 +37,16 @@ class FilesState(QObject):
         if self.following is not None:
             self.following.stop()
 
-    def remember_recent(self, path: Path) -> None:
-        settings = self._shell.settings
-        saved = settings.value("recent_files")
+    def recent_paths(self) -> list[Path]:
+        saved = self._shell.settings.value("recent_files")
         # An ini file gives a list of one back as plain text.
-        names = [str(path.absolute()), *filter(None, saved if isinstance(saved, list) else [saved])]
-        settings.setValue("recent_files", list(dict.fromkeys(names))[:MAX_RECENT_FILES])
+        return [Path(str(name)) for name in (saved if isinstance(saved, list) else [saved]) if name]
+
+    def set_recent_paths(self, paths: list[Path]) -> None:
+        self._shell.settings.setValue("recent_files", list(dict.fromkeys(map(str, paths)))[:MAX_RECENT_FILES])
+
+    def remember_recent(self, path: Path) -> None:
+        self.set_recent_paths([path.absolute(), *self.recent_paths()])
 
     def _forget(self) -> None:
         self.matches = []

@@ -3,6 +3,7 @@
 from PySide6.QtWidgets import QWidget
 
 from debugger.analysis.problems.finding import CODES
+from debugger.analysis.subjects import Focus
 from debugger.model.checks import (
     AccoladeBreak,
     Breakpoint,
@@ -64,7 +65,9 @@ class BreakpointDialog(FormDialog):
             dict.fromkeys(f for kind in self._fields.values() for f in kind.values())
         )
         self.set_fields(self.kind, *self._rows)
-        if old is not None:
+        if old is None:
+            self._start_from(desk.workspace.focus)
+        else:
             self.kind.set_value(type(old))
             for name, field in self._fields[type(old)].items():
                 field.set_value(getattr(old, name))
@@ -73,6 +76,15 @@ class BreakpointDialog(FormDialog):
 
     def commit(self) -> None:
         self._desk.put_breakpoint(self._breakpoint(), self._old)
+
+    def _start_from(self, focus: Focus) -> None:
+        if focus.tag is not None:
+            self.phase.set_value(focus.tag)
+        elif focus.host is not None:
+            self.kind.set_value(HostBreak)
+        elif focus.player is not None:
+            self.kind.set_value(AccoladeBreak)
+            self.player.set_value(focus.player)
 
     def _breakpoint(self) -> Breakpoint:
         kind = self.kind.value()

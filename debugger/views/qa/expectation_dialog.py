@@ -5,6 +5,7 @@ from typing import get_args
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from debugger.analysis.check_wording import describe_condition
+from debugger.analysis.subjects import Focus
 from debugger.model.checks import (
     AccoladeCount,
     Condition,
@@ -77,7 +78,9 @@ class ExpectationDialog(FormDialog):
             *(self.accolade, self.player, self.figure, self.at_least, self.at_most, self._order),
         ]
         self.set_fields(self.statement, *self._rows)
-        if old is not None:
+        if old is None:
+            self._start_from(desk.workspace.focus)
+        else:
             self._fill(old)
         self.statement.currentIndexChanged.connect(self._show_kind)
         self.subject.currentIndexChanged.connect(self._show_kind)
@@ -114,6 +117,15 @@ class ExpectationDialog(FormDialog):
         self._step_list.clear()
         texts = (describe_condition(step, as_step=True) for step in self._steps)
         self._step_list.addItems([f"{place}. {text}" for place, text in enumerate(texts, 1)])
+
+    def _start_from(self, focus: Focus) -> None:
+        if focus.tag is not None:
+            self.phase.set_value(focus.tag)
+        elif focus.host is not None:
+            self.subject.set_value(PoolCount)
+        elif focus.player is not None:
+            self.subject.set_value(AccoladeCount)
+            self.player.set_value(focus.player)
 
     def _fill(self, old: Expectation) -> None:
         that = conditions_of(old)[-1]

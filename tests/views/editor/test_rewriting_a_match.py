@@ -194,3 +194,11 @@ def test_the_shortcuts_page_lists_every_key_and_no_key_has_two_meanings(hands):
     listed = {entry.label for entry in QApplication.activeModalWidget().shown}
     assert {action.label for action in hands.shell.actions.entries.values() if action.keys} <= listed
     hands.press("Esc")
+
+
+def test_inputs_shows_a_selection_made_while_it_was_behind_a_tab(hands):
+    show(hands.window, document(kill(1), kill(2)))
+    chosen = hands.workspace.match.inputs[1].id
+    hands.panel("pool")
+    hands.workspace.select(EventSubject(chosen))
+    assert hands.panel("inputs").table.ids == {chosen}

@@ -253,3 +253,17 @@ def test_keys_walk_problems_and_their_repeats(qtbot, window, desk):
         window.settle()
         ticks.append(workspace.cursor.tick)
     assert ticks == [30, 60, 90, 60]
+
+
+@pytest.mark.parametrize("entry", ["Break when", "Expect that"])
+def test_something_else_starts_from_the_thing_that_was_clicked(window, desk, entry):
+    show(window, sample("deathmatch"))
+    for place, subject, field, name in (
+        ("phases", PhaseSubject("GamePhase.PostGame"), "phase", "GamePhase.PostGame"),
+        ("chains", PlayerSubject("Dee"), "player", "Dee"),
+    ):
+        desk.workspace.select(subject)
+        right_click(window, place, subject, entry, "Something else")
+        form = dialog(window)
+        assert getattr(form, field).isVisible() and getattr(form, field).value() == name
+        form.reject()
