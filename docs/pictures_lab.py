@@ -1,6 +1,5 @@
 """The pictures of the tuner's guide. Each stage carries on from the one before."""
 
-from debugger.analysis.lab.frontier import CREATED
 from debugger.formats.bundled import sample_path
 from debugger.formats.opening import read_matches
 
@@ -23,7 +22,6 @@ def _pool(window):
     _limit(window)
     window.shell.actions.trigger("lab.one")
     panel = window.shell.docks.show_panel("frontier")
-    panel.choose_figure(CREATED)
     panel.set_budget(80)
     window.settle()
     return window.shell.docks.docks["frontier"]

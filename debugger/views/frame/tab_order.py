@@ -29,11 +29,9 @@ def _controls(window: QMainWindow) -> Iterator[QWidget]:
     """In Qt's order, which is right within a panel."""
     widget = window.nextInFocusChain()
     while widget is not None and widget is not window:
-        if (
-            widget.focusPolicy() != Qt.FocusPolicy.NoFocus
-            and widget.isVisible()
-            and widget.window() is window
-        ):
+        # A panel that is still working holds the focus itself.
+        takes_focus = widget.focusPolicy() != Qt.FocusPolicy.NoFocus or widget is window.focusWidget()
+        if takes_focus and widget.isVisible() and widget.window() is window:
             yield widget
         widget = widget.nextInFocusChain()
 

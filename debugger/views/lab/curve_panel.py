@@ -86,7 +86,7 @@ class CurvePanel(StudyPanel):
             return
         self.length = self.length if self.length in curve.names else next(iter(curve.names))
         # Many matches add a column of intervals.
-        self._body.setStretch(1, 6 if curve.members[1:] else 4)
+        self._body.setStretch(1, 5 if curve.members[1:] else 4)
         solving = self.view == "Target"
         for view, button in self.buttons.items():
             button.setChecked(view == self.view)

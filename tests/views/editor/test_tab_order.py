@@ -30,3 +30,10 @@ def test_tab_goes_down_each_column_and_only_to_what_can_be_seen(window):
     assert docks == ["phases", "events", "chains", "rules", "tuning", "why"]
     assert all(not widget.visibleRegion().isEmpty() for widget in found if dock_of(widget) is None)
     assert stops(window, False) == found[::-1]
+
+
+def test_tab_carries_on_from_a_panel_that_holds_the_focus_itself(window):
+    window.shell.docks.show_panel("rules").setFocus()
+    window.settle()
+    move_focus(window, True)
+    assert window.focusWidget().accessibleName() == "Sections"

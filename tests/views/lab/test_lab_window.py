@@ -7,6 +7,7 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QFileDialog, QLineEdit
 
 from debugger.analysis.lab import batch
+from debugger.analysis.lab.frontier import WORST_TICK
 from debugger.analysis.lab.scores import score_of
 from debugger.formats.saving import save_document
 from debugger.views.kit.prompt import Prompt
@@ -172,6 +173,7 @@ def test_a_folder_of_playtests_is_studied_and_one_of_them_opened(qtbot, window, 
 def test_a_budget_gives_a_setting_and_a_click_applies_any(qtbot, window):
     panel = panel_on(window, growing_waves(), "frontier")
     workspace, grid = window.shell.workspace, panel.studies.pool.result[0]
+    panel.choose_figure(WORST_TICK)
     enter(qtbot, window, panel.most, "3")
     enter(qtbot, window, panel.host_size, "1024")
     assert panel.advice.text().startswith("Best: 20 s, minimum 0.") and "2.8 KiB" in panel.advice.text()
@@ -197,6 +199,7 @@ def test_a_budget_gives_a_setting_and_a_click_applies_any(qtbot, window):
 def test_advice_that_rests_on_an_assumption_says_so(qtbot, window):
     panel = panel_on(window, growing_waves(), "frontier")
     window.shell.tuning.tune({"Coin.LifeSpan": 10})
+    panel.choose_figure(WORST_TICK)
     enter(qtbot, window, panel.most, "3")
     assert panel.advice.text().startswith("Best: 10 s, minimum 0.")
     assert panel.caveat.text().endswith("With release: spawned, the best is 20 s, minimum 0.")
@@ -307,15 +310,14 @@ def test_an_empty_panel_says_what_to_do_and_its_controls_have_names(window, name
 def test_an_untyped_budget_is_what_the_baseline_spends(qtbot, window):
     panel = panel_on(window, growing_waves(), "frontier")
     baseline = score_of(window.shell.workspace.baseline).pool
-    assert panel.budget.most == baseline.worst_tick and panel.apply.isEnabled()
-    enter(qtbot, window, panel.most, "1")
-    qtbot.keyClick(panel.figure, Qt.Key.Key_Up)
-    qtbot.keyClick(panel.figure, Qt.Key.Key_Up)
-    window.settle()
-    assert panel.budget.most == baseline.totals.created and panel.apply.isEnabled()
     window.shell.tuning.tune({"PoolIdleLifeSpan": 300})
     window.settle()
-    assert panel.budget.most == baseline.totals.created
+    assert panel.budget.most == baseline.totals.created and panel.apply.isEnabled()
+    enter(qtbot, window, panel.most, "1")
+    for _ in range(WORST_TICK):
+        qtbot.keyClick(panel.figure, Qt.Key.Key_Down)
+    window.settle()
+    assert panel.budget.most == baseline.worst_tick and panel.apply.isEnabled()
 
 
 def test_a_refused_number_of_seeds_stays_to_be_corrected(window):
