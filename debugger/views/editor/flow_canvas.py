@@ -19,7 +19,7 @@ from debugger.analysis.subjects import PhaseSubject
 from debugger.model.tags import parent_of, same_tag
 from debugger.views.editor.flow_layout import Route, boxes_of, routes_of, smallest_size, title_of
 from debugger.views.kit.painting import NO_PEN, draw_box, draw_hint, draw_text, smooth, text_width
-from debugger.views.kit.theme import Theme, current_theme, faded, mix
+from debugger.views.kit.theme import Theme, current_theme, mix
 from debugger.views.kit.tips import Tips
 from debugger.views.shell import Shell
 
@@ -161,7 +161,7 @@ class FlowCanvas(QWidget):
             draw_box(
                 painter,
                 QRectF(at.x() - width / 2 - 1, at.y() - 6, width + 2, 12),
-                faded(theme.panel, 0.85),
+                theme.panel,
                 radius=2,
             )
             draw_text(painter, at.x(), at.y(), text, self._colour_of(route.link, theme), "small", "centre")

@@ -87,19 +87,22 @@ def _entry(shell: Shell, action: Action) -> Entry:
 
 
 def ranked(entries: list[Entry], wanted: str) -> list[Entry]:
-    """Those that have every word; first the labels that begin so, then those that have them all."""
+    """Those that have every word; first a panel of that name, then labels that begin so or have them all."""
     wanted = wanted.casefold().strip()
 
     def has_words(text: str) -> bool:
         return all(word in text.casefold() for word in wanted.split())
 
-    found = [entry for entry in entries if has_words(f"{entry.label} {entry.place} {entry.keys}")]
-    return sorted(found, key=lambda e: (not e.label.casefold().startswith(wanted), not has_words(e.label)))
+    def rank(entry: Entry) -> tuple[bool, ...]:
+        label = entry.label.casefold()
+        return label.removeprefix("show ") != wanted, not label.startswith(wanted), not has_words(label)
+
+    return sorted((e for e in entries if has_words(f"{e.label} {e.place} {e.keys}")), key=rank)
 
 
 class Palette(Dialog):
     def __init__(self, shell: Shell, title: str, entries: list[Entry], height: int = 380) -> None:
-        super().__init__(shell.window, title, (660, min(height, shell.window.height() - 80)))
+        super().__init__(shell.window, title, (660, height))
         self.shown: list[Entry] = []
         self._entries = entries
         self.search = QLineEdit(placeholderText="Type to search")

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Iterable, Mapping
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QLayout, QPushButton, QWidget
 
 from debugger.model.errors import InputError
 from debugger.views.kit.widgets import column, label
 
 _LONGEST_REASON = 400
+_WINDOW_FRAME = QSize(20, 60)
 _Role = QDialogButtonBox.ButtonRole
 
 
@@ -20,7 +21,7 @@ class Dialog(QDialog):
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         if size is not None:
-            self.resize(*size)
+            self.resize(QSize(*size).boundedTo(parent.screen().availableSize() - _WINDOW_FRAME))
 
     def fill(
         self,

@@ -172,3 +172,8 @@ def test_every_row_of_a_sample_opens_and_paints_within_the_panel(hands, name):
         for row in range(view.count):
             assert view.row_text(row)
             assert max(spot.left + spot.width for spot in view.spots(row)) <= view.viewport().width()
+
+
+def test_a_panel_s_name_in_the_palette_shows_that_panel(hands):
+    hands.command("rules")
+    assert hands.window.focusWidget().accessibleName() == "Sections"
