@@ -43,6 +43,10 @@ def parsing_document(text: str) -> Work[Document]:
     match = yield from _converting_match(tree)
     yield from checking_match(match)
     document: Document = _convert(sections, Document)
+    # Freeing a long file's tree is a slice's work too.
+    for part in (tree, sections):
+        yield None
+        part.clear()
     yield None
     return replace(document, match=(yield from normalising(match)))
 

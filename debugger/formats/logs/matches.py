@@ -58,7 +58,9 @@ def reading_log(path: Path, options: ImportOptions) -> Work[list[Found]]:
 
 def assembling(scanner: LogScanner, world: World, source: str, options: ImportOptions) -> Work[Found]:
     entries = without_copies(world.entries)
+    yield None
     seconds, duration = _times(entries, scanner.end_of(world), world)
+    yield None
     rule = options.rules.match.phases.rule if options.rules else _rule_of(world.engine)
     phases, messages = PhaseHistory(entries, rule), MessageHistory(bool(world.path), _known_tags(options))
     for place, entry in enumerate(entries):
@@ -67,6 +69,7 @@ def assembling(scanner: LogScanner, world: World, source: str, options: ImportOp
             messages.take(entry.says, entry.line, seconds[entry.line])
         if place % _ENTRIES_PER_SLICE == 0:
             yield None
+    yield None
     has_times = entries[-1].time is not None
     lengths = tuple(messages.chain_tags()) if messages.shown_tags and has_times else ()
     fit = fit_limit(messages.kills, lengths)
@@ -80,6 +83,7 @@ def assembling(scanner: LogScanner, world: World, source: str, options: ImportOp
         chains=ChainRules(roundest_limit(fit, _STOCK_LIMIT), tags=messages.chain_tags()),
         inputs=tuple(sorted(phases.inputs(seconds) + messages.inputs, key=lambda written: written.id)),
     )
+    yield None
     summary = [*_counts(world, entries, messages), *_assumptions(world, match, options)]
     if lengths and fit.allowed:
         summary.append(f"The logged accolades fit a ChainTimeLimit {describe_ranges(fit.allowed)}.")

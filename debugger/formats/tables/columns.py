@@ -156,7 +156,7 @@ def _words(cell: str) -> list[str]:
 
 
 def _column_named(name: str, header: Row | None, rows: Sequence[Row]) -> int:
-    cells, width = header.cells if header else [], max(len(row.cells) for row in rows)
+    cells, width = header.cells if header else (), max(len(row.cells) for row in rows)
     for column, cell in enumerate(cells):
         if cell.casefold() == name.casefold() and not name.isdecimal():
             return column

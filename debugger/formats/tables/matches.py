@@ -103,7 +103,7 @@ def _input(table: Table, row: Row, at: float, uids: dict[str, int]) -> Input:
 
 
 def _summary(table: Table, count: int, times: Times, is_shifted: bool) -> Iterator[str]:
-    layout, titles = table.layout, table.layout.header.cells if table.layout.header else []
+    layout, titles = table.layout, table.layout.header.cells if table.layout.header else ()
     names = {
         c: f"'{titles[c]}'" if any(titles[c : c + 1]) else f"column {c + 1}" for c in layout.columns.values()
     }

@@ -20,7 +20,8 @@ _EXCEL_HINT = re.compile(r'"?sep=(.)"?\s*', re.I)
 
 class Row(Struct, frozen=True, gc=False):
     line: int
-    cells: list[str]
+    # A tuple of texts, unlike a list, costs the garbage collector nothing.
+    cells: tuple[str, ...]
 
     def cell(self, column: int | None) -> str:
         return self.cells[column] if column is not None and column < len(self.cells) else ""
@@ -47,7 +48,7 @@ def rows_of(lines: Iterable[str], delimiter: str) -> Iterator[Row]:
         for cells in reader:
             trimmed = [_INVISIBLE.sub("", cell).strip() for cell in cells]
             if any(trimmed) and not (line == 1 and _EXCEL_HINT.fullmatch(delimiter.join(cells))):
-                yield Row(line, trimmed)
+                yield Row(line, tuple(trimmed))
             line = reader.line_num + 1
     except csv.Error:
         raise InputError("a cell never ends; look for a quote that is not closed", f"line {line:,}") from None
@@ -55,4 +56,4 @@ def rows_of(lines: Iterable[str], delimiter: str) -> Iterator[Row]:
 
 def is_comment(row: Row) -> bool:
     first = next(filter(None, row.cells))
-    return _COMMENT.match(first) is not None or row.cells == ["#" * len(first)]
+    return _COMMENT.match(first) is not None or row.cells == ("#" * len(first),)
