@@ -50,6 +50,7 @@ def waves(size, entries=1, **asset):
         (waves(100_000, spawn={"on_birth": LISTS}), "traffic: 10,000,000 actors, FX and sounds are over"),
         ({"traffic": {"fights": {"kills_per_minute": 1e9}}}, "eliminations are over the limit"),
         ({"traffic": {"waves": [{"count": 10**6, "size": 0}]}}, "traffic.waves[0]: the waves go on past"),
+        ({"chains": {"tags": dict.fromkeys(range(2, 2000), "A")}}, "chains.tags: there are more than"),
         ({"duration": 1e8}, "duration: expected a number of at most"),
         ({"inputs": [kill(1, f"P{n}") for n in range(1000)]}, "players: the match names more than the limit"),
     ],
@@ -99,6 +100,12 @@ def test_a_batch_frees_its_runs_as_it_goes(do):
         return gc.isenabled()
 
     assert do(work())
+
+
+def test_exploring_thousands_of_phases_keeps_to_its_budget(matchscope, file_of, tmp_path):
+    path = file_of(phases={"tags": [{"tag": f"P.N{n}"} for n in range(2000)]})
+    status, output, _ = matchscope("explore", path, "--runs", 110, "--out", tmp_path / "out")
+    assert status == 0 and "10 runs tried" in output and "110 runs" not in output
 
 
 def test_a_repro_of_the_longest_match_can_be_opened(matchscope, file_of, tmp_path):

@@ -22,6 +22,7 @@ from debugger.model.flow.observers import hears
 from debugger.model.inputs import Elimination, EndPhase, Input, StartPhase
 from debugger.model.limits import MAX_SECONDS
 from debugger.model.match import Match
+from debugger.model.recording import Recording
 from debugger.model.tags import tag_path
 from debugger.model.ticks import nearest_tick, seconds_at
 from debugger.model.validation import check_tag
@@ -155,11 +156,14 @@ def _moves(root: Case, search: Search) -> Work[list[_Move]]:
     match = root.recording.match
     started = {tag_path(change.tag) for change in root.history.phases}
     starts = root.recording.schedule.spellings.values() if search.starts is None else search.starts
-    moves = []
+    moves, spent = [], 0
     # A phase that the match never reaches is the likeliest surprise.
     for tag in sorted(starts, key=lambda tag: tag_path(tag) in started)[: search.runs]:
-        alone = Document(replace(match, inputs=(StartPhase(tag, at=0.0),)))
-        timers = (yield from quietly(running_case(alone, False))).recording.flow_events(TimerSet)
+        timers = []
+        if spent < search.runs:
+            alone = Document(replace(match, inputs=(StartPhase(tag, at=0.0),)))
+            recording = (yield from quietly(running_case(alone, False))).recording
+            timers, spent = recording.flow_events(TimerSet), spent + _cost(recording)
         moves.append(_Move((StartPhase(tag),), tuple(timer.due for timer in timers[:_TIMERS_LINED_UP])))
     moves += [_Move((EndPhase(tag),)) for tag in search.ends]
     names = list(dict.fromkeys((*match.players, "Player 1", "Player 2")))
@@ -217,8 +221,14 @@ def _trying(document: Document, with_loot: bool, tick: int, tally: _Tally) -> Wo
         raise InputError(
             f"after adding '{added[:200]}' on tick {tick:,}, {error.cause}", error.place
         ) from None
-    tally.spent += 1 + (len(case.recording.flow.events) + len(case.recording.loot)) // _EVENTS_PER_RUN
+    tally.spent += _cost(case.recording)
     return case
+
+
+def _cost(recording: Recording) -> int:
+    """Each run also goes through all of the rules."""
+    rules = len(recording.match.phases.tags) + len(recording.match.observers)
+    return 1 + (len(recording.flow.events) + len(recording.loot) + rules) // _EVENTS_PER_RUN
 
 
 def _outcome(case: Case) -> int:

@@ -11,6 +11,7 @@ from debugger.model.flow.rules import Observer
 from debugger.model.generator import generate_agents
 from debugger.model.inputs import PLAYER_KIND, AgentChange, Elimination, EndPhase, Input, SetValue, StartPhase
 from debugger.model.limits import (
+    MAX_ACCOLADES,
     MAX_DROPS,
     MAX_GENERATED_AGENTS,
     MAX_GENERATED_CONTENT,
@@ -48,6 +49,9 @@ def checking_match(match: Match, known_good: Match | None = None) -> Generator[N
 
 
 def _check_rules(match: Match) -> None:
+    for name in ("tags", "accolades"):
+        if len(getattr(match.chains, name)) > MAX_ACCOLADES:
+            raise InputError(f"there are more than the limit of {MAX_ACCOLADES:,}", f"chains.{name}")
     for place, tag in _rule_tags(match):
         check_tag(tag, place)
     _check_unique(

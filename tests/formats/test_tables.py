@@ -1,6 +1,7 @@
 import pytest
 
 from debugger.formats import text as text_files
+from debugger.formats.opening import read_matches
 from debugger.formats.tables.columns import UnknownColumns
 from debugger.model.engine import run
 from debugger.model.errors import InputError
@@ -151,3 +152,9 @@ def test_files_that_cannot_be_read_say_why(tmp_path, monkeypatch):
     for text in (CLEAN, '{"format": 1}'):
         with pytest.raises(InputError, match="over the limit"):
             table(tmp_path, text)
+
+
+def test_no_owner_stays_so_among_named_agents_when_saved_with_a_decimal_point(tmp_path):
+    path = tmp_path / "agents.csv"
+    path.write_text("time,agent\n1,-1.0\n2,Grunt_A\n")
+    assert [written.agent for written in read_matches(path)[0].document.match.inputs] == [-1, 1]

@@ -1,5 +1,6 @@
 import pytest
 
+from debugger.formats.opening import read_matches
 from debugger.formats.tags.declared import proposed_roots
 from debugger.formats.tags.ini import format_ini
 from debugger.formats.tags.sources import reading_tags
@@ -106,3 +107,11 @@ def test_a_project_is_searched_and_merged(tmp_path):
 def test_a_file_without_tags_says_what_was_expected(tmp_path):
     with pytest.raises(InputError, match=r"tags\.txt: no gameplay tag.*GameplayTagList"):
         tags_in(tmp_path, SETTINGS)
+
+
+def test_redirects_to_one_tag_in_two_spellings_give_one_phase(tmp_path):
+    path = tmp_path / "tags.ini"
+    rows = [f'+GameplayTagList=(Tag="GamePhase.{name}")' for name in "AB"]
+    rows += [f'+GameplayTagRedirects=(OldTagName="GamePhase.{a}",NewTagName="{b}")' for a, b in ("AC", "Bc")]
+    path.write_text("\n".join(rows))
+    assert len(read_matches(path)[0].document.match.phases.tags) == 1

@@ -21,7 +21,15 @@ from debugger.formats.tables.table import Table
 from debugger.formats.tables.times import Column, Times, reading_times
 from debugger.model.document import Document
 from debugger.model.errors import InputError
-from debugger.model.inputs import AGENT_STATES, FIRST_PLAYER_UID, AgentChange, AgentState, Elimination, Input
+from debugger.model.inputs import (
+    AGENT_STATES,
+    FIRST_PLAYER_UID,
+    NO_OWNER,
+    AgentChange,
+    AgentState,
+    Elimination,
+    Input,
+)
 from debugger.model.limits import MAX_NAME_LENGTH, MAX_SECONDS
 from debugger.model.loot.rules import LootAsset, LootEntry, LootRules
 from debugger.model.match import Match
@@ -32,6 +40,7 @@ _ROWS_PER_SLICE = 500
 _STATES = {state.casefold(): state for state in AGENT_STATES}
 _SUSPICIOUS_SECONDS = 6 * 3600
 _UID = re.compile(r"(-1|[0-9]{1,6})(\.0*)?|")
+_NO_OWNER = re.compile(r"-1(\.0*)?")
 _STAND_IN_ASSET = "Loot"
 Timed = list[tuple[Row, Decimal]]
 
@@ -149,7 +158,7 @@ def _renumbering(group: Timed, layout: Layout) -> Work[dict[str, int]]:
         return {}
     if len(names) > FIRST_PLAYER_UID:
         raise InputError(f"the table names more than the limit of {FIRST_PLAYER_UID:,} agents")
-    return {name: -1 if name == "-1" else uid for uid, name in enumerate(names)}
+    return {name: NO_OWNER if _NO_OWNER.fullmatch(name) else uid for uid, name in enumerate(names)}
 
 
 def _stand_in_loot(inputs: list[Input]) -> LootRules:

@@ -10,6 +10,7 @@ from debugger.model.document import Document
 from debugger.model.errors import InputError
 from debugger.model.flow.rules import Phase, PhaseRules
 from debugger.model.match import Match
+from debugger.model.tags import tag_path
 from debugger.model.work import Work
 
 
@@ -23,7 +24,9 @@ def reading_phases(path: Path, options: ImportOptions) -> Work[list[Found]]:
         raise InputError(
             "no tag looks like a phase; name their root with `matchscope import --phase-root TAG`"
         )
-    phases = tuple(map(Phase, dict.fromkeys(map(found.redirected, phases_under(tags, roots)))))
+    # Two redirects may lead to one tag in different letter case.
+    renamed = {tag_path(tag): tag for tag in map(found.redirected, phases_under(tags, roots))}
+    phases = tuple(map(Phase, renamed.values()))
     remarks = list(found.remarks)
     if not options.phase_roots:
         remarks.append(
