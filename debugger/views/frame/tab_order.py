@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabBar, QWidget
 
+from debugger.views.frame.focus_ring import ring_while_focused
+
 _ABOVE, _AMONG, _BELOW = range(3)
 
 
@@ -21,6 +23,7 @@ def move_focus(window: QMainWindow, forward: bool) -> bool:
     for widget in (*ordered[after:], *ordered[:after]):
         if _is_stop(window, widget):
             widget.setFocus(Qt.FocusReason.TabFocusReason if forward else Qt.FocusReason.BacktabFocusReason)
+            ring_while_focused(widget)
             return True
     return False
 

@@ -37,3 +37,15 @@ def test_tab_carries_on_from_a_panel_that_holds_the_focus_itself(window):
     window.settle()
     move_focus(window, True)
     assert window.focusWidget().accessibleName() == "Sections"
+
+
+def test_every_stop_shows_that_it_has_the_focus(window):
+    show(window, sample("deathmatch"))
+    window.shell.docks.show_panel("flow")
+    window.settle()
+    found = stops(window, True)
+    window.setFocus()
+    plain = [widget.grab().toImage() for widget in found]
+    for widget, before in zip(found, plain, strict=True):
+        move_focus(window, True)
+        assert widget.grab().toImage() != before, widget.accessibleName()
