@@ -131,9 +131,9 @@ class Following(QObject):
             return
         workspace, span = self._workspace, self._workspace.span
         last_tick, rate = workspace.recording.last_tick, workspace.match.tick_rate
-        # A match first seen in its first second would otherwise be watched through a one-second window.
-        if self._length <= span.width < _WIDEST_SECONDS * rate:
-            span.show(0, min(last_tick, _WIDEST_SECONDS * rate))
+        # A view of the whole match grows with it, but past a minute only if the user has widened it.
+        if self._length <= _WIDEST_SECONDS * rate < last_tick <= span.width:
+            span.show(0, _WIDEST_SECONDS * rate)
         self._length = last_tick
         if self.is_at_end:
             workspace.seek(last_tick)
