@@ -70,6 +70,7 @@ def assembling(scanner: LogScanner, world: World, source: str, options: ImportOp
         if place % _ENTRIES_PER_SLICE == 0:
             yield None
     yield None
+    is_cut = entries[-1].line == scanner.line_count and phases.finish_cut_start()
     has_times = entries[-1].time is not None
     lengths = tuple(messages.chain_tags()) if messages.shown_tags and has_times else ()
     fit = fit_limit(messages.kills, lengths)
@@ -85,6 +86,8 @@ def assembling(scanner: LogScanner, world: World, source: str, options: ImportOp
     )
     yield None
     summary = [*_counts(world, entries, messages), *_assumptions(world, match, options)]
+    if is_cut:
+        summary.append("The log stops in the middle of a start, whose rest is taken to follow the rule.")
     if lengths and fit.allowed:
         summary.append(f"The logged accolades fit a ChainTimeLimit {describe_ranges(fit.allowed)}.")
     observed = Observed(

@@ -60,6 +60,22 @@ class PhaseHistory:
         else:
             self._end(entry, entry.says.tag)
 
+    def finish_cut_start(self) -> bool:
+        """If the log stops between an Ending and its Ended, take the rest of that start to follow the rule.
+
+        A last Beginning proves no cut: in a log filtered to its phase lines, it may be the very fault.
+        """
+        last = self._entries[-1].says
+        if not (self._open and isinstance(last, PhaseLine) and last.verb == "ending"):
+            return False
+        start = self._open[-1]
+        runs = (run for runs in self._active.values() for run in runs if run not in self._open)
+        due = [run for run in runs if cancels(self._rule, run.tag, start.tag)]
+        for run in due:
+            run.cancelled_by = [*(other for other in run.cancelled_by if other is not start), start]
+            run.ended, run.was_cancelled = self._entries[-1], True
+        return bool(due)
+
     def declared(self) -> tuple[Phase, ...]:
         stubborn, spellings = self._stubborn(), dict[TagPath, str]()
         for run in self.runs:
