@@ -3,26 +3,15 @@
 from bisect import bisect_right
 from collections.abc import Callable
 from operator import attrgetter
-from typing import Generic, Protocol, TypeVar
+from typing import Generic
 
-from debugger.model.flow.state import FlowState
-from debugger.model.loot.state import LootState
+from debugger.model.stage import S, Stage
 from debugger.model.work import Work, collector_paused
-
-S = TypeVar("S", FlowState, LootState)
 
 _EVENTS_PER_SLICE = 120
 _LEAST_SPACING = 120
 # A seek leaves a state this far behind its target, so that the next steps back are short runs too.
 _TRAIL_TICKS = 24
-
-
-class Stage(Protocol[S]):
-    state: S
-
-    def run(self, until: int, pause_at: int = ...) -> bool: ...
-
-    def run_to_event(self, tick: int, event_count: int) -> None: ...
 
 
 class Keyframes(Generic[S]):

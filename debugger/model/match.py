@@ -118,6 +118,11 @@ def players_in(roots: Iterable[Input]) -> list[str]:
     ]
 
 
+def flow_part(match: Match) -> Match:
+    """Equal for two matches whose phases and chains are sure to run alike."""
+    return replace(match, name="", loot=LootRules())
+
+
 def phase_spellings(match: Match) -> dict[TagPath, str]:
     """Every phase that the match declares or mentions, in the first spelling seen, rules before inputs."""
     spellings: dict[TagPath, str] = {}

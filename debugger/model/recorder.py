@@ -9,12 +9,11 @@ from debugger.model.engine import last_tick_of, latest_end
 from debugger.model.flow.stage import FlowStage
 from debugger.model.flow.state import FlowState
 from debugger.model.keyframes import Keyframes
-from debugger.model.loot.rules import LootRules
 from debugger.model.loot.stage import LootStage
 from debugger.model.loot.state import LootState
-from debugger.model.match import Match
+from debugger.model.match import Match, flow_part
 from debugger.model.recording import Recording
-from debugger.model.schedule import Schedule, in_order, scheduling
+from debugger.model.schedule import Schedule, scheduling
 from debugger.model.tracks import FlowTrack, LootTrack
 from debugger.model.work import Work, finish
 
@@ -33,7 +32,7 @@ def simulating(
         flow = previous.flow
     else:
         flow = yield from _running_flow(schedule)
-    given = sorted(flow.passed_on + schedule.loot, key=in_order) if schedule.loot else flow.passed_on
+    given = schedule.loot_with(flow.passed_on)
     if previous is not None and previous.loot.given == given and _same_loot(previous, schedule, flow):
         return Recording(schedule, flow, previous.loot, match)
     if preview is not None:
@@ -62,15 +61,11 @@ def _loot_keyframes(
 
 def _same_flow(old: Schedule, new: Schedule) -> bool:
     return (
-        _flow_rules(old.match) == _flow_rules(new.match)
+        replace(flow_part(old.match), inputs=()) == replace(flow_part(new.match), inputs=())
         and latest_end(old) == latest_end(new)
         and old.spellings == new.spellings
         and old.flow == new.flow
     )
-
-
-def _flow_rules(match: Match) -> Match:
-    return replace(match, name="", loot=LootRules(), inputs=())
 
 
 def _same_loot(previous: Recording, schedule: Schedule, flow: FlowTrack) -> bool:

@@ -35,6 +35,10 @@ class Schedule(Struct, frozen=True):
     kills: list[Command]
     agents: list[Command]
 
+    def loot_with(self, passed_on: list[Command]) -> list[Command]:
+        """The loot stage's written inputs and what the flow passed on to it, in order."""
+        return sorted(passed_on + self.loot, key=in_order) if self.loot else passed_on
+
     @property
     def last_input(self) -> int:
         return max((part[-1].tick for part in (self.flow, self.loot, self.agents) if part), default=0)

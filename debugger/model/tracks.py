@@ -25,7 +25,7 @@ _KIND_CODES = {cls: int(cls.kind) for cls in Event.__subclasses__() if cls is no
 _EVENT_COLUMNS = np.dtype(
     [("kind", "u1"), ("tick", "<i4"), ("slot", "<i4"), ("key", "<i8"), ("cause", "<i8"), ("host", "<i4")]
 )
-_POOL_COLUMNS = np.dtype([(name, "<i4") for name in POOL_COLUMNS])
+POOL_ROWS = np.dtype([(name, "<i4") for name in POOL_COLUMNS])
 
 
 class FlowTrack:
@@ -73,7 +73,7 @@ class LootTrack:
     ) -> None:
         self.rows = np.frombuffer(stage.context.rows, _EVENT_COLUMNS)
         self.facts = stage.context.facts
-        self.pool = np.frombuffer(stage.pool_rows, _POOL_COLUMNS)
+        self.pool = np.frombuffer(stage.pool_rows, POOL_ROWS)
         self.ticks: Column = np.ascontiguousarray(self.rows["tick"])
         self.kinds: Column = np.ascontiguousarray(self.rows["kind"])
         self.final = stage.state

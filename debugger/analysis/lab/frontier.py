@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from debugger.analysis.lab.batch import running, shares
 from debugger.analysis.lab.pool_replay import Demand, Replayer, demand_of_stage
 from debugger.analysis.lab.population import Member, naming
-from debugger.analysis.lab.stages import holding_length, loot_commands, running_flow, running_loot
+from debugger.analysis.lab.stages import holding_length, running_flow, running_loot
 from debugger.model.engine import latest_end
 from debugger.model.loot.rules import PoolRules
 from debugger.model.tracks import Column
@@ -95,7 +95,7 @@ def _minimums(peak: int) -> list[int]:
 def _measuring_demand(member: Member) -> Work[Demand]:
     def measuring() -> Work[Demand]:
         schedule = yield from holding_length(member.match)
-        given = loot_commands(schedule, (yield from running_flow(schedule)))
+        given = schedule.loot_with((yield from running_flow(schedule)).passed_on)
         return demand_of_stage((yield from running_loot(schedule, given, latest_end(schedule))), given)
 
     return naming(member.label, measuring())

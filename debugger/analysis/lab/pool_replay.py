@@ -17,18 +17,17 @@ from debugger.model.commands import NEVER, Command
 from debugger.model.inputs import SetValue
 from debugger.model.loot.pool import Pool
 from debugger.model.loot.rules import PoolRules
-from debugger.model.loot.stage import POOL_COLUMNS, LootStage
+from debugger.model.loot.stage import LootStage
 from debugger.model.match import Match
 from debugger.model.recording import Recording
 from debugger.model.summary import PoolTotals, pool_totals
 from debugger.model.ticks import length_in_ticks
-from debugger.model.tracks import Column
+from debugger.model.tracks import POOL_ROWS, Column
 from debugger.model.tunables import POOL_IDLE_LIFE_SPAN, POOL_MINIMUM, find_tunable
 from debugger.model.work import Work
 
 REPLAYED = (POOL_IDLE_LIFE_SPAN, POOL_MINIMUM)
 _TICKS_PER_SLICE = 500
-_POOL_ROWS = np.dtype([(name, "<i4") for name in POOL_COLUMNS])
 # Ticks on which hosts were created, and how many.
 Growth = list[tuple[int, int]]
 
@@ -72,7 +71,7 @@ def demand_of_recording(recording: Recording) -> Demand:
 
 
 def demand_of_stage(stage: LootStage, given: list[Command]) -> Demand:
-    return _demand(stage.context.rules, np.frombuffer(stage.pool_rows, _POOL_ROWS), given, stage.state.tick)
+    return _demand(stage.context.rules, np.frombuffer(stage.pool_rows, POOL_ROWS), given, stage.state.tick)
 
 
 def result_of_recording(recording: Recording) -> PoolResult:
@@ -80,7 +79,7 @@ def result_of_recording(recording: Recording) -> PoolResult:
 
 
 def result_of_stage(stage: LootStage) -> PoolResult:
-    rows = np.frombuffer(stage.pool_rows, _POOL_ROWS)
+    rows = np.frombuffer(stage.pool_rows, POOL_ROWS)
     return _result(stage.context.rules, stage.state.pool, rows, stage.state.tick)
 
 

@@ -14,14 +14,14 @@ from debugger.analysis.lab.pool_replay import (
     result_of_recording,
     result_of_stage,
 )
-from debugger.analysis.lab.stages import flow_part, holding_length, loot_commands, running_flow, running_loot
+from debugger.analysis.lab.stages import holding_length, running_flow, running_loot
 from debugger.model.commands import Command
 from debugger.model.engine import latest_end
 from debugger.model.events import Event
 from debugger.model.flow.events import AccoladeAwarded, ChainStepped
 from debugger.model.loot.rules import PoolRules
 from debugger.model.loot.state import LootState
-from debugger.model.match import Match
+from debugger.model.match import Match, flow_part
 from debugger.model.recording import Recording
 from debugger.model.schedule import Schedule, scheduling
 from debugger.model.summary import LootTotals, awards, summarise
@@ -77,7 +77,7 @@ class _Scorer:
         schedule = yield from scheduling(match, self._schedule)
         if flow_part(match) != self._flow_of:
             flow = yield from running_flow(schedule)
-            self._flow_of, self._given = flow_part(match), loot_commands(schedule, flow)
+            self._flow_of, self._given = flow_part(match), schedule.loot_with(flow.passed_on)
             self._chains = _chains(flow.context.events)
         loot_of, rules = (demand_part(match).loot, self._given), match.loot.pool
         if self._loot is None or loot_of != self._loot_of:

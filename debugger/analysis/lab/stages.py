@@ -5,10 +5,9 @@ from msgspec.structs import replace
 from debugger.model.commands import Command
 from debugger.model.engine import last_tick_of, latest_end, with_length
 from debugger.model.flow.stage import FlowStage
-from debugger.model.loot.rules import LootRules
 from debugger.model.loot.stage import LootStage
 from debugger.model.match import Match
-from debugger.model.schedule import Schedule, in_order, scheduling
+from debugger.model.schedule import Schedule, scheduling
 from debugger.model.work import Work
 
 _EVENTS_PER_SLICE = 400
@@ -30,17 +29,8 @@ def running_flow(schedule: Schedule) -> Work[FlowStage]:
     return stage
 
 
-def loot_commands(schedule: Schedule, flow: FlowStage) -> list[Command]:
-    return sorted(flow.passed_on + schedule.loot, key=in_order)
-
-
 def running_loot(schedule: Schedule, given: list[Command], last_tick: int) -> Work[LootStage]:
     stage = LootStage(schedule.match, given, schedule.agents)
     while not stage.run(last_tick, stage.state.event_count + _EVENTS_PER_SLICE):
         yield stage.state.tick / max(1, last_tick)
     return stage
-
-
-def flow_part(match: Match) -> Match:
-    """Equal for two matches whose phases and chains are sure to run alike."""
-    return replace(match, name="", loot=LootRules())

@@ -1,9 +1,7 @@
 """Runs the flow: timers, then inputs, on only those ticks that have any."""
 
-from contextlib import suppress
-
 from debugger.model.commands import NEVER, TIMER_SLOT, Command
-from debugger.model.events import AGENT_STEP, EventReached, child_key
+from debugger.model.events import AGENT_STEP, child_key
 from debugger.model.flow.accolades import AccoladeRelay
 from debugger.model.flow.chains import ChainProcessor
 from debugger.model.flow.context import FlowContext
@@ -17,11 +15,14 @@ from debugger.model.flow.timers import next_due, pop_timer
 from debugger.model.inputs import Elimination, EndPhase, Input, SetValue, StartPhase
 from debugger.model.match import Match
 from debugger.model.schedule import Schedule, is_for_flow
+from debugger.model.stage import Stage
 from debugger.model.tags import tag_path
 from debugger.model.tunables import find_tunable, note_change
 
 
-class FlowStage:
+class FlowStage(Stage[FlowState]):
+    context: FlowContext
+
     def __init__(self, match: Match, schedule: Schedule, state: FlowState | None = None) -> None:
         """Start from nothing, or from a copy of `state`."""
         self.state = FlowState() if state is None else state.copy()
@@ -40,29 +41,9 @@ class FlowStage:
             self._bus.listen(channel, self._tell_observers)
 
     def next_tick(self) -> int:
-        """The next tick on which anything happens."""
         place, timer = self.state.next_command, next_due(self.state)
         command = self._commands[place].tick if place < len(self._commands) else NEVER
         return command if command < timer else timer
-
-    def run(self, until: int, pause_at: int = NEVER) -> bool:
-        """Run through tick `until` and return True, or pause between ticks after `pause_at` events."""
-        state = self.state
-        while (tick := self.next_tick()) <= until:
-            if state.event_count >= pause_at:
-                return False
-            self._run_tick(tick)
-        state.tick = max(state.tick, until)
-        return True
-
-    def run_to_event(self, tick: int, event_count: int) -> None:
-        """Stop inside `tick` once the match has had `event_count` events. The stage cannot run on."""
-        self.run(tick - 1)
-        if self.state.event_count < event_count:
-            self.context.stop_at = event_count
-            with suppress(EventReached):
-                self.run(tick)
-        self.state.tick = tick
 
     def _run_tick(self, tick: int) -> None:
         context, state, commands = self.context, self.state, self._commands

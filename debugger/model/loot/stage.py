@@ -2,10 +2,8 @@
 
 import struct
 from collections.abc import Callable
-from contextlib import suppress
 
 from debugger.model.commands import LOOT_STEP_SLOT, NEVER, REMOVAL_SLOT, Command
-from debugger.model.events import EventReached
 from debugger.model.inputs import AgentChange, Elimination, SetValue
 from debugger.model.loot.agents import Agents
 from debugger.model.loot.context import NO_CAUSE, LootContext
@@ -14,6 +12,7 @@ from debugger.model.loot.records import Request
 from debugger.model.loot.state import PER_TICK, LootState
 from debugger.model.loot.step import LootStep
 from debugger.model.match import Match
+from debugger.model.stage import Stage
 from debugger.model.tunables import find_tunable, note_change
 
 # The pool at the end of each tick that ran. All but the first three count from the start of the match.
@@ -24,7 +23,9 @@ _POOL_ROW = struct.Struct(f"<{len(POOL_COLUMNS)}i")
 Arrival = Callable[[list[Request]], list[Request]]
 
 
-class LootStage:
+class LootStage(Stage[LootState]):
+    context: LootContext
+
     def __init__(
         self,
         match: Match,
@@ -45,7 +46,6 @@ class LootStage:
         self._step = LootStep(self.context)
 
     def next_tick(self) -> int:
-        """The next tick on which anything may happen."""
         state, soonest = self.state, NEVER
         for heap in (state.item_times, state.removals, state.spawns):
             if heap and (tick := heap[0] // PER_TICK) < soonest:
@@ -59,25 +59,6 @@ class LootStage:
             self._generated[generated].tick if generated < len(self._generated) else NEVER,
             state.pool.next_trim(self.context.pool_rules.minimum),
         )
-
-    def run(self, until: int, pause_at: int = NEVER) -> bool:
-        """Run through tick `until` and return True, or pause between ticks after `pause_at` events."""
-        state = self.state
-        while (tick := self.next_tick()) <= until:
-            if state.event_count >= pause_at:
-                return False
-            self._run_tick(tick)
-        state.tick = max(state.tick, until)
-        return True
-
-    def run_to_event(self, tick: int, event_count: int) -> None:
-        """Stop inside `tick` once the match has had `event_count` events. The stage cannot run on."""
-        self.run(tick - 1)
-        if self.state.event_count < event_count:
-            self.context.stop_at = event_count
-            with suppress(EventReached):
-                self.run(tick)
-        self.state.tick = tick
 
     def _run_tick(self, tick: int) -> None:
         context, state, agents = self.context, self.state, self._agents
