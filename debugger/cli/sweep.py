@@ -8,7 +8,7 @@ import typer
 
 from debugger.analysis.lab.measures import with_interval
 from debugger.analysis.lab.population import MAX_MATCHES, SAME_PLAY, Member, describe_sample, reseeded
-from debugger.analysis.lab.statistics import HOW_INTERVALS
+from debugger.analysis.lab.statistics import how_intervals
 from debugger.analysis.lab.sweep import Sweep, sweep_csv, sweep_tree, sweeping
 from debugger.analysis.lab.variations import check_sweep_size, parse_values
 from debugger.analysis.wording import number
@@ -85,7 +85,7 @@ def _report(result: Sweep) -> list[str]:
         table.append([*(number(value, 6) for value in row.values.values()), *figures])
     widths = [max(map(len, column)) for column in zip(*table, strict=True)]
     lines = ["  ".join(map(str.rjust, line, widths)) for line in table]
-    how = f", {HOW_INTERVALS}. Counts are means a match" if result.members[1:] else ""
+    how = f", {how_intervals(len(result.members))}. Counts are means a match" if result.members[1:] else ""
     return [
         *lines,
         "",

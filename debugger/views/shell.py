@@ -49,7 +49,7 @@ class Shell(QObject):
         self.tuning = Tuning(self.workspace)
         self.notices = Notices()
         self.top = column(self.notices, spacing=0)
-        self.actions = ActionTable(window, self.refuse)
+        self.actions = ActionTable(window, self.attempt)
         self.docks = Docks(window, settings)
         # Asked before the open document is replaced or closed; False keeps it.
         self.guards: list[Callable[[], bool]] = []
@@ -69,6 +69,13 @@ class Shell(QObject):
 
     def refuse(self, error: InputError) -> None:
         self.notices.post(str(error), "error")
+
+    def attempt(self, run: Callable[[], object]) -> None:
+        """Run something that may raise InputError, which the user is shown."""
+        try:
+            run()
+        except InputError as error:
+            self.refuse(error)
 
     def say(self, text: str) -> None:
         """A passing word in the status bar."""
@@ -97,14 +104,7 @@ class Shell(QObject):
 
     def offer(self, menu: QMenu, text: str, run: Callable[[], object]) -> None:
         """Add an entry to a context menu. `run` may raise InputError, which the user is shown."""
-
-        def attempt() -> None:
-            try:
-                run()
-            except InputError as error:
-                self.refuse(error)
-
-        menu.addAction(menu_text(text)).triggered.connect(attempt)
+        menu.addAction(menu_text(text)).triggered.connect(lambda: self.attempt(run))
 
     def reduces_motion(self) -> bool:
         return bool(self.settings.value("reduce_motion", False, bool))

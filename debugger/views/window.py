@@ -9,13 +9,14 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QSizePolicy, QToolBar, 
 
 from debugger.views.frame.docks import LAYOUTS
 from debugger.views.frame.progress import JobProgress
+from debugger.views.frame.tab_order import move_focus
 from debugger.views.kit.panel import flush
 from debugger.views.shell import Shell
 
 # In this order: the first panel of each slot anchors the layout, and the View menu lists all before it.
 FEATURES = (
     *("transport", "phases", "events", "chains", "pool", "tuning", "why"),
-    *("files", "editor", "qa", "lab", "frame"),
+    *("lab", "files", "editor", "qa", "frame"),
 )
 
 
@@ -53,6 +54,9 @@ class MainWindow(QMainWindow):
         # Qt reads [*] as the place of the "modified" star, and two of them as plain text.
         self.setWindowTitle(f"{name.replace('[*]', '[*][*]')} [*]– Matchscope")
         self.setWindowModified(not workspace.undo.isClean())
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        return move_focus(self, forward)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):

@@ -126,6 +126,8 @@ def on_screen(window, tick):
     for name in ("phases", "events", "pool", "tuning", "problems"):
         views = panel(window, name).findChildren(RowView)
         tables[name] = [rows_of(view) for view in views if view.accessibleName() != "Details"]
+    # A click on a heading may have sorted the hosts, which is the user's to keep.
+    tables["pool"] = [sorted(rows) for rows in tables["pool"]]
     tree = panel(window, "phases").tree
     return tables, tree.nodes, panel(window, "chains").timeline.players, workspace.recording.summary()
 

@@ -105,6 +105,8 @@ def test_transport_keys_do_not_steal_typing(window):
     field.setFocus()
     press(window, "F", "Space", ".", "M", "Left", "End", "-")
     assert (field.text().lower(), workspace.cursor.tick, window.shell.playback.direction) == ("f .m-", 0, 0)
+    press(window, "Esc", "Right")
+    assert workspace.cursor.tick == 1
 
 
 def test_a_view_of_the_whole_match_stays_whole_when_the_match_grows(window):

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from debugger.model.tracks import Column
 
 RESAMPLES = 1_000
-HOW_INTERVALS = "resampled whole for 95% intervals"
+_ENOUGH_MATCHES = 10
 _PERCENTILES = (2.5, 97.5)
 
 
@@ -21,6 +21,11 @@ class Estimate(Struct, frozen=True):
     # None for a single match.
     low: float | None = None
     high: float | None = None
+
+
+def how_intervals(matches: int) -> str:
+    caveat = "" if matches >= _ENOUGH_MATCHES else ", too narrow from so few"
+    return f"resampled whole for 95% intervals{caveat}"
 
 
 def ratio(amounts: ArrayLike, bases: ArrayLike) -> Column:

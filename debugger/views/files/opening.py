@@ -15,7 +15,7 @@ from debugger.formats.text import naming_file
 from debugger.model.errors import InputError
 from debugger.model.ticks import nearest_tick
 from debugger.views.files.state import IMPORT_TOPIC, state_of
-from debugger.views.frame.asking import ask_for_file, ask_for_folder, attempt
+from debugger.views.frame.asking import ask_for_file, ask_for_folder
 from debugger.views.shell import Shell
 
 READ_JOB = "read"
@@ -70,7 +70,7 @@ def open_dropped(shell: Shell, paths: list[Path]) -> None:
         elif paths:
             open_path(shell, paths[0])
 
-    attempt(shell, run)
+    shell.attempt(run)
 
 
 def open_path(
@@ -81,7 +81,7 @@ def open_path(
     at: float | None = None,
 ) -> None:
     """Open whatever the file holds, asking first if there are unsaved edits. Faults are shown, not raised."""
-    attempt(shell, partial(_read, shell, path, options, number, at, shell.refuse, _AT_ONCE_SECONDS))
+    shell.attempt(partial(_read, shell, path, options, number, at, shell.refuse, _AT_ONCE_SECONDS))
 
 
 def open_at_launch(

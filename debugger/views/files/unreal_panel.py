@@ -12,7 +12,6 @@ from debugger.formats.property_text import with_property_text
 from debugger.model.errors import InputError
 from debugger.model.loot.rules import LootEntry
 from debugger.model.match import value_at
-from debugger.views.frame.asking import attempt
 from debugger.views.kit.panel import Panel
 from debugger.views.kit.rows import Cell, Column, RowView
 from debugger.views.kit.theme import current_theme
@@ -38,7 +37,7 @@ class UnrealPanel(Panel):
         self.rows = RowView("Properties for Unreal", _COLUMNS, self._cells)
         self.rows.empty_text = "Nothing differs from the baseline yet. Tune a value, and it is listed here."
         self.rows.row_chosen.connect(self.request_refresh)
-        self.rows.row_activated.connect(lambda: attempt(shell, self.copy))
+        self.rows.row_activated.connect(lambda: shell.attempt(self.copy))
         self.rows.menu_requested.connect(self._pop_up)
         self.rows.installEventFilter(self)
         runs = {
@@ -49,7 +48,7 @@ class UnrealPanel(Panel):
         }
         self.buttons = {text: QPushButton(text) for text in runs}
         for text, run in runs.items():
-            self.buttons[text].clicked.connect(lambda _=False, run=run: attempt(shell, run))
+            self.buttons[text].clicked.connect(lambda _=False, run=run: shell.attempt(run))
         buttons = list(self.buttons.values())
         foot = column(label(_WARNING, "muted", wrap=True), row(*buttons[:2], None, *buttons[2:]), spacing=4)
         foot.setContentsMargins(8, 0, 6, 2)
@@ -105,7 +104,7 @@ class UnrealPanel(Panel):
             ):
                 if event.matches(keys):
                     if event.type() == QEvent.Type.KeyPress:
-                        attempt(self._shell, run)
+                        self._shell.attempt(run)
                     event.accept()
                     return True
         return False

@@ -15,8 +15,6 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from debugger.model.errors import InputError
-
 MENUS = ("&File", "&Edit", "&Match", "&Debug", "&Tune", "&View", "&Help")
 _ARROWS = (Qt.Key.Key_Left, Qt.Key.Key_Right)
 
@@ -37,11 +35,11 @@ class Action:
 
 
 class ActionTable(QObject):
-    def __init__(self, window: QMainWindow, refused: Callable[[InputError], None]) -> None:
+    def __init__(self, window: QMainWindow, attempt: Callable[[Callable[[], object]], None]) -> None:
         super().__init__(window)
         self.entries: dict[str, Action] = {}
         self._window = window
-        self._refused = refused
+        self._attempt = attempt
         self._qt_actions: dict[str, QAction] = {}
         self._menus: dict[str, QMenu] = {}
         for title in MENUS:
@@ -78,10 +76,7 @@ class ActionTable(QObject):
 
     def trigger(self, name: str) -> None:
         if self.is_enabled(name):
-            try:
-                self.entries[name].run()
-            except InputError as error:
-                self._refused(error)
+            self._attempt(self.entries[name].run)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         """Leave a focused control the keys that work it. Text fields claim their own."""

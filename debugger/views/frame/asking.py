@@ -1,4 +1,4 @@
-"""Asking for files and folders without blocking, and showing why an answer was refused."""
+"""Asking for files and folders without blocking."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -7,18 +7,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QFileDialog
 
 from debugger.formats.saving import write_atomically
-from debugger.model.errors import InputError
 from debugger.views.shell import Shell
 
 Chosen = Callable[[Path], object]
 _FOLDER_SETTING = "folder"
-
-
-def attempt(shell: Shell, run: Callable[[], object]) -> None:
-    try:
-        run()
-    except InputError as error:
-        shell.refuse(error)
 
 
 def last_folder(shell: Shell) -> Path:
@@ -69,7 +61,7 @@ def _file_dialog(shell: Shell, title: str, chosen: Chosen) -> QFileDialog:
         # Once it has closed, since the answer may lead to another question.
         path = Path(dialog.selectedFiles()[0])
         remember_folder_of(shell, path)
-        attempt(shell, lambda: chosen(path))
+        shell.attempt(lambda: chosen(path))
 
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.accepted.connect(take)

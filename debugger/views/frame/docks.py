@@ -121,7 +121,9 @@ class Docks(QObject):
         self.docks[spec.id].hide()
         self.docks[spec.id].visibilityChanged.connect(self._name_tab_bars)
 
-    def _name_tab_bars(self) -> None:
+    def _name_tab_bars(self, visible: bool) -> None:
+        if not visible:
+            return
         for bar in self._window.findChildren(QTabBar, options=Qt.FindChildOption.FindDirectChildrenOnly):
             bar.setAccessibleName("Panels")
 

@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QMenu
 
 from debugger.analysis.lab.population import Member
 from debugger.analysis.lab.scores import Values
-from debugger.views.frame.asking import attempt
 from debugger.views.shell import Shell
 from debugger.workspace.studies import studies_of
 
@@ -29,7 +28,7 @@ def apply_values(shell: Shell, values: Values, gesture: object = None) -> None:
     """The lab's figures are about starting values, so it always tunes the whole match."""
     if shell.tuning.from_cursor:
         shell.tuning.set_from_cursor(False)
-    attempt(shell, partial(shell.tuning.tune, values, gesture))
+    shell.attempt(partial(shell.tuning.tune, values, gesture))
 
 
 def open_behind(shell: Shell, behind: Behind, which: str = "typical") -> None:
@@ -39,7 +38,7 @@ def open_behind(shell: Shell, behind: Behind, which: str = "typical") -> None:
         apply_values(shell, behind.values)
     elif member.found is None or shell.may_leave():
         shell.say(f"The {which} match is {member.label}, with {behind.text(value)}")
-        attempt(shell, partial(studies_of(shell.workspace).matches.open_member, member, behind.values))
+        shell.attempt(partial(studies_of(shell.workspace).matches.open_member, member, behind.values))
 
 
 def offer_behind(shell: Shell, behind: Behind, at: QPoint) -> None:

@@ -8,7 +8,7 @@ from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QLabel, QLayout, QPushButton, QSizePolicy, QStackedWidget, QWidget
 
 from debugger.analysis.lab.population import SAME_PLAY, Member, describe_sample
-from debugger.analysis.lab.statistics import HOW_INTERVALS
+from debugger.analysis.lab.statistics import how_intervals
 from debugger.views.frame.asking import ask_to_save
 from debugger.views.kit.painting import font, png_bytes
 from debugger.views.kit.panel import Panel
@@ -64,7 +64,7 @@ class StudyPanel(Panel):
 
     def show_body(self, members: Sequence[Member], is_stale: bool, *facts: str) -> None:
         self._pages.setCurrentIndex(1)
-        sample = describe_sample(members) + (f", {HOW_INTERVALS}" if members[1:] else "")
+        sample = describe_sample(members) + (f", {how_intervals(len(members))}" if members[1:] else "")
         self.foot.setText(f"{sample}. {SAME_PLAY}")
         self.set_caption(" · ".join(["stale"] * is_stale + list(facts)))
 

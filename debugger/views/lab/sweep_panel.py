@@ -12,7 +12,7 @@ from debugger.analysis.lab.variations import check_sweep_size, parse_values, usu
 from debugger.analysis.wording import counted, number
 from debugger.model.errors import InputError
 from debugger.model.tunables import find_tunable, tunables
-from debugger.views.frame.asking import ask_to_save, attempt
+from debugger.views.frame.asking import ask_to_save
 from debugger.views.kit.painting import text_width
 from debugger.views.kit.rows import Cell, Column
 from debugger.views.kit.theme import current_theme
@@ -110,7 +110,7 @@ class SweepPanel(StudyPanel):
         self.header_widgets += self._exports
 
     def try_again(self) -> None:
-        attempt(self.shell, self.start)
+        self.shell.attempt(self.start)
 
     def start(self) -> None:
         self.first.refresh()

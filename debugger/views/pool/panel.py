@@ -20,7 +20,7 @@ from debugger.views.shell import Shell
 
 _COLUMNS = [Column("Host", 50), Column("State", 74), Column("Owner", 0.5), Column("Countdown", 68, "right")]
 _EMPTY = (
-    "No loot is requested in this match.\nGive an agent kind, or Player, a loot entry under Rules > Loot drops, "
+    "No loot is requested in this match.\nAdd an entry under Rules > Loot drops, "
     "or open a table of agent deaths. Logs hold no loot."
 )
 

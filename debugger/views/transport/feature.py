@@ -22,6 +22,12 @@ def install(shell: Shell) -> None:
     def zoom(factor: float) -> None:
         span.zoom(factor, min(max(span.start, workspace.cursor.tick), span.end))
 
+    def escape() -> None:
+        # From a field or a list that uses the arrows, this is the way back to the transport's keys.
+        if shell.window.focusWidget() in (None, shell.window):
+            workspace.select(None)
+        shell.window.setFocus()
+
     def toggle_follow() -> None:
         span.set_follow(not span.follow)
         if span.follow:
@@ -42,7 +48,7 @@ def install(shell: Shell) -> None:
         Action(
             "view.follow", "Follow the cursor", toggle_follow, "View", group=30, checked=lambda: span.follow
         ),
-        Action("view.deselect", "Clear the selection", partial(workspace.select, None), "View", ("Esc",), 30),
+        Action("view.deselect", "Leave the field, or clear the selection", escape, "View", ("Esc",), 30),
     )
     shell.top.insertWidget(0, TransportBar(shell))
 

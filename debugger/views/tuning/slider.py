@@ -4,7 +4,6 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QSizePolicy, QSlider, QWidget
 
-from debugger.model.errors import InputError
 from debugger.model.tunables import CHAIN_TIME_LIMIT, POOL_IDLE_LIFE_SPAN, POOL_MINIMUM, Tunable
 from debugger.views.kit.number_field import NumberField
 from debugger.views.kit.painting import draw_box, draw_dot, smooth
@@ -98,7 +97,4 @@ class TunableRow(QWidget):
 
     def _slide(self, position: int) -> None:
         value = max(self.tunable.lowest, round(position * self._step, 6))
-        try:
-            self._shell.tuning.tune({self.tunable.name: value}, self.slider.gesture)
-        except InputError as error:
-            self._shell.refuse(error)
+        self._shell.attempt(lambda: self._shell.tuning.tune({self.tunable.name: value}, self.slider.gesture))
