@@ -81,7 +81,7 @@ def comparing_peers(recording: Recording) -> Work[PeerResult]:
         return sorted(requests, key=lambda request: -owners[request.owner_uid])
 
     first, second = Engine(schedule), Engine(schedule, arrival=owners_reversed)
-    ticks = np.union1d(recording.loot.pool["tick"], recording.flow.ticks)
+    ticks = np.union1d(recording.loot.ticks, recording.flow.ticks)
     for tick in np.union1d(ticks, [midway, recording.last_tick]).tolist():
         first.jump(tick)
         second.jump(tick)

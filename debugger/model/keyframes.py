@@ -19,6 +19,17 @@ class Keyframes(Generic[S]):
         self._restore: Callable[[S], Stage[S]] = restore
         self._saved: list[S] = [first.copy()]
         self._recent: list[S] = []
+        self._adapt: Callable[[S], S] | None = None
+
+    @property
+    def ticks(self) -> list[int]:
+        return [state.tick for state in self._saved]
+
+    def adapted(self, restore: Callable[[S], Stage[S]], adapt: Callable[[S], S]) -> "Keyframes[S]":
+        """The keyframes of a like run, each made from one of these when a seek needs it."""
+        other = Keyframes(restore, self._saved[0])
+        other._saved, other._adapt = self._saved, adapt
+        return other
 
     def filling(self, stage: Stage[S], until: int) -> Work[None]:
         """Run the stage. Keyframes are spaced by the state's size, so their memory is linear in events."""
@@ -31,10 +42,7 @@ class Keyframes(Generic[S]):
     def state_at(self, tick: int, event_count: int | None = None) -> S:
         """At the tick's end, or inside it after that many events. It may be shared: never change it."""
         latest = tick if event_count is None else tick - 1
-        start: S = self._saved[bisect_right(self._saved, latest, key=attrgetter("tick")) - 1]
-        for recent in self._recent:
-            if start.tick < recent.tick <= latest:
-                start = recent
+        start = self._nearest(latest)
         if start.tick == tick:
             return start
         stage = self._restore(start)
@@ -48,3 +56,10 @@ class Keyframes(Generic[S]):
                 stage.run_to_event(tick, event_count)
         self._recent = [start, stage.state] if event_count is None else [start]
         return stage.state
+
+    def _nearest(self, latest: int) -> S:
+        saved = self._saved[bisect_right(self._saved, latest, key=attrgetter("tick")) - 1]
+        for recent in reversed(self._recent):
+            if saved.tick <= recent.tick <= latest:
+                return recent
+        return saved if self._adapt is None else self._adapt(saved)

@@ -123,6 +123,12 @@ def flow_part(match: Match) -> Match:
     return replace(match, name="", loot=LootRules())
 
 
+def demand_part(match: Match) -> Match:
+    """Equal for two matches that are sure to ask the same of their pools."""
+    pool = replace(match.loot.pool, idle_life_span=0.0, minimum=0)
+    return replace(match, name="", loot=replace(match.loot, pool=pool))
+
+
 def phase_spellings(match: Match) -> dict[TagPath, str]:
     """Every phase that the match declares or mentions, in the first spelling seen, rules before inputs."""
     spellings: dict[TagPath, str] = {}

@@ -1,6 +1,7 @@
 """Makes a recording, in slices, running again only the stages whose inputs have changed."""
 
 from collections.abc import Callable
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -11,8 +12,9 @@ from debugger.model.flow.state import FlowState
 from debugger.model.keyframes import Keyframes
 from debugger.model.loot.stage import LootStage
 from debugger.model.loot.state import LootState
-from debugger.model.match import Match, flow_part
+from debugger.model.match import Match, demand_part, flow_part
 from debugger.model.recording import Recording
+from debugger.model.repooling import can_repool, repooling
 from debugger.model.schedule import Schedule, scheduling
 from debugger.model.tracks import FlowTrack, LootTrack
 from debugger.model.work import Work, finish
@@ -33,14 +35,16 @@ def simulating(
     else:
         flow = yield from _running_flow(schedule)
     given = schedule.loot_with(flow.passed_on)
-    if previous is not None and previous.loot.given == given and _same_loot(previous, schedule, flow):
-        return Recording(schedule, flow, previous.loot, match)
+    alike = previous if previous is not None and _same_drops(previous, schedule, flow, given) else None
+    if alike is not None and alike.loot_match.loot == match.loot:
+        return Recording(schedule, flow, alike.loot, match)
     if preview is not None:
         preview(_preview(schedule, flow, previous))
-    stage = LootStage(match, given, schedule.agents, record=True)
-    keyframes = _loot_keyframes(stage, match, given, schedule.agents)
-    yield from keyframes.filling(stage, flow.last_tick)
-    return Recording(schedule, flow, LootTrack(stage, keyframes, given, schedule.agents), match)
+    if alike is not None and can_repool(alike.loot, match):
+        loot = yield from repooling(alike.loot, match, partial(LootStage, match, given, schedule.agents))
+    else:
+        loot = yield from _running_loot(match, given, schedule.agents, flow.last_tick)
+    return Recording(schedule, flow, loot, match)
 
 
 def _running_flow(schedule: Schedule) -> Work[FlowTrack]:
@@ -53,10 +57,13 @@ def _running_flow(schedule: Schedule) -> Work[FlowTrack]:
     return FlowTrack(stage, keyframes, stage.state.tick)
 
 
-def _loot_keyframes(
-    stage: LootStage, match: Match, given: list[Command], generated: list[Command]
-) -> Keyframes[LootState]:
-    return Keyframes(lambda state: LootStage(match, given, generated, state), stage.state)
+def _running_loot(
+    match: Match, given: list[Command], generated: list[Command], last_tick: int
+) -> Work[LootTrack]:
+    stage = LootStage(match, given, generated, record=True)
+    keyframes: Keyframes[LootState] = Keyframes(partial(LootStage, match, given, generated), stage.state)
+    yield from keyframes.filling(stage, last_tick)
+    return LootTrack.of(stage, keyframes, given, generated)
 
 
 def _same_flow(old: Schedule, new: Schedule) -> bool:
@@ -68,10 +75,11 @@ def _same_flow(old: Schedule, new: Schedule) -> bool:
     )
 
 
-def _same_loot(previous: Recording, schedule: Schedule, flow: FlowTrack) -> bool:
-    old, new = previous.loot_match, schedule.match
+def _same_drops(previous: Recording, schedule: Schedule, flow: FlowTrack, given: list[Command]) -> bool:
+    old, new = demand_part(previous.loot_match), demand_part(schedule.match)
     return (
         (old.loot, old.seed, old.tick_rate, old.players) == (new.loot, new.seed, new.tick_rate, new.players)
+        and previous.loot.given == given
         and previous.loot.generated is schedule.agents
         and previous.loot.final.tick == flow.last_tick
     )
@@ -80,10 +88,5 @@ def _same_loot(previous: Recording, schedule: Schedule, flow: FlowTrack) -> bool
 def _preview(schedule: Schedule, flow: FlowTrack, previous: Recording | None) -> Recording:
     if previous is not None:
         return Recording(schedule, flow, previous.loot, replace(previous.loot_match))
-    empty = LootStage(schedule.match, [], [])
-    return Recording(
-        schedule,
-        flow,
-        LootTrack(empty, _loot_keyframes(empty, schedule.match, [], []), [], []),
-        replace(schedule.match),
-    )
+    empty = finish(_running_loot(schedule.match, [], [], -1))
+    return Recording(schedule, flow, empty, replace(schedule.match))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
+from dataclasses import dataclass
 from functools import cached_property
 from operator import attrgetter
 from typing import Any
@@ -16,13 +17,14 @@ from debugger.model.flow.stage import FlowStage
 from debugger.model.flow.state import FlowState
 from debugger.model.keyframes import Keyframes
 from debugger.model.loot.events import LOOT_EVENT_TYPES, LootEvent
+from debugger.model.loot.records import Host
 from debugger.model.loot.stage import POOL_COLUMNS, LootStage
 from debugger.model.loot.state import LootState
 
 Column = NDArray[Any]
 _tick = attrgetter("tick")
 _KIND_CODES = {cls: int(cls.kind) for cls in Event.__subclasses__() if cls is not LootEvent}
-_EVENT_COLUMNS = np.dtype(
+EVENT_ROWS = np.dtype(
     [("kind", "u1"), ("tick", "<i4"), ("slot", "<i4"), ("key", "<i8"), ("cause", "<i8"), ("host", "<i4")]
 )
 POOL_ROWS = np.dtype([(name, "<i4") for name in POOL_COLUMNS])
@@ -63,24 +65,33 @@ class FlowTrack:
         return range(bisect_left(self.events, tick, key=_tick), bisect_right(self.events, tick, key=_tick))
 
 
+@dataclass(eq=False, repr=False)
 class LootTrack:
-    def __init__(
-        self,
-        stage: LootStage,
-        keyframes: Keyframes[LootState],
-        given: list[Command],
-        generated: list[Command],
-    ) -> None:
-        self.rows = np.frombuffer(stage.context.rows, _EVENT_COLUMNS)
-        self.facts = stage.context.facts
-        self.pool = np.frombuffer(stage.pool_rows, POOL_ROWS)
+    rows: Column
+    facts: list[object] | Column
+    pool: Column
+    final: LootState
+    keyframes: Keyframes[LootState]
+    given: list[Command]
+    generated: list[Command]
+    # Each host as it went back to the pool, by its drop's serial.
+    pooled: dict[int, Host]
+    # The real run behind a track that `repooling` made.
+    origin: LootTrack | None = None
+
+    def __post_init__(self) -> None:
         self.ticks: Column = np.ascontiguousarray(self.rows["tick"])
         self.kinds: Column = np.ascontiguousarray(self.rows["kind"])
-        self.final = stage.state
-        self.keyframes = keyframes
-        self.given = given
-        self.generated = generated
+        self.derived: dict[object, Any] = {}
         self._host_places: tuple[int, Column] | None = None
+
+    @classmethod
+    def of(
+        cls, stage: LootStage, keyframes: Keyframes[LootState], given: list[Command], generated: list[Command]
+    ) -> LootTrack:
+        context = stage.context
+        rows, pool = np.frombuffer(context.rows, EVENT_ROWS), np.frombuffer(stage.pool_rows, POOL_ROWS)
+        return cls(rows, context.facts, pool, stage.state, keyframes, given, generated, context.pooled)
 
     def __len__(self) -> int:
         return len(self.facts)

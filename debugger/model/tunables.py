@@ -14,7 +14,8 @@ from debugger.model.match import FieldPath, Match, value_at, with_value_at
 CHAIN_TIME_LIMIT = "ChainTimeLimit"
 POOL_IDLE_LIFE_SPAN = "PoolIdleLifeSpan"
 POOL_MINIMUM = "PoolMinimum"
-ALWAYS_PINNED = (CHAIN_TIME_LIMIT, POOL_IDLE_LIFE_SPAN, POOL_MINIMUM)
+POOL_TUNABLES = (POOL_IDLE_LIFE_SPAN, POOL_MINIMUM)
+ALWAYS_PINNED = (CHAIN_TIME_LIMIT, *POOL_TUNABLES)
 
 Unit = Literal["seconds", "count", "chance", "amount"]
 _HIGHEST: dict[Unit, float] = {"seconds": MAX_SECONDS, "count": MAX_NUMBER, "chance": 1, "amount": MAX_NUMBER}

@@ -13,9 +13,10 @@ from debugger.formats.match_file import check_document
 from debugger.model.document import Document
 from debugger.model.errors import InputError
 from debugger.model.events import Event
-from debugger.model.match import Match, normalised, same_cast
+from debugger.model.match import Match, demand_part, normalised, same_cast
 from debugger.model.recorder import simulate, simulating
 from debugger.model.recording import Cursor, Moment, Recording
+from debugger.model.repooling import can_repool
 from debugger.model.ticks import nearest_tick
 from debugger.model.work import Work
 from debugger.workspace.history import Edit
@@ -165,9 +166,11 @@ class Workspace(QObject):
 
     def _can_wait_its_turn(self) -> bool:
         """A short loot run is left to finish, so that dragging a pool slider shows result after result."""
-        running = self._running.match
-        is_short = self.is_stale and len(self.recording.loot) < _SHORT_RUN_EVENTS
-        return is_short and self.match != running and replace(self.match, loot=running.loot) == running
+        match, running, track = self.match, self._running.match, self.recording.loot
+        if not self.is_stale or match == running or replace(match, loot=running.loot) != running:
+            return False
+        only_repools = demand_part(match) == demand_part(running) and can_repool(track, match)
+        return only_repools or len(track) < _SHORT_RUN_EVENTS
 
     def _run(self) -> None:
         self._running = self.document

@@ -2,6 +2,7 @@ import hashlib
 import os
 import subprocess
 import sys
+from itertools import pairwise
 
 import msgspec
 import pytest
@@ -17,7 +18,7 @@ from debugger.model.recording import Cursor
 from debugger.model.schedule import baked
 from debugger.model.snapshots import deserialise, serialise
 from tests.builders import match, sample
-from tests.strategies import matches
+from tests.strategies import lengths, matches
 
 ticks = st.integers(0, 80)
 
@@ -101,6 +102,25 @@ def test_a_rerun_that_shares_stages_equals_a_fresh_one(match, name, value):
     assert all_events(simulate(changed, simulate(match))) == all_events(simulate(changed))
 
 
+def pool_changes(recording):
+    rows = [(0,) * 8, *recording.loot.pool.tolist()]
+    return [row for before, row in pairwise(rows) if row[1:] != before[1:]]
+
+
+@given(matches(), st.lists(st.tuples(lengths, st.integers(0, 3)), min_size=1, max_size=2))
+def test_a_run_given_another_pool_equals_a_fresh_one(match, settings):
+    recording = simulate(match)
+    for life_span, minimum in settings:
+        changed = tuned(match, {"PoolIdleLifeSpan": life_span, "PoolMinimum": minimum})
+        recording, fresh = simulate(changed, recording), simulate(changed)
+        assert all_events(recording) == all_events(fresh)
+        assert (recording.summary(), pool_changes(recording)) == (fresh.summary(), pool_changes(fresh))
+        inside = [Cursor(event.tick, event.key) for event in all_events(fresh)[::7]]
+        for cursor in (*map(Cursor, range(80, 0, -9)), *inside):
+            ours, theirs = recording.moment(cursor).loot, fresh.moment(cursor).loot
+            assert (ours, list(ours.hosts)) == (theirs, list(theirs.hosts))
+
+
 @given(matches())
 def test_baked_traffic_gives_the_same_result(match):
     assert run(baked(schedule_of(match))) == run(match)
@@ -111,7 +131,7 @@ def test_each_stage_reruns_only_when_what_it_reads_has_changed():
     chain = simulate(tuned(first.match, {"ChainTimeLimit": 9}), first)
     pool = simulate(tuned(first.match, {"PoolIdleLifeSpan": 2}), first)
     assert chain.loot is first.loot and chain.flow is not first.flow
-    assert pool.flow is first.flow and pool.loot is not first.loot
+    assert pool.flow is first.flow and pool.loot.origin is first.loot
     assert pool.summary().loot == first.summary().loot
 
 

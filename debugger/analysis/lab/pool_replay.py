@@ -23,10 +23,9 @@ from debugger.model.recording import Recording
 from debugger.model.summary import PoolTotals, pool_totals
 from debugger.model.ticks import length_in_ticks
 from debugger.model.tracks import POOL_ROWS, Column
-from debugger.model.tunables import POOL_IDLE_LIFE_SPAN, POOL_MINIMUM, find_tunable
+from debugger.model.tunables import POOL_TUNABLES, find_tunable
 from debugger.model.work import Work
 
-REPLAYED = (POOL_IDLE_LIFE_SPAN, POOL_MINIMUM)
 _TICKS_PER_SLICE = 500
 # Ticks on which hosts were created, and how many.
 Growth = list[tuple[int, int]]
@@ -58,12 +57,6 @@ class PoolResult(Struct, frozen=True):
     @property
     def mean_idle(self) -> float:
         return self.totals.idle_host_ticks / self.ticks
-
-
-def demand_part(match: Match) -> Match:
-    """Equal for two matches that are sure to ask the same of their pools."""
-    pool = replace(match.loot.pool, idle_life_span=0.0, minimum=0)
-    return replace(match, name="", loot=replace(match.loot, pool=pool))
 
 
 def demand_of_recording(recording: Recording) -> Demand:
@@ -162,7 +155,7 @@ def _changes(match: Match, given: list[Command], last_tick: int) -> Iterator[tup
     for command in given:
         if isinstance(command.action, SetValue) and command.tick <= last_tick:
             tunable = find_tunable(match, command.action.name)
-            if tunable.name in REPLAYED:
+            if tunable.name in POOL_TUNABLES:
                 yield command.tick, str(tunable.path[-1]), tunable.checked(command.action.value)
 
 

@@ -6,11 +6,9 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from debugger.analysis.lab.pool_replay import (
-    REPLAYED,
     PoolResult,
     Replayer,
     demand_of_stage,
-    demand_part,
     result_of_recording,
     result_of_stage,
 )
@@ -21,11 +19,11 @@ from debugger.model.events import Event
 from debugger.model.flow.events import AccoladeAwarded, ChainStepped
 from debugger.model.loot.rules import PoolRules
 from debugger.model.loot.state import LootState
-from debugger.model.match import Match, flow_part
+from debugger.model.match import Match, demand_part, flow_part
 from debugger.model.recording import Recording
 from debugger.model.schedule import Schedule, scheduling
 from debugger.model.summary import LootTotals, awards, summarise
-from debugger.model.tunables import find_tunable, with_values
+from debugger.model.tunables import POOL_TUNABLES, find_tunable, with_values
 from debugger.model.work import Work, scaled
 
 Values = dict[str, float]
@@ -59,7 +57,7 @@ def scoring(match: Match, combinations: Sequence[Values]) -> Work[list[Score]]:
 
 def cost_order(match: Match, name: str) -> int:
     """0 runs the loot again, 1 the flow, and 2 only replays the pool."""
-    return 2 if name in REPLAYED else 0 if find_tunable(match, name).is_loot else 1
+    return 2 if name in POOL_TUNABLES else 0 if find_tunable(match, name).is_loot else 1
 
 
 class _Scorer:

@@ -6,13 +6,14 @@ from debugger.model.errors import InputError
 from debugger.model.events import EventReached
 from debugger.model.limits import MAX_LOOT_EVENTS
 from debugger.model.loot.events import LootEvent
+from debugger.model.loot.records import Host
 from debugger.model.loot.state import LootState
 from debugger.model.loot.templates import ResolvedEntry, resolve
 from debugger.model.match import Match
 from debugger.model.ticks import length_in_ticks
 from debugger.model.tunables import with_values
 
-# One event as a packed row: kind, tick, slot, key, cause and host. `track.py` reads them as columns.
+# One event as a packed row: kind, tick, slot, key, cause and host. `tracks.py` reads them as columns.
 EVENT_ROW = struct.Struct("<Biiqqi")
 NO_CAUSE = 0
 _pack = EVENT_ROW.pack
@@ -25,6 +26,7 @@ class LootContext:
         self.record = record
         self.rows = bytearray()
         self.facts: list[object] = []
+        self.pooled: dict[int, Host] = {}
         self.slot = 0
         self.stop_at = MAX_LOOT_EVENTS + 1
         self.use_rules(with_values(match, state.values))

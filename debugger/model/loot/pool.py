@@ -71,6 +71,8 @@ class Pool(Struct, gc=False):
 
     def settle(self, tick: int) -> None:
         """Close a tick on which the pool may have changed."""
+        if self.idle == self.settled_idle:
+            return
         self.idle_ticks_before += self.settled_idle * (tick - self.settled_tick)
         self.settled_tick, self.settled_idle = tick, self.idle
         if self.idle > self.peak_idle:

@@ -8,6 +8,7 @@ from debugger.model.inputs import AgentChange, Elimination, SetValue
 from debugger.model.loot.agents import Agents
 from debugger.model.loot.context import NO_CAUSE, LootContext
 from debugger.model.loot.events import Change, LootValueSet, OrderGiven
+from debugger.model.loot.pool import Pool
 from debugger.model.loot.records import Request
 from debugger.model.loot.state import PER_TICK, LootState
 from debugger.model.loot.step import LootStep
@@ -21,6 +22,12 @@ _POOL_ROW = struct.Struct(f"<{len(POOL_COLUMNS)}i")
 
 # Reorders one tick's requests, as a network might before they reach a peer.
 Arrival = Callable[[list[Request]], list[Request]]
+
+
+def pool_row(tick: int, pool: Pool) -> bytes:
+    return _POOL_ROW.pack(
+        tick, pool.busy, pool.idle, pool.created, pool.reused, pool.returned, pool.trimmed, pool.destroyed
+    )
 
 
 class LootStage(Stage[LootState]):
@@ -70,10 +77,7 @@ class LootStage(Stage[LootState]):
         context.slot = LOOT_STEP_SLOT
         requests = agents.requests if self._arrival is None else self._arrival(agents.requests)
         self._step.run(requests, agents.bereaved, orders)
-        pool = state.pool
-        self.pool_rows += _POOL_ROW.pack(
-            tick, pool.busy, pool.idle, pool.created, pool.reused, pool.returned, pool.trimmed, pool.destroyed
-        )
+        self.pool_rows += pool_row(tick, state.pool)
 
     def _run_commands(self, commands: list[Command], place: int, orders: list[Command]) -> int:
         context, tick, count = self.context, self.state.tick, len(commands)

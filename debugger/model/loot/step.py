@@ -186,6 +186,8 @@ class LootStep:
             del state.busy[serial]
             state.hosts[number] = pooled = host.reset(state.tick, context.rate, life_span)
             state.pool.give_back(number, pooled.deadline)
+            if context.record:
+                context.pooled[serial] = pooled
             key = host.drop.request.key
             context.emit(events.HostPooled, key + POOLED, key + step, number, host.drop)
         self._finished.clear()
@@ -193,10 +195,12 @@ class LootStep:
     def _trim(self) -> None:
         context, state = self._context, self._state
         while (number := state.pool.trim_one(state.tick, context.pool_rules.minimum)) is not None:
-            drop = _drop_of(state.hosts.pop(number))
-            context.emit(
-                events.HostTrimmed, drop.request.key + TRIMMED, drop.request.key + POOLED, number, drop
-            )
+            record_trim(context, number, state.hosts.pop(number))
+
+
+def record_trim(context: LootContext, number: int, host: Host) -> None:
+    drop = _drop_of(host)
+    context.emit(events.HostTrimmed, drop.request.key + TRIMMED, drop.request.key + POOLED, number, drop)
 
 
 def _drop_of(host: Host) -> Drop:
