@@ -5,29 +5,50 @@ from collections.abc import Callable
 from operator import attrgetter
 from typing import Generic
 
+from msgspec.structs import replace
+
 from debugger.model.stage import S, Stage
 from debugger.model.work import Work, collector_paused
 
 _EVENTS_PER_SLICE = 120
 _LEAST_SPACING = 120
+_LEAST_PACKED = 100
 # A seek leaves a state this far behind its target, so that the next steps back are short runs too.
 _TRAIL_TICKS = 24
+
+
+class _Keyframe(Generic[S]):
+    """A state with its large dicts kept as tuples, which take a third of the memory."""
+
+    def __init__(self, state: S) -> None:
+        state = state.copy()
+        self.tick, self.event_count = state.tick, state.event_count
+        self._columns = {
+            name: (tuple(field), tuple(field.values()))
+            for name in state.__struct_fields__
+            if type(field := getattr(state, name)) is dict and len(field) >= _LEAST_PACKED
+        }
+        self._rest: S = replace(state, **{name: {} for name in self._columns})
+
+    def state(self) -> S:
+        dicts = {name: dict(zip(*columns, strict=True)) for name, columns in self._columns.items()}
+        return replace(self._rest, **dicts)
 
 
 class Keyframes(Generic[S]):
     def __init__(self, restore: Callable[[S], Stage[S]], first: S) -> None:
         self._restore: Callable[[S], Stage[S]] = restore
-        self._saved: list[S] = [first.copy()]
+        self._saved: list[_Keyframe[S]] = [_Keyframe(first)]
         self._recent: list[S] = []
         self._adapt: Callable[[S], S] | None = None
 
     @property
     def ticks(self) -> list[int]:
-        return [state.tick for state in self._saved]
+        return [keyframe.tick for keyframe in self._saved]
 
     def adapted(self, restore: Callable[[S], Stage[S]], adapt: Callable[[S], S]) -> "Keyframes[S]":
         """The keyframes of a like run, each made from one of these when a seek needs it."""
-        other = Keyframes(restore, self._saved[0])
+        other = Keyframes(restore, self._saved[0].state())
         other._saved, other._adapt = self._saved, adapt
         return other
 
@@ -35,8 +56,8 @@ class Keyframes(Generic[S]):
         """Run the stage. Keyframes are spaced by the state's size, so their memory is linear in events."""
         state = stage.state
         while not stage.run(until, state.event_count + _EVENTS_PER_SLICE):
-            if state.event_count - self._saved[-1].event_count >= max(_LEAST_SPACING, state.size()):
-                self._saved.append(state.copy())
+            if state.event_count - self._saved[-1].event_count >= max(_LEAST_SPACING, state.spacing()):
+                self._saved.append(_Keyframe(state))
             yield state.tick / max(1, until)
 
     def state_at(self, tick: int, event_count: int | None = None) -> S:
@@ -62,4 +83,4 @@ class Keyframes(Generic[S]):
         for recent in reversed(self._recent):
             if saved.tick <= recent.tick <= latest:
                 return recent
-        return saved if self._adapt is None else self._adapt(saved)
+        return saved.state() if self._adapt is None else self._adapt(saved.state())

@@ -97,8 +97,8 @@ class _Replay:
         self._match, self._origin, self._pool = match, origin, Pool()
         # Each live host's latest drop, by host number.
         self._serving: dict[int, int] = {}
-        # Both of those at the end of each tick for which the origin has a state.
-        self._saved: dict[int, tuple[Pool, dict[int, int]]] = {}
+        # The pool and those drops at the end of each tick for which the origin has a state.
+        self._saved: dict[int, tuple[Pool, tuple[int, ...]]] = {}
         self.numbers = [0] * (origin.final.requested + 1)
         self.kinds: list[int] = []
         self.pool_rows = bytearray()
@@ -121,7 +121,7 @@ class _Replay:
                 if count % _TICKS_PER_SLICE == 0:
                     yield None
             self._trim_before(stop + 1)
-            self._saved[stop] = self._pool.copy(), self._serving.copy()
+            self._saved[stop] = self._pool.copy(), tuple(self._serving.values())
             yield max(0, stop) / max(1, self._origin.final.tick)
 
     def adapted(self, state: LootState) -> LootState:
@@ -129,12 +129,12 @@ class _Replay:
         (pool, serving), numbers = self._saved[state.tick], self.numbers
         rate, life_span = self._match.tick_rate, self._match.loot.pool.idle_life_span
         hosts = {}
-        for number, serial in serving.items():
+        for serial in serving:
             if serial in state.busy:
-                hosts[number] = state.hosts[state.busy[serial]]
+                hosts[numbers[serial]] = state.hosts[state.busy[serial]]
             else:
                 idle = self._origin.pooled[serial]
-                hosts[number] = idle.reset(idle.pooled_at, rate, life_span)
+                hosts[numbers[serial]] = idle.reset(idle.pooled_at, rate, life_span)
         return replace(
             state,
             event_count=state.event_count - state.pool.trimmed + pool.trimmed,

@@ -29,6 +29,7 @@ def many_keyframes():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(keyframes, "_EVENTS_PER_SLICE", 5)
         patch.setattr(keyframes, "_LEAST_SPACING", 5)
+        patch.setattr(keyframes, "_LEAST_PACKED", 2)
         yield
 
 

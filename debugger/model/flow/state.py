@@ -73,7 +73,8 @@ class FlowState(Struct, gc=False):
             team_scores=self.team_scores.copy(),
         )
 
-    def size(self) -> int:
+    def spacing(self) -> int:
+        """How many events pay for one keyframe of this state."""
         return len(self.active) + len(self.timer_heap) + 3 * len(self.scores)
 
     def is_phase_active(self, tag: str) -> bool:

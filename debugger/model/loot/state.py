@@ -66,8 +66,9 @@ class LootState(Struct, gc=False):
             item_times=self.item_times.copy(),
         )
 
-    def size(self) -> int:
-        return len(self.agents) + len(self.hosts) + len(self.item_times) // 2 + len(self.attached)
+    def spacing(self) -> int:
+        """How many events pay for one keyframe of this state."""
+        return (len(self.agents) + len(self.hosts) + len(self.item_times) // 2 + len(self.attached)) // 3
 
     def agent(self, handle: Handle | None) -> Agent | None:
         """The agent behind a handle, or None when the handle is invalid."""
