@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Generator
-from itertools import islice
+from itertools import chain, islice
 from operator import attrgetter
 
 from msgspec import Struct
@@ -18,10 +18,10 @@ from debugger.model.tags import TagPath
 from debugger.model.ticks import seconds_at
 from debugger.model.traffic import Traffic
 from debugger.model.tunables import find_tunable
+from debugger.model.work import in_slices
 
 in_order = attrgetter("tick", "slot")
 _AGENTS_PER_SLICE = 200
-_TICKS_PER_BUCKET = 64
 
 
 class Schedule(Struct, frozen=True):
@@ -93,17 +93,17 @@ def _agent_sources(match: Match) -> object:
 
 
 def _generating_agents(match: Match) -> Generator[None, None, list[Command]]:
-    # Sorted a bucket at a time, because one sort of a horde would hold up the window.
-    buckets: dict[int, list[Command]] = {}
+    # Dealt to their ticks, because one sort of a horde would hold up the window.
+    by_tick = defaultdict[int, list[Command]](list)
     lives = generate_agents(match.traffic.waves, match.seed, match.tick_rate)
     while batch := list(islice(lives, _AGENTS_PER_SLICE)):
         for life in batch:
             for command in life:
-                buckets.setdefault(command.tick // _TICKS_PER_BUCKET, []).append(command)
+                by_tick[command.tick].append(command)
         yield
     agents: list[Command] = []
-    for number in sorted(buckets):
-        agents += sorted(buckets[number], key=attrgetter("tick"))
+    for ticks in in_slices(sorted(by_tick)):
+        agents += chain.from_iterable(map(by_tick.pop, ticks))
         yield
     return agents
 

@@ -71,7 +71,7 @@ class Agents:
         if places is None:
             places = self._requesting[agent.kind, agent.state] = self._entries_for(agent)
         if places:
-            self._request(agent, places, target or self._pose_of(change.target))
+            self._request(agent, places, target if change.target is None else self._pose_of(change.target))
 
     def eliminate(self, kill: Elimination, command: Command) -> None:
         change = AgentChange(self._player_uids[kill.target or ""], PLAYER_KIND, "Dying", kill.target_position)
@@ -84,8 +84,8 @@ class Agents:
             place for place, entry in entries if entry.enable and entry.agent_behavior_state == agent.state
         ]
 
-    def _pose_of(self, uid: int | None) -> Transform | None:
-        agent = None if uid is None else self._state.agents.get(uid)
+    def _pose_of(self, uid: int) -> Transform | None:
+        agent = self._state.agents.get(uid)
         return None if agent is None else agent.pose_at(self._state.tick, self._context.rate)
 
     def _request(self, agent: Agent, places: list[int], target: Transform | None) -> None:
@@ -94,7 +94,8 @@ class Agents:
         if state.requested + len(places) > MAX_DROPS:
             raise InputError(f"the match passes the limit of {MAX_DROPS:,} drops", f"tick {state.tick:,}")
         for place in places:
-            repeat = self._repeats[agent.uid, place] = self._repeats.get((agent.uid, place), -1) + 1
+            asker = agent.uid, place
+            repeat = self._repeats[asker] = self._repeats.get(asker, -1) + 1
             origin = target if target and entries[place].config.spawn_origin == "AtTarget" else own_pose
             key = child_key(agent.key, REQUEST_STEP + 64 * place)
             request = Request(agent.uid, agent, place, repeat, key, origin)

@@ -62,11 +62,11 @@ def claim_item(context: LootContext, item: Item, cause: int) -> None:
         _spawn_content(context, item, "OnCollectBegin", item.template.spawn.on_collect_begin, CLAIMED)
 
 
-def advance_items(context: LootContext, finished: list[tuple[int, int]]) -> None:
+def advance_items(context: LootContext, due_below: int, finished: list[tuple[int, int]]) -> None:
     """Claim, deliver and expire what is due, adding each item that is gone to `finished`."""
     state, tick = context.state, context.state.tick
-    times, next_tick = state.item_times, (tick + 1) * PER_TICK
-    while times and times[0] < next_tick:
+    times = state.item_times
+    while times and times[0] < due_below:
         serial = heappop(times) % PER_TICK
         item = state.items.get(serial)
         if item is None:

@@ -53,17 +53,19 @@ class LootStage(Stage[LootState]):
         self._step = LootStep(self.context)
 
     def next_tick(self) -> int:
-        state, soonest = self.state, NEVER
-        for heap in (state.item_times, state.removals, state.spawns):
+        state = self.state
+        following, given, generated = state.tick + 1, state.next_given, state.next_generated
+        soonest = self._generated[generated].tick if generated < len(self._generated) else NEVER
+        if soonest == following or state.flagged:
+            return following
+        for heap in (state.item_times, state.spawns, state.removals):
             if heap and (tick := heap[0] // PER_TICK) < soonest:
+                if tick == following:
+                    return following
                 soonest = tick
-        if state.flagged or soonest == state.tick + 1:
-            return state.tick + 1
-        given, generated = state.next_given, state.next_generated
         return min(
             soonest,
             self._given[given].tick if given < len(self._given) else NEVER,
-            self._generated[generated].tick if generated < len(self._generated) else NEVER,
             state.pool.next_trim(self.context.pool_rules.minimum),
         )
 

@@ -32,6 +32,8 @@ class LootStep:
 
     def run(self, requests: list[Request], bereaved: list[tuple[int, int]], orders: list[Command]) -> None:
         context, state = self._context, self._state
+        # Heap entries below this are due.
+        due_below = (state.tick + 1) * PER_TICK
         if state.flagged:
             self._destroy()
         if requests:
@@ -41,16 +43,18 @@ class LootStep:
                 self._take(serial, request, bereaved)
         if bereaved or orders:
             self._flag_all(bereaved, orders)
-        if state.spawns or self._spawning:
-            self._spawn()
+        if self._spawning or (state.spawns and state.spawns[0] < due_below):
+            self._spawn(due_below)
         for command in orders:
             if isinstance(command.action, ClaimLoot):
                 self._claim_by_order(command.action, command.key)
-        items.advance_items(context, self._finished)
+        if state.item_times and state.item_times[0] < due_below:
+            items.advance_items(context, due_below, self._finished)
         if self._finished:
             self._recycle()
-        if state.pool.idle:
-            self._trim()
+        minimum = context.pool_rules.minimum
+        while (number := state.pool.trim_one(state.tick, minimum)) is not None:
+            record_trim(context, number, state.hosts.pop(number))
         state.pool.settle(state.tick)
 
     def _flag_all(self, bereaved: list[tuple[int, int]], orders: list[Command]) -> None:
@@ -157,9 +161,9 @@ class LootStep:
     def _missed(self, order: ClaimLoot | FlagHost, key: int) -> None:
         self._context.emit(events.OrderMissed, child_key(key, Kind.ORDER_MISSED), key, 0, order)
 
-    def _spawn(self) -> None:
+    def _spawn(self, due_below: int) -> None:
         state = self._state
-        while state.spawns and state.spawns[0] // PER_TICK <= state.tick:
+        while state.spawns and state.spawns[0] < due_below:
             self._spawn_one(heappop(state.spawns) % PER_TICK)
         if self._spawning:
             for serial in self._spawning:
@@ -191,11 +195,6 @@ class LootStep:
             key = host.drop.request.key
             context.emit(events.HostPooled, key + POOLED, key + step, number, host.drop)
         self._finished.clear()
-
-    def _trim(self) -> None:
-        context, state = self._context, self._state
-        while (number := state.pool.trim_one(state.tick, context.pool_rules.minimum)) is not None:
-            record_trim(context, number, state.hosts.pop(number))
 
 
 def record_trim(context: LootContext, number: int, host: Host) -> None:
