@@ -15,6 +15,7 @@ from debugger.model.loot.state import LootState
 from debugger.model.match import Match, demand_part, flow_part
 from debugger.model.recording import Recording
 from debugger.model.repooling import can_repool, repooling
+from debugger.model.rescoring import can_rescore, rescoring
 from debugger.model.schedule import Schedule, scheduling
 from debugger.model.tracks import FlowTrack, LootTrack
 from debugger.model.work import Work, finish
@@ -30,10 +31,7 @@ def simulating(
     """`preview` is given a recording with the new flow and the old loot before the loot stage starts."""
     schedule = yield from scheduling(match, previous.schedule if previous else None)
     match = schedule.match
-    if previous is not None and _same_flow(previous.schedule, schedule):
-        flow = previous.flow
-    else:
-        flow = yield from _running_flow(schedule)
+    flow = yield from _flow_for(schedule, previous)
     given = schedule.loot_with(flow.passed_on)
     alike = previous if previous is not None and _same_drops(previous, schedule, flow, given) else None
     if alike is not None and alike.loot_match.loot == match.loot:
@@ -47,14 +45,18 @@ def simulating(
     return Recording(schedule, flow, loot, match)
 
 
-def _running_flow(schedule: Schedule) -> Work[FlowTrack]:
-    stage = FlowStage(schedule.match, schedule)
-    keyframes: Keyframes[FlowState] = Keyframes(
-        lambda state: FlowStage(schedule.match, schedule, state), stage.state
-    )
+def _flow_for(schedule: Schedule, previous: Recording | None) -> Work[FlowTrack]:
+    match, restore = schedule.match, partial(FlowStage, schedule.match, schedule)
+    if previous is not None and _same_but_for_limit(previous.schedule, schedule):
+        if previous.match.chains == match.chains:
+            return previous.flow
+        if can_rescore(previous.flow, match):
+            return (yield from rescoring(previous.flow, match, restore))
+    stage = restore()
+    keyframes: Keyframes[FlowState] = Keyframes(restore, stage.state)
     yield from keyframes.filling(stage, latest_end(schedule))
     stage.state.tick = last_tick_of(schedule, stage.state)
-    return FlowTrack(stage, keyframes, stage.state.tick)
+    return FlowTrack.of(stage, keyframes)
 
 
 def _running_loot(
@@ -66,9 +68,10 @@ def _running_loot(
     return LootTrack.of(stage, keyframes, given, generated)
 
 
-def _same_flow(old: Schedule, new: Schedule) -> bool:
+def _same_but_for_limit(old: Schedule, new: Schedule) -> bool:
+    chains = replace(old.match.chains, chain_time_limit=new.match.chains.chain_time_limit)
     return (
-        replace(flow_part(old.match), inputs=()) == replace(flow_part(new.match), inputs=())
+        replace(flow_part(old.match), inputs=(), chains=chains) == replace(flow_part(new.match), inputs=())
         and latest_end(old) == latest_end(new)
         and old.spellings == new.spellings
         and old.flow == new.flow

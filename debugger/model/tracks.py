@@ -30,17 +30,30 @@ EVENT_ROWS = np.dtype(
 POOL_ROWS = np.dtype([(name, "<i4") for name in POOL_COLUMNS])
 
 
+def kinds_of(events: list[Event]) -> Column:
+    return np.frombuffer(bytes(map(_KIND_CODES.__getitem__, map(type, events))), np.uint8)
+
+
+@dataclass(eq=False, repr=False)
 class FlowTrack:
-    def __init__(self, stage: FlowStage, keyframes: Keyframes[FlowState], last_tick: int) -> None:
-        self.events: list[Event] = stage.context.events
-        self.slots = stage.context.slots
-        self.passed_on = stage.passed_on
-        self.final = stage.state
+    events: list[Event]
+    slots: list[int]
+    passed_on: list[Command]
+    final: FlowState
+    keyframes: Keyframes[FlowState]
+    # The real run behind a track that `rescoring` made.
+    origin: FlowTrack | None = None
+
+    def __post_init__(self) -> None:
+        self.last_tick = self.final.tick
+        self.derived: dict[object, Any] = {}
+
+    @classmethod
+    def of(cls, stage: FlowStage, keyframes: Keyframes[FlowState]) -> FlowTrack:
+        track = cls(stage.context.events, stage.context.slots, stage.passed_on, stage.state, keyframes)
         # The stage's parts refer to each other, so it would hold on to these until a full collection.
         stage.context.events, stage.context.slots, stage.passed_on = [], [], []
-        self.keyframes = keyframes
-        self.last_tick = last_tick
-        self.derived: dict[object, Any] = {}
+        return track
 
     @cached_property
     def places(self) -> dict[int, int]:
@@ -53,7 +66,7 @@ class FlowTrack:
 
     @cached_property
     def kinds(self) -> Column:
-        return np.frombuffer(bytes(map(_KIND_CODES.__getitem__, map(type, self.events))), np.uint8)
+        return kinds_of(self.events)
 
     def place_of(self, key: int, likely_tick: int | None = None) -> int | None:
         """Most causes share their effect's tick, which spares a fresh run the index of all keys."""

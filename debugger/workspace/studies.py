@@ -8,12 +8,12 @@ from PySide6.QtCore import QObject, Signal
 
 from debugger.analysis.lab.advice import Alternative, mapping_alternatives
 from debugger.analysis.lab.chain_curve import ChainCurve, charting, charting_recording
-from debugger.analysis.lab.chain_steps import feeds_back
 from debugger.analysis.lab.frontier import Grid, mapping_pool, measuring_demands
 from debugger.analysis.lab.pool_replay import Demand, demand_of_recording
 from debugger.analysis.lab.population import Member
 from debugger.analysis.lab.sweep import Sweep, Vary, sweeping
 from debugger.model.errors import InputError
+from debugger.model.flow.observers import feeds_back
 from debugger.model.match import Match, demand_part, flow_part
 from debugger.model.recording import Recording
 from debugger.model.tunables import CHAIN_TIME_LIMIT, tunables, with_values

@@ -13,12 +13,13 @@ from debugger.formats.bundled import sample_path
 from debugger.model import keyframes
 from debugger.model.engine import Engine, run, schedule_of, snapshot_of, tuned
 from debugger.model.loot.events import LootEvent
+from debugger.model.match import with_value_at
 from debugger.model.recorder import simulate
 from debugger.model.recording import Cursor
 from debugger.model.schedule import baked
 from debugger.model.snapshots import deserialise, serialise
 from tests.builders import match, sample
-from tests.strategies import lengths, matches
+from tests.strategies import lengths, matches, tags
 
 ticks = st.integers(0, 80)
 
@@ -108,18 +109,35 @@ def pool_changes(recording):
     return [row for before, row in pairwise(rows) if row[1:] != before[1:]]
 
 
+def assert_alike(recording, fresh):
+    def parts(run):
+        columns = [column.tolist() for track in (run.flow, run.loot) for column in (track.ticks, track.kinds)]
+        return all_events(run), columns, run.summary(), pool_changes(run), run.flow.final, run.loot.final
+
+    assert parts(recording) == parts(fresh)
+    inside = [Cursor(event.tick, event.key) for event in all_events(fresh)[::7]]
+    for cursor in (*map(Cursor, range(80, 0, -9)), *inside):
+        ours, theirs = recording.moment(cursor), fresh.moment(cursor)
+        assert (ours, list(ours.loot.hosts)) == (theirs, list(theirs.loot.hosts))
+
+
 @given(matches(), st.lists(st.tuples(lengths, st.integers(0, 3)), min_size=1, max_size=2))
 def test_a_run_given_another_pool_equals_a_fresh_one(match, settings):
     recording = simulate(match)
     for life_span, minimum in settings:
         changed = tuned(match, {"PoolIdleLifeSpan": life_span, "PoolMinimum": minimum})
         recording, fresh = simulate(changed, recording), simulate(changed)
-        assert all_events(recording) == all_events(fresh)
-        assert (recording.summary(), pool_changes(recording)) == (fresh.summary(), pool_changes(fresh))
-        inside = [Cursor(event.tick, event.key) for event in all_events(fresh)[::7]]
-        for cursor in (*map(Cursor, range(80, 0, -9)), *inside):
-            ours, theirs = recording.moment(cursor).loot, fresh.moment(cursor).loot
-            assert (ours, list(ours.hosts)) == (theirs, list(theirs.hosts))
+        assert_alike(recording, fresh)
+
+
+@given(matches(), st.lists(lengths, min_size=1, max_size=2), st.none() | tags)
+def test_a_run_given_another_limit_equals_a_fresh_one(match, limits, during):
+    match = with_value_at(match, ("chains", "during"), during)
+    recording = simulate(match)
+    for limit in limits:
+        changed = tuned(match, {"ChainTimeLimit": limit})
+        recording, fresh = simulate(changed, recording), simulate(changed)
+        assert_alike(recording, fresh)
 
 
 @given(matches())
@@ -131,7 +149,7 @@ def test_each_stage_reruns_only_when_what_it_reads_has_changed():
     first = simulate(sample("deathmatch").match)
     chain = simulate(tuned(first.match, {"ChainTimeLimit": 9}), first)
     pool = simulate(tuned(first.match, {"PoolIdleLifeSpan": 2}), first)
-    assert chain.loot is first.loot and chain.flow is not first.flow
+    assert chain.loot is first.loot and chain.flow.origin is first.flow
     assert pool.flow is first.flow and pool.loot.origin is first.loot
     assert pool.summary().loot == first.summary().loot
 

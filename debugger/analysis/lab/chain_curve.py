@@ -14,7 +14,6 @@ from debugger.analysis.lab.batch import Task, running, shares
 from debugger.analysis.lab.chain_steps import (
     KILLS,
     ChainSteps,
-    feeds_back,
     steps_by_runs,
     steps_of_match,
     steps_of_run,
@@ -22,6 +21,7 @@ from debugger.analysis.lab.chain_steps import (
 from debugger.analysis.lab.measures import accolade_names
 from debugger.analysis.lab.population import Member, naming
 from debugger.analysis.lab.statistics import interval, ratio
+from debugger.model.flow.observers import feeds_back
 from debugger.model.match import Match
 from debugger.model.recording import Recording
 from debugger.model.tracks import Column

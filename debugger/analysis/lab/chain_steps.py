@@ -16,7 +16,6 @@ from debugger.analysis.lab.stages import holding_length, running_flow
 from debugger.model.events import Event
 from debugger.model.flow.chains import continues
 from debugger.model.flow.events import AccoladeAwarded, ChainStepped, PhaseBegan, PhaseEnded, ValueSet
-from debugger.model.flow.observers import hears
 from debugger.model.match import Match
 from debugger.model.schedule import scheduling
 from debugger.model.tracks import Column
@@ -47,11 +46,6 @@ class _Kill(Struct, gc=False):
     needs: float
     # The chain length for which it got an accolade in the run that was read, or 0.
     award: int = 0
-
-
-def feeds_back(match: Match) -> bool:
-    """Whether an accolade can change what happens next, so that another limit needs another run."""
-    return any(hears(o, "message", tag) for o in match.observers for tag in match.chains.tags.values())
 
 
 def steps_of_match(match: Match) -> Work[ChainSteps]:

@@ -1,10 +1,12 @@
 """UEliminationChainProcessor."""
 
 from debugger.model.events import ACCOLADE_STEP, CHAIN_STEP, child_key
+from debugger.model.flow.accolades import AccoladeRelay
 from debugger.model.flow.context import FlowContext
 from debugger.model.flow.events import AccoladeAwarded, ChainOutcome, ChainStepped
-from debugger.model.flow.messages import ELIMINATION_CHANNEL, MessageBus, VerbMessage
+from debugger.model.flow.messages import ELIMINATION_CHANNEL, Listener, MessageBus, VerbMessage
 from debugger.model.flow.state import ChainInfo
+from debugger.model.tags import tag_path
 from debugger.model.ticks import exact, longest_gap
 
 
@@ -18,6 +20,16 @@ def seconds_left(info: ChainInfo | None, tick: int, limit: float, rate: int) -> 
     if info is None or info.last_tick == 0 or not continues(tick - info.last_tick, limit, rate):
         return None
     return float((exact(limit) * rate - (tick - info.last_tick)) / rate)
+
+
+def chain_bus(context: FlowContext, *listeners: Listener) -> MessageBus:
+    """A bus on which the processor hears eliminations, and the relay and then `listeners` hear accolades."""
+    bus, relay = MessageBus(), AccoladeRelay(context)
+    ChainProcessor(context, bus)
+    for channel in {tag_path(tag): tag for tag in context.rules.chains.tags.values()}.values():
+        for listener in (relay.on_accolade, *listeners):
+            bus.listen(channel, listener)
+    return bus
 
 
 class ChainProcessor:

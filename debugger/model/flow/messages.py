@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from msgspec import Struct
 
+from debugger.model.inputs import Elimination
 from debugger.model.tags import MatchType, matches_as
 
 ELIMINATION_CHANNEL = "Lyra.Elimination.Message"
@@ -18,6 +19,12 @@ class VerbMessage(Struct, frozen=True, gc=False):
     instigator_tags: tuple[str, ...] = ()
     context_tags: tuple[str, ...] = ()
     magnitude: int = 1
+
+
+def elimination_message(kill: Elimination) -> VerbMessage:
+    return VerbMessage(
+        ELIMINATION_CHANNEL, kill.instigator, kill.target, kill.instigator_tags, kill.context_tags
+    )
 
 
 # Called with the message and the key of the event that broadcast it.

@@ -6,6 +6,7 @@ from debugger.model.flow.events import ObserverHeard, TimerFired
 from debugger.model.flow.rules import EndReason, Observer, Trigger
 from debugger.model.flow.state import Timer
 from debugger.model.flow.timers import set_timer
+from debugger.model.match import Match
 from debugger.model.tags import TagPath, matches_as, tag_path
 
 
@@ -16,6 +17,11 @@ def hears(observer: Observer, when: Trigger, tag: str, reason: EndReason | None 
         and matches_as(tag, observer.tag, observer.match)
         and observer.reason in (None, reason)
     )
+
+
+def feeds_back(match: Match) -> bool:
+    """Whether an accolade can change what happens next, so that another limit needs another run."""
+    return any(hears(o, "message", tag) for o in match.observers for tag in match.chains.tags.values())
 
 
 class Observers:

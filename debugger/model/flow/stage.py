@@ -2,11 +2,10 @@
 
 from debugger.model.commands import NEVER, TIMER_SLOT, Command
 from debugger.model.events import AGENT_STEP, child_key
-from debugger.model.flow.accolades import AccoladeRelay
-from debugger.model.flow.chains import ChainProcessor
+from debugger.model.flow.chains import chain_bus
 from debugger.model.flow.context import FlowContext
 from debugger.model.flow.events import Eliminated, ValueSet
-from debugger.model.flow.messages import ELIMINATION_CHANNEL, MessageBus, VerbMessage
+from debugger.model.flow.messages import VerbMessage, elimination_message
 from debugger.model.flow.observers import Observers
 from debugger.model.flow.phases import Phases
 from debugger.model.flow.scoring import Scorer
@@ -16,7 +15,6 @@ from debugger.model.inputs import Elimination, EndPhase, Input, SetValue, StartP
 from debugger.model.match import Match
 from debugger.model.schedule import Schedule, is_for_flow
 from debugger.model.stage import Stage
-from debugger.model.tags import tag_path
 from debugger.model.tunables import find_tunable, note_change
 
 
@@ -33,12 +31,7 @@ class FlowStage(Stage[FlowState]):
         self._observers = Observers(context, self._perform)
         self._phases = Phases(context, self._observers, self._perform, schedule.spellings)
         self._scorer = Scorer(context, self._observers)
-        self._bus = MessageBus()
-        ChainProcessor(context, self._bus)
-        relay = AccoladeRelay(context)
-        for channel in {tag_path(tag): tag for tag in match.chains.tags.values()}.values():
-            self._bus.listen(channel, relay.on_accolade)
-            self._bus.listen(channel, self._tell_observers)
+        self._bus = chain_bus(context, self._tell_observers)
 
     def next_tick(self) -> int:
         place, timer = self.state.next_command, next_due(self.state)
@@ -79,10 +72,7 @@ class FlowStage(Stage[FlowState]):
         context.emit(Eliminated(tick, key, cause, kill))
         if kill.target is not None:
             self.passed_on.append(Command(tick, context.slot, child_key(key, AGENT_STEP), kill, key))
-        message = VerbMessage(
-            ELIMINATION_CHANNEL, instigator, kill.target, kill.instigator_tags, kill.context_tags
-        )
-        self._bus.broadcast(message, key)
+        self._bus.broadcast(elimination_message(kill), key)
         if instigator is not None and instigator != kill.target:
             self._scorer.score(instigator, key)
 
