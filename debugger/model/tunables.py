@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from debugger.model.errors import InputError, suggestion
 from debugger.model.limits import MAX_NUMBER, MAX_SECONDS, MAX_TUNING_CHANGES
+from debugger.model.loot.templates import MULTIPLIED, multiplier_name
 from debugger.model.match import FieldPath, Match, value_at, with_value_at
 
 CHAIN_TIME_LIMIT = "ChainTimeLimit"
@@ -148,10 +149,13 @@ def _loot_tunables(match: Match) -> Iterator[Tunable]:
         yield Tunable(f"{name}.Scale", (*path, "scale"), "amount")
         yield Tunable(f"{name}.Value", (*path, "value"), "amount")
     for kind, entries in match.loot.drops.items():
-        for place in range(len(entries)):
+        for place, entry in enumerate(entries):
             prefix, path = f"{kind}.{place + 1}", ("loot", "drops", kind, place)
             yield Tunable(f"{prefix}.Delay", (*path, "delay"))
             yield Tunable(f"{prefix}.AgentCountMin", (*path, "spawn_probability", 0), "amount")
             yield Tunable(f"{prefix}.ChanceAtMin", (*path, "spawn_probability", 1), "chance")
             yield Tunable(f"{prefix}.AgentCountMax", (*path, "spawn_probability", 2), "amount")
             yield Tunable(f"{prefix}.ChanceAtMax", (*path, "spawn_probability", 3), "chance")
+            for name in entry.multipliers:
+                if multiplier_name(name) in MULTIPLIED:
+                    yield Tunable(f"{prefix}.Multipliers.{name}", (*path, "multipliers", name), "amount")

@@ -3,7 +3,7 @@ from itertools import pairwise
 import pytest
 from msgspec.structs import asdict
 
-from debugger.model.engine import Engine, schedule_of
+from debugger.model.engine import Engine, schedule_of, tuned
 from debugger.model.errors import InputError
 from debugger.model.events import Kind
 from debugger.model.geometry import IDENTITY, Transform
@@ -12,6 +12,7 @@ from debugger.model.loot.records import FlowField, Host
 from debugger.model.loot.rules import LootEntry
 from debugger.model.loot.templates import spawn_chance
 from debugger.model.randomness import RandomStream
+from debugger.model.recorder import simulate
 from debugger.model.recording import Cursor
 from debugger.model.snapshots import deserialise, serialise
 from tests.builders import agent, kill, match, record, set_value
@@ -143,6 +144,13 @@ def test_multipliers_scale_the_template_exactly_and_others_are_kept():
     assert (now.items[1].expires_at, now.items[1].transform.scale) == (249, (6, 6, 6))
     assert now.hosts[1].config.multipliers["Rarity"] == -1 and now.hosts[1].asset.scale == 2
     assert (ticks_of(recording, Kind.COLLECTED), recording.loot.final.value_collected) == ([60], 5)
+
+
+def test_a_multiplier_is_tuned_like_any_number():
+    match = record(agent(0), loot=loot(multipliers={"LifeSpan": 1, "Rarity": -1})).match
+    assert state(simulate(tuned(match, {"grunt.1.multipliers.lifespan": 0.5})), 0).items[1].expires_at == 150
+    with pytest.raises(InputError, match="Rarity"):
+        tuned(match, {"Grunt.1.Multipliers.Rarity": 2})
 
 
 def test_the_transform_composes_as_local_times_parent():
