@@ -3,7 +3,7 @@
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from PySide6.QtCore import QCoreApplication, QSettings, Qt
+from PySide6.QtCore import QCoreApplication, QEvent, QPropertyAnimation, QSettings, Qt
 from PySide6.QtWidgets import QWidget
 
 from debugger.analysis.problems.problem import Problem
@@ -56,4 +56,7 @@ def _settling(window: MainWindow) -> Work[None]:
         flush(window)
         for widget in (window, *window.findChildren(QWidget)):
             QCoreApplication.sendPostedEvents(widget)
+        # Qt shows the docks' tab bars only once its finished animations are gone.
+        for animation in window.findChildren(QPropertyAnimation):
+            QCoreApplication.sendPostedEvents(animation, QEvent.Type.DeferredDelete)
         yield None

@@ -99,6 +99,8 @@ def test_a_whole_day(qtbot, window, desk, tmp_path, matchscope):
     folder = tmp_path / "conflicting-phases"
     picture = QImage(str(folder / "picture.png"))
     assert len({picture.pixel(x, y) for x in range(0, 1600, 8) for y in range(0, 940, 8)}) > 50
+    dock_tabs = {picture.pixel(x, y) for x in range(160) for y in range(900, 914)}
+    assert len(dock_tabs) > 5
     assert "(repro.match.json)" in (folder / "ticket.md").read_text("utf-8")
     shell.guards.clear()
     report.buttons["Open repro"].click()
