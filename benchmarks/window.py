@@ -91,6 +91,14 @@ class Bench:
         slider.setSliderDown(False)
         return slowest
 
+    def drag_from_cursor(self, name: str) -> float:
+        self.shell.tuning.set_from_cursor(True)
+        slowest = self.drag(name)
+        self.shell.tuning.set_from_cursor(False)
+        self.workspace.undo.undo()
+        self.window.settle()
+        return slowest
+
     def idle_repaints(self) -> int:
         self.longest_stall(lambda: None)
         counter = _PaintCounter()
@@ -123,13 +131,15 @@ def _figures(bench: Bench) -> list[Figure]:
     bench.load(match_workload())
     small = bench.moves()
     found = [in_frames("Step, match", small["Step"], 1)]
-    found += [
-        in_frames(f"{name} move, match", bench.drag(name), 1)
-        for name in ("ChainTimeLimit", "PoolIdleLifeSpan")
-    ]
+    for name in ("ChainTimeLimit", "PoolIdleLifeSpan"):
+        found.append(in_frames(f"{name} move, match", bench.drag(name), 1))
+        found.append(in_frames(f"{name} from this tick on, match", bench.drag_from_cursor(name), 1))
     load = bench.load(horde_workload())
     found += [Figure(f"{name}, horde", time, "match", small[name], 2) for name, time in bench.moves().items()]
     found.append(in_frames("ChainTimeLimit move, horde", bench.drag("ChainTimeLimit"), 3))
+    found.append(
+        in_frames("ChainTimeLimit from this tick on, horde", bench.drag_from_cursor("ChainTimeLimit"), 3)
+    )
     retune = bench.longest_stall(lambda: bench.shell.tuning.tune({"PoolIdleLifeSpan": 3}))
     found += [
         in_frames("Longest stall loading horde", load, 6),

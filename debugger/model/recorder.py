@@ -14,8 +14,8 @@ from debugger.model.loot.stage import LootStage
 from debugger.model.loot.state import LootState
 from debugger.model.match import Match, demand_part, flow_part
 from debugger.model.recording import Recording
-from debugger.model.repooling import can_repool, repooling
-from debugger.model.rescoring import can_rescore, rescoring
+from debugger.model.retuning.chains import can_rescore, rescoring
+from debugger.model.retuning.pool import can_repool, repooling
 from debugger.model.schedule import Schedule, scheduling
 from debugger.model.tracks import FlowTrack, LootTrack
 from debugger.model.work import Work, finish
@@ -33,13 +33,15 @@ def simulating(
     match = schedule.match
     flow = yield from _flow_for(schedule, previous)
     given = schedule.loot_with(flow.passed_on)
-    alike = previous if previous is not None and _same_drops(previous, schedule, flow, given) else None
-    if alike is not None and alike.loot_match.loot == match.loot:
+    alike = previous if previous is not None and _same_loot_sources(previous, schedule, flow) else None
+    if alike is not None and alike.loot_match.loot == match.loot and alike.loot.given == given:
         return Recording(schedule, flow, alike.loot, match)
     if preview is not None:
         preview(_preview(schedule, flow, previous))
-    if alike is not None and can_repool(alike.loot, match):
-        loot = yield from repooling(alike.loot, match, partial(LootStage, match, given, schedule.agents))
+    if alike is not None and can_repool(alike.loot, match, given):
+        loot = yield from repooling(
+            alike.loot, match, given, partial(LootStage, match, given, schedule.agents)
+        )
     else:
         loot = yield from _running_loot(match, given, schedule.agents, flow.last_tick)
     return Recording(schedule, flow, loot, match)
@@ -78,11 +80,10 @@ def _same_but_for_limit(old: Schedule, new: Schedule) -> bool:
     )
 
 
-def _same_drops(previous: Recording, schedule: Schedule, flow: FlowTrack, given: list[Command]) -> bool:
+def _same_loot_sources(previous: Recording, schedule: Schedule, flow: FlowTrack) -> bool:
     old, new = demand_part(previous.loot_match), demand_part(schedule.match)
     return (
         (old.loot, old.seed, old.tick_rate, old.players) == (new.loot, new.seed, new.tick_rate, new.players)
-        and previous.loot.given == given
         and previous.loot.generated is schedule.agents
         and previous.loot.final.tick == flow.last_tick
     )

@@ -41,7 +41,7 @@ class FlowTrack:
     passed_on: list[Command]
     final: FlowState
     keyframes: Keyframes[FlowState]
-    # The real run behind a track that `rescoring` made.
+    # The real run behind a track that `retuning` made.
     origin: FlowTrack | None = None
 
     def __post_init__(self) -> None:
@@ -79,9 +79,23 @@ class FlowTrack:
 
 
 @dataclass(eq=False, repr=False)
+class SharedFacts:
+    """Another track's facts and a few more, since copying a horde's would hold up the window."""
+
+    shared: list[object] | SharedFacts
+    own: list[object]
+    # Each event's place in `shared`, or the complement of its place in `own`.
+    places: Column
+
+    def __getitem__(self, place: int) -> object:
+        source = int(self.places[place])
+        return self.shared[source] if source >= 0 else self.own[~source]
+
+
+@dataclass(eq=False, repr=False)
 class LootTrack:
     rows: Column
-    facts: list[object] | Column
+    facts: list[object] | SharedFacts
     pool: Column
     final: LootState
     keyframes: Keyframes[LootState]
@@ -89,7 +103,7 @@ class LootTrack:
     generated: list[Command]
     # Each host as it went back to the pool, by its drop's serial.
     pooled: dict[int, Host]
-    # The real run behind a track that `repooling` made.
+    # The real run behind a track that `retuning` made.
     origin: LootTrack | None = None
 
     def __post_init__(self) -> None:
@@ -107,7 +121,7 @@ class LootTrack:
         return cls(rows, context.facts, pool, stage.state, keyframes, given, generated, context.pooled)
 
     def __len__(self) -> int:
-        return len(self.facts)
+        return len(self.rows)
 
     def event(self, place: int) -> LootEvent:
         kind, tick, _, key, cause, host = self.rows[place].item()

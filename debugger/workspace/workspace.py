@@ -16,7 +16,7 @@ from debugger.model.events import Event
 from debugger.model.match import Match, demand_part, normalised, same_cast
 from debugger.model.recorder import simulate, simulating
 from debugger.model.recording import Cursor, Moment, Recording
-from debugger.model.repooling import can_repool
+from debugger.model.retuning.pool import can_repool
 from debugger.model.ticks import nearest_tick
 from debugger.model.work import Work
 from debugger.workspace.history import Edit
@@ -169,7 +169,7 @@ class Workspace(QObject):
         match, running, track = self.match, self._running.match, self.recording.loot
         if not self.is_stale or match == running or replace(match, loot=running.loot) != running:
             return False
-        only_repools = demand_part(match) == demand_part(running) and can_repool(track, match)
+        only_repools = demand_part(match) == demand_part(running) and can_repool(track, match, track.given)
         return only_repools or len(track) < _SHORT_RUN_EVENTS
 
     def _run(self) -> None:

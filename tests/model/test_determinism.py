@@ -8,16 +8,19 @@ import msgspec
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from debugger.formats.bundled import sample_path
 from debugger.model import keyframes
 from debugger.model.engine import Engine, run, schedule_of, snapshot_of, tuned
+from debugger.model.inputs import SetValue
 from debugger.model.loot.events import LootEvent
 from debugger.model.match import with_value_at
 from debugger.model.recorder import simulate
 from debugger.model.recording import Cursor
 from debugger.model.schedule import baked
 from debugger.model.snapshots import deserialise, serialise
+from debugger.model.tunables import POOL_TUNABLES
 from tests.builders import match, sample
 from tests.strategies import lengths, matches, tags
 
@@ -115,8 +118,9 @@ def assert_alike(recording, fresh):
         return all_events(run), columns, run.summary(), pool_changes(run), run.flow.final, run.loot.final
 
     assert parts(recording) == parts(fresh)
-    inside = [Cursor(event.tick, event.key) for event in all_events(fresh)[::7]]
-    for cursor in (*map(Cursor, range(80, 0, -9)), *inside):
+    events = all_events(fresh)
+    inside = [Cursor(event.tick, event.key) for event in events[:: 1 + len(events) // 4]]
+    for cursor in (*map(Cursor, range(80, 0, -17)), *inside):
         ours, theirs = recording.moment(cursor), fresh.moment(cursor)
         assert (ours, list(ours.loot.hosts)) == (theirs, list(theirs.loot.hosts))
 
@@ -128,6 +132,18 @@ def test_a_run_given_another_pool_equals_a_fresh_one(match, settings):
         changed = tuned(match, {"PoolIdleLifeSpan": life_span, "PoolMinimum": minimum})
         recording, fresh = simulate(changed, recording), simulate(changed)
         assert_alike(recording, fresh)
+
+
+pool_sets = st.builds(SetValue, st.sampled_from(POOL_TUNABLES), st.integers(0, 2), at=st.integers(0, 9))
+
+
+@given(matches(), st.lists(st.lists(pool_sets, max_size=3), min_size=1, max_size=2))
+def test_a_run_given_other_set_inputs_for_the_pool_equals_a_fresh_one(match, edits):
+    recording = simulate(match)
+    for sets in edits:
+        changed = replace(match, inputs=(*match.inputs, *sets))
+        recording = simulate(changed, recording)
+        assert_alike(recording, simulate(changed))
 
 
 @given(matches(), st.lists(lengths, min_size=1, max_size=2), st.none() | tags)

@@ -2,16 +2,18 @@
 
 import struct
 
+from debugger.model.commands import Command
 from debugger.model.errors import InputError
 from debugger.model.events import EventReached
+from debugger.model.inputs import SetValue
 from debugger.model.limits import MAX_LOOT_EVENTS
-from debugger.model.loot.events import LootEvent
+from debugger.model.loot.events import Change, LootEvent, LootValueSet
 from debugger.model.loot.records import Host
 from debugger.model.loot.state import LootState
 from debugger.model.loot.templates import ResolvedEntry, resolve
 from debugger.model.match import Match
 from debugger.model.ticks import length_in_ticks
-from debugger.model.tunables import with_values
+from debugger.model.tunables import find_tunable, note_change, with_values
 
 # One event as a packed row: kind, tick, slot, key, cause and host. `tracks.py` reads them as columns.
 EVENT_ROW = struct.Struct("<Biiqqi")
@@ -29,13 +31,19 @@ class LootContext:
         self.pooled: dict[int, Host] = {}
         self.slot = 0
         self.stop_at = MAX_LOOT_EVENTS + 1
-        self.use_rules(with_values(match, state.values))
+        self._use_rules(with_values(match, state.values))
 
-    def use_rules(self, rules: Match) -> None:
+    def _use_rules(self, rules: Match) -> None:
         self.rules = rules
         self.pool_rules = rules.loot.pool
         self.dying_ticks = max(1, length_in_ticks(rules.loot.dying_time, self.rate))
         self._resolved: dict[str, tuple[ResolvedEntry, ...]] = {}
+
+    def set_value(self, action: SetValue, command: Command) -> None:
+        tunable = find_tunable(self.rules, action.name)
+        change = Change(tunable.name, tunable.value(self.rules), action.value)
+        self._use_rules(note_change(self.rules, self.state, tunable, action.value))
+        self.emit(LootValueSet, command.key, command.cause or NO_CAUSE, 0, change)
 
     def entries(self, kind: str) -> tuple[ResolvedEntry, ...]:
         found = self._resolved.get(kind)

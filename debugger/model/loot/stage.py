@@ -7,14 +7,13 @@ from debugger.model.commands import LOOT_STEP_SLOT, NEVER, REMOVAL_SLOT, Command
 from debugger.model.inputs import AgentChange, Elimination, SetValue
 from debugger.model.loot.agents import Agents
 from debugger.model.loot.context import NO_CAUSE, LootContext
-from debugger.model.loot.events import Change, LootValueSet, OrderGiven
+from debugger.model.loot.events import OrderGiven
 from debugger.model.loot.pool import Pool
 from debugger.model.loot.records import Request
 from debugger.model.loot.state import PER_TICK, LootState
 from debugger.model.loot.step import LootStep
 from debugger.model.match import Match
 from debugger.model.stage import Stage
-from debugger.model.tunables import find_tunable, note_change
 
 # The pool at the end of each tick that ran. All but the first three count from the start of the match.
 POOL_COLUMNS = ("tick", "busy", "idle", "created", "reused", "returned", "trimmed", "destroyed")
@@ -91,15 +90,8 @@ class LootStage(Stage[LootState]):
             elif isinstance(action, Elimination):
                 self._agents.eliminate(action, command)
             elif isinstance(action, SetValue):
-                self._set(action, command)
+                context.set_value(action, command)
             else:
                 orders.append(command)
                 context.emit(OrderGiven, command.key, command.cause or NO_CAUSE, 0, action)
         return place
-
-    def _set(self, action: SetValue, command: Command) -> None:
-        context = self.context
-        tunable = find_tunable(context.rules, action.name)
-        change = Change(tunable.name, tunable.value(context.rules), action.value)
-        context.use_rules(note_change(context.rules, self.state, tunable, action.value))
-        context.emit(LootValueSet, command.key, command.cause or NO_CAUSE, 0, change)

@@ -1,0 +1,126 @@
+"""Sends a script's takes, returns and destroys through a new pool, noting the host that each drop gets."""
+
+from bisect import bisect_right
+from itertools import groupby
+from operator import attrgetter, itemgetter
+
+import numpy as np
+from msgspec.structs import replace
+
+from debugger.model.commands import LOOT_STEP_SLOT, Command
+from debugger.model.events import Kind
+from debugger.model.inputs import SetValue
+from debugger.model.loot.context import LootContext
+from debugger.model.loot.stage import pool_row
+from debugger.model.loot.state import LootState
+from debugger.model.loot.step import record_trim
+from debugger.model.match import Match
+from debugger.model.retuning.pool_script import Script, parted
+from debugger.model.ticks import length_in_ticks
+from debugger.model.tracks import Column, LootTrack
+from debugger.model.tunables import POOL_TUNABLES
+from debugger.model.work import Work
+
+_CREATED, _REUSED, _SET = int(Kind.HOST_CREATED), int(Kind.HOST_REUSED), int(Kind.LOOT_VALUE_SET)
+_POOLED, _DESTROYED = int(Kind.HOST_POOLED), int(Kind.HOST_DESTROYED)
+_TICKS_PER_SLICE = 500
+_tick = attrgetter("tick")
+
+
+class Replay:
+    def __init__(self, match: Match, origin: LootTrack, script: Script, given: list[Command]) -> None:
+        self._origin, self._script, self._given = origin, script, given
+        self._sets, self._old_sets = parted(given, match)[0], parted(origin.given, match)[0]
+        # Records the trims and the `set` inputs, and holds the pool and the values that they leave.
+        self.context = LootContext(match, LootState(), record=True)
+        self._pool = self.context.state.pool
+        # Each live host's latest drop, by host number.
+        self._serving: dict[int, int] = {}
+        # The context's state and those drops, at the end of each tick for which the origin has a state.
+        self._saved: dict[int, tuple[LootState, tuple[int, ...]]] = {}
+        # The host of each drop, by serial, and the kind that each of the script's moves now has.
+        self.numbers = [0] * (origin.final.requested + 1)
+        self.kinds: list[int] = []
+        self.pool_rows = bytearray()
+
+    def running(self) -> Work[None]:
+        columns, last_tick, start = self._moves_and_sets(), self._origin.final.tick, 0
+        for stop in (*self._origin.keyframes.ticks, last_tick):
+            end = int(columns[0].searchsorted(np.int32(stop), "right"))
+            moves, start = zip(*(column[start:end].tolist() for column in columns), strict=True), end
+            for count, (tick, same_tick) in enumerate(groupby(moves, itemgetter(0)), 1):
+                self._trim_before(tick)
+                for _, kind, serial in same_tick:
+                    self._move(tick, kind, serial)
+                self._close(tick)
+                if count % _TICKS_PER_SLICE == 0:
+                    yield None
+            self._trim_before(stop + 1)
+            self._saved[stop] = self.context.state.copy(), tuple(self._serving.values())
+            yield max(0, stop) / max(1, last_tick)
+
+    def adapted(self, state: LootState) -> LootState:
+        """One of the origin's saved states, as this pool would have left it."""
+        (ours, serving), numbers, pooled = self._saved[state.tick], self.numbers, self._origin.pooled
+        deadlines = {number: deadline for cohort in ours.pool.cohorts for deadline, number in cohort}
+        hosts = {
+            numbers[serial]: state.hosts[state.busy[serial]]
+            if serial in state.busy
+            else replace(pooled[serial], deadline=deadlines[numbers[serial]])
+            for serial in serving
+        }
+        old_sets = bisect_right(self._old_sets, state.tick, key=_tick)
+        return replace(
+            state,
+            event_count=state.event_count - state.pool.trimmed - old_sets + ours.event_count,
+            next_given=bisect_right(self._given, state.tick, key=_tick),
+            values={name: value for name, value in state.values.items() if name not in POOL_TUNABLES}
+            | ours.values,
+            value_changes=state.value_changes - old_sets + ours.value_changes,
+            pool=ours.pool,
+            hosts=hosts,
+            busy={serial: numbers[serial] for serial in state.busy},
+            items={serial: replace(item, host=numbers[serial]) for serial, item in state.items.items()},
+        )
+
+    def _moves_and_sets(self) -> list[Column]:
+        """Columns of tick, kind and serial. A `set` comes first in its tick, with its place for a serial."""
+        script, set_ticks = self._script, np.array(list(map(_tick, self._sets)), np.int32)
+        moves = [
+            column[script.moves] for column in (script.rows["tick"], script.rows["kind"], script.serials)
+        ]
+        sets = set_ticks, np.full(len(set_ticks), _SET), np.arange(len(set_ticks))
+        before = moves[0].searchsorted(set_ticks)
+        return [np.insert(column, before, added) for column, added in zip(moves, sets, strict=True)]
+
+    def _move(self, tick: int, kind: int, serial: int) -> None:
+        context = self.context
+        if kind == _POOLED:
+            life = length_in_ticks(context.pool_rules.idle_life_span, context.rate)
+            self._pool.give_back(self.numbers[serial], tick + life)
+        elif kind == _DESTROYED:
+            self._pool.destroy_busy()
+            del self._serving[self.numbers[serial]]
+        elif kind == _SET:
+            command = self._sets[serial]
+            assert isinstance(command.action, SetValue)
+            context.state.tick, context.slot = tick, command.slot
+            context.set_value(command.action, command)
+            return
+        else:
+            number, reused = self._pool.take(context.pool_rules.reuse)
+            self.numbers[serial], self._serving[number] = number, serial
+            kind = _REUSED if reused else _CREATED
+        self.kinds.append(kind)
+
+    def _trim_before(self, tick: int) -> None:
+        while (due := self._pool.next_trim(self.context.pool_rules.minimum)) < tick:
+            self._close(due)
+
+    def _close(self, tick: int) -> None:
+        context = self.context
+        while (number := self._pool.trim_one(tick, context.pool_rules.minimum)) is not None:
+            context.state.tick, context.slot = tick, LOOT_STEP_SLOT
+            record_trim(context, number, self._origin.pooled[self._serving.pop(number)])
+        self._pool.settle(tick)
+        self.pool_rows += pool_row(tick, self._pool)
