@@ -5,7 +5,7 @@ from collections.abc import Callable
 from operator import attrgetter
 from typing import Generic
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from debugger.model.stage import S, Stage
 from debugger.model.work import Work, collector_paused
@@ -18,21 +18,23 @@ _TRAIL_TICKS = 24
 
 
 class _Keyframe(Generic[S]):
-    """A state with its large dicts kept as tuples, which take a third of the memory."""
+    """A state with its large containers as tuples, which are smaller and which the collector soon ignores."""
 
     def __init__(self, state: S) -> None:
         state = state.copy()
         self.tick, self.event_count = state.tick, state.event_count
-        self._columns = {
-            name: (tuple(field), tuple(field.values()))
-            for name in state.__struct_fields__
-            if type(field := getattr(state, name)) is dict and len(field) >= _LEAST_PACKED
-        }
-        self._rest: S = replace(state, **{name: {} for name in self._columns})
+        self._dicts: dict[str, tuple[tuple[object, ...], ...]] = {}
+        self._lists: dict[str, tuple[object, ...]] = {}
+        for name, field in asdict(state).items():
+            if type(field) is dict and len(field) >= _LEAST_PACKED:
+                self._dicts[name] = tuple(field), tuple(field.values())
+            elif type(field) is list and len(field) >= _LEAST_PACKED:
+                self._lists[name] = tuple(field)
+        self._rest: S = replace(state, **dict.fromkeys((*self._dicts, *self._lists)))
 
     def state(self) -> S:
-        dicts = {name: dict(zip(*columns, strict=True)) for name, columns in self._columns.items()}
-        return replace(self._rest, **dicts)
+        dicts = {name: dict(zip(*columns, strict=True)) for name, columns in self._dicts.items()}
+        return replace(self._rest, **dicts, **{name: list(items) for name, items in self._lists.items()})
 
 
 class Keyframes(Generic[S]):

@@ -67,7 +67,7 @@ def _running_loot(
     stage = LootStage(match, given, generated, record=True)
     keyframes: Keyframes[LootState] = Keyframes(partial(LootStage, match, given, generated), stage.state)
     yield from keyframes.filling(stage, last_tick)
-    return LootTrack.of(stage, keyframes, given, generated)
+    return (yield from LootTrack.taking(stage, keyframes, given, generated))
 
 
 def _same_but_for_limit(old: Schedule, new: Schedule) -> bool:

@@ -20,8 +20,10 @@ from debugger.model.loot.events import LOOT_EVENT_TYPES, LootEvent
 from debugger.model.loot.records import Host
 from debugger.model.loot.stage import POOL_COLUMNS, LootStage
 from debugger.model.loot.state import LootState
+from debugger.model.work import Work
 
 Column = NDArray[Any]
+_FACTS_PER_SLICE = 20_000
 _tick = attrgetter("tick")
 _KIND_CODES = {cls: int(cls.kind) for cls in Event.__subclasses__() if cls is not LootEvent}
 EVENT_ROWS = np.dtype(
@@ -82,7 +84,7 @@ class FlowTrack:
 class SharedFacts:
     """Another track's facts and a few more, since copying a horde's would hold up the window."""
 
-    shared: list[object] | SharedFacts
+    shared: Column | SharedFacts
     own: list[object]
     # Each event's place in `shared`, or the complement of its place in `own`.
     places: Column
@@ -95,7 +97,7 @@ class SharedFacts:
 @dataclass(eq=False, repr=False)
 class LootTrack:
     rows: Column
-    facts: list[object] | SharedFacts
+    facts: Column | SharedFacts
     pool: Column
     final: LootState
     keyframes: Keyframes[LootState]
@@ -113,12 +115,18 @@ class LootTrack:
         self._host_places: tuple[int, Column] | None = None
 
     @classmethod
-    def of(
+    def taking(
         cls, stage: LootStage, keyframes: Keyframes[LootState], given: list[Command], generated: list[Command]
-    ) -> LootTrack:
+    ) -> Work[LootTrack]:
         context = stage.context
+        # In an array, which the collector does not walk: a horde's list would cost it several frames.
+        facts = np.empty(len(context.facts), object)
+        for start in reversed(range(0, len(facts), _FACTS_PER_SLICE)):
+            facts[start : len(context.facts)] = np.fromiter(context.facts[start:], object)
+            del context.facts[start:]
+            yield None
         rows, pool = np.frombuffer(context.rows, EVENT_ROWS), np.frombuffer(stage.pool_rows, POOL_ROWS)
-        return cls(rows, context.facts, pool, stage.state, keyframes, given, generated, context.pooled)
+        return cls(rows, facts, pool, stage.state, keyframes, given, generated, context.pooled)
 
     def __len__(self) -> int:
         return len(self.rows)

@@ -18,6 +18,7 @@ from debugger.model.loot.events import LootEvent
 from debugger.model.match import with_value_at
 from debugger.model.recorder import simulate
 from debugger.model.recording import Cursor
+from debugger.model.retuning import pool as repooling
 from debugger.model.schedule import baked
 from debugger.model.snapshots import deserialise, serialise
 from debugger.model.tunables import POOL_TUNABLES
@@ -34,6 +35,7 @@ def many_keyframes():
         patch.setattr(keyframes, "_EVENTS_PER_SLICE", 5)
         patch.setattr(keyframes, "_LEAST_SPACING", 5)
         patch.setattr(keyframes, "_LEAST_PACKED", 2)
+        patch.setattr(repooling, "_ROWS_PER_SLICE", 16)
         yield
 
 

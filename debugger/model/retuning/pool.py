@@ -13,10 +13,14 @@ from debugger.model.limits import MAX_LOOT_EVENTS, MAX_TUNING_CHANGES
 from debugger.model.loot.stage import LootStage
 from debugger.model.loot.state import LootState
 from debugger.model.match import Match
-from debugger.model.retuning.pool_script import OPAQUE_ROWS, Script, order_of, parted, reading
+from debugger.model.retuning.pool_script import Script, order_of, parted, reading
 from debugger.model.retuning.renumbering import Replay
-from debugger.model.tracks import EVENT_ROWS, POOL_ROWS, LootTrack, SharedFacts
+from debugger.model.tracks import EVENT_ROWS, POOL_ROWS, Column, LootTrack, SharedFacts
 from debugger.model.work import Work
+
+_ROWS_PER_SLICE = 20_000
+# numpy moves whole rows several times faster when it does not know their fields.
+_OPAQUE_ROWS = np.dtype((np.void, EVENT_ROWS.itemsize))
 
 
 def can_repool(track: LootTrack, match: Match, given: list[Command]) -> bool:
@@ -40,16 +44,29 @@ def repooling(
     script: Script = origin.derived[Script]
     replay = Replay(match, origin, script, given)
     yield from replay.running()
-    rows = script.rows.view(OPAQUE_ROWS).copy().view(EVENT_ROWS)
-    rows["host"] = np.array(replay.numbers)[script.serials]
-    rows["kind"][script.moves] = replay.kinds
-    yield None
     own = np.frombuffer(replay.context.rows, EVENT_ROWS)
     before = np.searchsorted(script.order, order_of(own), "right")
-    rows = np.insert(rows.view(OPAQUE_ROWS), before, own.view(OPAQUE_ROWS)).view(EVENT_ROWS)
-    yield None
+    rows = yield from _rewriting(origin, script, replay, own, before)
     places = np.insert(script.places, before, ~np.arange(len(own)))
     facts = SharedFacts(origin.facts, replay.context.facts, places)
     pool = np.frombuffer(replay.pool_rows, POOL_ROWS)
     final, keyframes = replay.adapted(origin.final), origin.keyframes.adapted(restore, replay.adapted)
     return LootTrack(rows, facts, pool, final, keyframes, given, track.generated, {}, origin)
+
+
+def _rewriting(
+    origin: LootTrack, script: Script, replay: Replay, own: Column, before: Column
+) -> Work[Column]:
+    """The script's events with their new hosts, and each of `own` put `before` one of them."""
+    numbers, kinds, written = np.array(replay.numbers), origin.kinds[script.places], bytearray()
+    kinds[script.moves] = np.frombuffer(replay.kinds, np.uint8)
+    for start in range(0, len(kinds) + 1, _ROWS_PER_SLICE):
+        part = slice(start, start + _ROWS_PER_SLICE)
+        rows = origin.rows.view(_OPAQUE_ROWS)[script.places[part]].view(EVENT_ROWS)
+        rows["host"], rows["kind"] = numbers[script.serials[part]], kinds[part]
+        added = slice(*before.searchsorted((part.start, part.stop)))
+        written += np.insert(
+            rows.view(_OPAQUE_ROWS), before[added] - start, own.view(_OPAQUE_ROWS)[added]
+        ).tobytes()
+        yield None
+    return np.frombuffer(written, EVENT_ROWS)

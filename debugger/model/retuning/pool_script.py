@@ -11,12 +11,10 @@ from debugger.model.events import Kind
 from debugger.model.inputs import SetValue
 from debugger.model.loot.events import Content
 from debugger.model.match import Match
-from debugger.model.tracks import EVENT_ROWS, Column, LootTrack
+from debugger.model.tracks import Column, LootTrack
 from debugger.model.tunables import POOL_TUNABLES, find_tunable
 from debugger.model.work import Work
 
-# numpy moves whole rows several times faster when it does not know their fields.
-OPAQUE_ROWS = np.dtype((np.void, EVENT_ROWS.itemsize))
 _MOVES = (Kind.HOST_CREATED, Kind.HOST_REUSED, Kind.HOST_POOLED, Kind.HOST_DESTROYED)
 _EVENTS_PER_SLICE = 2_000
 
@@ -26,7 +24,6 @@ class Script(Struct, frozen=True):
 
     # Where each was in the run.
     places: Column
-    rows: Column
     order: Column
     # The drop of each event that has a host, or 0.
     serials: Column
@@ -55,13 +52,14 @@ def reading(track: LootTrack, match: Match) -> Work[Script]:
     kept, sets = track.kinds != Kind.HOST_TRIMMED, np.flatnonzero(track.kinds == Kind.LOOT_VALUE_SET)
     kept[sets] = ~np.isin(track.rows["key"][sets], [command.key for command in parted(track.given, match)[0]])
     places = np.flatnonzero(kept).astype(np.int32)
-    rows = track.rows.view(OPAQUE_ROWS)[places].view(EVENT_ROWS)
     yield None
-    serials, hosted = np.zeros(len(rows), np.int32), np.flatnonzero(rows["host"])
+    order = order_of(track.rows)[places]
+    yield None
+    serials, hosted = np.zeros(len(places), np.int32), np.flatnonzero(track.rows["host"][places])
     for start in range(0, len(hosted), _EVENTS_PER_SLICE):
         part = hosted[start : start + _EVENTS_PER_SLICE]
         facts: Iterable[Any] = map(track.facts.__getitem__, places[part].tolist())
         serials[part] = [(each.drop if type(each) is Content else each).serial for each in facts]
         yield None
-    moves = np.flatnonzero(np.isin(rows["kind"], _MOVES))
-    return Script(places, rows, order_of(rows), serials, moves)
+    moves = np.flatnonzero(np.isin(track.kinds[places], _MOVES))
+    return Script(places, order, serials, moves)

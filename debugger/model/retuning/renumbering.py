@@ -40,7 +40,7 @@ class Replay:
         self._saved: dict[int, tuple[LootState, tuple[int, ...]]] = {}
         # The host of each drop, by serial, and the kind that each of the script's moves now has.
         self.numbers = [0] * (origin.final.requested + 1)
-        self.kinds: list[int] = []
+        self.kinds = bytearray()
         self.pool_rows = bytearray()
 
     def running(self) -> Work[None]:
@@ -86,9 +86,8 @@ class Replay:
     def _moves_and_sets(self) -> list[Column]:
         """Columns of tick, kind and serial. A `set` comes first in its tick, with its place for a serial."""
         script, set_ticks = self._script, np.array(list(map(_tick, self._sets)), np.int32)
-        moves = [
-            column[script.moves] for column in (script.rows["tick"], script.rows["kind"], script.serials)
-        ]
+        places = script.places[script.moves]
+        moves = self._origin.ticks[places], self._origin.kinds[places], script.serials[script.moves]
         sets = set_ticks, np.full(len(set_ticks), _SET), np.arange(len(set_ticks))
         before = moves[0].searchsorted(set_ticks)
         return [np.insert(column, before, added) for column, added in zip(moves, sets, strict=True)]
