@@ -2,7 +2,8 @@
 
 import gc
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import cycle
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -20,7 +21,7 @@ from debugger.views.files.opening import open_path
 from debugger.views.kit.panel import Panel
 
 FRAME = 1000 / 60
-_ROUNDS = 3
+_ROUNDS = 5
 
 
 class Bench:
@@ -52,7 +53,7 @@ class Bench:
         return stall
 
     def frames(self, act: Callable[[], object], count: int = 200) -> float:
-        """The 95th percentile, from the action to every affected panel painted, in the best of the rounds."""
+        """The 95th percentile, from the action to every affected panel painted."""
         panels = self.window.findChildren(Panel)
 
         def frame() -> None:
@@ -61,23 +62,22 @@ class Bench:
                 panel.refresh_if_needed()
             QApplication.sendPostedEvents()
 
-        slowest = min(percentile([milliseconds(frame) for _ in range(count)], 0.95) for _ in range(_ROUNDS))
+        slowest = percentile([milliseconds(frame) for _ in range(count)], 0.95)
         self.window.settle()
         return slowest
 
-    def moves(self) -> dict[str, float]:
+    def moves(self) -> dict[str, Callable[[], object]]:
         workspace, trigger, chance = self.workspace, self.shell.actions.trigger, random.Random(1)
         zooms = cycle(["view.zoom_out"] * 5 + ["view.zoom_in"] * 5)
         return {
-            "Step": self.frames(lambda: trigger("step.next_tick")),
-            "Step back": self.frames(lambda: trigger("step.previous_tick")),
-            "Random seek": self.frames(
-                lambda: workspace.seek(chance.randrange(workspace.recording.last_tick))
-            ),
-            "Zoom": self.frames(lambda: trigger(next(zooms))),
+            "Step": lambda: trigger("step.next_tick"),
+            "Step back": lambda: trigger("step.previous_tick"),
+            "Random seek": lambda: workspace.seek(chance.randrange(workspace.recording.last_tick)),
+            "Zoom": lambda: trigger(next(zooms)),
         }
 
-    def drag(self, name: str) -> float:
+    def drag(self, name: str, from_cursor: bool) -> float:
+        self.shell.tuning.set_from_cursor(from_cursor)
         slider = self.shell.docks.show_panel("tuning").rows[name].slider
         positions, slider.gesture = cycle(range(40, 100)), object()
         slider.setSliderDown(True)
@@ -89,11 +89,6 @@ class Bench:
 
         slowest = self.frames(move, 60)
         slider.setSliderDown(False)
-        return slowest
-
-    def drag_from_cursor(self, name: str) -> float:
-        self.shell.tuning.set_from_cursor(True)
-        slowest = self.drag(name)
         self.shell.tuning.set_from_cursor(False)
         self.workspace.undo.undo()
         self.window.settle()
@@ -117,35 +112,46 @@ class _PaintCounter(QObject):
 
 
 def figures() -> list[Figure]:
-    with TemporaryDirectory() as folder:
-        bench = Bench(Path(folder))
-        found = _figures(bench)
-        bench.window.close()
+    with TemporaryDirectory() as first, TemporaryDirectory() as second:
+        match, horde = Bench(Path(first)), Bench(Path(second))
+        match.load(match_workload())
+        load = _in_frames("Longest stall loading horde", horde.load(horde_workload()), 6)
+        found = [*_stepping(match, horde), *_dragging(match, horde), load, *_stalls(horde)]
+        for bench in (match, horde):
+            bench.window.close()
     return found
 
 
-def _figures(bench: Bench) -> list[Figure]:
-    def in_frames(name: str, value: float, frames: int) -> Figure:
-        return Figure(name, value, "one 60 Hz frame", FRAME, frames)
+def _in_frames(name: str, value: float, frames: int) -> Figure:
+    return Figure(name, value, "one 60 Hz frame", FRAME, frames)
 
-    bench.load(match_workload())
-    small = bench.moves()
-    found = [in_frames("Step, match", small["Step"], 1)]
-    for name in ("ChainTimeLimit", "PoolIdleLifeSpan"):
-        found.append(in_frames(f"{name} move, match", bench.drag(name), 1))
-        found.append(in_frames(f"{name} from this tick on, match", bench.drag_from_cursor(name), 1))
-    load = bench.load(horde_workload())
-    found += [Figure(f"{name}, horde", time, "match", small[name], 2) for name, time in bench.moves().items()]
-    found.append(in_frames("ChainTimeLimit move, horde", bench.drag("ChainTimeLimit"), 3))
-    found.append(
-        in_frames("ChainTimeLimit from this tick on, horde", bench.drag_from_cursor("ChainTimeLimit"), 3)
-    )
-    retune = bench.longest_stall(lambda: bench.shell.tuning.tune({"PoolIdleLifeSpan": 3}))
-    found += [
-        in_frames("Longest stall loading horde", load, 6),
-        in_frames("Longest stall retuning its pool", retune, 6),
-    ]
-    sweep = bench.longest_stall(lambda: bench.shell.actions.trigger("lab.sweep"))
-    found.append(in_frames("Longest stall sweeping it", sweep, 6))
-    found.append(Figure("Repaints in an idle second", bench.idle_repaints(), "one repaint", 1, 0, ""))
-    return found
+
+def _in_turns(measures: list[Callable[[], float]]) -> list[float]:
+    """Each one's best round. They take turns, so that a busy spell slows them all."""
+    rounds = [[measure() for measure in measures] for _ in range(_ROUNDS)]
+    return list(map(min, zip(*rounds, strict=True)))
+
+
+def _stepping(match: Bench, horde: Bench) -> Iterator[Figure]:
+    for name in match.moves():
+        small, large = _in_turns([partial(bench.frames, bench.moves()[name]) for bench in (match, horde)])
+        if name == "Step":
+            yield _in_frames("Step, match", small, 1)
+        yield Figure(f"{name}, horde", large, "match", small, 2)
+
+
+def _dragging(match: Bench, horde: Bench) -> Iterator[Figure]:
+    sliders = ("ChainTimeLimit", match, 1), ("PoolIdleLifeSpan", match, 1), ("ChainTimeLimit", horde, 3)
+    drags = [(*slider, from_cursor) for slider in sliders for from_cursor in (False, True)]
+    times = _in_turns([partial(bench.drag, name, from_cursor) for name, bench, _, from_cursor in drags])
+    for (name, bench, frames, from_cursor), time in zip(drags, times, strict=True):
+        how = "from this tick on" if from_cursor else "move"
+        yield _in_frames(f"{name} {how}, {bench.workspace.match.name}", time, frames)
+
+
+def _stalls(horde: Bench) -> Iterator[Figure]:
+    retune = horde.longest_stall(lambda: horde.shell.tuning.tune({"PoolIdleLifeSpan": 3}))
+    yield _in_frames("Longest stall retuning its pool", retune, 6)
+    sweep = horde.longest_stall(lambda: horde.shell.actions.trigger("lab.sweep"))
+    yield _in_frames("Longest stall sweeping it", sweep, 6)
+    yield Figure("Repaints in an idle second", horde.idle_repaints(), "one repaint", 1, 0, "")
