@@ -33,13 +33,13 @@ class Script(Struct, frozen=True):
 
 def parted(given: list[Command], match: Match) -> tuple[list[Command], list[Command]]:
     """The commands that set a pool value, and the others."""
-    sets: list[Command] = []
-    others: list[Command] = []
-    for command in given:
-        action = command.action
-        sets_pool = type(action) is SetValue and find_tunable(match, action.name).name in POOL_TUNABLES
-        (sets if sets_pool else others).append(command)
-    return sets, others
+    sets = [
+        c
+        for c in given
+        if type(c.action) is SetValue and find_tunable(match, c.action.name).name in POOL_TUNABLES
+    ]
+    keys = {command.key for command in sets}
+    return sets, [command for command in given if command.key not in keys] if sets else given
 
 
 def order_of(rows: Column) -> Column:
