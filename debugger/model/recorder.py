@@ -7,14 +7,15 @@ from msgspec.structs import replace
 
 from debugger.model.commands import Command
 from debugger.model.engine import last_tick_of, latest_end
+from debugger.model.flow.observers import feeds_back
 from debugger.model.flow.stage import FlowStage
 from debugger.model.flow.state import FlowState
 from debugger.model.keyframes import Keyframes
 from debugger.model.loot.stage import LootStage
 from debugger.model.loot.state import LootState
-from debugger.model.match import Match, demand_part, flow_part
+from debugger.model.match import Match, demand_part
 from debugger.model.recording import Recording
-from debugger.model.retuning.chains import can_rescore, rescoring
+from debugger.model.retuning.chains import rescoring, same_but_for_limit
 from debugger.model.retuning.pool import can_repool, repooling
 from debugger.model.schedule import Schedule, scheduling
 from debugger.model.tracks import FlowTrack, LootTrack
@@ -49,11 +50,11 @@ def simulating(
 
 def _flow_for(schedule: Schedule, previous: Recording | None) -> Work[FlowTrack]:
     match, restore = schedule.match, partial(FlowStage, schedule.match, schedule)
-    if previous is not None and _same_but_for_limit(previous.schedule, schedule):
-        if previous.match.chains == match.chains:
+    if previous is not None and same_but_for_limit(previous.schedule, schedule):
+        if previous.match.chains == match.chains and previous.schedule.flow == schedule.flow:
             return previous.flow
-        if can_rescore(previous.flow, match):
-            return (yield from rescoring(previous.flow, match, restore))
+        if not feeds_back(match):
+            return (yield from rescoring(previous.flow, schedule))
     stage = restore()
     keyframes: Keyframes[FlowState] = Keyframes(restore, stage.state)
     yield from keyframes.filling(stage, latest_end(schedule))
@@ -68,16 +69,6 @@ def _running_loot(
     keyframes: Keyframes[LootState] = Keyframes(partial(LootStage, match, given, generated), stage.state)
     yield from keyframes.filling(stage, last_tick)
     return (yield from LootTrack.taking(stage, keyframes, given, generated))
-
-
-def _same_but_for_limit(old: Schedule, new: Schedule) -> bool:
-    chains = replace(old.match.chains, chain_time_limit=new.match.chains.chain_time_limit)
-    return (
-        replace(flow_part(old.match), inputs=(), chains=chains) == replace(flow_part(new.match), inputs=())
-        and latest_end(old) == latest_end(new)
-        and old.spellings == new.spellings
-        and old.flow == new.flow
-    )
 
 
 def _same_loot_sources(previous: Recording, schedule: Schedule, flow: FlowTrack) -> bool:

@@ -158,6 +158,15 @@ def test_a_run_given_another_limit_equals_a_fresh_one(match, limits, during):
         assert_alike(recording, fresh)
 
 
+@given(matches(), st.integers(0, 9), st.lists(lengths, min_size=2, max_size=3), st.none() | tags)
+def test_a_run_whose_limit_is_set_to_another_value_equals_a_fresh_one(match, at, limits, during):
+    match, recording = with_value_at(match, ("chains", "during"), during), None
+    for limit in limits:
+        changed = replace(match, inputs=(SetValue("chaintimelimit", limit, at=at), *match.inputs))
+        recording = simulate(changed, recording)
+    assert_alike(recording, simulate(changed))
+
+
 @given(matches())
 def test_baked_traffic_gives_the_same_result(match):
     assert run(baked(schedule_of(match))) == run(match)

@@ -4,12 +4,12 @@ from collections.abc import Callable
 
 from debugger.model.errors import InputError
 from debugger.model.events import Event, EventReached, Kind, child_key
-from debugger.model.flow.events import LimitReached
+from debugger.model.flow.events import LimitReached, ValueSet
 from debugger.model.flow.state import FlowState
 from debugger.model.inputs import Input
 from debugger.model.limits import MAX_ACTIONS_PER_CAUSE, MAX_FLOW_EVENTS
 from debugger.model.match import Match
-from debugger.model.tunables import with_values
+from debugger.model.tunables import find_tunable, note_change, with_values
 
 # Runs an action, given its key and its cause.
 Perform = Callable[[Input, int, int | None], None]
@@ -40,6 +40,12 @@ class FlowContext:
                 f"tick {event.tick:,}",
             )
         return event.key
+
+    def set_value(self, name: str, value: float, key: int, cause: int | None) -> ValueSet:
+        tunable = find_tunable(self.rules, name)
+        old = tunable.value(self.rules)
+        self.rules = note_change(self.rules, self.state, tunable, value)
+        return ValueSet(self.state.tick, key, cause, tunable.name, old, value)
 
     def begin_root(self, slot: int) -> None:
         self.slot = slot

@@ -4,7 +4,7 @@ from debugger.model.commands import NEVER, TIMER_SLOT, Command
 from debugger.model.events import AGENT_STEP, child_key
 from debugger.model.flow.chains import chain_bus
 from debugger.model.flow.context import FlowContext
-from debugger.model.flow.events import Eliminated, ValueSet
+from debugger.model.flow.events import Eliminated
 from debugger.model.flow.messages import VerbMessage, elimination_message
 from debugger.model.flow.observers import Observers
 from debugger.model.flow.phases import Phases
@@ -15,7 +15,6 @@ from debugger.model.inputs import Elimination, EndPhase, Input, SetValue, StartP
 from debugger.model.match import Match
 from debugger.model.schedule import Schedule, is_for_flow
 from debugger.model.stage import Stage
-from debugger.model.tunables import find_tunable, note_change
 
 
 class FlowStage(Stage[FlowState]):
@@ -63,7 +62,7 @@ class FlowStage(Stage[FlowState]):
         elif isinstance(action, EndPhase):
             self._phases.end(action.tag, key, cause)
         elif isinstance(action, SetValue) and is_for_flow(self.context.rules, action):
-            self._set(action, key, cause)
+            self.context.emit(self.context.set_value(action.name, action.value, key, cause))
         else:
             self.passed_on.append(Command(self.state.tick, self.context.slot, key, action, cause))
 
@@ -78,10 +77,3 @@ class FlowStage(Stage[FlowState]):
 
     def _tell_observers(self, message: VerbMessage, cause: int) -> None:
         self._observers.notify("message", message.verb, cause)
-
-    def _set(self, action: SetValue, key: int, cause: int | None) -> None:
-        context, state = self.context, self.state
-        tunable = find_tunable(context.rules, action.name)
-        old = tunable.value(context.rules)
-        context.rules = note_change(context.rules, state, tunable, action.value)
-        context.emit(ValueSet(state.tick, key, cause, tunable.name, old, action.value))

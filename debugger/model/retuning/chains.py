@@ -5,25 +5,31 @@ run's eliminations go through a new chain processor, whose events take the place
 """
 
 from bisect import bisect_right
-from collections.abc import Callable
+from functools import partial
 from operator import itemgetter
 
 import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
-from debugger.model.events import Event, Kind
+from debugger.model.commands import Command
+from debugger.model.engine import latest_end
+from debugger.model.events import Kind
 from debugger.model.flow.chains import chain_bus
 from debugger.model.flow.context import FlowContext
-from debugger.model.flow.events import ChainStepped, Eliminated
+from debugger.model.flow.events import ChainStepped, Eliminated, ValueSet
 from debugger.model.flow.messages import VerbMessage, elimination_message
-from debugger.model.flow.observers import feeds_back
 from debugger.model.flow.stage import FlowStage
 from debugger.model.flow.state import FlowState
-from debugger.model.match import Match, with_value_at
+from debugger.model.inputs import SetValue
+from debugger.model.match import flow_part, with_value_at
+from debugger.model.schedule import Schedule
 from debugger.model.tracks import Column, FlowTrack, kinds_of
-from debugger.model.tunables import find_tunable
+from debugger.model.tunables import CHAIN_TIME_LIMIT
 from debugger.model.work import Work, in_slices
+
+# An elimination's message, or its step if it was out of phase and so needs no processor, or a `set`.
+_Cue = VerbMessage | ChainStepped | ValueSet
 
 
 class _Script(Struct, frozen=True):
@@ -33,69 +39,95 @@ class _Script(Struct, frozen=True):
     ticks: Column
     slots: Column
     kinds: Column
-    # Each elimination's tick, place among these events, message and key, and its step if it was out of phase.
-    kills: list[tuple[int, int, VerbMessage, int, ChainStepped | None]]
+    # Each with its event's tick, place among these events, and key.
+    cues: list[tuple[int, int, int, _Cue]]
 
 
-def can_rescore(track: FlowTrack, match: Match) -> bool:
-    sets_chains = any(find_tunable(match, name).path[0] == "chains" for name in track.final.values)
-    return not (sets_chains or feeds_back(match))
+def same_but_for_limit(old: Schedule, new: Schedule) -> bool:
+    """Whether the flows differ at most in ChainTimeLimit's starting value and the values it is set to."""
+    chains = replace(old.match.chains, chain_time_limit=new.match.chains.chain_time_limit)
+    return (
+        replace(flow_part(old.match), inputs=(), chains=chains) == replace(flow_part(new.match), inputs=())
+        and latest_end(old) == latest_end(new)
+        and old.spellings == new.spellings
+        and (old.flow == new.flow or _without_limits(old.flow) == _without_limits(new.flow))
+    )
 
 
-def rescoring(track: FlowTrack, match: Match, restore: Callable[[FlowState], FlowStage]) -> Work[FlowTrack]:
+def rescoring(track: FlowTrack, schedule: Schedule) -> Work[FlowTrack]:
     origin = track.origin or track
     if _Script not in origin.derived:
         origin.derived[_Script] = yield from _reading(origin)
     script: _Script = origin.derived[_Script]
     # The script already knows which eliminations were outside `during`.
-    context = FlowContext(with_value_at(match, ("chains", "during"), None), FlowState())
+    context = FlowContext(with_value_at(schedule.match, ("chains", "during"), None), FlowState())
     context.state.event_count = len(script.events)
-    saved = yield from _replaying(script, context, (*origin.keyframes.ticks, origin.final.tick))
+    kept, stops = script.events.copy(), (*origin.keyframes.ticks, origin.final.tick)
+    saved = yield from _replaying(script, schedule, context, kept, stops)
 
     def adapted(state: FlowState) -> FlowState:
         ours = saved[state.tick]
-        count = ours.event_count - len(script.events) + int(script.ticks.searchsorted(state.tick, "right"))
-        return replace(state, event_count=count, chains=ours.chains, screens=ours.screens)
+        count = ours.event_count - len(kept) + int(script.ticks.searchsorted(state.tick, "right"))
+        return replace(state, event_count=count, values=ours.values, chains=ours.chains, screens=ours.screens)
 
     scored, kills = context.events, np.array(context.slots, int)
     # As in a stage, the parts refer to each other and would hold on to these.
     context.events, context.slots = [], []
-    events = np.insert(script.events, kills + 1, np.fromiter(scored, object, len(scored))).tolist()
+    events = np.insert(kept, kills + 1, np.fromiter(scored, object, len(scored))).tolist()
     slots = np.insert(script.slots, kills + 1, script.slots[kills]).tolist()
-    keyframes = origin.keyframes.adapted(restore, adapted)
+    keyframes = origin.keyframes.adapted(partial(FlowStage, schedule.match, schedule), adapted)
     result = FlowTrack(events, slots, origin.passed_on, adapted(origin.final), keyframes, origin)
     result.ticks = np.insert(script.ticks, kills + 1, script.ticks[kills])
     result.kinds = np.insert(script.kinds, kills + 1, kinds_of(scored))
     return result
 
 
+def _without_limits(commands: list[Command]) -> list[object]:
+    return [
+        (command.tick, command.slot, command.key)
+        if type(command.action) is SetValue and command.action.name.casefold() == CHAIN_TIME_LIMIT.casefold()
+        else command
+        for command in commands
+    ]
+
+
 def _reading(track: FlowTrack) -> Work[_Script]:
     kept = np.flatnonzero(~np.isin(track.kinds, (Kind.CHAIN, Kind.ACCOLADE, Kind.RELAY)))
     events, kinds = np.fromiter(track.events, object, len(track.events))[kept], track.kinds[kept]
-    kills = []
-    for part in in_slices(np.flatnonzero(kinds == Kind.ELIMINATION).tolist()):
+    cues = []
+    for part in in_slices(np.flatnonzero(np.isin(kinds, (Kind.ELIMINATION, Kind.VALUE_SET))).tolist()):
         for place in part:
-            event: Event = events[place]
-            step = track.events[kept[place] + 1]
-            assert isinstance(event, Eliminated) and isinstance(step, ChainStepped)
-            outside = step if step.outcome == "outside_phase" else None
-            kills.append((event.tick, place, elimination_message(event.kill), event.key, outside))
+            event = cue = events[place]
+            if isinstance(event, Eliminated):
+                step = track.events[kept[place] + 1]
+                is_outside = isinstance(step, ChainStepped) and step.outcome == "outside_phase"
+                cue = step if is_outside else elimination_message(event.kill)
+            cues.append((event.tick, place, event.key, cue))
         yield None
-    return _Script(events, track.ticks[kept], np.array(track.slots, int)[kept], kinds, kills)
+    return _Script(events, track.ticks[kept], np.array(track.slots, int)[kept], kinds, cues)
 
 
-def _replaying(script: _Script, context: FlowContext, stops: tuple[int, ...]) -> Work[dict[int, FlowState]]:
-    """Each event's slot is its elimination's place. Returns the state at the end of each of `stops`."""
-    state, bus, limit = context.state, chain_bus(context), context.rules.chains.chain_time_limit
-    saved, start = {}, 0
+def _replaying(
+    script: _Script, schedule: Schedule, context: FlowContext, kept: Column, stops: tuple[int, ...]
+) -> Work[dict[int, FlowState]]:
+    """Returns the state at the end of each of `stops`, and writes the new `set` events into `kept`.
+
+    The slot of each event that the context records is its elimination's place.
+    """
+    values = {
+        command.key: command.action.value for command in schedule.flow if type(command.action) is SetValue
+    }
+    state, bus, saved, start = context.state, chain_bus(context), {}, 0
     for stop in stops:
-        end = bisect_right(script.kills, stop, key=itemgetter(0))
-        for tick, place, message, key, outside in script.kills[start:end]:
+        end = bisect_right(script.cues, stop, key=itemgetter(0))
+        for tick, place, key, cue in script.cues[start:end]:
             state.tick, context.slot = tick, place
-            if outside is None:
-                bus.broadcast(message, key)
+            if isinstance(cue, VerbMessage):
+                bus.broadcast(cue, key)
+            elif isinstance(cue, ChainStepped):
+                context.emit(replace(cue, limit=context.rules.chains.chain_time_limit))
             else:
-                context.emit(replace(outside, limit=limit))
+                kept[place] = context.set_value(cue.name, values.get(key, cue.new), key, cue.cause)
         saved[stop], start = state.copy(), end
-        yield end / max(1, len(script.kills))
+        yield end / max(1, len(script.cues))
     return saved
