@@ -4,7 +4,7 @@ It uses our own stream and plain arithmetic, and reads no tuning value.
 """
 
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from itertools import accumulate
 from operator import attrgetter
 
@@ -24,9 +24,12 @@ _FIGHTS, _SKILLS, _WAVES = -1, -2, -3
 _WRITTEN_UIDS = 1000
 _ARENA_RADIUS = 4000
 _LONGEST_BURST = 8
+_KILLS_PER_SLICE = 300
 
 
-def generate_fights(fights: Fights | None, players: tuple[str, ...], seed: int, rate: int) -> list[Command]:
+def generating_fights(
+    fights: Fights | None, players: tuple[str, ...], seed: int, rate: int
+) -> Generator[None, None, list[Command]]:
     if fights is None or len(players) < 2:
         return []
     stream = RandomStream(mixed_seed(seed, _FIGHTS))
@@ -40,6 +43,8 @@ def generate_fights(fights: Fights | None, players: tuple[str, ...], seed: int, 
             kill = Elimination(players[killer], players[victim], (), (), _spot(stream), _spot(stream))
             key = FIRST_GENERATED_ID + len(kills)
             kills.append(Command(int(seconds * rate + 0.5), GENERATED_KILL_SLOT, key, kill))
+            if len(kills) % _KILLS_PER_SLICE == 0:
+                yield
     return sorted(kills, key=attrgetter("tick"))
 
 

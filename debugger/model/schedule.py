@@ -11,7 +11,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from debugger.model.commands import FIRST_WRITTEN_SLOT, Command
-from debugger.model.generator import generate_agents, generate_fights
+from debugger.model.generator import generate_agents, generating_fights
 from debugger.model.inputs import Elimination, EndPhase, Input, SetValue, StartPhase
 from debugger.model.match import Match, normalised, normalising, phase_spellings, same_cast
 from debugger.model.tags import TagPath
@@ -60,8 +60,7 @@ def scheduling(match: Match, previous: Schedule | None = None) -> Generator[None
     if previous is not None and _fight_sources(previous.match) == _fight_sources(match):
         kills = previous.kills
     else:
-        kills = generate_fights(match.traffic.fights, match.players, match.seed, match.tick_rate)
-        yield
+        kills = yield from generating_fights(match.traffic.fights, match.players, match.seed, match.tick_rate)
     if previous is not None and _agent_sources(previous.match) == _agent_sources(match):
         agents = previous.agents
     else:
