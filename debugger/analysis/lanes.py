@@ -22,12 +22,11 @@ class Lanes:
         self.rate = recording.match.tick_rate
         self._tags = recording.match.chains.tags
         self.steps: dict[str, list[ChainStepped]] = {player: [] for player in recording.match.players}
-        self.lengths: Counter[int] = Counter()
-        for step in recording.flow_events(ChainStepped):
+        steps = recording.flow_events(ChainStepped)
+        for step in steps:
             if step.player is not None:
                 self.steps[step.player].append(step)
-                if step.counter > 1:
-                    self.lengths[step.counter] += 1
+        self.lengths = Counter([step.counter for step in steps if step.counter > 1])
         changes = recording.flow_events(ValueSet)
         self._limit_changes = [
             (change.tick, change.new) for change in changes if change.name == CHAIN_TIME_LIMIT

@@ -39,7 +39,7 @@ def kinds_of(events: list[Event]) -> Column:
 @dataclass(eq=False, repr=False)
 class FlowTrack:
     events: list[Event]
-    slots: list[int]
+    slots: list[int] | Column
     passed_on: list[Command]
     final: FlowState
     keyframes: Keyframes[FlowState]

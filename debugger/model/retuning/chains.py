@@ -63,7 +63,9 @@ def rescoring(track: FlowTrack, schedule: Schedule) -> Work[FlowTrack]:
     context = FlowContext(with_value_at(schedule.match, ("chains", "during"), None), FlowState())
     context.state.event_count = len(script.events)
     kept, stops = script.events.copy(), (*origin.keyframes.ticks, origin.final.tick)
-    saved = yield from _replaying(script, schedule, context, kept, stops)
+    commands = schedule.flow if origin.final.values else ()
+    values = {command.key: command.action.value for command in commands if type(command.action) is SetValue}
+    saved = yield from _replaying(script, values, context, kept, stops)
 
     def adapted(state: FlowState) -> FlowState:
         ours = saved[state.tick]
@@ -74,7 +76,7 @@ def rescoring(track: FlowTrack, schedule: Schedule) -> Work[FlowTrack]:
     # As in a stage, the parts refer to each other and would hold on to these.
     context.events, context.slots = [], []
     events = np.insert(kept, kills + 1, np.fromiter(scored, object, len(scored))).tolist()
-    slots = np.insert(script.slots, kills + 1, script.slots[kills]).tolist()
+    slots = np.insert(script.slots, kills + 1, script.slots[kills])
     keyframes = origin.keyframes.adapted(partial(FlowStage, schedule.match, schedule), adapted)
     result = FlowTrack(events, slots, origin.passed_on, adapted(origin.final), keyframes, origin)
     result.ticks = np.insert(script.ticks, kills + 1, script.ticks[kills])
@@ -108,15 +110,13 @@ def _reading(track: FlowTrack) -> Work[_Script]:
 
 
 def _replaying(
-    script: _Script, schedule: Schedule, context: FlowContext, kept: Column, stops: tuple[int, ...]
+    script: _Script, values: dict[int, float], context: FlowContext, kept: Column, stops: tuple[int, ...]
 ) -> Work[dict[int, FlowState]]:
     """Returns the state at the end of each of `stops`, and writes the new `set` events into `kept`.
 
-    The slot of each event that the context records is its elimination's place.
+    `values` are those of the written `set` inputs, by key. Each event that the context records has its
+    elimination's place for a slot.
     """
-    values = {
-        command.key: command.action.value for command in schedule.flow if type(command.action) is SetValue
-    }
     state, bus, saved, start = context.state, chain_bus(context), {}, 0
     for stop in stops:
         end = bisect_right(script.cues, stop, key=itemgetter(0))

@@ -1,13 +1,12 @@
 """Sends a script's takes, returns and destroys through a new pool, noting the host that each drop gets."""
 
 from bisect import bisect_right
-from itertools import groupby
-from operator import attrgetter, itemgetter
+from operator import attrgetter
 
 import numpy as np
 from msgspec.structs import replace
 
-from debugger.model.commands import LOOT_STEP_SLOT, Command
+from debugger.model.commands import LOOT_STEP_SLOT, NEVER, Command
 from debugger.model.events import Kind
 from debugger.model.inputs import SetValue
 from debugger.model.loot.context import LootContext
@@ -23,7 +22,7 @@ from debugger.model.work import Work
 
 _CREATED, _REUSED, _SET = int(Kind.HOST_CREATED), int(Kind.HOST_REUSED), int(Kind.LOOT_VALUE_SET)
 _POOLED, _DESTROYED = int(Kind.HOST_POOLED), int(Kind.HOST_DESTROYED)
-_TICKS_PER_SLICE = 500
+_MOVES_PER_SLICE = 1_000
 _tick = attrgetter("tick")
 
 
@@ -34,6 +33,8 @@ class Replay:
         # Records the trims and the `set` inputs, and holds the pool and the values that they leave.
         self.context = LootContext(match, LootState(), record=True)
         self._pool = self.context.state.pool
+        # As the latest closed tick left it.
+        self._next_trim = NEVER
         # Each live host's latest drop, by host number.
         self._serving: dict[int, int] = {}
         # The context's state and those drops, at the end of each tick for which the origin has a state.
@@ -47,14 +48,16 @@ class Replay:
         columns, last_tick, start = self._moves_and_sets(), self._origin.final.tick, 0
         for stop in (*self._origin.keyframes.ticks, last_tick):
             end = int(columns[0].searchsorted(np.int32(stop), "right"))
-            moves, start = zip(*(column[start:end].tolist() for column in columns), strict=True), end
-            for count, (tick, same_tick) in enumerate(groupby(moves, itemgetter(0)), 1):
-                self._trim_before(tick)
-                for _, kind, serial in same_tick:
+            for first in range(start, end, _MOVES_PER_SLICE):
+                part = slice(first, min(end, first + _MOVES_PER_SLICE))
+                for tick, kind, serial, is_last in zip(*(c[part].tolist() for c in columns), strict=True):
+                    if self._next_trim < tick:
+                        self._trim_before(tick)
                     self._move(tick, kind, serial)
-                self._close(tick)
-                if count % _TICKS_PER_SLICE == 0:
-                    yield None
+                    if is_last:
+                        self._close(tick)
+                yield None
+            start = end
             self._trim_before(stop + 1)
             self._saved[stop] = self.context.state.copy(), tuple(self._serving.values())
             yield max(0, stop) / max(1, last_tick)
@@ -84,13 +87,18 @@ class Replay:
         )
 
     def _moves_and_sets(self) -> list[Column]:
-        """Columns of tick, kind and serial. A `set` comes first in its tick, with its place for a serial."""
+        """Columns of tick, kind, serial and "ends its tick". A `set` comes first, its place as its serial."""
         script, set_ticks = self._script, np.array(list(map(_tick, self._sets)), np.int32)
         places = script.places[script.moves]
-        moves = self._origin.ticks[places], self._origin.kinds[places], script.serials[script.moves]
-        sets = set_ticks, np.full(len(set_ticks), _SET), np.arange(len(set_ticks))
+        moves: tuple[Column, ...] = (
+            self._origin.ticks[places],
+            self._origin.kinds[places],
+            script.serials[script.moves],
+        )
+        sets: tuple[Column, ...] = set_ticks, np.full(len(set_ticks), _SET), np.arange(len(set_ticks))
         before = moves[0].searchsorted(set_ticks)
-        return [np.insert(column, before, added) for column, added in zip(moves, sets, strict=True)]
+        columns = [np.insert(column, before, added) for column, added in zip(moves, sets, strict=True)]
+        return [*columns, np.diff(columns[0], append=-1) != 0]
 
     def _move(self, tick: int, kind: int, serial: int) -> None:
         context = self.context
@@ -113,13 +121,14 @@ class Replay:
         self.kinds.append(kind)
 
     def _trim_before(self, tick: int) -> None:
-        while (due := self._pool.next_trim(self.context.pool_rules.minimum)) < tick:
-            self._close(due)
+        while self._next_trim < tick:
+            self._close(self._next_trim)
 
     def _close(self, tick: int) -> None:
-        context = self.context
-        while (number := self._pool.trim_one(tick, context.pool_rules.minimum)) is not None:
+        context, pool, minimum = self.context, self._pool, self.context.pool_rules.minimum
+        while (due := pool.next_trim(minimum)) <= tick and (number := pool.trim_one(tick, minimum)):
             context.state.tick, context.slot = tick, LOOT_STEP_SLOT
             record_trim(context, number, self._origin.pooled[self._serving.pop(number)])
-        self._pool.settle(tick)
-        self.pool_rows += pool_row(tick, self._pool)
+        self._next_trim = due
+        pool.settle(tick)
+        self.pool_rows += pool_row(tick, pool)
