@@ -42,6 +42,9 @@ def test_from_this_tick_on_leaves_the_past_alone(window):
     workspace.seek(749)
     window.settle()
     assert field.text() == "4.5 s"
+    window.shell.actions.trigger("tuning.from_cursor")
+    window.settle()
+    assert tuning.mode.currentText() == "whole match"
 
 
 @pytest.mark.parametrize("text", ["4,125", "4.125", "4.125 s"])

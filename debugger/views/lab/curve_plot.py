@@ -29,7 +29,7 @@ class CurvePlot:
         self.widget = plot = lab_plot("Accolades per kill against ChainTimeLimit")
         self._shell = shell
         self._small = small
-        self._reach = _USUAL_REACH
+        self.reach = _USUAL_REACH
         self._gesture: object = None
         self._drawn: object = None
         self._histogram = pg.PlotCurveItem(fillLevel=0, pen=None)
@@ -60,15 +60,15 @@ class CurvePlot:
         """Moving the limit moves only the marker."""
         theme, limit = current_theme(), self._limit
         if self._gesture is None:
-            self._reach = _USUAL_REACH * 2 ** math.ceil(math.log2(max(1.0, limit / _USUAL_REACH)))
-        if (drawn := (curve, length, part, target, theme, self._reach)) != self._drawn:
+            self.reach = _USUAL_REACH * 2 ** math.ceil(math.log2(max(1.0, limit / _USUAL_REACH)))
+        if (drawn := (curve, length, part, target, theme, self.reach)) != self._drawn:
             self._drawn = drawn
             self._draw(curve if curve and length in curve.names else None, length, part, target, theme)
         for item in (self.marker, self._value):
             item.setVisible(curve is not None and bool(len(curve.gaps)))
         self.marker.setValue(limit)
         self._value.setText(f"{number(limit)} s", theme.cursor)
-        self._value.setAnchor((int(limit > 0.8 * self._reach), int(self._small)))
+        self._value.setAnchor((int(limit > 0.8 * self.reach), int(self._small)))
         self._value.setPos(limit, 0 if self._small else self.widget.viewRange()[1][1])
 
     def _draw(
@@ -83,14 +83,11 @@ class CurvePlot:
             item.hide()
         top = 0.0 if curve is None else self._draw_rates(curve, length, part, theme)
         top = 1.16 * max(top, 1.0, target.percent if target else 0)
-        self.widget.setRange(xRange=(0, self._reach), yRange=(0, top), padding=0)
+        self.widget.setRange(xRange=(0, self.reach), yRange=(0, top), padding=0)
         self._meeting.setVisible(curve is not None and target is not None)
         self._target.setVisible(self._meeting.isVisible())
-        self._corner.setPos(self._reach, top)
-        if self._small:
-            self._corner.setText(f"0 to {self._reach:g} s", theme.muted)
-            self._corner.show()
-        elif curve is not None:
+        self._corner.setPos(self.reach, top)
+        if curve is not None and not self._small:
             self._draw_histogram(curve.gaps, top, theme)
         if curve is not None and target is not None:
             self._draw_target(solve(curve.rates(length, part), target).ranges, target, top, theme)
@@ -101,15 +98,15 @@ class CurvePlot:
         shown = sorted({length, *[other for other in lengths if other != length][: len(self.curves) - 1]})
         for each, item, name in zip(shown, self.curves, self._names, strict=False):
             colour = colours[lengths.index(each) % len(colours)]
-            x, y = _outline(curve.rates(each, part), self._reach)
+            x, y = _outline(curve.rates(each, part), self.reach)
             item.setData(x, y, pen=pg.mkPen(colour, width=2 if each == length and not self._small else 1))
             item.show()
             peak, top = int(y.argmax()), max(top, float(y.max()))
             name.setText(f"×{each}", colour)
-            name.setPos(min(max(x[peak], 0.03 * self._reach), 0.97 * self._reach), y[peak])
+            name.setPos(min(max(x[peak], 0.03 * self.reach), 0.97 * self.reach), y[peak])
             name.setVisible(bool(y[peak]) and not self._small)
             if each == length and len(curve.members) > 1:
-                x, low, high = curve.band(each, min(self._reach, curve.end), part)
+                x, low, high = curve.band(each, min(self.reach, curve.end), part)
                 self._band.setData(np.append(x, x[::-1]), 100 * np.append(low, high[::-1]))
                 self._band.setBrush(faded(colour, 0.25))
                 self._band.show()
@@ -117,7 +114,7 @@ class CurvePlot:
         return top
 
     def _draw_histogram(self, gaps: Column, top: float, theme: Theme) -> None:
-        counts, edges = np.histogram(gaps, _BINS, (0, self._reach))
+        counts, edges = np.histogram(gaps, _BINS, (0, self.reach))
         heights = counts * (_HISTOGRAM_HEIGHT * top / max(1, counts.max()))
         self._histogram.setData(edges, heights, stepMode="center", brush=faded(theme.muted, 0.22))
         self._corner.setText(f"grey: gaps between kills, up to {counts.max():,} a bar", theme.muted)
@@ -125,8 +122,8 @@ class CurvePlot:
         self._corner.show()
 
     def _draw_target(self, ranges: list[Range], target: Target, top: float, theme: Theme) -> None:
-        seen = [found for found in ranges if found.low < self._reach]
-        lefts, rights = [r.low for r in seen], [min(r.high, self._reach) for r in seen]
+        seen = [found for found in ranges if found.low < self.reach]
+        lefts, rights = [r.low for r in seen], [min(r.high, self.reach) for r in seen]
         self._meeting.setOpts(x0=lefts, x1=rights, height=top, brush=faded(theme.green, 0.14))
         self._meeting.setVisible(bool(seen))
         self._target.setValue(target.percent)
@@ -138,7 +135,7 @@ class CurvePlot:
 
     def _drag(self, at: QPointF) -> None:
         if self._gesture is not None:
-            self._tune(round(min(at.x(), self._reach) * _DRAG_STEPS_A_SECOND) / _DRAG_STEPS_A_SECOND)
+            self._tune(round(min(at.x(), self.reach) * _DRAG_STEPS_A_SECOND) / _DRAG_STEPS_A_SECOND)
 
     def _end_drag(self) -> None:
         self._gesture = None

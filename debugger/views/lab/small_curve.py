@@ -21,7 +21,7 @@ class SmallCurve(Panel):
         self.plot: CurvePlot | None = None
         self._shell = shell
         self._was_painted = False
-        self._title = label("Double kills per kill, by limit", "muted")
+        self._title = label("Doubles per kill", "muted")
         self._title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._parts = column(self._title, None, spacing=0)
         self.setLayout(self._parts)
@@ -52,7 +52,8 @@ class SmallCurve(Panel):
         curve = study.result
         length = next(iter(curve.names), 2) if curve else 2
         self.plot.show_curve(curve, length)
-        title = f"{'Double kills' if length == 2 else f'Chains of {length}'} per kill, by limit"
+        counted = "Doubles" if length == 2 else f"Chains of {length}"
+        title = f"{counted} per kill, limit 0 to {self.plot.reach:g} s"
         if curve is not None and not (len(curve.gaps) and curve.names):
             title = "No chain curve: no two kills count"
         self._title.setText(study.trouble or (f"{title} (stale)" if curve and study.is_running else title))
