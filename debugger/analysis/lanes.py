@@ -31,6 +31,7 @@ class Lanes:
         self._limit_changes = [
             (change.tick, change.new) for change in changes if change.name == CHAIN_TIME_LIMIT
         ]
+        self._highest_set = max((limit for _, limit in self._limit_changes), default=0)
 
     def between(self, player: str, first: float, last: float) -> list[ChainStepped]:
         steps = self.steps.get(player, [])
@@ -58,9 +59,13 @@ class Lanes:
         changes = self._limit_changes
         for place in range(bisect_left(changes, step.tick, key=itemgetter(0)), len(changes)):
             tick, limit = changes[place]
-            if tick > end:
+            if tick <= end:
+                end = max(tick, step.tick + limit * self.rate)
+            elif tick > step.tick + self._highest_set * self.rate:
                 break
-            end = max(tick, step.tick + limit * self.rate)
+            elif tick <= step.tick + limit * self.rate and not self._is_followed(step, tick):
+                # The processor keeps no timer, so a higher limit reopens a window that had closed.
+                end = step.tick + limit * self.rate
         return end
 
     def near_miss(self, step: ChainStepped) -> float | None:
@@ -68,6 +73,9 @@ class Lanes:
         if step.outcome != "broken" or (step.gap or 0) > step.limit * self.rate * (1 + NEAR_MISS_SHARE):
             return None
         return lateness(step, self.rate)
+
+    def _is_followed(self, step: ChainStepped, before: int) -> bool:
+        return any(later.counter for later in self.between(step.player or "", step.tick + 1, before - 1))
 
 
 def lateness(step: ChainStepped, rate: int) -> float:
