@@ -8,6 +8,7 @@ from msgspec import Struct
 from debugger.analysis.check_wording import condition_subject, describe_condition
 from debugger.analysis.history import History
 from debugger.analysis.wording import clock
+from debugger.formats.importing import listed
 from debugger.model.checks import (
     AccoladeCount,
     Condition,
@@ -89,8 +90,7 @@ def _failure(
     how: object
     if isinstance(that, PhaseIs):
         tags = history.active_at(tick)
-        shown = ", ".join(tags[:8]) + (f" and {len(tags) - 8:,} more" if len(tags) > 8 else "")
-        actual = f"the active phases are {shown}" if tags else "no phase is active"
+        actual = f"the active phases are {listed(tags, 8)}" if tags else "no phase is active"
         # An unwanted phase is its own evidence; a missing one is known by what took its place.
         how = "active" if value else frozenset(map(tag_path, tags))
     else:

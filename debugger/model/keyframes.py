@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Callable
+from copy import copy
 from operator import attrgetter
 from typing import Generic
 
@@ -50,8 +51,8 @@ class Keyframes(Generic[S]):
 
     def adapted(self, restore: Callable[[S], Stage[S]], adapt: Callable[[S], S]) -> "Keyframes[S]":
         """The keyframes of a like run, each made from one of these when a seek needs it."""
-        other = Keyframes(restore, self._saved[0].state())
-        other._saved, other._adapt = self._saved, adapt
+        other = copy(self)
+        other._restore, other._adapt, other._recent = restore, adapt, []
         return other
 
     def filling(self, stage: Stage[S], until: int) -> Work[None]:

@@ -1,11 +1,12 @@
 """Long work is a generator: each `yield` is a place to pause, and may report progress from 0 to 1."""
 
 import gc
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, contextmanager
 from typing import Any, TypeVar
 
 T = TypeVar("T")
+P = TypeVar("P")
 Work = Generator[float | None, None, T]
 # Yielded by work that is only waiting, as for other processes, so that the wait does not spin.
 WAITING = -1.0
@@ -37,6 +38,15 @@ def finish(work: Generator[Any, None, T]) -> T:
 
 def scaled(work: Work[T], start: float, share: float) -> Work[T]:
     """`work` as one part of something longer."""
+    return _reporting(work, lambda done: done if done is None or done == WAITING else start + share * done)
+
+
+def quietly(work: Work[T]) -> Generator[None, None, T]:
+    """`work` as a part of something longer, whose progress it must not report."""
+    return _reporting(work, lambda _: None)
+
+
+def _reporting(work: Work[T], report: Callable[[float | None], P]) -> Generator[P, None, T]:
     with closing(work):
         while True:
             try:
@@ -44,18 +54,7 @@ def scaled(work: Work[T], start: float, share: float) -> Work[T]:
             except StopIteration as done:
                 result: T = done.value
                 return result
-            yield progress if progress is None or progress == WAITING else start + share * progress
-
-
-def quietly(work: Work[T]) -> Generator[None, None, T]:
-    """`work` as a part of something longer, whose progress it must not report."""
-    while True:
-        try:
-            next(work)
-        except StopIteration as done:
-            result: T = done.value
-            return result
-        yield None
+            yield report(progress)
 
 
 def in_slices(items: Sequence[T]) -> Iterator[Sequence[T]]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from PySide6.QtCore import QObject, QPoint, QSettings, Qt, Signal
+from PySide6.QtCore import QObject, QPoint, QSettings, Signal
 from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QWidget
 
 from debugger.analysis.subjects import Focus, Subject, focus_of
@@ -15,7 +15,7 @@ from debugger.views.frame.actions import ActionTable
 from debugger.views.frame.docks import Docks
 from debugger.views.frame.notices import Notices
 from debugger.views.kit.theme import DARK, THEMES, palette_of, style_sheet
-from debugger.views.kit.widgets import column, menu_text
+from debugger.views.kit.widgets import column, menu_text, popup_menu
 from debugger.workspace.playback import Playback
 from debugger.workspace.tuning import Tuning
 from debugger.workspace.workspace import Workspace
@@ -86,8 +86,7 @@ class Shell(QObject):
         target = Target(
             place, workspace.cursor.tick if tick is None else tick, focus_of(workspace.recording, subject)
         )
-        menu = QMenu(self.window)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu = popup_menu(self.window)
         for provide in self.menu_providers:
             provide(menu, target)
             menu.addSeparator()

@@ -56,8 +56,7 @@ class Checking(QObject):
         """The open document with its finished run."""
         if self._workspace.is_stale:
             raise InputError("the match is still running; try again in a moment")
-        while "problems" in self._workspace.jobs.running:
-            self._workspace.jobs.hurry("problems", 1.0)
+        self._workspace.jobs.finish("problems")
         if self._case is None:
             raise InputError("open a match first")
         return replace(self._case, document=self._workspace.document)

@@ -37,8 +37,7 @@ class DiskFile(QObject):
         """Write the document with its cursor. On an InputError the file and the edits are as they were."""
         workspace = self._workspace
         # An edit that cannot run is taken back by its run, and must not reach the file first.
-        while workspace.is_stale:
-            workspace.jobs.hurry("run", 1.0)
+        workspace.jobs.finish("run")
         save_document(with_cursor(workspace.document, workspace.cursor.tick), path)
         workspace.path = path
         workspace.undo.setClean()

@@ -93,6 +93,11 @@ class Jobs(QObject):
             self._end(name, job)
             raise
 
+    def finish(self, name: str) -> None:
+        """Do all that is left of one job now, and of any that takes its name."""
+        while name in self.running:
+            self.hurry(name, 1.0)
+
     def settle(self) -> None:
         """Finish everything now, for scripts, screenshots and tests."""
         while self.running:

@@ -92,9 +92,10 @@ def churn(case: Case) -> Findings:
     places = np.flatnonzero((kinds == Kind.HOST_TRIMMED) | (kinds == Kind.HOST_CREATED))
     trims: deque[int] = deque()
     waits, first = [], 0
-    for place, tick in zip(places.tolist(), recording.loot.ticks[places].tolist(), strict=True):
+    columns = places, recording.loot.ticks[places], kinds[places] == Kind.HOST_TRIMMED
+    for place, tick, is_trim in zip(*(column.tolist() for column in columns), strict=True):
         yield None
-        if kinds[place] == Kind.HOST_TRIMMED:
+        if is_trim:
             trims.append(tick)
         elif trims and (wait := tick - trims.pop()) <= CHURN_SECONDS * rate:
             waits.append(wait)

@@ -18,7 +18,7 @@ from debugger.views.editor.details.editor import Details
 from debugger.views.editor.details.sentences import ACTION_WORDS
 from debugger.views.editor.input_commands import InputCommands
 from debugger.views.editor.inputs_table import InputsTable, Listing, listing
-from debugger.views.editor.offers import Offer, answer_key, offer_menu, run_for
+from debugger.views.kit.offers import Offer, answer_key, offer_menu, run_for
 from debugger.views.kit.panel import Panel
 from debugger.views.kit.widgets import column, flat_button, row
 from debugger.views.shell import Shell

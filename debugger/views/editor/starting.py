@@ -98,10 +98,7 @@ class RecoveryOffers(QObject):
     def _recover(self, copy: Copy) -> None:
         if self._shell.may_leave():
             self._waiting.remove(copy)
-            try:
-                self.recovery.restore(copy)
-            except InputError as error:
-                self._shell.refuse(error)
+            self._shell.attempt(partial(self.recovery.restore, copy))
         self._offer()
 
     def _discard(self, copy: Copy) -> None:

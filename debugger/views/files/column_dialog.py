@@ -14,6 +14,7 @@ from debugger.formats.tables.columns import AGENT_ROLES, KILL_ROLES, ROLES, Unkn
 from debugger.formats.tables.reading import preview
 from debugger.formats.tables.times import TIME_UNITS
 from debugger.model.errors import InputError
+from debugger.views.files.opening import READ_JOB
 from debugger.views.kit.dialog import Dialog
 from debugger.views.kit.number_field import NumberField
 from debugger.views.kit.rows import Cell, Column, RowView
@@ -24,7 +25,6 @@ from debugger.views.shell import Shell
 _UNITS = ("Find out", "Seconds", "Milliseconds", "Microseconds", "Minutes", "Frames")
 _MOST_COLUMNS_SHOWN = 7
 _FIELDS_ACROSS = 4
-_JOB = "read"
 
 
 class ColumnDialog(Dialog):
@@ -63,7 +63,7 @@ class ColumnDialog(Dialog):
         fields = [self.kind, *self.roles.values(), self.unit, self.frame_rate]
         self._fields = {field: label(field.accessibleName(), "muted") for field in fields}
         self.fill(f"Which column of {path.name} is which?", [self._grid, self.rows], {"Open": self._open})
-        self.rejected.connect(lambda: shell.workspace.jobs.drop(_JOB))
+        self.rejected.connect(lambda: shell.workspace.jobs.drop(READ_JOB))
         self._update()
 
     def options(self) -> ImportOptions:
@@ -139,4 +139,4 @@ class ColumnDialog(Dialog):
             self.answer(lambda: read(found))
 
         work, jobs = reading(self._path, self.options()), self._shell.workspace.jobs
-        jobs.start(_JOB, work, done, label=f"Reading {self._path.name}", failed=self.show_error)
+        jobs.start(READ_JOB, work, done, label=f"Reading {self._path.name}", failed=self.show_error)

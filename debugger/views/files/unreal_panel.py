@@ -2,9 +2,9 @@
 
 from functools import partial
 
-from PySide6.QtCore import QEvent, QObject, QPoint, Qt
+from PySide6.QtCore import QEvent, QObject, QPoint
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QMenu, QPushButton
+from PySide6.QtWidgets import QPushButton
 
 from debugger.analysis.change_list import Change, changes, engine_properties
 from debugger.analysis.wording import counted
@@ -12,10 +12,11 @@ from debugger.formats.property_text import with_property_text
 from debugger.model.errors import InputError
 from debugger.model.loot.rules import LootEntry
 from debugger.model.match import value_at
+from debugger.views.kit.offers import Run, answer_key
 from debugger.views.kit.panel import Panel
 from debugger.views.kit.rows import Cell, Column, RowView
 from debugger.views.kit.theme import current_theme
-from debugger.views.kit.widgets import column, flat_choice, label, row
+from debugger.views.kit.widgets import column, flat_choice, label, popup_menu, row
 from debugger.views.shell import Shell
 
 _VIEWS = ("properties", "change list")
@@ -94,20 +95,13 @@ class UnrealPanel(Panel):
             raise error.in_file(f"Not pasted into {change.property}") from None
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if isinstance(event, QKeyEvent) and event.type() in (
-            QEvent.Type.ShortcutOverride,
-            QEvent.Type.KeyPress,
-        ):
-            for keys, run in (
-                (QKeySequence.StandardKey.Copy, self.copy),
-                (QKeySequence.StandardKey.Paste, self.paste),
-            ):
-                if event.matches(keys):
-                    if event.type() == QEvent.Type.KeyPress:
-                        self._shell.attempt(run)
-                    event.accept()
-                    return True
-        return False
+        return answer_key(event, self._meaning_of)
+
+    def _meaning_of(self, event: QKeyEvent) -> Run | None:
+        runs = {QKeySequence.StandardKey.Copy: self.copy, QKeySequence.StandardKey.Paste: self.paste}
+        return next(
+            (partial(self._shell.attempt, run) for keys, run in runs.items() if event.matches(keys)), None
+        )
 
     def _selected(self) -> Change:
         self.refresh_if_needed()
@@ -124,8 +118,7 @@ class UnrealPanel(Panel):
     def _pop_up(self, place: int, at: QPoint) -> None:
         self.rows.set_rows(len(self._changes), place)
         self.refresh()
-        menu = QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu = popup_menu(self)
         self._shell.offer(menu, "Copy", self.copy)
         self._shell.offer(menu, "Paste", self.paste)
         menu.popup(at)

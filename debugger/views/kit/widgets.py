@@ -4,7 +4,7 @@ import html
 from collections.abc import Callable, Iterable
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QBoxLayout, QComboBox, QLabel, QLayout, QSizePolicy, QToolButton, QWidget
+from PySide6.QtWidgets import QBoxLayout, QComboBox, QLabel, QLayout, QMenu, QSizePolicy, QToolButton, QWidget
 
 
 def label(text: str = "", tone: str = "", wrap: bool = False) -> QLabel:
@@ -101,3 +101,10 @@ def _box(
         else:
             layout.addWidget(part)
     return layout
+
+
+def popup_menu(parent: QWidget) -> QMenu:
+    """Deleted once it closes."""
+    menu = QMenu(parent)
+    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    return menu

@@ -4,11 +4,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QMenu
+from PySide6.QtCore import QPoint
 
 from debugger.analysis.lab.population import Member
 from debugger.analysis.lab.scores import Values
+from debugger.views.kit.widgets import popup_menu
 from debugger.views.shell import Shell
 from debugger.workspace.studies import studies_of
 
@@ -42,8 +42,7 @@ def open_behind(shell: Shell, behind: Behind, which: str = "typical") -> None:
 
 
 def offer_behind(shell: Shell, behind: Behind, at: QPoint) -> None:
-    menu = QMenu(shell.window)
-    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    menu = popup_menu(shell.window)
     shell.offer(menu, "Apply to the open match", partial(apply_values, shell, behind.values))
     for which, (place, value) in behind.examples.items() if behind.members[1:] else ():
         text = f"Open the {which} match: {behind.members[place].label}, with {behind.text(value)}"

@@ -6,7 +6,6 @@ from functools import partial
 from msgspec.structs import replace
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent
-from PySide6.QtWidgets import QMenu
 
 from debugger.analysis.check_wording import describe_breakpoint, describe_expectation
 from debugger.analysis.problems.stated import expectation_of
@@ -15,7 +14,7 @@ from debugger.model.tags import leaf_of
 from debugger.views.kit.panel import Panel
 from debugger.views.kit.rows import Cell, Column, RowView
 from debugger.views.kit.theme import current_theme
-from debugger.views.kit.widgets import column, flat_button, label, row
+from debugger.views.kit.widgets import column, flat_button, label, popup_menu, row
 from debugger.views.qa.desk import Desk
 
 _GLYPH_WIDTH = 22
@@ -61,8 +60,7 @@ class _CheckList(RowView):
             super().mousePressEvent(event)
 
     def _show_menu(self, place: int, at: QPoint) -> None:
-        menu = QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu = popup_menu(self)
         for text, run in self._entries.items():
             self._desk.shell.offer(menu, text, partial(run, place))
         menu.popup(at)

@@ -90,10 +90,7 @@ class ExpectationDialog(FormDialog):
         self._desk.put_expectation(self._expectation(), self._old)
 
     def add_step(self) -> None:
-        try:
-            self._steps.append(self._condition())
-        except InputError as error:
-            self.show_error(error)
+        self.answer(lambda: self._steps.append(self._condition()))
         self._show_steps()
 
     def _remove_step(self) -> None:

@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QMenu, QScrollArea, QWidget
+from PySide6.QtWidgets import QScrollArea, QWidget
 
 from debugger.analysis.problems.finding import CODES
 from debugger.analysis.problems.problem import Problem
@@ -14,7 +14,7 @@ from debugger.model.checks import ProblemBreak
 from debugger.views.kit.panel import Panel
 from debugger.views.kit.rows import ROW_HEIGHT, Cell, Column, RowView
 from debugger.views.kit.theme import current_theme
-from debugger.views.kit.widgets import column, flat_button, label, row, set_tone
+from debugger.views.kit.widgets import column, flat_button, label, popup_menu, row, set_tone
 from debugger.views.qa.desk import Desk
 from debugger.views.qa.indicators import GLYPHS, colour_of
 
@@ -118,8 +118,7 @@ class ProblemsPanel(Panel):
     def _show_menu(self, place: int, at: QPoint) -> None:
         desk, problem = self._desk, self._problems[place]
         desk.go_to(problem)
-        menu = QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu = popup_menu(self)
         for name in ("problem.minimise", "problem.copy", "problem.report"):
             desk.shell.offer(
                 menu, desk.shell.actions.entries[name].label, desk.shell.actions.entries[name].run

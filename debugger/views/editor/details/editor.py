@@ -14,7 +14,7 @@ from debugger.views.editor.details.commands import Command
 from debugger.views.editor.details.outline import Line
 from debugger.views.editor.details.sentences import item_noun
 from debugger.views.editor.details.view import DetailsView, explanation
-from debugger.views.editor.offers import Offer, answer_key, key_name, offer_menu, run_for
+from debugger.views.kit.offers import Offer, answer_key, key_name, offer_menu, run_for
 from debugger.views.kit.widgets import column, label, set_tone
 from debugger.views.shell import Shell
 

@@ -6,7 +6,7 @@ from PySide6.QtCore import QEvent, QObject, QRect, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QWidget
 
-from debugger.views.editor.offers import answer_key
+from debugger.views.kit.offers import answer_key
 from debugger.views.kit.text_field import TextField
 from debugger.views.kit.widgets import set_tone
 

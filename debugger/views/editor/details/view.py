@@ -5,7 +5,6 @@ from functools import partial
 
 from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter
-from PySide6.QtWidgets import QMenu
 
 from debugger.analysis.edits.phases import root_of
 from debugger.analysis.edits.properties import Property
@@ -22,7 +21,7 @@ from debugger.views.editor.details.sentences import choices_of
 from debugger.views.kit.rows import Cell, RowView
 from debugger.views.kit.theme import current_theme
 from debugger.views.kit.tips import Tips
-from debugger.views.kit.widgets import menu_text
+from debugger.views.kit.widgets import menu_text, popup_menu
 from debugger.views.shell import Shell
 
 _BUTTON_TIPS = {"reset": "Reset to default", "remove": "Delete"}
@@ -187,8 +186,7 @@ class DetailsView(RowView):
                 self.use(self.selected, spot)
 
     def _choose_for(self, row: int, spot: Spot) -> None:
-        menu = QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu = popup_menu(self)
         menu.setAccessibleName(spot.prop.title)
         for value, words in choices_of(spot.prop).items():
             action = menu.addAction(menu_text(words))

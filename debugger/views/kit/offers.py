@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
-from debugger.views.kit.widgets import menu_text
+from debugger.views.kit.widgets import menu_text, popup_menu
 
 Run = Callable[[], object]
 
@@ -19,8 +19,7 @@ class Offer(NamedTuple):
 
 
 def offer_menu(parent: QWidget, offers: list[Offer]) -> QMenu:
-    menu = QMenu(parent)
-    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    menu = popup_menu(parent)
     for offer in offers:
         action = menu.addAction(menu_text(offer.text) + (f"\t{offer.key}" if offer.key else ""))
         action.triggered.connect(lambda _=False, run=offer.run: run())
