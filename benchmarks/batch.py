@@ -12,7 +12,7 @@ from time import time
 from benchmarks.figures import Figure, milliseconds
 from benchmarks.workloads import horde_workload
 from debugger.formats.saving import save_document
-from debugger.model.document import Document
+from debugger.model.document.document import Document
 
 
 def figures() -> list[Figure]:

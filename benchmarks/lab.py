@@ -8,7 +8,7 @@ from debugger.analysis.lab.batch import wait_for
 from debugger.analysis.lab.chain_curve import charting
 from debugger.analysis.lab.frontier import mapping_pool
 from debugger.analysis.lab.population import Member
-from debugger.model.engine import run
+from debugger.model.engine.engine import run
 
 
 def figures() -> list[Figure]:

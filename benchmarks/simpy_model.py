@@ -15,11 +15,11 @@ import simpy
 from simpy.events import Event
 
 from debugger.formats.opening import read_matches
-from debugger.model.engine import latest_end, schedule_of
-from debugger.model.inputs import AgentChange, Elimination
-from debugger.model.loot.templates import resolve, spawn_chance
-from debugger.model.randomness import RandomStream, mixed_seed
-from debugger.model.ticks import length_in_ticks
+from debugger.model.basics.randomness import RandomStream, mixed_seed
+from debugger.model.basics.ticks import length_in_ticks
+from debugger.model.document.inputs import AgentChange, Elimination
+from debugger.model.engine.engine import latest_end, schedule_of
+from debugger.model.engine.loot.templates import resolve, spawn_chance
 
 # Fractions of a tick put the steps of one tick in the model's order.
 INPUTS, TAKE, RECYCLE, TRIM = 0.125, 0.25, 0.5, 0.75

@@ -15,7 +15,7 @@ from PySide6.QtWidgets import QApplication
 from benchmarks.figures import Figure, milliseconds, percentile
 from benchmarks.workloads import horde_workload, match_workload
 from debugger.formats.saving import save_document
-from debugger.model.document import Document
+from debugger.model.document.document import Document
 from debugger.views.application import window_in
 from debugger.views.files.opening import open_path
 from debugger.views.kit.panel import Panel

@@ -1,10 +1,10 @@
 """The matches that the benchmarks run."""
 
-from debugger.model.flow.rules import Observer, Phase, PhaseRules
-from debugger.model.inputs import StartPhase
-from debugger.model.loot.rules import LootAsset, LootEntry, LootRules
-from debugger.model.match import Match, normalised
-from debugger.model.traffic import Fights, Traffic, Waves
+from debugger.model.document.flow_rules import Observer, Phase, PhaseRules
+from debugger.model.document.inputs import StartPhase
+from debugger.model.document.loot_rules import LootAsset, LootEntry, LootRules
+from debugger.model.document.match import Match, normalised
+from debugger.model.document.traffic import Fights, Traffic, Waves
 
 _PLAYING = "GamePhase.Playing"
 

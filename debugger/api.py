@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from collections.abc import Mapping, Sequence
     from concurrent.futures import Executor
 
-    from debugger.model.document import Document
+    from debugger.model.document.document import Document
 
 
 def load(path: str | PathLike[str], match: int = 1) -> Document:
@@ -24,7 +24,7 @@ def simulate(document: Document, values: dict[str, float] | None = None) -> dict
     """What `matchscope run --json` prints; `values` are its `--set` names."""
     import msgspec
 
-    from debugger.model.engine import run, tuned
+    from debugger.model.engine.engine import run, tuned
 
     result: dict[str, Any] = msgspec.to_builtins(run(tuned(document.match, values or {})))
     return result

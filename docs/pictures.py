@@ -1,9 +1,9 @@
 """The README's picture. `python run.py pictures` draws those of every such file."""
 
-from debugger.analysis.subjects import EventSubject
+from debugger.analysis.timeline.subjects import EventSubject
 from debugger.formats.bundled import FIRST_SAMPLE, sample_path
 from debugger.formats.opening import read_matches
-from debugger.model.flow.events import AccoladeAwarded
+from debugger.model.engine.flow.events import AccoladeAwarded
 
 
 def main_window(window):

@@ -1,11 +1,11 @@
 """The pictures of the editing pages."""
 
-from debugger.analysis.edits.phases import PHASES, add_phase
+from debugger.editing.phases import PHASES, add_phase
 from debugger.formats.bundled import resources_folder, sample_path
 from debugger.formats.opening import read_matches
-from debugger.model.flow.rules import Observer, Phase
-from debugger.model.inputs import StartPhase
-from debugger.model.match import with_value_at
+from debugger.model.document.flow_rules import Observer, Phase
+from debugger.model.document.inputs import StartPhase
+from debugger.model.document.match import with_value_at
 
 PLAYING = "GamePhase.Playing"
 STANDARD, SUDDEN_DEATH = f"{PLAYING}.Standard", f"{PLAYING}.SuddenDeath"

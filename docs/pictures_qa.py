@@ -4,9 +4,9 @@ from PySide6.QtWidgets import QDialog
 
 from debugger import load
 from debugger.formats.bundled import resources_folder
-from debugger.model.checks import ExpectNever, PhaseIs
-from debugger.model.tags import leaf_of
-from debugger.views.qa.desk import Desk
+from debugger.model.basics.tags import leaf_of
+from debugger.model.document.checks import ExpectNever, PhaseIs
+from debugger.views.checks.desk import Desk
 
 
 def _open(window, name):

@@ -3,9 +3,9 @@
 import json
 
 from debugger.formats.bundled import sample_path
-from debugger.formats.match_file import parse_document
+from debugger.formats.matchfile.codec import parse_document
 from debugger.formats.opening import read_matches
-from debugger.model.recorder import simulate
+from debugger.model.recording.recorder import simulate
 
 
 def document(*inputs, **fields):

@@ -4,9 +4,9 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from debugger.analysis.problems.finding import finding, running_case
+from debugger.analysis.checks.problems.finding import finding, running_case
 from debugger.formats.opening import read_matches
-from debugger.model.work import finish
+from debugger.model.basics.work import finish
 
 CASES = Path(__file__).parent / "cases"
 

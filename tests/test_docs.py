@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 from msgspec import inspect
 
-from debugger.formats.match_file import parse_document
-from debugger.model.match import Match
+from debugger.formats.matchfile.codec import parse_document
+from debugger.model.document.match import Match
 from tools.pictures import keys_page, stages
 
 ROOT = Path(__file__).parent.parent

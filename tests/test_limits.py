@@ -11,9 +11,9 @@ import debugger
 from debugger.analysis.lab.batch import wait_for
 from debugger.analysis.lab.workers import work_on
 from debugger.formats.bundled import sample_path
-from debugger.model import tunables
-from debugger.model.engine import run
-from debugger.model.limits import MAX_SECONDS
+from debugger.model.basics.limits import MAX_SECONDS
+from debugger.model.document import tunables
+from debugger.model.engine.engine import run
 from tests.builders import kill, match, set_value, start, starting
 
 RACE = sample_path("bug-warmup-race")

@@ -2,13 +2,10 @@
 
 from collections.abc import Callable
 
-from debugger.analysis.subjects import player_with_uid
-from debugger.analysis.wording import counted, number, seconds, shared_depth, without_root
-from debugger.model.events import Event, Kind
-from debugger.model.flow import events as flow
-from debugger.model.flow.accolades import display_name
-from debugger.model.flow.rules import Observer
-from debugger.model.inputs import (
+from debugger.analysis.timeline.subjects import player_with_uid
+from debugger.model.basics.wording import counted, number, seconds, shared_depth, without_root
+from debugger.model.document.flow_rules import Observer
+from debugger.model.document.inputs import (
     NO_OWNER,
     AgentChange,
     ClaimLoot,
@@ -19,9 +16,12 @@ from debugger.model.inputs import (
     SetValue,
     StartPhase,
 )
-from debugger.model.loot import events as loot
-from debugger.model.loot.records import Agent, Drop
-from debugger.model.recording import Recording
+from debugger.model.engine.events import Event, Kind
+from debugger.model.engine.flow import events as flow
+from debugger.model.engine.flow.accolades import display_name
+from debugger.model.engine.loot import events as loot
+from debugger.model.engine.loot.records import Agent, Drop
+from debugger.model.recording.recording import Recording
 
 _DROP_LINES = {
     Kind.HOST_CREATED: "Host #{host} created for {asset}",

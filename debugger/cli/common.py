@@ -8,8 +8,8 @@ import typer
 from debugger.formats.importing import ImportOptions
 from debugger.formats.opening import read_rules
 from debugger.formats.tables.times import TIME_UNITS
-from debugger.model.errors import InputError
-from debugger.model.limits import MAX_SECONDS
+from debugger.model.basics.errors import InputError
+from debugger.model.basics.limits import MAX_SECONDS
 
 FileArgument = Annotated[Path, typer.Argument(metavar="FILE", help="A match file, a log or a table.")]
 MatchOption = Annotated[

@@ -5,7 +5,7 @@ import os
 import sys
 from pathlib import Path
 
-from debugger.model.errors import InputError
+from debugger.model.basics.errors import InputError
 
 _INSTEAD = (
     "Without one, `matchscope run FILE` reports on a match, "

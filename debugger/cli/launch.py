@@ -5,8 +5,8 @@ from pathlib import Path
 
 from debugger.cli import display
 from debugger.formats.importing import NO_OPTIONS, ImportOptions
-from debugger.model.errors import InputError
-from debugger.model.work import collector_paused
+from debugger.model.basics.errors import InputError
+from debugger.model.basics.work import collector_paused
 
 
 def launch(
@@ -22,7 +22,7 @@ def launch(
     # Starting up makes nothing to collect. `run_window` turns the collector on once it has.
     with collector_paused():
         # Once loaded, PySide reads the source of every module imported after it; numpy has hundreds.
-        import_module("debugger.model.recorder")
+        import_module("debugger.model.recording.recorder")
         display.require_display()
         from debugger.views.application import run_window
 

@@ -7,10 +7,10 @@ import sys
 from importlib import import_module
 from pathlib import Path
 
-from debugger.model.errors import InputError
+from debugger.model.basics.errors import InputError
 from debugger.version import __version__
 
-# Each is the function `command` of the module in `debugger.cli`, imported only when it is asked for.
+# Each is the function `command` of the module in `cli.commands`, imported only when it is asked for.
 COMMANDS = {
     "open": "open_window",
     "run": "run",
@@ -82,5 +82,5 @@ def _parse_and_run(names: list[str], arguments: list[str]) -> None:
     )
     application.callback(help=_HELP)(lambda: None)
     for name in names:
-        application.command(name)(import_module(f"debugger.cli.{COMMANDS[name]}").command)
+        application.command(name)(import_module(f"debugger.cli.commands.{COMMANDS[name]}").command)
     application(args=arguments, prog_name="matchscope")

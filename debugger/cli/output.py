@@ -8,8 +8,8 @@ from typing import TypeVar
 import msgspec
 
 from debugger.formats.saving import check_writable
-from debugger.model.errors import InputError
-from debugger.model.work import Work
+from debugger.model.basics.errors import InputError
+from debugger.model.basics.work import Work
 
 T = TypeVar("T")
 

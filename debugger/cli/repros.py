@@ -6,10 +6,10 @@ from typing import Annotated
 import typer
 
 from debugger.analysis.describe import describe_action
-from debugger.analysis.junit import problem_line
-from debugger.analysis.minimise import Repro
-from debugger.analysis.wording import clock, counted
+from debugger.analysis.reports.junit import problem_line
+from debugger.analysis.repro.minimise import Repro
 from debugger.formats.saving import save_document
+from debugger.model.basics.wording import clock, counted
 
 _MOST_INPUTS_SHOWN = 20
 

@@ -13,7 +13,7 @@ from debugger.formats.folders import files_in
 from debugger.formats.importing import NO_OPTIONS, Found, ImportOptions
 from debugger.formats.opening import pick, read_matches
 from debugger.formats.text import naming_file
-from debugger.model.errors import InputError
+from debugger.model.basics.errors import InputError
 
 
 def one_match(path: Path, number: int | None, options: ImportOptions = NO_OPTIONS) -> Found:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Sequence
 from io import StringIO
 
-from debugger.model.work import Work
+from debugger.model.basics.work import Work
 
 Value = str | int | float | None
 _ROWS_PER_SLICE = 100

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from debugger.model.errors import InputError
+from debugger.model.basics.errors import InputError
 
 _SUFFIXES = (".match.json", ".log", ".csv", ".tsv")
 

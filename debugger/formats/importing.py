@@ -5,16 +5,16 @@ from collections.abc import Iterable
 from msgspec import Struct
 from msgspec.structs import replace
 
-from debugger.model.document import Document
-from debugger.model.errors import InputError
-from debugger.model.flow.rules import Phase, PhaseRules
-from debugger.model.inputs import AgentChange, EndPhase, Input, StartPhase
-from debugger.model.limits import MAX_INPUTS, MAX_PHASES
-from debugger.model.match import Match, normalising
-from debugger.model.notes import Notes
-from debugger.model.tags import tag_path
-from debugger.model.validation import checking_match
-from debugger.model.work import Work, finish
+from debugger.model.basics.errors import InputError
+from debugger.model.basics.limits import MAX_INPUTS, MAX_PHASES
+from debugger.model.basics.tags import tag_path
+from debugger.model.basics.work import Work, finish
+from debugger.model.document.document import Document
+from debugger.model.document.flow_rules import Phase, PhaseRules
+from debugger.model.document.inputs import AgentChange, EndPhase, Input, StartPhase
+from debugger.model.document.match import Match, normalising
+from debugger.model.document.notes import Notes
+from debugger.model.document.validation import checking_match
 
 # Logs and kill feeds are read to the millisecond, so that no time is rounded.
 IMPORT_TICK_RATE = 1000
@@ -118,7 +118,3 @@ def _unmatched_kinds(played: Match, rules: Match) -> tuple[str, ...]:
 def listed(items: Iterable[object], most: int = 5) -> str:
     texts = [str(item) for item in items]
     return ", ".join(texts[:most]) + (f" and {len(texts) - most:,} more" if texts[most:] else "")
-
-
-def amount(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Literal
 
 from debugger.formats.text import head_of, refuse_device
-from debugger.model.errors import InputError
+from debugger.model.basics.errors import InputError
 
 FileKind = Literal["match", "log", "table", "tags"]
 

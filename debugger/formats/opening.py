@@ -4,11 +4,11 @@ from pathlib import Path
 
 from debugger.formats.importing import NO_OPTIONS, Found, ImportOptions, importing
 from debugger.formats.kinds import kind_of
-from debugger.formats.match_file import parsing_document
+from debugger.formats.matchfile.codec import parsing_document
 from debugger.formats.text import decode_text, naming_file, read_bytes
-from debugger.model.document import Document
-from debugger.model.errors import InputError
-from debugger.model.work import Work, finish
+from debugger.model.basics.errors import InputError
+from debugger.model.basics.work import Work, finish
+from debugger.model.document.document import Document
 
 __all__ = ["Found", "pick", "read_matches", "read_rules", "reading"]
 
@@ -20,7 +20,7 @@ def reading(path: Path, options: ImportOptions = NO_OPTIONS) -> Work[list[Found]
         # Each importer is loaded only for its kind, which keeps the window's start quick.
         kind = kind_of(path)
         if kind == "log":
-            from debugger.formats.logs.matches import reading_log
+            from debugger.formats.logs.worlds import reading_log
 
             return (yield from reading_log(path, options))
         if kind == "table":
@@ -28,7 +28,7 @@ def reading(path: Path, options: ImportOptions = NO_OPTIONS) -> Work[list[Found]
 
             return (yield from reading_table(path, options))
         if kind == "tags":
-            from debugger.formats.tags.matches import reading_phases
+            from debugger.formats.tags.phases import reading_phases
 
             return (yield from reading_phases(path, options))
         document = yield from _reading_match_file(path)

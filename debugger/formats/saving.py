@@ -7,9 +7,9 @@ import uuid
 from contextlib import suppress
 from pathlib import Path
 
-from debugger.formats.match_file import format_document
-from debugger.model.document import Document
-from debugger.model.errors import InputError
+from debugger.formats.matchfile.codec import format_document
+from debugger.model.basics.errors import InputError
+from debugger.model.document.document import Document
 
 
 def save_document(document: Document, path: Path) -> None:

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from io import TextIOWrapper
 from pathlib import Path
 
-from debugger.model.errors import InputError
+from debugger.model.basics.errors import InputError
 
 # For every kind of file but a log, which is streamed and has no limit.
 MAX_FILE_BYTES = 256 * 1024 * 1024

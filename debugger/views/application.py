@@ -14,8 +14,8 @@ from PySide6.QtWidgets import QApplication
 from debugger.formats.bundled import resources_folder
 from debugger.formats.importing import NO_OPTIONS, ImportOptions
 from debugger.formats.opening import Found
-from debugger.model.errors import InputError
-from debugger.model.ticks import nearest_tick
+from debugger.model.basics.errors import InputError
+from debugger.model.basics.ticks import nearest_tick
 from debugger.views.files.opening import open_at_launch
 from debugger.views.frame.error_sink import ErrorSink
 from debugger.views.kit.painting import font, png_bytes

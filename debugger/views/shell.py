@@ -8,9 +8,9 @@ from typing import Literal
 from PySide6.QtCore import QObject, QPoint, QSettings, Signal
 from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QWidget
 
-from debugger.analysis.subjects import Focus, Subject, focus_of
-from debugger.model.errors import InputError
-from debugger.model.flow.events import Eliminated
+from debugger.analysis.timeline.subjects import Focus, Subject, focus_of
+from debugger.model.basics.errors import InputError
+from debugger.model.engine.flow.events import Eliminated
 from debugger.views.frame.actions import ActionTable
 from debugger.views.frame.docks import Docks
 from debugger.views.frame.notices import Notices

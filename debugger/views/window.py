@@ -16,7 +16,7 @@ from debugger.views.shell import Shell
 # In this order: the first panel of each slot anchors the layout, and the View menu lists all before it.
 FEATURES = (
     *("transport", "phases", "events", "chains", "pool", "tuning", "why"),
-    *("lab", "files", "editor", "qa", "frame"),
+    *("lab", "files", "editor", "checks", "frame"),
 )
 
 

@@ -7,17 +7,17 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
 
-from debugger.analysis.breakpoints import Hits, Stop, hits_of, next_stop
-from debugger.analysis.problems.problem import Case, Problem
-from debugger.analysis.subjects import EventSubject
-from debugger.model.checks import Breakpoint, Expectation
-from debugger.model.errors import InputError
-from debugger.model.recording import Cursor
-from debugger.model.work import WAITING, Work
+from debugger.analysis.checks.breakpoints import Hits, Stop, hits_of, next_stop
+from debugger.analysis.checks.problems.problem import Case, Problem
+from debugger.analysis.timeline.subjects import EventSubject
+from debugger.model.basics.errors import InputError
+from debugger.model.basics.work import WAITING, Work
+from debugger.model.document.checks import Breakpoint, Expectation
+from debugger.model.recording.recording import Cursor
 from debugger.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
-    from debugger.analysis.expectations import Verdict
+    from debugger.analysis.checks.expectations import Verdict
 
 # A drag restarts the job before these polls are over, so it costs no frames.
 _POLLS_BEFORE_CHECKING = 6
@@ -98,9 +98,9 @@ class Checking(QObject):
 
     def check_peers(self) -> None:
         """The result stays among the problems until the match changes."""
-        from debugger.analysis.peers import comparing_peers
-        from debugger.analysis.problems.finding import ranked
-        from debugger.analysis.problems.stated import peer_problem
+        from debugger.analysis.checks.peers import comparing_peers
+        from debugger.analysis.checks.problems.finding import ranked
+        from debugger.analysis.checks.problems.stated import peer_problem
 
         recording = self.case().recording
 
@@ -142,7 +142,7 @@ class Checking(QObject):
         if workspace.is_stale or workspace.recording.is_preview:
             return None
         # Not at the top, so that the window is painted before the finders load.
-        from debugger.analysis.problems.finding import finding, opening_case
+        from debugger.analysis.checks.problems.finding import finding, opening_case
 
         case = yield from opening_case(workspace.document, workspace.recording)
         return case, (yield from finding(case))

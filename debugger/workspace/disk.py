@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from debugger.analysis.edits.marks import with_cursor
+from debugger.editing.marks import with_cursor
 from debugger.formats.saving import save_document
 from debugger.workspace.workspace import Workspace
 

@@ -5,16 +5,16 @@ from pathlib import Path
 from msgspec.structs import replace
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from debugger.analysis.log_merge import Readings
+from debugger.editing.log_merge import Readings
 from debugger.formats.importing import ImportOptions
-from debugger.formats.logs.matches import assembling
 from debugger.formats.logs.scanner import World
 from debugger.formats.logs.tail import LogTail
+from debugger.formats.logs.worlds import assembling
 from debugger.formats.text import name_of, naming_file
-from debugger.model.document import Document
-from debugger.model.errors import InputError
-from debugger.model.recorder import simulating
-from debugger.model.work import Work
+from debugger.model.basics.errors import InputError
+from debugger.model.basics.work import Work
+from debugger.model.document.document import Document
+from debugger.model.recording.recorder import simulating
 from debugger.workspace.workspace import Workspace
 
 POLL_MILLISECONDS = 250

@@ -7,8 +7,8 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from debugger.model.errors import InputError
-from debugger.model.work import WAITING, collector_paused
+from debugger.model.basics.errors import InputError
+from debugger.model.basics.work import WAITING, collector_paused
 
 T = TypeVar("T")
 SLICE_SECONDS = 0.008

@@ -9,11 +9,11 @@ from PySide6.QtCore import QObject, Signal
 from debugger.analysis.lab.playtests import Playtests, putting_under_rules, reading_playtests
 from debugger.analysis.lab.population import Member, check_size, reseeded
 from debugger.analysis.lab.scores import Values
-from debugger.model.document import Document
-from debugger.model.engine import tuned
-from debugger.model.match import Match
-from debugger.model.tunables import find_tunable
-from debugger.model.work import Work
+from debugger.model.basics.work import Work
+from debugger.model.document.document import Document
+from debugger.model.document.match import Match
+from debugger.model.document.tunables import find_tunable
+from debugger.model.engine.engine import tuned
 from debugger.workspace.workspace import Workspace
 
 

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QElapsedTimer, QObject, Qt, QTimer, Signal
 
-from debugger.model.recording import Cursor
-from debugger.model.ticks import nearest_tick
+from debugger.model.basics.ticks import nearest_tick
+from debugger.model.recording.recording import Cursor
 from debugger.workspace.workspace import Workspace
 
 SPEEDS = (0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0)

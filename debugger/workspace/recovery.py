@@ -7,11 +7,11 @@ from pathlib import Path
 import msgspec
 from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 
-from debugger.analysis.edits.marks import with_cursor
-from debugger.formats.match_file import check_document
+from debugger.editing.marks import with_cursor
+from debugger.formats.matchfile.codec import check_document
 from debugger.formats.saving import write_atomically
-from debugger.model.document import Document
-from debugger.model.errors import InputError
+from debugger.model.basics.errors import InputError
+from debugger.model.document.document import Document
 from debugger.workspace.disk import DiskFile
 from debugger.workspace.workspace import Workspace
 

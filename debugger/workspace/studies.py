@@ -12,12 +12,12 @@ from debugger.analysis.lab.frontier import Grid, mapping_pool, measuring_demands
 from debugger.analysis.lab.pool_replay import Demand, demand_of_recording
 from debugger.analysis.lab.population import Member
 from debugger.analysis.lab.sweep import Sweep, Vary, sweeping
-from debugger.model.errors import InputError
-from debugger.model.flow.observers import feeds_back
-from debugger.model.match import Match, demand_part, flow_part
-from debugger.model.recording import Recording
-from debugger.model.tunables import CHAIN_TIME_LIMIT, tunables, with_values
-from debugger.model.work import Work, scaled
+from debugger.model.basics.errors import InputError
+from debugger.model.basics.work import Work, scaled
+from debugger.model.document.match import Match, demand_part, flow_part
+from debugger.model.document.tunables import CHAIN_TIME_LIMIT, tunables, with_values
+from debugger.model.engine.flow.observers import feeds_back
+from debugger.model.recording.recording import Recording
 from debugger.workspace.jobs import Jobs
 from debugger.workspace.match_set import MatchSet
 from debugger.workspace.workspace import Workspace

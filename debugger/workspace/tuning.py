@@ -3,11 +3,11 @@
 from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
 
-from debugger.model.engine import length_of, schedule_of, with_length
-from debugger.model.inputs import Input, SetValue
-from debugger.model.match import Match
-from debugger.model.ticks import seconds_at
-from debugger.model.tunables import find_tunable
+from debugger.model.basics.ticks import seconds_at
+from debugger.model.document.inputs import Input, SetValue
+from debugger.model.document.match import Match
+from debugger.model.document.tunables import find_tunable
+from debugger.model.engine.engine import length_of, schedule_of, with_length
 from debugger.workspace.workspace import Workspace
 
 

@@ -8,20 +8,20 @@ from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoStack
 
-from debugger.analysis.subjects import EventSubject, Focus, Subject, focus_of
-from debugger.formats.match_file import check_document
-from debugger.model.document import Document
-from debugger.model.errors import InputError
-from debugger.model.events import Event
-from debugger.model.match import Match, demand_part, normalised, same_cast
-from debugger.model.recorder import simulate, simulating
-from debugger.model.recording import Cursor, Moment, Recording
-from debugger.model.retuning.pool import can_repool
-from debugger.model.ticks import nearest_tick
-from debugger.model.work import Work
-from debugger.workspace.history import Edit
+from debugger.analysis.timeline.subjects import EventSubject, Focus, Subject, focus_of
+from debugger.formats.matchfile.codec import check_document
+from debugger.model.basics.errors import InputError
+from debugger.model.basics.ticks import nearest_tick
+from debugger.model.basics.work import Work
+from debugger.model.document.document import Document
+from debugger.model.document.match import Match, demand_part, normalised, same_cast
+from debugger.model.engine.events import Event
+from debugger.model.recording.recorder import simulate, simulating
+from debugger.model.recording.recording import Cursor, Moment, Recording
+from debugger.model.recording.retuning.pool import can_repool
 from debugger.workspace.jobs import Jobs
 from debugger.workspace.timespan import TimeSpan
+from debugger.workspace.undo_steps import Edit
 
 # An edit waits this long for the flow stage, or a steady drag would restart it for ever and show nothing.
 _FLOW_WAIT_SECONDS = 0.08

@@ -4,14 +4,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from debugger.analysis.describe import describe
-from debugger.analysis.event_list import EventFilter, listing
 from debugger.analysis.explain import explain, explain_event
-from debugger.analysis.pool_series import pool_bins
-from debugger.analysis.subjects import Focus
-from debugger.model.events import Kind
-from debugger.model.recorder import simulate
-from debugger.model.recording import Cursor
-from debugger.model.work import finish
+from debugger.analysis.timeline.event_list import EventFilter, listing
+from debugger.analysis.timeline.pool_series import pool_bins
+from debugger.analysis.timeline.subjects import Focus
+from debugger.model.basics.work import finish
+from debugger.model.engine.events import Kind
+from debugger.model.recording.recorder import simulate
+from debugger.model.recording.recording import Cursor
 from tests.builders import agent, kill, record, sample, start
 from tests.strategies import TAGS, matches
 

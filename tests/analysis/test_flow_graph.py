@@ -1,8 +1,8 @@
 import pytest
 
-from debugger.analysis.flow_graph import INPUTS, flow_graph, taken_links
-from debugger.model.recorder import simulate
-from debugger.model.work import finish
+from debugger.analysis.timeline.flow_graph import INPUTS, flow_graph, taken_links
+from debugger.model.basics.work import finish
+from debugger.model.recording.recorder import simulate
 from tests.builders import record, sample, start, starting
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from debugger.analysis.lanes import Lanes
+from debugger.analysis.timeline.lanes import Lanes
 from tests.builders import kill, record, set_value
 
 

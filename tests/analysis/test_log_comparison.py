@@ -3,14 +3,14 @@ import random
 import pytest
 from msgspec.structs import replace
 
-from debugger.analysis.log_comparison import disagreements, restricted_to
-from debugger.analysis.log_rows import comparing
-from debugger.model.engine import run
-from debugger.model.limit_fit import beyond_hitches, fit_limit
-from debugger.model.match import with_value_at
-from debugger.model.recorder import simulate
-from debugger.model.tunables import with_values
-from debugger.model.work import finish
+from debugger.analysis.logs.comparison import disagreements, restricted_to
+from debugger.analysis.logs.rows import comparing
+from debugger.model.basics.work import finish
+from debugger.model.document.match import with_value_at
+from debugger.model.document.tunables import with_values
+from debugger.model.engine.engine import run
+from debugger.model.engine.flow.limit_fit import beyond_hitches, fit_limit
+from debugger.model.recording.recorder import simulate
 from tests.logs import begin, ending, kill, read, world
 
 

@@ -6,16 +6,21 @@ from collections import Counter
 
 import pytest
 
-from debugger.analysis.log_rows import comparing
+from debugger.analysis.logs.rows import comparing
 from debugger.formats.bundled import resources_folder
-from debugger.formats.match_file import check_document, format_document, parse_document
+from debugger.formats.matchfile.codec import check_document, format_document, parse_document
 from debugger.formats.opening import read_matches
-from debugger.formats.property_text import CHAIN_TAGS, CHAIN_TIME_LIMIT, property_text, with_property_text
+from debugger.formats.properties.property_text import (
+    CHAIN_TAGS,
+    CHAIN_TIME_LIMIT,
+    property_text,
+    with_property_text,
+)
 from debugger.formats.tags.sources import reading_tags
-from debugger.model.document import Document
-from debugger.model.errors import InputError
-from debugger.model.recorder import simulate
-from debugger.model.work import finish
+from debugger.model.basics.errors import InputError
+from debugger.model.basics.work import finish
+from debugger.model.document.document import Document
+from debugger.model.recording.recorder import simulate
 from tests import logs
 from tests.builders import sample
 

@@ -5,12 +5,12 @@ import tracemalloc
 import pytest
 
 from debugger.formats.importing import NO_OPTIONS
-from debugger.formats.logs.matches import assembling, scanner_for
-from debugger.formats.match_file import format_document, parse_document
+from debugger.formats.logs.worlds import assembling, scanner_for
+from debugger.formats.matchfile.codec import format_document, parse_document
 from debugger.formats.opening import reading
-from debugger.model.engine import run
-from debugger.model.errors import InputError
-from debugger.model.work import finish
+from debugger.model.basics.errors import InputError
+from debugger.model.basics.work import finish
+from debugger.model.engine.engine import run
 from tests.builders import sample
 from tests.logs import (
     CHAIN,

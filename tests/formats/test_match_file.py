@@ -6,11 +6,11 @@ from hypothesis import strategies as st
 
 from debugger.formats.bundled import sample_paths
 from debugger.formats.importing import imported
-from debugger.formats.json_reading import parsing_json
-from debugger.formats.match_file import format_document, parse_document, parsing_document
-from debugger.model.engine import schedule_of
-from debugger.model.errors import InputError
-from debugger.model.work import finish
+from debugger.formats.matchfile.codec import format_document, parse_document, parsing_document
+from debugger.formats.matchfile.json_reading import parsing_json
+from debugger.model.basics.errors import InputError
+from debugger.model.basics.work import finish
+from debugger.model.engine.engine import schedule_of
 from tests.builders import document, kill, set_value, start
 
 

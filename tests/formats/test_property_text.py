@@ -2,20 +2,20 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from debugger.formats.loot_text import entries_of, entries_text, entry_of, entry_text
-from debugger.formats.property_text import (
+from debugger.formats.properties.loot_text import entries_of, entries_text, entry_of, entry_text
+from debugger.formats.properties.property_text import (
     CHAIN_TAGS,
     CHAIN_TIME_LIMIT,
     has_property_text,
     property_text,
     with_property_text,
 )
-from debugger.model.errors import InputError
-from debugger.model.geometry import Transform
-from debugger.model.inputs import AGENT_STATES
-from debugger.model.loot.rules import Inheritance, LootEntry
-from debugger.model.match import Match, with_value_at
-from debugger.model.tags import tag_fault
+from debugger.model.basics.errors import InputError
+from debugger.model.basics.tags import tag_fault
+from debugger.model.document.geometry import Transform
+from debugger.model.document.inputs import AGENT_STATES
+from debugger.model.document.loot_rules import Inheritance, LootEntry
+from debugger.model.document.match import Match, with_value_at
 from tests.builders import match, sample
 
 ENTRY = ("loot", "drops", "Grunt", 0)

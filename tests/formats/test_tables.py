@@ -3,8 +3,8 @@ import pytest
 from debugger.formats import text as text_files
 from debugger.formats.opening import read_matches
 from debugger.formats.tables.columns import UnknownColumns
-from debugger.model.engine import run
-from debugger.model.errors import InputError
+from debugger.model.basics.errors import InputError
+from debugger.model.engine.engine import run
 from tests.builders import sample
 from tests.logs import read
 

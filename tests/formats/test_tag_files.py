@@ -4,8 +4,8 @@ from debugger.formats.opening import read_matches
 from debugger.formats.tags.declared import proposed_roots
 from debugger.formats.tags.ini import format_ini
 from debugger.formats.tags.sources import reading_tags
-from debugger.model.errors import InputError
-from debugger.model.work import finish
+from debugger.model.basics.errors import InputError
+from debugger.model.basics.work import finish
 
 SETTINGS = "[/Script/GameplayTags.GameplayTagsSettings]\n"
 

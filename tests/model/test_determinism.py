@@ -11,17 +11,17 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from debugger.formats.bundled import sample_path
-from debugger.model import keyframes
-from debugger.model.engine import Engine, run, schedule_of, snapshot_of, tuned
-from debugger.model.inputs import SetValue
-from debugger.model.loot.events import LootEvent
-from debugger.model.match import with_value_at
-from debugger.model.recorder import simulate
-from debugger.model.recording import Cursor
-from debugger.model.retuning import pool as repooling
-from debugger.model.schedule import baked
-from debugger.model.snapshots import deserialise, serialise
-from debugger.model.tunables import POOL_TUNABLES
+from debugger.model.document.inputs import SetValue
+from debugger.model.document.match import with_value_at
+from debugger.model.document.tunables import POOL_TUNABLES
+from debugger.model.engine.engine import Engine, run, schedule_of, snapshot_of, tuned
+from debugger.model.engine.loot.events import LootEvent
+from debugger.model.engine.schedule import baked
+from debugger.model.engine.snapshots import deserialise, serialise
+from debugger.model.recording import keyframes
+from debugger.model.recording.recorder import simulate
+from debugger.model.recording.recording import Cursor
+from debugger.model.recording.retuning import pool as repooling
 from tests.builders import match, sample
 from tests.strategies import lengths, matches, tags
 

@@ -1,13 +1,13 @@
 import pytest
 
-from debugger.model.engine import run, tuned
-from debugger.model.errors import InputError
-from debugger.model.flow import context
-from debugger.model.flow import events as flow
-from debugger.model.flow.messages import MessageBus, VerbMessage
-from debugger.model.limits import MAX_PENDING_TIMERS
-from debugger.model.recording import Cursor
-from debugger.model.ticks import length_in_ticks, nearest_tick, seconds_at
+from debugger.model.basics.errors import InputError
+from debugger.model.basics.limits import MAX_PENDING_TIMERS
+from debugger.model.basics.ticks import length_in_ticks, nearest_tick, seconds_at
+from debugger.model.engine.engine import run, tuned
+from debugger.model.engine.flow import context
+from debugger.model.engine.flow import events as flow
+from debugger.model.engine.flow.messages import MessageBus, VerbMessage
+from debugger.model.recording.recording import Cursor
 from tests.builders import end, kill, match, record, set_value, start, starting
 
 

@@ -3,18 +3,18 @@ from itertools import pairwise
 import pytest
 from msgspec.structs import asdict
 
-from debugger.model.engine import Engine, schedule_of, tuned
-from debugger.model.errors import InputError
-from debugger.model.events import Kind
-from debugger.model.geometry import IDENTITY, Transform
-from debugger.model.loot import step
-from debugger.model.loot.records import FlowField, Host
-from debugger.model.loot.rules import LootEntry
-from debugger.model.loot.templates import spawn_chance
-from debugger.model.randomness import RandomStream
-from debugger.model.recorder import simulate
-from debugger.model.recording import Cursor
-from debugger.model.snapshots import deserialise, serialise
+from debugger.model.basics.errors import InputError
+from debugger.model.basics.randomness import RandomStream
+from debugger.model.document.geometry import IDENTITY, Transform
+from debugger.model.document.loot_rules import LootEntry
+from debugger.model.engine.engine import Engine, schedule_of, tuned
+from debugger.model.engine.events import Kind
+from debugger.model.engine.loot import step
+from debugger.model.engine.loot.records import FlowField, Host
+from debugger.model.engine.loot.templates import spawn_chance
+from debugger.model.engine.snapshots import deserialise, serialise
+from debugger.model.recording.recorder import simulate
+from debugger.model.recording.recording import Cursor
 from tests.builders import agent, kill, match, record, set_value
 
 QUARTER_TURN = [0, 0, 0.5**0.5, 0.5**0.5]

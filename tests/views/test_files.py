@@ -5,10 +5,10 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit
 
-from debugger.analysis.subjects import PhaseSubject
+from debugger.analysis.timeline.subjects import PhaseSubject
 from debugger.formats.bundled import resources_folder, sample_path
 from debugger.formats.tags.ini import format_ini
-from debugger.model.errors import InputError
+from debugger.model.basics.errors import InputError
 from debugger.views.files.opening import READ_JOB, open_at_launch, open_path
 from tests import logs
 from tests.builders import document, kill, sample, show, start

@@ -2,9 +2,9 @@ import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt, QUrl
 from PySide6.QtTest import QTest
 
-from debugger.analysis.subjects import HostSubject, PhaseSubject
+from debugger.analysis.timeline.subjects import HostSubject, PhaseSubject
 from debugger.formats.bundled import sample_paths
-from debugger.model.tags import tag_path
+from debugger.model.basics.tags import tag_path
 from debugger.views.kit.panel import flush
 from debugger.views.kit.theme import THEMES, mix
 from tests.builders import agent, document, kill, sample, show, start

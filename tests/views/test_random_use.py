@@ -9,9 +9,9 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QDialog
 
 from debugger.formats.bundled import resources_folder
-from debugger.formats.match_file import format_document, parse_document
+from debugger.formats.matchfile.codec import format_document, parse_document
 from debugger.formats.opening import read_matches
-from debugger.model.recording import Recording
+from debugger.model.recording.recording import Recording
 from debugger.views.application import window_in
 from debugger.views.kit.rows import RowView
 from debugger.views.kit.theme import current_theme

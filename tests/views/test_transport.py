@@ -1,7 +1,7 @@
 import pytest
 from PySide6.QtCore import QPoint
 
-from debugger.model.recording import Cursor
+from debugger.model.recording.recording import Cursor
 from debugger.views.transport.bar import TransportBar
 from debugger.views.transport.go_to import GoToDialog
 from tests.builders import document, kill, sample, show, start

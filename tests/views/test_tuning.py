@@ -2,7 +2,7 @@ import pytest
 from PySide6.QtCore import QLocale, QPointF, Qt
 from PySide6.QtTest import QTest
 
-from debugger.model.flow import context
+from debugger.model.engine.flow import context
 from tests.builders import document, kill, sample, show, start
 from tests.driving import drag, panel, press, rows_of, type_into
 

@@ -4,8 +4,8 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractButton, QWidget
 
-from debugger.model.document import Document
-from debugger.model.flow import context
+from debugger.model.document.document import Document
+from debugger.model.engine.flow import context
 from debugger.views.application import window_in
 from debugger.views.frame.error_sink import ErrorSink
 from debugger.views.transport.bar import TransportBar

@@ -5,10 +5,10 @@ import pytest
 from msgspec.structs import replace
 
 from debugger.formats.bundled import sample_path
-from debugger.model.inputs import Elimination
-from debugger.model.match import with_value_at
-from debugger.views.files.following import FOLLOW_TOPIC, follow_path
+from debugger.model.document.inputs import Elimination
+from debugger.model.document.match import with_value_at
 from debugger.views.files.opening import open_path
+from debugger.views.logs.following import FOLLOW_TOPIC, follow_path
 from tests.logs import begin, kill, line, read, teardown, world
 
 # Appends what it is sent, holding the file open as a game does; "restart" renames it and begins another.

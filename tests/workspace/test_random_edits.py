@@ -6,15 +6,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from debugger.analysis.edits import inputs, items, marks
-from debugger.analysis.edits.changes import changed, switched
-from debugger.analysis.edits.fresh import fresh_record
-from debugger.analysis.edits.properties import child_of, key_of, parts_of, property_at, steps_in
-from debugger.analysis.edits.typed import parsed, suggestions
+from debugger.editing import inputs, items, marks
+from debugger.editing.changes import changed, switched
+from debugger.editing.fresh import fresh_record
+from debugger.editing.properties import child_of, key_of, parts_of, property_at, steps_in
+from debugger.editing.typed import parsed, suggestions
 from debugger.formats.opening import read_matches
-from debugger.model.engine import run
-from debugger.model.errors import InputError
-from debugger.model.match import with_value_at
+from debugger.model.basics.errors import InputError
+from debugger.model.document.match import with_value_at
+from debugger.model.engine.engine import run
 from debugger.workspace.disk import DiskFile
 from debugger.workspace.tuning import Tuning
 from debugger.workspace.workspace import Workspace

@@ -6,12 +6,12 @@ from msgspec import Struct
 
 from debugger.analysis.describe import describe
 from debugger.analysis.explain import chains, loot, phases
-from debugger.analysis.subjects import Focus
-from debugger.model.events import Event
-from debugger.model.generator import FIRST_GENERATED_ID
-from debugger.model.inputs import Input
-from debugger.model.loot.events import LootEvent
-from debugger.model.recording import Moment, Recording
+from debugger.analysis.timeline.subjects import Focus
+from debugger.model.document.inputs import Input
+from debugger.model.engine.events import Event
+from debugger.model.engine.generator import FIRST_GENERATED_ID
+from debugger.model.engine.loot.events import LootEvent
+from debugger.model.recording.recording import Moment, Recording
 
 _MOST_CAUSES = 12
 

@@ -1,12 +1,12 @@
 """Explains eliminations, chains, accolades and score."""
 
 from debugger.analysis.describe import accolade_name, short_tag
-from debugger.analysis.lanes import Lanes, lateness
-from debugger.analysis.wording import counted, number, seconds
-from debugger.model.events import Event
-from debugger.model.flow import events as flow
-from debugger.model.flow.chains import seconds_left
-from debugger.model.recording import Moment, Recording
+from debugger.analysis.timeline.lanes import Lanes, lateness
+from debugger.model.basics.wording import counted, number, seconds
+from debugger.model.engine.events import Event
+from debugger.model.engine.flow import events as flow
+from debugger.model.engine.flow.chains import seconds_left
+from debugger.model.recording.recording import Moment, Recording
 
 
 def explain_event(recording: Recording, event: Event) -> list[str]:

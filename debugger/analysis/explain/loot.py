@@ -1,13 +1,13 @@
 """Explains agents, loot and hosts, and says where a result rests on an assumption."""
 
 from debugger.analysis.describe import agent_name, asset_name
-from debugger.analysis.hosts import item_of, next_change, status_of
-from debugger.analysis.wording import counted, number, seconds
-from debugger.model.events import Event, Kind
-from debugger.model.inputs import ClaimLoot
-from debugger.model.loot import events as loot
-from debugger.model.loot.records import Drop, Host
-from debugger.model.recording import Moment, Recording
+from debugger.analysis.timeline.hosts import item_of, next_change, status_of
+from debugger.model.basics.wording import counted, number, seconds
+from debugger.model.document.inputs import ClaimLoot
+from debugger.model.engine.events import Event, Kind
+from debugger.model.engine.loot import events as loot
+from debugger.model.engine.loot.records import Drop, Host
+from debugger.model.recording.recording import Moment, Recording
 
 _PLAIN = {
     Kind.HOST_FLAGGED: "An input set bShouldDestroy. The host is destroyed on the next tick, not pooled.",

@@ -3,21 +3,21 @@
 from functools import partial
 
 from debugger.analysis.describe import describe_observer, short_tag
-from debugger.analysis.phase_history import PhaseHistory
-from debugger.analysis.wording import counted, number, seconds
-from debugger.model.events import Event
-from debugger.model.flow import events as flow
-from debugger.model.flow.cancellation import conflict
-from debugger.model.flow.rules import PhaseRule
-from debugger.model.limits import MAX_ACTIONS_PER_CAUSE, MAX_PENDING_TIMERS
-from debugger.model.recording import Cursor, Moment, Recording
-from debugger.model.tags import matches, parent_of, same_tag, tag_path
+from debugger.analysis.timeline.phase_history import PhaseHistory
+from debugger.model.basics.limits import MAX_ACTIONS_PER_CAUSE, MAX_PENDING_TIMERS
+from debugger.model.basics.tags import matches, parent_of, same_tag, tag_path
+from debugger.model.basics.wording import counted, number, seconds
+from debugger.model.document.flow_rules import PhaseRule
+from debugger.model.engine.events import Event
+from debugger.model.engine.flow import events as flow
+from debugger.model.engine.flow.cancellation import conflict
+from debugger.model.recording.recording import Cursor, Moment, Recording
 
 STAYS_ACTIVE = "It stays active."
 
 
 def check_wording(
-    rule: PhaseRule, active: str, incoming: str, verdict: flow.Verdict, name: str
+    rule: PhaseRule, active: str, incoming: str, verdict: flow.Ruling, name: str
 ) -> tuple[str, str]:
     """The rule's question about the active phase called `name` with its answer, and what follows."""
     kept = verdict == "kept"

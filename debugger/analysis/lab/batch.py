@@ -9,8 +9,8 @@ from time import perf_counter, sleep
 from typing import Any, Generic, TypeVar
 
 from debugger.analysis.lab.workers import Workers, core_count, work_on
-from debugger.model.errors import InputError
-from debugger.model.work import WAITING, Work
+from debugger.model.basics.errors import InputError
+from debugger.model.basics.work import WAITING, Work
 
 T = TypeVar("T")
 # An importable generator function with its arguments, so that it can be sent to another process.

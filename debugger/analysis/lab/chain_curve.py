@@ -21,12 +21,12 @@ from debugger.analysis.lab.chain_steps import (
 from debugger.analysis.lab.measures import accolade_names
 from debugger.analysis.lab.population import Member, naming
 from debugger.analysis.lab.statistics import interval, ratio
-from debugger.model.flow.observers import feeds_back
-from debugger.model.match import Match
-from debugger.model.recording import Recording
-from debugger.model.tracks import Column
-from debugger.model.traffic import kill_count
-from debugger.model.work import Work, scaled
+from debugger.model.basics.work import Work, scaled
+from debugger.model.document.match import Match
+from debugger.model.document.traffic import kill_count
+from debugger.model.engine.flow.observers import feeds_back
+from debugger.model.recording.recording import Recording
+from debugger.model.recording.tracks import Array
 
 Grouping = Literal["player", "phase"]
 # One player or one phase, by name.
@@ -41,12 +41,12 @@ _BAND_POINTS = 150
 class Steps(Struct, frozen=True):
     """`values[i]` holds from `limits[i]` up to but not including the next limit, or `end`."""
 
-    limits: Column
-    values: Column
+    limits: Array
+    values: Array
     end: float = math.inf
 
-    def at(self, limits: float | Column) -> Column:
-        values: Column = self.values[self.limits.searchsorted(limits, "right") - 1]
+    def at(self, limits: float | Array) -> Array:
+        values: Array = self.values[self.limits.searchsorted(limits, "right") - 1]
         return values
 
 
@@ -58,14 +58,14 @@ class ChainCurve:
         self.is_exact = not any(_stride(member.match) for member in members)
         # The first limit about which it says nothing.
         self.end = math.nextafter(FEEDBACK_REACH, math.inf) if self.by_runs else math.inf
-        self.gaps: Column = np.empty(0)
+        self.gaps: Array = np.empty(0)
         self._groups: dict[Grouping, dict[str, int]] = {"player": {}, "phase": {}}
         # For each length, and each part asked about, its steps' columns in the order of their limits.
-        self._columns: dict[tuple[int, Part | None], dict[str, Column]] = {}
+        self._columns: dict[tuple[int, Part | None], dict[str, Array]] = {}
 
     def filling(self, found: Sequence[tuple[int, ChainSteps]]) -> Work[None]:
         """Take in the steps that were found, each with its member's place."""
-        parts: dict[int, list[tuple[int, Column]]] = {length: [] for length in (KILLS, *self.names)}
+        parts: dict[int, list[tuple[int, Array]]] = {length: [] for length in (KILLS, *self.names)}
         for place, steps in found:
             rows = steps.rows[steps.rows["limit"] < self.end]
             rows["player"] = self._numbers("player", steps.players)[rows["player"]]
@@ -96,7 +96,7 @@ class ChainCurve:
         limits = np.union1d(counts.limits, kills.limits)
         return Steps(limits, ratio(counts.at(limits), kills.at(limits)), self.end)
 
-    def by_match(self, length: int, limit: float, part: Part | None = None) -> Column:
+    def by_match(self, length: int, limit: float, part: Part | None = None) -> Array:
         return _totals(self._select(length, part), limit, "match", len(self.members))
 
     def by_group(self, length: int, limit: float, grouping: Grouping) -> dict[str, int]:
@@ -104,26 +104,26 @@ class ChainCurve:
         totals = _totals(self._select(length, None), limit, grouping, len(names))
         return dict(zip(names, totals.tolist(), strict=True))
 
-    def band(self, length: int, reach: float, part: Part | None = None) -> tuple[Column, Column, Column]:
+    def band(self, length: int, reach: float, part: Part | None = None) -> tuple[Array, Array, Array]:
         """Evenly spaced limits, and the low and high ends of the rate's interval at each."""
         limits = np.linspace(0, reach, _BAND_POINTS)
         low, high = interval(self._table(length, limits, part), self._table(KILLS, limits, part))
         return limits, low, high
 
-    def _table(self, length: int, limits: Column, part: Part | None) -> Column:
+    def _table(self, length: int, limits: Array, part: Part | None) -> Array:
         columns, width = self._select(length, part), len(limits) + 1
         cells = columns["match"] * width + limits.searchsorted(columns["limit"])
         changes = np.bincount(cells, columns["change"], len(self.members) * width)
         return changes.reshape(-1, width).cumsum(axis=1)[:, :-1]
 
-    def _select(self, length: int, part: Part | None) -> dict[str, Column]:
+    def _select(self, length: int, part: Part | None) -> dict[str, Array]:
         if part is not None and (length, part) not in self._columns:
             whole = self._columns[length, None]
             kept = whole[part[0]] == self._groups[part[0]].get(part[1], -1)
             self._columns[length, part] = {name: column[kept] for name, column in whole.items()}
         return self._columns[length, part]
 
-    def _numbers(self, grouping: Grouping, names: list[str]) -> Column:
+    def _numbers(self, grouping: Grouping, names: list[str]) -> Array:
         known = self._groups[grouping]
         return np.array([known.setdefault(name, len(known)) for name in names], int)
 
@@ -167,6 +167,6 @@ def _stride(match: Match) -> float:
     return FEEDBACK_REACH / MAX_RUNS_PER_MATCH if too_many and feeds_back(match) else 0.0
 
 
-def _totals(columns: dict[str, Column], limit: float, by: str, size: int) -> Column:
+def _totals(columns: dict[str, Array], limit: float, by: str, size: int) -> Array:
     reached = columns["limit"].searchsorted(limit, "right")
     return np.bincount(columns[by][:reached], columns["change"][:reached], size).astype(int)

@@ -13,14 +13,14 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from debugger.analysis.lab.stages import holding_length, running_flow
-from debugger.model.events import Event
-from debugger.model.flow.chains import continues
-from debugger.model.flow.events import AccoladeAwarded, ChainStepped, PhaseBegan, PhaseEnded, ValueSet
-from debugger.model.match import Match
-from debugger.model.schedule import scheduling
-from debugger.model.tracks import Column
-from debugger.model.tunables import CHAIN_TIME_LIMIT, with_values
-from debugger.model.work import Work
+from debugger.model.basics.work import Work
+from debugger.model.document.match import Match
+from debugger.model.document.tunables import CHAIN_TIME_LIMIT, with_values
+from debugger.model.engine.events import Event
+from debugger.model.engine.flow.chains import continues
+from debugger.model.engine.flow.events import AccoladeAwarded, ChainStepped, PhaseBegan, PhaseEnded, ValueSet
+from debugger.model.engine.schedule import scheduling
+from debugger.model.recording.tracks import Array
 
 # In place of a chain length: the eliminations that the chain processor counts.
 KILLS = 0
@@ -31,11 +31,11 @@ _EVENTS_PER_SLICE = 4_000
 
 
 class ChainSteps(Struct, frozen=True):
-    rows: Column
+    rows: Array
     players: list[str]
     phases: list[str]
     # In seconds, between each player's eliminations.
-    gaps: Column
+    gaps: Array
 
 
 class _Kill(Struct, gc=False):
@@ -138,7 +138,7 @@ def _kill(step: ChainStepped, phase: str, was_set: bool, rate: int) -> _Kill:
     return _Kill(step.player or "", phase, gap, needs)
 
 
-def _largest_of_last(values: Column, count: int) -> Column:
+def _largest_of_last(values: Array, count: int) -> Array:
     """At each place, the largest of the `count` values that end there."""
     largest, covered = values.copy(), 1
     while covered < count:
@@ -148,7 +148,7 @@ def _largest_of_last(values: Column, count: int) -> Column:
     return largest
 
 
-def _between(tallies: dict[float, Counter[tuple[int, str, str]]], gaps: Column) -> ChainSteps:
+def _between(tallies: dict[float, Counter[tuple[int, str, str]]], gaps: Array) -> ChainSteps:
     players = _numbered(player for tally in tallies.values() for _, player, _ in tally)
     phases = _numbered(phase for tally in tallies.values() for _, _, phase in tally)
     rows, before = [], Counter[tuple[int, str, str]]()
@@ -164,5 +164,5 @@ def _numbered(names: Iterable[str]) -> dict[str, int]:
     return {name: place for place, name in enumerate(dict.fromkeys(names))}
 
 
-def _gaps(kills: list[_Kill]) -> Column:
+def _gaps(kills: list[_Kill]) -> Array:
     return np.array([kill.gap for kill in kills if kill.gap is not None], float)

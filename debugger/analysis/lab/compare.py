@@ -12,13 +12,13 @@ from debugger.analysis.lab.advice import ASSUMPTIONS
 from debugger.analysis.lab.measures import accolade_names
 from debugger.analysis.lab.population import Member
 from debugger.analysis.lab.scores import score_of
-from debugger.analysis.wording import clock, number
-from debugger.model.flow.accolades import display_name
-from debugger.model.flow.events import AccoladeAwarded, PhaseBegan, PhaseEnded
-from debugger.model.match import Match
-from debugger.model.recording import Recording
-from debugger.model.tracks import Column
-from debugger.model.tunables import tunables
+from debugger.model.basics.wording import clock, number
+from debugger.model.document.match import Match
+from debugger.model.document.tunables import tunables
+from debugger.model.engine.flow.accolades import display_name
+from debugger.model.engine.flow.events import AccoladeAwarded, PhaseBegan, PhaseEnded
+from debugger.model.recording.recording import Recording
+from debugger.model.recording.tracks import Array
 
 Change = Literal["new", "lost", "changed", "moved"]
 
@@ -137,8 +137,8 @@ def _pool_parting(baseline: Recording, now: Recording) -> Iterator[Difference]:
             yield Difference(int(ticks[first]), "changed", text)
 
 
-def _at(counts: Column, places: Column) -> Column:
-    found: Column = np.append(0, counts)[places]
+def _at(counts: Array, places: Array) -> Array:
+    found: Array = np.append(0, counts)[places]
     return found
 
 

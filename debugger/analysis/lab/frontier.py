@@ -13,11 +13,11 @@ from debugger.analysis.lab.batch import running, shares
 from debugger.analysis.lab.pool_replay import Demand, Replayer, demand_of_stage
 from debugger.analysis.lab.population import Member, naming
 from debugger.analysis.lab.stages import holding_length, running_flow, running_loot
-from debugger.model.engine import latest_end
-from debugger.model.loot.rules import PoolRules
-from debugger.model.tracks import Column
-from debugger.model.tunables import POOL_IDLE_LIFE_SPAN, POOL_MINIMUM
-from debugger.model.work import Work, scaled
+from debugger.model.basics.work import Work, scaled
+from debugger.model.document.loot_rules import PoolRules
+from debugger.model.document.tunables import POOL_IDLE_LIFE_SPAN, POOL_MINIMUM
+from debugger.model.engine.engine import latest_end
+from debugger.model.recording.tracks import Array
 
 LIFE_SPANS = (0, 1, 2, 3, 5, 7.5, 10, 12.5, 15, 20, 25, 30, 35, 40, 50, 60, 90, 120, 180, 300)
 MINIMUM_COUNT = 10
@@ -32,9 +32,9 @@ class Grid(Struct, frozen=True, eq=False):
     life_spans: Sequence[float]
     minimums: Sequence[int]
     # By match, cell and figure. Cells run through the minimums of each life span in turn.
-    by_match: Column
+    by_match: Array
     # By cell and figure: means a match, but the worst tick of any match.
-    figures: Column
+    figures: Array
 
     def setting(self, cell: int) -> Setting:
         across, up = divmod(cell, len(self.minimums))
@@ -101,7 +101,7 @@ def _measuring_demand(member: Member) -> Work[Demand]:
     return naming(member.label, measuring())
 
 
-def _replaying(demand: Demand, rules: PoolRules, settings: Sequence[Setting]) -> Work[Column]:
+def _replaying(demand: Demand, rules: PoolRules, settings: Sequence[Setting]) -> Work[Array]:
     replayer, figures = Replayer(demand), []
     for life_span, minimum in settings:
         result = yield from replayer.replaying(replace(rules, idle_life_span=life_span, minimum=minimum))

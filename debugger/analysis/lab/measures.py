@@ -7,8 +7,8 @@ from typing import Literal
 from debugger.analysis.lab.population import Member
 from debugger.analysis.lab.scores import Score
 from debugger.analysis.lab.statistics import Estimate, estimate, examples
-from debugger.analysis.wording import number
-from debugger.model.flow.accolades import display_name
+from debugger.model.basics.wording import number
+from debugger.model.engine.flow.accolades import display_name
 
 
 @dataclass(frozen=True)

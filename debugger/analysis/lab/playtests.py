@@ -9,9 +9,9 @@ from debugger.formats.folders import files_in
 from debugger.formats.importing import importing
 from debugger.formats.opening import reading
 from debugger.formats.text import naming_file
-from debugger.model.document import Document
-from debugger.model.errors import InputError
-from debugger.model.work import Work, scaled
+from debugger.model.basics.errors import InputError
+from debugger.model.basics.work import Work, scaled
+from debugger.model.document.document import Document
 
 
 class Playtests(Struct, frozen=True, eq=False):

@@ -13,18 +13,18 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
-from debugger.model.commands import NEVER, Command
-from debugger.model.inputs import SetValue
-from debugger.model.loot.pool import Pool
-from debugger.model.loot.rules import PoolRules
-from debugger.model.loot.stage import LootStage
-from debugger.model.match import Match
-from debugger.model.recording import Recording
-from debugger.model.summary import PoolTotals, pool_totals
-from debugger.model.ticks import length_in_ticks
-from debugger.model.tracks import POOL_ROWS, Column
-from debugger.model.tunables import POOL_TUNABLES, find_tunable
-from debugger.model.work import Work
+from debugger.model.basics.ticks import length_in_ticks
+from debugger.model.basics.work import Work
+from debugger.model.document.inputs import SetValue
+from debugger.model.document.loot_rules import PoolRules
+from debugger.model.document.match import Match
+from debugger.model.document.tunables import POOL_TUNABLES, find_tunable
+from debugger.model.engine.commands import NEVER, Command
+from debugger.model.engine.loot.pool import Pool
+from debugger.model.engine.loot.stage import LootStage
+from debugger.model.engine.summary import PoolTotals, pool_totals
+from debugger.model.recording.recording import Recording
+from debugger.model.recording.tracks import POOL_ROWS, Array
 
 _TICKS_PER_SLICE = 500
 # Ticks on which hosts were created, and how many.
@@ -35,7 +35,7 @@ class Demand(Struct, frozen=True, eq=False):
     """What a match asks of its pool."""
 
     # Four rows: each tick on which it asks anything, and that tick's destroys, takes and returns.
-    table: Column
+    table: Array
     # The `set` inputs that change the pool: the tick, the field of PoolRules and its value.
     changes: list[tuple[int, str, float]]
     last_tick: int
@@ -142,7 +142,7 @@ def _trim_before(pool: Pool, tick: int, minimum: int) -> None:
         pool.settle(due)
 
 
-def _demand(match: Match, rows: Column, given: list[Command], last_tick: int) -> Demand:
+def _demand(match: Match, rows: Array, given: list[Command], last_tick: int) -> Demand:
     changes = list(_changes(match, given, last_tick))
     totals = np.array([rows["destroyed"], rows["created"] + rows["reused"], rows["returned"]])
     counts = np.diff(totals, prepend=0)
@@ -159,7 +159,7 @@ def _changes(match: Match, given: list[Command], last_tick: int) -> Iterator[tup
                 yield command.tick, str(tunable.path[-1]), tunable.checked(command.action.value)
 
 
-def _result(match: Match, pool: Pool, rows: Column, last_tick: int) -> PoolResult:
+def _result(match: Match, pool: Pool, rows: Array, last_tick: int) -> PoolResult:
     ends_frame = np.diff(rows["tick"] // match.ticks_per_frame, append=-1) != 0
     worst = int(np.diff(rows["created"][ends_frame], prepend=0).max(initial=0))
     return PoolResult(pool_totals(pool, last_tick), worst, last_tick + 1)

@@ -7,11 +7,11 @@ from typing import TypeVar
 from msgspec import Struct
 from msgspec.structs import replace
 
-from debugger.analysis.wording import counted
 from debugger.formats.opening import Found
-from debugger.model.errors import InputError
-from debugger.model.match import Match
-from debugger.model.work import Work
+from debugger.model.basics.errors import InputError
+from debugger.model.basics.wording import counted
+from debugger.model.basics.work import Work
+from debugger.model.document.match import Match
 
 T = TypeVar("T")
 MAX_MATCHES = 2_000

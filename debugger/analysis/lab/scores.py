@@ -13,18 +13,18 @@ from debugger.analysis.lab.pool_replay import (
     result_of_stage,
 )
 from debugger.analysis.lab.stages import holding_length, running_flow, running_loot
-from debugger.model.commands import Command
-from debugger.model.engine import latest_end
-from debugger.model.events import Event
-from debugger.model.flow.events import AccoladeAwarded, ChainStepped
-from debugger.model.loot.rules import PoolRules
-from debugger.model.loot.state import LootState
-from debugger.model.match import Match, demand_part, flow_part
-from debugger.model.recording import Recording
-from debugger.model.schedule import Schedule, scheduling
-from debugger.model.summary import LootTotals, awards, summarise
-from debugger.model.tunables import POOL_TUNABLES, find_tunable, with_values
-from debugger.model.work import Work, scaled
+from debugger.model.basics.work import Work, scaled
+from debugger.model.document.loot_rules import PoolRules
+from debugger.model.document.match import Match, demand_part, flow_part
+from debugger.model.document.tunables import POOL_TUNABLES, find_tunable, with_values
+from debugger.model.engine.commands import Command
+from debugger.model.engine.engine import latest_end
+from debugger.model.engine.events import Event
+from debugger.model.engine.flow.events import AccoladeAwarded, ChainStepped
+from debugger.model.engine.loot.state import LootState
+from debugger.model.engine.schedule import Schedule, scheduling
+from debugger.model.engine.summary import LootTotals, awards, summarise
+from debugger.model.recording.recording import Recording
 
 Values = dict[str, float]
 

@@ -9,9 +9,9 @@ from msgspec import Struct
 
 from debugger.analysis.lab.chain_curve import Steps
 from debugger.analysis.lab.measures import percent
-from debugger.analysis.wording import counted, number
-from debugger.model.ticks import exact
-from debugger.model.tracks import Column
+from debugger.model.basics.ticks import exact
+from debugger.model.basics.wording import counted, number
+from debugger.model.recording.tracks import Array
 
 Aim = Literal["at least", "about", "at most"]
 AIMS: tuple[Aim, ...] = get_args(Aim)
@@ -83,7 +83,7 @@ def _rounded_up(limit: float, decimals: int) -> float:
     return rounded
 
 
-def _ranges(rates: Steps, wanted: Column) -> list[Range]:
+def _ranges(rates: Steps, wanted: Array) -> list[Range]:
     changes = np.flatnonzero(np.diff(wanted, prepend=False, append=False))
     edges = np.append(rates.limits, rates.end)[changes].tolist()
     return [Range(low, high) for low, high in zip(edges[::2], edges[1::2], strict=True)]

@@ -2,13 +2,13 @@
 
 from msgspec.structs import replace
 
-from debugger.model.commands import Command
-from debugger.model.engine import last_tick_of, latest_end, with_length
-from debugger.model.flow.stage import FlowStage
-from debugger.model.loot.stage import LootStage
-from debugger.model.match import Match
-from debugger.model.schedule import Schedule, scheduling
-from debugger.model.work import Work
+from debugger.model.basics.work import Work
+from debugger.model.document.match import Match
+from debugger.model.engine.commands import Command
+from debugger.model.engine.engine import last_tick_of, latest_end, with_length
+from debugger.model.engine.flow.stage import FlowStage
+from debugger.model.engine.loot.stage import LootStage
+from debugger.model.engine.schedule import Schedule, scheduling
 
 _EVENTS_PER_SLICE = 400
 

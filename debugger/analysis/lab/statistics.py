@@ -9,7 +9,7 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import ArrayLike
 
-from debugger.model.tracks import Column
+from debugger.model.recording.tracks import Array
 
 RESAMPLES = 1_000
 _ENOUGH_MATCHES = 10
@@ -28,9 +28,9 @@ def how_intervals(matches: int) -> str:
     return f"resampled whole for 95% intervals{caveat}"
 
 
-def ratio(amounts: ArrayLike, bases: ArrayLike) -> Column:
+def ratio(amounts: ArrayLike, bases: ArrayLike) -> Array:
     """Nothing out of nothing is 0."""
-    result: Column = np.divide(amounts, np.maximum(bases, 1))
+    result: Array = np.divide(amounts, np.maximum(bases, 1))
     return result
 
 
@@ -44,10 +44,10 @@ def estimate(amounts: ArrayLike, bases: ArrayLike) -> Estimate:
     return Estimate(mean, float(low), float(high))
 
 
-def interval(amounts: Column, bases: Column) -> Column:
+def interval(amounts: Array, bases: Array) -> Array:
     """Low and high ends. Each row is a match, and each column, if there are any, a figure."""
     draws = _draws(len(amounts))
-    ends: Column = np.percentile(ratio(draws @ amounts, draws @ bases), _PERCENTILES, axis=0)
+    ends: Array = np.percentile(ratio(draws @ amounts, draws @ bases), _PERCENTILES, axis=0)
     return ends
 
 
@@ -60,7 +60,7 @@ def examples(amounts: ArrayLike, bases: ArrayLike) -> dict[str, tuple[int, float
 
 
 @lru_cache(maxsize=2)
-def _draws(matches: int) -> Column:
+def _draws(matches: int) -> Array:
     """How often each resample holds each match. Seeded, so that a figure is the same every time."""
     picks = np.random.default_rng(matches).integers(matches, size=(RESAMPLES, matches))
     cells = picks + matches * np.arange(RESAMPLES)[:, None]

@@ -17,10 +17,10 @@ from debugger.analysis.lab.scores import Score, Values, cost_order, scoring
 from debugger.analysis.lab.statistics import Estimate
 from debugger.analysis.lab.variations import check_sweep_size
 from debugger.formats.csv_export import writing_csv
-from debugger.model.document import Document
-from debugger.model.errors import InputError
-from debugger.model.tunables import find_tunable
-from debugger.model.work import Work, finish, scaled
+from debugger.model.basics.errors import InputError
+from debugger.model.basics.work import Work, finish, scaled
+from debugger.model.document.document import Document
+from debugger.model.document.tunables import find_tunable
 
 Vary = Mapping[str, Sequence[float]]
 

@@ -3,10 +3,10 @@
 import math
 from collections.abc import Mapping, Sequence
 
-from debugger.model.errors import InputError
-from debugger.model.match import Match
-from debugger.model.ticks import exact
-from debugger.model.tunables import Tunable
+from debugger.model.basics.errors import InputError
+from debugger.model.basics.ticks import exact
+from debugger.model.document.match import Match
+from debugger.model.document.tunables import Tunable
 
 MAX_COMBINATIONS = 10_000
 MAX_RUNS = 500_000

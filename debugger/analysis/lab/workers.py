@@ -9,7 +9,7 @@ from concurrent.futures import Future, ProcessPoolExecutor
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
-from debugger.model.work import Work
+from debugger.model.basics.work import Work
 
 T = TypeVar("T")
 # Windows cannot wait on more.

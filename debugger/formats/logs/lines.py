@@ -6,8 +6,8 @@ from typing import Literal
 
 from msgspec import Struct
 
-from debugger.model.limits import MAX_NAME_LENGTH
-from debugger.model.tags import tag_fault
+from debugger.model.basics.limits import MAX_NAME_LENGTH
+from debugger.model.basics.tags import tag_fault
 
 _DATED = re.compile(r"\[(\d{4})\.(\d\d)\.(\d\d)-(\d\d)\.(\d\d)\.(\d\d):(\d{3})\](?:\[ *(\d{1,9})\])?")
 _COUNTED = re.compile(r"\[ *(\d{1,9})[.,](\d{1,3})\]\[ *(\d{1,9})\]")

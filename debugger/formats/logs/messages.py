@@ -7,9 +7,9 @@ from msgspec.structs import replace
 
 from debugger.formats.logs.lines import Message
 from debugger.formats.logs.scanner import Entry
-from debugger.model.inputs import Elimination, Input
-from debugger.model.observed import LoggedAccolade, LoggedKill
-from debugger.model.tags import same_tag
+from debugger.model.basics.tags import same_tag
+from debugger.model.document.inputs import Elimination, Input
+from debugger.model.document.observed import LoggedAccolade, LoggedKill
 
 STOCK_CHAIN_TAGS = {length: f"Lyra.ShooterGame.Accolade.EliminationChain.{length}x" for length in (2, 3, 4)}
 _CHAIN_NAME = re.compile(r"chain|multi|combo|double|triple|quad|penta|\.\d+x$", re.I)

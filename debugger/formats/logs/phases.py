@@ -7,11 +7,11 @@ from itertools import islice
 
 from debugger.formats.logs.lines import PhaseLine
 from debugger.formats.logs.scanner import Entry
-from debugger.model.flow.cancellation import cancels
-from debugger.model.flow.rules import Phase, PhaseRule
-from debugger.model.inputs import EndPhase, Input, Nested, StartPhase
-from debugger.model.observed import LoggedPhase
-from debugger.model.tags import TagPath, same_tag, tag_path
+from debugger.model.basics.tags import TagPath, same_tag, tag_path
+from debugger.model.document.flow_rules import Phase, PhaseRule
+from debugger.model.document.inputs import EndPhase, Input, Nested, StartPhase
+from debugger.model.document.observed import LoggedPhase
+from debugger.model.engine.flow.cancellation import cancels
 
 # Deeper starts join this level, so that the match file stays within its own nesting limit.
 _DEEPEST = 8
@@ -32,7 +32,7 @@ class Run:
     nested: list[tuple[str, Run | Entry]] = field(default_factory=list)
 
 
-class PhaseHistory:
+class LoggedRuns:
     def __init__(self, entries: list[Entry], rule: PhaseRule) -> None:
         self.runs: list[Run] = []
         # Lines about a phase whose Beginning is not in the log.

@@ -10,8 +10,8 @@ from debugger.formats.importing import MAX_KEPT_LINE_LENGTH, MAX_MATCHES
 from debugger.formats.logs import lines
 from debugger.formats.logs.lines import EngineVersion, Message, PhaseLine, Stamp
 from debugger.formats.text import encoding_of
-from debugger.model.errors import InputError
-from debugger.model.limits import MAX_INPUTS
+from debugger.model.basics.errors import InputError
+from debugger.model.basics.limits import MAX_INPUTS
 
 MAX_LINE_BYTES = 64 * 1024
 _MOST_GARBLED_NAMED = 5

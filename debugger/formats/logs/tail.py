@@ -4,9 +4,9 @@ import os
 from pathlib import Path
 
 from debugger.formats.importing import ImportOptions
-from debugger.formats.logs.matches import PIECE_BYTES, scanner_for
+from debugger.formats.logs.worlds import PIECE_BYTES, scanner_for
 from debugger.formats.text import refuse_device
-from debugger.model.work import Work
+from debugger.model.basics.work import Work
 
 _REMEMBERED_BYTES = 256
 

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from debugger.formats.importing import listed
 from debugger.formats.tables.rows import Row
-from debugger.model.errors import InputError, suggestion
+from debugger.model.basics.errors import InputError, suggestion
 
 KILL_ROLES = ("time", "killer", "victim", "match")
 AGENT_ROLES = ("time", "agent", "kind", "state", "match")

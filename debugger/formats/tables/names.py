@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterable
 
 from debugger.formats.tables.rows import Row
-from debugger.model.errors import InputError
-from debugger.model.limits import MAX_NAME_LENGTH
+from debugger.model.basics.errors import InputError
+from debugger.model.basics.limits import MAX_NAME_LENGTH
 
 _NOBODY = frozenset({"", "-", "null", "none", "n/a", "#n/a", "nan", "<world>", "\\n"})
 

@@ -8,13 +8,13 @@ from msgspec.structs import replace
 
 from debugger.formats.importing import Found, ImportOptions
 from debugger.formats.tables.columns import ROWS_SEARCHED, layout_of
-from debugger.formats.tables.matches import assembling
+from debugger.formats.tables.feeds import assembling
 from debugger.formats.tables.rows import Row, delimiter_of, rows_of
 from debugger.formats.tables.table import Table
 from debugger.formats.text import head_of, name_of, naming_file, opened_text
-from debugger.model.errors import InputError
-from debugger.model.match import Match
-from debugger.model.work import Work, finish
+from debugger.model.basics.errors import InputError
+from debugger.model.basics.work import Work, finish
+from debugger.model.document.match import Match
 
 _ROWS_PER_SLICE = 500
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 
-from debugger.model.errors import InputError
+from debugger.model.basics.errors import InputError
 
 _DELIMITERS = ",;\t|"
 _LINES_SNIFFED = 60

@@ -6,8 +6,8 @@ from debugger.formats.importing import MAX_MATCHES
 from debugger.formats.tables.columns import Layout
 from debugger.formats.tables.names import name_in, respellings
 from debugger.formats.tables.rows import Row, is_comment
-from debugger.model.errors import InputError
-from debugger.model.limits import MAX_INPUTS
+from debugger.model.basics.errors import InputError
+from debugger.model.basics.limits import MAX_INPUTS
 
 # Roles whose cells name the same things share their spellings.
 _NAMED = {"killer": "player", "victim": "player", "kind": "kind", "match": "match"}

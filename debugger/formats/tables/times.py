@@ -10,9 +10,9 @@ from itertools import pairwise
 
 from msgspec import Struct
 
-from debugger.model.errors import InputError
-from debugger.model.limits import MAX_SECONDS
-from debugger.model.work import Work
+from debugger.model.basics.errors import InputError
+from debugger.model.basics.limits import MAX_SECONDS
+from debugger.model.basics.work import Work
 
 TIME_UNITS = ("s", "ms", "us", "min", "frames")
 _SECONDS_IN = {"s": Decimal(1), "ms": Decimal("0.001"), "us": Decimal("0.000001"), "min": Decimal(60)}
@@ -49,7 +49,7 @@ class Times(Struct, frozen=True):
     reading: str
 
 
-class Column(Struct, frozen=True):
+class TimeColumn(Struct, frozen=True):
     cells: Sequence[str]
     lines: Sequence[int]
 
@@ -63,7 +63,7 @@ class Column(Struct, frozen=True):
         return f"line {self.lines[place]:,}"
 
 
-def reading_times(column: Column, unit: str | None, frame_rate: int, delimiter: str) -> Work[Times]:
+def reading_times(column: TimeColumn, unit: str | None, frame_rate: int, delimiter: str) -> Work[Times]:
     first = column.cells[0]
     if _DATE.fullmatch(first):
         return Times((yield from _dates(column)), True, "dates")
@@ -87,7 +87,7 @@ def reading_times(column: Column, unit: str | None, frame_rate: int, delimiter: 
     return Times([value * scale for value in values], False, names.get(unit or "", "seconds"))
 
 
-def _parsing(column: Column, parse: Parse) -> Work[list[Decimal]]:
+def _parsing(column: TimeColumn, parse: Parse) -> Work[list[Decimal]]:
     """The values up to the first cell that cannot be read so."""
     values: list[Decimal] = []
     for cell in column.cells:
@@ -106,7 +106,7 @@ def _number(point: str, cell: str) -> Decimal | None:
     return Decimal(text.replace("," if point == "." else ".", "").replace(",", "."))
 
 
-def _numbers(column: Column, unit: str | None, delimiter: str) -> Work[list[Decimal]]:
+def _numbers(column: TimeColumn, unit: str | None, delimiter: str) -> Work[list[Decimal]]:
     with_point = yield from _parsing(column, partial(_number, "."))
     with_comma = yield from _parsing(column, partial(_number, ","))
     whole = [values for values in (with_point, with_comma) if len(values) == len(column.cells)]
@@ -125,7 +125,7 @@ def _numbers(column: Column, unit: str | None, delimiter: str) -> Work[list[Deci
 
 
 def _settled(
-    column: Column, with_point: list[Decimal], with_comma: list[Decimal], unit: str | None, delimiter: str
+    column: TimeColumn, with_point: list[Decimal], with_comma: list[Decimal], unit: str | None, delimiter: str
 ) -> list[Decimal]:
     """Every separator has three digits after it, as in 1,234: it may mark thousands or decimals."""
     place = next(p for p, pair in enumerate(zip(with_point, with_comma, strict=True)) if pair[0] != pair[1])
@@ -148,7 +148,7 @@ def _is_ordered(values: list[Decimal]) -> bool:
     return all(a <= b for a, b in pairwise(values)) or all(a >= b for a, b in pairwise(values))
 
 
-def _refuse_rounded(column: Column) -> None:
+def _refuse_rounded(column: TimeColumn) -> None:
     for place, cell in enumerate(column.cells):
         if re.fullmatch(r"\d(?:[.,]\d{0,8})?e\+?\d+", cell, re.I):
             raise column.refuse(place, "has been rounded by a spreadsheet; format the column as a number")
@@ -180,7 +180,7 @@ def _clock_times(values: list[Decimal], first: str) -> Times:
     return Times(values, True, "times of day")
 
 
-def _dates(column: Column) -> Work[list[Decimal]]:
+def _dates(column: TimeColumn) -> Work[list[Decimal]]:
     """Only differences matter, so of day-first and month-first the one that spans less time is right."""
     day_first = yield from _parsing(column, partial(_date, True))
     month_first = yield from _parsing(column, partial(_date, False))

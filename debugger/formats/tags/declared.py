@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 
-from debugger.model.errors import InputError
-from debugger.model.tags import TagPath, lineage, matches, tag_fault, tag_path
+from debugger.model.basics.errors import InputError
+from debugger.model.basics.tags import TagPath, lineage, matches, tag_fault, tag_path
 
 MAX_TAGS = 500_000
 MAX_REDIRECT_HOPS = 10

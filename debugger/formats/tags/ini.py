@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable
 
 from debugger.formats.importing import listed
-from debugger.formats.struct_text import quoted, unquoted
+from debugger.formats.properties.struct_text import quoted, unquoted
 from debugger.formats.tags.declared import DeclaredTag, TagSet
-from debugger.model.tags import TagPath, tag_fault, tag_path
-from debugger.model.work import Work
+from debugger.model.basics.tags import TagPath, tag_fault, tag_path
+from debugger.model.basics.work import Work
 
 _LINES_PER_SLICE = 300
 _ROW = re.compile(

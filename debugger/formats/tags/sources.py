@@ -7,14 +7,14 @@ from io import StringIO
 from itertools import islice
 from pathlib import Path
 
-from debugger.formats.struct_text import unquoted
+from debugger.formats.properties.struct_text import unquoted
 from debugger.formats.tables.columns import ROWS_SEARCHED
 from debugger.formats.tables.rows import Row, delimiter_of, is_comment, rows_of
 from debugger.formats.tags.declared import DeclaredTag, TagSet
 from debugger.formats.tags.ini import reading_ini
 from debugger.formats.text import HEAD_BYTES, encoding_of, naming_file, read_bytes
-from debugger.model.errors import InputError
-from debugger.model.work import Work
+from debugger.model.basics.errors import InputError
+from debugger.model.basics.work import Work
 
 _SKIPPED_FOLDERS = frozenset({"saved", "intermediate", "binaries", "deriveddatacache"})
 _SUFFIXES = frozenset({".ini", ".csv", ".cpp", ".h", ".hpp", ".inl", ".cc"})

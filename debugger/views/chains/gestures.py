@@ -7,9 +7,9 @@ from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication
 
 from debugger.analysis.explain import explain_event
-from debugger.analysis.subjects import EventSubject, PlayerSubject, Subject
-from debugger.model.errors import InputError
-from debugger.model.flow.events import Eliminated
+from debugger.analysis.timeline.subjects import EventSubject, PlayerSubject, Subject
+from debugger.model.basics.errors import InputError
+from debugger.model.engine.flow.events import Eliminated
 from debugger.views.chains.timeline import RULER_HEIGHT, Timeline
 from debugger.views.kit.time_axis import marks_text, turn_wheel
 from debugger.views.kit.tips import Tips

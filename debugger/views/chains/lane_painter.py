@@ -4,10 +4,10 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from debugger.analysis.describe import accolade_name
-from debugger.analysis.lanes import Lanes
-from debugger.analysis.wording import seconds
-from debugger.model.flow.chains import seconds_left
-from debugger.model.flow.events import ChainStepped
+from debugger.analysis.timeline.lanes import Lanes
+from debugger.model.basics.wording import seconds
+from debugger.model.engine.flow.chains import seconds_left
+from debugger.model.engine.flow.events import ChainStepped
 from debugger.views.kit.glyphs import draw_glyph
 from debugger.views.kit.painting import NO_PEN, draw_box, draw_dot, draw_text, text_width
 from debugger.views.kit.theme import Theme, mix

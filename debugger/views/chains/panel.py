@@ -4,8 +4,8 @@ import re
 
 from PySide6.QtWidgets import QLineEdit
 
-from debugger.analysis.lanes import Lanes
-from debugger.analysis.wording import number
+from debugger.analysis.timeline.lanes import Lanes
+from debugger.model.basics.wording import number
 from debugger.views.chains.gestures import InteractiveTimeline
 from debugger.views.kit.panel import Panel
 from debugger.views.kit.widgets import column, flat_button, flat_choice

@@ -6,10 +6,10 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame
 
-from debugger.analysis.lanes import Lanes
-from debugger.analysis.phase_history import PhaseHistory
-from debugger.model.events import Event
-from debugger.model.flow.events import Eliminated
+from debugger.analysis.timeline.lanes import Lanes
+from debugger.analysis.timeline.phase_history import PhaseHistory
+from debugger.model.engine.events import Event
+from debugger.model.engine.flow.events import Eliminated
 from debugger.views.chains.lane_painter import LanePainter, dot_y
 from debugger.views.kit.bands import band_boxes, draw_bands
 from debugger.views.kit.painting import NO_BRUSH, Face, draw_box, draw_hint, draw_text, keeping_ends, smooth

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 
-from debugger.model.work import collector_paused
+from debugger.model.basics.work import collector_paused
 
 
 @contextmanager

@@ -7,8 +7,8 @@ from PySide6.QtCore import QEvent, QObject, QPointF, Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QWidget
 
-from debugger.model.limits import MAX_NUMBER
-from debugger.model.loot.templates import spawn_chance
+from debugger.model.basics.limits import MAX_NUMBER
+from debugger.model.engine.loot.templates import spawn_chance
 from debugger.views.kit.plots import make_plot, style_plot
 from debugger.views.kit.theme import current_theme, faded
 from debugger.views.kit.widgets import column, label

@@ -7,16 +7,16 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt, qVersion
 from PySide6.QtWidgets import QMessageBox
 
-from debugger.model.inputs import EndPhase, StartPhase
+from debugger.model.document.inputs import EndPhase, StartPhase
 from debugger.version import __version__
-from debugger.views.editor.bookmarks import Bookmarks
-from debugger.views.editor.saving import Saving
-from debugger.views.editor.starting import RecentFiles, RecoveryOffers, add_new_actions
+from debugger.views.files.saving import Saving
+from debugger.views.files.starting import RecentFiles, RecoveryOffers, add_new_actions
 from debugger.views.frame.actions import Action
 from debugger.views.frame.docks import PanelSpec
 from debugger.views.kit.late import late
 from debugger.views.kit.widgets import menu_text
 from debugger.views.shell import Shell
+from debugger.views.transport.bookmarks import Bookmarks
 from debugger.workspace.disk import DiskFile
 
 if TYPE_CHECKING:
@@ -24,9 +24,7 @@ if TYPE_CHECKING:
 
 
 def install(shell: Shell) -> None:
-    shell.docks.add(
-        PanelSpec("flow", "Flow", late("editor.flow_panel:FlowPanel", shell), "centre_top", ("Design",))
-    )
+    shell.docks.add(PanelSpec("flow", "Flow", late("flow.panel:FlowPanel", shell), "centre_top", ("Design",)))
     shell.docks.add(
         PanelSpec(
             "rules", "Rules", late("editor.rules_panel:RulesPanel", shell), "centre_bottom", ("Design",)
@@ -53,7 +51,7 @@ def install(shell: Shell) -> None:
         Action(
             "help.palette",
             "Command palette…",
-            late("editor.palette:show_commands", shell),
+            late("frame.palette:show_commands", shell),
             "Help",
             ("Ctrl+K",),
             10,
@@ -61,7 +59,7 @@ def install(shell: Shell) -> None:
         Action(
             "help.shortcuts",
             "Keyboard shortcuts",
-            late("editor.palette:show_shortcuts", shell),
+            late("frame.palette:show_shortcuts", shell),
             "Help",
             ("F1",),
             10,

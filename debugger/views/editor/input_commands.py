@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from PySide6.QtGui import QGuiApplication
 
-from debugger.analysis.edits import inputs
-from debugger.analysis.wording import clock, counted, parse_position
-from debugger.model.errors import InputError
-from debugger.model.flow.events import Eliminated
-from debugger.model.inputs import Input
-from debugger.model.match import Match
+from debugger.editing import inputs
+from debugger.model.basics.errors import InputError
+from debugger.model.basics.wording import clock, counted, parse_position
+from debugger.model.document.inputs import Input
+from debugger.model.document.match import Match
+from debugger.model.engine.flow.events import Eliminated
 from debugger.views.editor.busy import busy
 from debugger.views.kit.prompt import Prompt, Question
 from debugger.views.shell import Shell

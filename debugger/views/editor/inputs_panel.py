@@ -7,13 +7,13 @@ from itertools import chain
 from PySide6.QtCore import QEvent, QObject, QPoint
 from PySide6.QtWidgets import QLineEdit, QToolButton
 
-from debugger.analysis.edits.fresh import fresh_record
-from debugger.analysis.edits.properties import Property, child_of, property_at, steps_in
-from debugger.analysis.subjects import EventSubject
-from debugger.analysis.wording import counted
-from debugger.model.document import Document
-from debugger.model.errors import InputError
-from debugger.model.match import Match
+from debugger.analysis.timeline.subjects import EventSubject
+from debugger.editing.fresh import fresh_record
+from debugger.editing.properties import Property, child_of, property_at, steps_in
+from debugger.model.basics.errors import InputError
+from debugger.model.basics.wording import counted
+from debugger.model.document.document import Document
+from debugger.model.document.match import Match
 from debugger.views.editor.details.editor import Details
 from debugger.views.editor.details.sentences import ACTION_WORDS
 from debugger.views.editor.input_commands import InputCommands

@@ -8,11 +8,11 @@ from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
 
 from debugger.analysis.describe import describe_action, short_tag
-from debugger.analysis.wording import clock
-from debugger.model import inputs
-from debugger.model.inputs import Input
-from debugger.model.match import Match
-from debugger.model.work import Work
+from debugger.model.basics.wording import clock
+from debugger.model.basics.work import Work
+from debugger.model.document import inputs
+from debugger.model.document.inputs import Input
+from debugger.model.document.match import Match
 from debugger.views.kit.painting import NO_PEN, draw_box, smooth
 from debugger.views.kit.rows import ROW_HEIGHT, Cell, Column, RowView
 from debugger.views.kit.theme import current_theme

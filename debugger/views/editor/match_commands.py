@@ -6,18 +6,18 @@ from functools import partial
 from PySide6.QtWidgets import QMenu
 
 from debugger.analysis.describe import short_tag
-from debugger.analysis.edits import inputs, phases
-from debugger.analysis.edits.typed import completed, names_for, parse_whole
-from debugger.analysis.subjects import Focus, PhaseSubject, drop_of
-from debugger.analysis.wording import clock
-from debugger.model.errors import InputError
-from debugger.model.events import Event
-from debugger.model.flow.events import Eliminated
-from debugger.model.inputs import PLAYER_KIND, ClaimLoot, Elimination, EndPhase, FlagHost, StartPhase
-from debugger.model.loot.items import can_claim
-from debugger.model.loot.records import Drop
-from debugger.model.match import FieldPath
-from debugger.model.tags import leaf_of, lineage, matches, parent_of
+from debugger.analysis.timeline.subjects import Focus, PhaseSubject, drop_of
+from debugger.editing import inputs, phases
+from debugger.editing.typed import completed, names_for, parse_whole
+from debugger.model.basics.errors import InputError
+from debugger.model.basics.tags import leaf_of, lineage, matches, parent_of
+from debugger.model.basics.wording import clock
+from debugger.model.document.inputs import PLAYER_KIND, ClaimLoot, Elimination, EndPhase, FlagHost, StartPhase
+from debugger.model.document.match import FieldPath
+from debugger.model.engine.events import Event
+from debugger.model.engine.flow.events import Eliminated
+from debugger.model.engine.loot.items import can_claim
+from debugger.model.engine.loot.records import Drop
 from debugger.views.editor.input_commands import InputCommands
 from debugger.views.kit.prompt import Prompt, Question
 from debugger.views.shell import Shell, Target

@@ -5,9 +5,9 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLineEdit
 
 from debugger.analysis.describe import describe
-from debugger.analysis.event_list import EventFilter, EventList, listing
-from debugger.analysis.subjects import EventSubject
-from debugger.model.events import LOOT_KINDS, Kind
+from debugger.analysis.timeline.event_list import EventFilter, EventList, listing
+from debugger.analysis.timeline.subjects import EventSubject
+from debugger.model.engine.events import LOOT_KINDS, Kind
 from debugger.views.kit.event_looks import event_look
 from debugger.views.kit.painting import text_width
 from debugger.views.kit.panel import Panel

@@ -7,13 +7,13 @@ from msgspec.structs import replace
 from PySide6.QtWidgets import QComboBox, QGridLayout
 
 from debugger.analysis.describe import describe_action
-from debugger.analysis.wording import clock
 from debugger.formats.importing import DEFAULT_FRAME_RATE, Found, ImportOptions
 from debugger.formats.opening import reading
 from debugger.formats.tables.columns import AGENT_ROLES, KILL_ROLES, ROLES, UnknownColumns
 from debugger.formats.tables.reading import preview
 from debugger.formats.tables.times import TIME_UNITS
-from debugger.model.errors import InputError
+from debugger.model.basics.errors import InputError
+from debugger.model.basics.wording import clock
 from debugger.views.files.opening import READ_JOB
 from debugger.views.kit.dialog import Dialog
 from debugger.views.kit.number_field import NumberField

@@ -4,15 +4,15 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from debugger.analysis.change_list import changes
-from debugger.analysis.exports import event_rows, statistic_rows, tags_of
+from debugger.analysis.reports.change_list import changes
+from debugger.analysis.reports.exports import event_rows, statistic_rows, tags_of
 from debugger.formats.csv_export import writing_csv
 from debugger.formats.saving import write_atomically
 from debugger.formats.tags.ini import format_ini
-from debugger.model.errors import InputError
-from debugger.model.recorder import simulating
-from debugger.model.tags import tag_path
-from debugger.model.work import Work
+from debugger.model.basics.errors import InputError
+from debugger.model.basics.tags import tag_path
+from debugger.model.basics.work import Work
+from debugger.model.recording.recorder import simulating
 from debugger.views.files.state import state_of
 from debugger.views.frame.asking import ask_where_to_save
 from debugger.views.shell import Shell

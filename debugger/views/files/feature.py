@@ -20,13 +20,9 @@ def install(shell: Shell) -> None:
     def has_log() -> bool:
         return workspace.document.observed is not None
 
+    shell.docks.add(PanelSpec("log", "Log", late("logs.panel:LogPanel", shell), "centre_bottom", ("QA",)))
     shell.docks.add(
-        PanelSpec("log", "Log", late("files.log_panel:LogPanel", shell), "centre_bottom", ("QA",))
-    )
-    shell.docks.add(
-        PanelSpec(
-            "unreal", "Unreal", late("files.unreal_panel:UnrealPanel", shell), "centre_bottom", ("Tuning",)
-        )
+        PanelSpec("unreal", "Unreal", late("unreal.panel:UnrealPanel", shell), "centre_bottom", ("Tuning",))
     )
     shell.actions.add(
         Action("file.open", "Open…", partial(opening.ask_to_open, shell), "File", ("Ctrl+O",), 10),
@@ -56,7 +52,7 @@ def install(shell: Shell) -> None:
         Action(
             "file.follow",
             "Follow a running game's log…",
-            late("files.following:ask_to_follow", shell),
+            late("logs.following:ask_to_follow", shell),
             "File",
             ("Ctrl+L",),
             20,
@@ -72,7 +68,7 @@ def install(shell: Shell) -> None:
         Action(
             "log.first_difference",
             "Go to the log's first difference",
-            late("files.log_panel:go_to_first_difference", shell),
+            late("logs.panel:go_to_first_difference", shell),
             "Debug",
             group=70,
             enabled=has_log,
@@ -80,7 +76,7 @@ def install(shell: Shell) -> None:
         Action(
             "log.summary",
             "Import summary",
-            late("files.log_panel:show_summary", shell),
+            late("logs.panel:show_summary", shell),
             "Debug",
             group=70,
             enabled=has_log,

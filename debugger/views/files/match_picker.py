@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from debugger.analysis.wording import short_clock
 from debugger.formats.importing import Found
-from debugger.model.inputs import AgentChange, Elimination
-from debugger.model.tags import leaf_of
+from debugger.model.basics.tags import leaf_of
+from debugger.model.basics.wording import short_clock
+from debugger.model.document.inputs import AgentChange, Elimination
 from debugger.views.kit.dialog import Dialog
 from debugger.views.kit.rows import Cell, Column, RowView
 from debugger.views.kit.theme import current_theme

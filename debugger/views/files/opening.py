@@ -12,8 +12,8 @@ from debugger.formats.kinds import FileKind, kind_of
 from debugger.formats.opening import pick, read_rules, reading
 from debugger.formats.tables.columns import UnknownColumns
 from debugger.formats.text import naming_file
-from debugger.model.errors import InputError
-from debugger.model.ticks import nearest_tick
+from debugger.model.basics.errors import InputError
+from debugger.model.basics.ticks import nearest_tick
 from debugger.views.files.state import IMPORT_TOPIC, state_of
 from debugger.views.frame.asking import ask_for_file, ask_for_folder
 from debugger.views.shell import Shell
@@ -93,7 +93,7 @@ def open_at_launch(
     follow: bool = False,
 ) -> None:
     if follow and path is not None:
-        from debugger.views.files.following import follow_path
+        from debugger.views.logs.following import follow_path
 
         follow_path(shell, path, options)
         return

@@ -6,11 +6,11 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QLayout, QLineEdit, QPlainTextEdit, QWidget
 
-from debugger.analysis.tag_choice import TagChoice, choosing, with_phases
-from debugger.analysis.wording import counted
-from debugger.model.document import Document
-from debugger.model.errors import InputError
-from debugger.model.match import Match
+from debugger.editing.tag_choice import TagChoice, choosing, with_phases
+from debugger.model.basics.errors import InputError
+from debugger.model.basics.wording import counted
+from debugger.model.document.document import Document
+from debugger.model.document.match import Match
 from debugger.views.files.state import state_of
 from debugger.views.kit.dialog import Dialog
 from debugger.views.kit.rows import Cell, Column, RowView

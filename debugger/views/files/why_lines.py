@@ -1,11 +1,17 @@
 """What the files add to Why: lines that are no input's own, and where a tag was declared."""
 
-from debugger.analysis.subjects import Focus
-from debugger.model.events import Event
-from debugger.model.flow.events import AccoladeAwarded, Eliminated, PhaseBegan, PhaseEnded, StartRequested
-from debugger.model.observed import Observed
-from debugger.model.recording import Recording
-from debugger.model.tags import same_tag, tag_path
+from debugger.analysis.timeline.subjects import Focus
+from debugger.model.basics.tags import same_tag, tag_path
+from debugger.model.document.observed import Observed
+from debugger.model.engine.events import Event
+from debugger.model.engine.flow.events import (
+    AccoladeAwarded,
+    Eliminated,
+    PhaseBegan,
+    PhaseEnded,
+    StartRequested,
+)
+from debugger.model.recording.recording import Recording
 from debugger.views.files.state import state_of
 from debugger.views.shell import Shell
 
@@ -27,7 +33,7 @@ def why_lines(shell: Shell, focus: Focus) -> list[str]:
 
 def _own_line(observed: Observed, recording: Recording, event: Event) -> int | None:
     """The line of an accolade, a cancellation or a nested start; Why shows the root input's already."""
-    from debugger.analysis.log_comparison import start_lines
+    from debugger.analysis.logs.comparison import start_lines
 
     if isinstance(event, AccoladeAwarded):
         kill = next((cause for cause in recording.causes(event) if isinstance(cause, Eliminated)), None)

@@ -7,7 +7,7 @@ from datetime import datetime
 from pathlib import Path
 from types import TracebackType
 
-from debugger.model.errors import InputError
+from debugger.model.basics.errors import InputError
 from debugger.version import __version__
 from debugger.views.shell import Shell
 

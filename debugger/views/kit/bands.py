@@ -7,9 +7,9 @@ from operator import attrgetter
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter
 
-from debugger.analysis.phase_history import Band, PhaseHistory
-from debugger.model.recording import Recording
-from debugger.model.tags import TagPath, leaf_of, same_tag, tag_path
+from debugger.analysis.timeline.phase_history import Band, PhaseHistory
+from debugger.model.basics.tags import TagPath, leaf_of, same_tag, tag_path
+from debugger.model.recording.recording import Recording
 from debugger.views.kit.glyphs import draw_glyph
 from debugger.views.kit.painting import NO_PEN, draw_box, draw_text, text_width
 from debugger.views.kit.theme import Theme, mix

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QLayout, QPushButton, QWidget
 
-from debugger.model.errors import InputError
+from debugger.model.basics.errors import InputError
 from debugger.views.kit.widgets import column, label
 
 _LONGEST_REASON = 400

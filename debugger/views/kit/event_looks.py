@@ -2,8 +2,8 @@
 
 from PySide6.QtGui import QColor
 
-from debugger.model.events import Event, Kind
-from debugger.model.flow.events import PhaseChecked, PhaseEnded
+from debugger.model.engine.events import Event, Kind
+from debugger.model.engine.flow.events import PhaseChecked, PhaseEnded
 from debugger.views.kit.theme import Theme
 
 _LOOKS = {

@@ -6,5 +6,5 @@ from typing import Any
 
 
 def late(name: str, *arguments: object) -> Callable[[], Any]:
-    """Like `partial`, for a function or class of the views, named as in `qa.checks_panel:ChecksPanel`."""
+    """Like `partial`, for a function or class of the views, named as in `checks.checks_panel:ChecksPanel`."""
     return lambda: resolve_name(f"debugger.views.{name}")(*arguments)

@@ -7,8 +7,8 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QMainWindow, QToolTip
 
-from debugger.analysis.wording import parse_decimal
-from debugger.model.errors import InputError
+from debugger.model.basics.errors import InputError
+from debugger.model.basics.wording import parse_decimal
 from debugger.views.kit.widgets import set_tone, tooltip
 
 

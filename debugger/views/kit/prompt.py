@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from PySide6.QtWidgets import QWidget
 
-from debugger.model.errors import InputError
+from debugger.model.basics.errors import InputError
 from debugger.views.kit.dialog import FormDialog
 from debugger.views.kit.text_field import TextField
 

@@ -8,7 +8,7 @@ from operator import attrgetter
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QWheelEvent
 
-from debugger.analysis.wording import short_clock
+from debugger.model.basics.wording import short_clock
 from debugger.views.kit.glyphs import draw_glyph
 from debugger.views.kit.painting import text_width
 from debugger.views.kit.theme import Theme, faded

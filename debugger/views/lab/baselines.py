@@ -6,13 +6,13 @@ from pathlib import Path
 from PySide6.QtWidgets import QMenu
 
 from debugger.analysis.lab.population import naming
-from debugger.analysis.lab.presets import changes_of, with_preset, without_preset
+from debugger.editing.presets import changes_of, with_preset, without_preset
 from debugger.formats.opening import reading
-from debugger.model.engine import tuned
-from debugger.model.lab import Preset
-from debugger.model.recorder import simulating
-from debugger.model.recording import Recording
-from debugger.model.work import Work
+from debugger.model.basics.work import Work
+from debugger.model.document.lab import Preset
+from debugger.model.engine.engine import tuned
+from debugger.model.recording.recorder import simulating
+from debugger.model.recording.recording import Recording
 from debugger.views.frame.asking import ask_for_file
 from debugger.views.kit.prompt import Prompt, Question
 from debugger.views.kit.widgets import menu_text

@@ -6,9 +6,9 @@ from functools import partial
 from PySide6.QtWidgets import QBoxLayout, QMenu, QToolButton
 
 from debugger.analysis.lab.compare import ChangedFigure, Difference, changed_figures, differences, figure_text
-from debugger.analysis.subjects import EventSubject
-from debugger.analysis.wording import clock, counted, number
-from debugger.model.recording import Recording
+from debugger.analysis.timeline.subjects import EventSubject
+from debugger.model.basics.wording import clock, counted, number
+from debugger.model.recording.recording import Recording
 from debugger.views.kit.panel import Panel
 from debugger.views.kit.rows import Cell, Column, RowView
 from debugger.views.kit.theme import current_theme

@@ -9,10 +9,10 @@ from debugger.analysis.lab.chain_steps import KILLS
 from debugger.analysis.lab.measures import interval_text, percent
 from debugger.analysis.lab.solving import AIMS, Range, Target, describe_range, describe_solution, solve
 from debugger.analysis.lab.statistics import estimate, examples
-from debugger.analysis.wording import counted, number, shared_depth, without_root
-from debugger.model.errors import InputError
-from debugger.model.tracks import Column as Counts
-from debugger.model.tunables import CHAIN_TIME_LIMIT
+from debugger.model.basics.errors import InputError
+from debugger.model.basics.wording import counted, number, shared_depth, without_root
+from debugger.model.document.tunables import CHAIN_TIME_LIMIT
+from debugger.model.recording.tracks import Array as Counts
 from debugger.views.kit.number_field import NumberField
 from debugger.views.kit.rows import Cell, Column
 from debugger.views.kit.theme import current_theme

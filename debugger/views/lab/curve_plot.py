@@ -8,9 +8,9 @@ from PySide6.QtCore import QPointF, Qt
 
 from debugger.analysis.lab.chain_curve import ChainCurve, Part, Steps
 from debugger.analysis.lab.solving import Range, Target, solve
-from debugger.analysis.wording import number
-from debugger.model.tracks import Column
-from debugger.model.tunables import CHAIN_TIME_LIMIT
+from debugger.model.basics.wording import number
+from debugger.model.document.tunables import CHAIN_TIME_LIMIT
+from debugger.model.recording.tracks import Array
 from debugger.views.kit.plots import style_plot
 from debugger.views.kit.theme import Theme, current_theme, faded
 from debugger.views.lab.applying import apply_values
@@ -113,7 +113,7 @@ class CurvePlot:
                 top = max(top, 100 * float(high.max()))
         return top
 
-    def _draw_histogram(self, gaps: Column, top: float, theme: Theme) -> None:
+    def _draw_histogram(self, gaps: Array, top: float, theme: Theme) -> None:
         counts, edges = np.histogram(gaps, _BINS, (0, self.reach))
         heights = counts * (_HISTOGRAM_HEIGHT * top / max(1, counts.max()))
         self._histogram.setData(edges, heights, stepMode="center", brush=faded(theme.muted, 0.22))
@@ -144,7 +144,7 @@ class CurvePlot:
         apply_values(self._shell, {CHAIN_TIME_LIMIT: max(0.0, round(limit, 6))}, self._gesture)
 
 
-def _outline(rates: Steps, reach: float) -> tuple[Column, Column]:
+def _outline(rates: Steps, reach: float) -> tuple[Array, Array]:
     """The corners of the steps, in seconds and percent. Steps finer than a pixel are sampled."""
     end = min(reach, rates.end)
     limits = rates.limits[rates.limits <= end]

@@ -13,10 +13,10 @@ from debugger.analysis.lab.advice import Budget, best_cell
 from debugger.analysis.lab.frontier import CREATED, WORST_TICK, Grid
 from debugger.analysis.lab.pool_replay import result_of_recording
 from debugger.analysis.lab.statistics import examples
-from debugger.analysis.wording import number
-from debugger.model.errors import InputError
-from debugger.model.limits import MAX_NUMBER
-from debugger.model.match import Match
+from debugger.model.basics.errors import InputError
+from debugger.model.basics.limits import MAX_NUMBER
+from debugger.model.basics.wording import number
+from debugger.model.document.match import Match
 from debugger.views.kit.number_field import NumberField
 from debugger.views.kit.theme import current_theme
 from debugger.views.kit.widgets import column, flat_choice, label, row, set_tone

@@ -8,8 +8,8 @@ from PySide6.QtCore import QPointF
 
 from debugger.analysis.lab.frontier import CREATED, MEAN_IDLE, Grid
 from debugger.analysis.lab.measures import byte_unit
-from debugger.analysis.wording import number
-from debugger.model.tracks import Column
+from debugger.model.basics.wording import number
+from debugger.model.recording.tracks import Array
 from debugger.views.kit.theme import Theme, faded, mix
 from debugger.views.lab.plotting import Pointer, lab_plot, title_axes
 
@@ -21,7 +21,7 @@ class _GridPlot:
         self.widget = lab_plot(name)
         self.pointer = Pointer(self.widget)
         # Where each cell is drawn.
-        self.places: Column = np.empty((0, 2))
+        self.places: Array = np.empty((0, 2))
         self._marks = pg.ScatterPlotItem()
         self._marks.setZValue(10)
         self.widget.addItem(self._marks, ignoreBounds=True)
@@ -48,7 +48,7 @@ class HeatMap(_GridPlot):
         self.image = pg.ImageItem(axisOrder="col-major")
         self.widget.addItem(self.image)
 
-    def draw(self, grid: Grid, figure: int, within: Column, theme: Theme) -> None:
+    def draw(self, grid: Grid, figure: int, within: Array, theme: Theme) -> None:
         """Cells over the budget are grey."""
         values, shape = grid.figures[:, figure], (len(grid.life_spans), len(grid.minimums))
         # Shaded by rank, or the one cell with no pool at all would leave the rest alike.
@@ -85,7 +85,7 @@ class FrontierPlot(_GridPlot):
         self.widget.addItem(self.line)
         self.widget.addItem(self._dots)
 
-    def draw(self, grid: Grid, host_bytes: int, within: Column, theme: Theme) -> None:
+    def draw(self, grid: Grid, host_bytes: int, within: Array, theme: Theme) -> None:
         size, unit = byte_unit(host_bytes * grid.figures[:, MEAN_IDLE].max())
         self.scale = host_bytes / size if host_bytes else 1.0
         self.places = grid.figures[:, (MEAN_IDLE, CREATED)] * (self.scale, 1)

@@ -5,8 +5,8 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem
 
-from debugger.analysis.lab.presets import with_pin
-from debugger.model.tunables import ALWAYS_PINNED, tunables
+from debugger.editing.presets import with_pin
+from debugger.model.document.tunables import ALWAYS_PINNED, tunables
 from debugger.views.kit.dialog import Dialog
 from debugger.views.shell import Shell
 

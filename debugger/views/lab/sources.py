@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QComboBox
 
 from debugger.analysis.lab.playtests import Playtests
 from debugger.analysis.lab.population import MAX_MATCHES
-from debugger.analysis.wording import counted
-from debugger.model.errors import InputError
+from debugger.model.basics.errors import InputError
+from debugger.model.basics.wording import counted
 from debugger.views.frame.asking import ask_for_folder
 from debugger.views.kit.prompt import Prompt, Question
 from debugger.views.kit.widgets import flat_choice

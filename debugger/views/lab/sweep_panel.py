@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QComboBox, QLineEdit, QPushButton, QSizePolicy
 from debugger.analysis.lab.measures import Measure, with_interval
 from debugger.analysis.lab.sweep import Sweep, sweep_csv, sweep_tree
 from debugger.analysis.lab.variations import check_sweep_size, parse_values, usual_values
-from debugger.analysis.wording import counted, number
-from debugger.model.errors import InputError
-from debugger.model.tunables import find_tunable, tunables
+from debugger.model.basics.errors import InputError
+from debugger.model.basics.wording import counted, number
+from debugger.model.document.tunables import find_tunable, tunables
 from debugger.views.frame.asking import ask_to_save
 from debugger.views.kit.painting import text_width
 from debugger.views.kit.rows import Cell, Column

@@ -5,7 +5,7 @@ import pyqtgraph as pg
 
 from debugger.analysis.lab.measures import Measure
 from debugger.analysis.lab.sweep import Sweep
-from debugger.analysis.wording import number
+from debugger.model.basics.wording import number
 from debugger.views.kit.theme import Theme
 from debugger.views.lab.plotting import add_text, lab_plot, series_colours, title_axes
 

@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
-from debugger.analysis.phase_history import PhaseHistory, TagNode
-from debugger.analysis.wording import short_clock
-from debugger.model.flow.cancellation import conflict
-from debugger.model.flow.events import StartRequested
-from debugger.model.recording import Moment, Recording
-from debugger.model.tags import TagPath, matches, tag_path
+from debugger.analysis.timeline.phase_history import PhaseHistory, TagNode
+from debugger.model.basics.tags import TagPath, matches, tag_path
+from debugger.model.basics.wording import short_clock
+from debugger.model.engine.flow.cancellation import conflict
+from debugger.model.engine.flow.events import StartRequested
+from debugger.model.recording.recording import Moment, Recording
 
 # A change stays lit for this long in match time, then fades over as long again.
 _GLOW_SECONDS = 1.5

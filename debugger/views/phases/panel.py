@@ -4,10 +4,10 @@ from PySide6.QtGui import QResizeEvent
 
 from debugger.analysis.describe import describe, short_tag
 from debugger.analysis.explain.phases import STAYS_ACTIVE, check_wording
-from debugger.analysis.phase_history import PhaseHistory, preview_start
-from debugger.analysis.subjects import EventSubject
-from debugger.model.events import Event
-from debugger.model.flow.events import StartRequested, Verdict
+from debugger.analysis.timeline.phase_history import PhaseHistory, preview_start
+from debugger.analysis.timeline.subjects import EventSubject
+from debugger.model.engine.events import Event
+from debugger.model.engine.flow.events import Ruling, StartRequested
 from debugger.views.kit.panel import Panel
 from debugger.views.kit.rows import ROW_HEIGHT, Cell, Column, RowView
 from debugger.views.kit.theme import current_theme
@@ -80,7 +80,7 @@ class PhasesPanel(Panel):
     def _title(self, tag: str) -> Cell:
         return Cell(f"StartPhase({short_tag(self._workspace.recording, tag)})", face="mono_bold")
 
-    def _check(self, active: str, incoming: str, verdict: Verdict) -> list[Cell]:
+    def _check(self, active: str, incoming: str, verdict: Ruling) -> list[Cell]:
         recording, theme = self._workspace.recording, current_theme()
         name = short_tag(recording, active)
         question, outcome = check_wording(recording.match.phases.rule, active, incoming, verdict, name)

@@ -15,9 +15,9 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame
 
-from debugger.analysis.phase_history import TagNode, preview_start, tag_tree
-from debugger.analysis.subjects import PhaseSubject
-from debugger.model.tags import TagPath, same_tag, tag_path
+from debugger.analysis.timeline.phase_history import TagNode, preview_start, tag_tree
+from debugger.analysis.timeline.subjects import PhaseSubject
+from debugger.model.basics.tags import TagPath, same_tag, tag_path
 from debugger.views.kit.glyphs import draw_glyph
 from debugger.views.kit.painting import NO_PEN, draw_box, draw_hint, draw_text, smooth
 from debugger.views.kit.theme import Theme, current_theme, faded, mix

@@ -5,10 +5,10 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QTabBar, QWidget
 
 from debugger.analysis.describe import describe
-from debugger.analysis.hosts import Field, host_fields, item_fields, item_of
-from debugger.analysis.wording import number
-from debugger.model.events import Event
-from debugger.model.summary import reuse_rate
+from debugger.analysis.timeline.hosts import Field, host_fields, item_fields, item_of
+from debugger.model.basics.wording import number
+from debugger.model.engine.events import Event
+from debugger.model.engine.summary import reuse_rate
 from debugger.views.kit.event_looks import event_look
 from debugger.views.kit.rows import Cell, Column, RowView
 from debugger.views.kit.theme import current_theme

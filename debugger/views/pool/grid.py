@@ -7,9 +7,9 @@ from PySide6.QtCore import QPoint, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QContextMenuEvent, QImage, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
-from debugger.analysis.hosts import Status, status_of
-from debugger.model.loot.records import Host
-from debugger.model.loot.state import LootState
+from debugger.analysis.timeline.hosts import Status, status_of
+from debugger.model.engine.loot.records import Host
+from debugger.model.engine.loot.state import LootState
 from debugger.views.kit.glyphs import draw_countdown, draw_glyph
 from debugger.views.kit.painting import draw_box, draw_text, smooth
 from debugger.views.kit.theme import Theme, current_theme, mix

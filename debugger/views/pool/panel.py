@@ -4,11 +4,11 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QSplitter, QStackedLayout
 
 from debugger.analysis.describe import agent_name
-from debugger.analysis.hosts import next_change, status_of
-from debugger.analysis.subjects import HostSubject
-from debugger.model.commands import NEVER
-from debugger.model.loot.records import Host
-from debugger.model.summary import reuse_rate
+from debugger.analysis.timeline.hosts import next_change, status_of
+from debugger.analysis.timeline.subjects import HostSubject
+from debugger.model.engine.commands import NEVER
+from debugger.model.engine.loot.records import Host
+from debugger.model.engine.summary import reuse_rate
 from debugger.views.kit.panel import Panel
 from debugger.views.kit.rows import Cell, Column, RowView
 from debugger.views.kit.theme import current_theme

@@ -5,8 +5,8 @@ import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QContextMenuEvent, QMouseEvent, QPainter, QResizeEvent, QWheelEvent
 
-from debugger.analysis.pool_series import PoolBins, pool_bins
-from debugger.model.tracks import Column
+from debugger.analysis.timeline.pool_series import PoolBins, pool_bins
+from debugger.model.recording.tracks import Array
 from debugger.views.kit.glyphs import draw_glyph
 from debugger.views.kit.painting import draw_text
 from debugger.views.kit.theme import Theme, current_theme, mix
@@ -146,7 +146,7 @@ def _fills(theme: Theme) -> tuple[QColor, QColor]:
 def _marks(bins: PoolBins, axis: TimeAxis) -> list[tuple[float, str, int]]:
     """Creations and trims added up over stretches wide enough for both labels."""
     size = int(bins.edges[1] - bins.edges[0])
-    groups: Column = bins.edges[:-1] // (size * max(1, round(2 * _MARK_PIXELS / axis.scale / size)))
+    groups: Array = bins.edges[:-1] // (size * max(1, round(2 * _MARK_PIXELS / axis.scale / size)))
     marks: list[tuple[float, str, int]] = []
     for glyph, counts in (("up", bins.created), ("down", bins.trimmed)):
         places = np.flatnonzero(counts)

@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QToolButton, QWidget
 
-from debugger.analysis.wording import clock
+from debugger.model.basics.wording import clock
 from debugger.views.kit.glyphs import glyph_icon
 from debugger.views.kit.painting import draw_text
 from debugger.views.kit.panel import Panel

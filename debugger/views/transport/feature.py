@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from functools import partial
 
-from debugger.analysis import navigation
-from debugger.analysis.phase_history import PhaseHistory
-from debugger.model.tags import matches
+from debugger.analysis.timeline import navigation
+from debugger.analysis.timeline.phase_history import PhaseHistory
+from debugger.model.basics.tags import matches
 from debugger.views.frame.actions import Action
 from debugger.views.shell import Shell
 from debugger.views.transport.bar import TransportBar

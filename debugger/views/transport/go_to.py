@@ -3,8 +3,8 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLineEdit
 
-from debugger.analysis.wording import clock, parse_position
-from debugger.model.errors import InputError
+from debugger.model.basics.errors import InputError
+from debugger.model.basics.wording import clock, parse_position
 from debugger.views.kit.widgets import column, label, set_tone
 from debugger.views.shell import Shell
 

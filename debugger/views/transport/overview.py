@@ -4,9 +4,9 @@ from PySide6.QtCore import QPoint, QRectF, Qt
 from PySide6.QtGui import QContextMenuEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from debugger.analysis.phase_history import PhaseHistory
-from debugger.analysis.wording import clock
-from debugger.model.ticks import nearest_tick
+from debugger.analysis.timeline.phase_history import PhaseHistory
+from debugger.model.basics.ticks import nearest_tick
+from debugger.model.basics.wording import clock
 from debugger.views.kit.bands import draw_bands
 from debugger.views.kit.painting import draw_box, smooth
 from debugger.views.kit.theme import current_theme, faded

@@ -3,9 +3,9 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QScrollArea, QWidget
 
-from debugger.analysis.was_now import Reading, readings
-from debugger.model.match import Match
-from debugger.model.tunables import (
+from debugger.analysis.lab.was_now import Reading, readings
+from debugger.model.document.match import Match
+from debugger.model.document.tunables import (
     ALWAYS_PINNED,
     POOL_MINIMUM,
     Tunable,

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QTextBrowser
 
 from debugger.analysis.describe import describe
 from debugger.analysis.explain import Explanation, explain
-from debugger.model.events import Event
+from debugger.model.engine.events import Event
 from debugger.views.kit.panel import Panel
 from debugger.views.kit.theme import current_theme
 from debugger.views.kit.widgets import column

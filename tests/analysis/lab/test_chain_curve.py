@@ -13,8 +13,8 @@ from debugger.analysis.lab.population import Member, describe_sample, reseeded
 from debugger.analysis.lab.scores import score_of
 from debugger.analysis.lab.solving import Range, Target, describe_solution, solve
 from debugger.analysis.lab.statistics import estimate, examples
-from debugger.model.engine import run, tuned
-from debugger.model.recorder import simulate
+from debugger.model.engine.engine import run, tuned
+from debugger.model.recording.recorder import simulate
 from tests.analysis.lab.cases import chain_matches, lengths
 from tests.builders import kill, match, sample, start, starting
 

@@ -1,11 +1,11 @@
 import pytest
 
 from debugger.analysis.lab.compare import changed_figures, differences
-from debugger.analysis.lab.presets import changes_of, with_pin, with_preset, without_preset
-from debugger.formats.match_file import format_document, parse_document
-from debugger.model.engine import tuned
-from debugger.model.errors import InputError
-from debugger.model.recorder import simulate
+from debugger.editing.presets import changes_of, with_pin, with_preset, without_preset
+from debugger.formats.matchfile.codec import format_document, parse_document
+from debugger.model.basics.errors import InputError
+from debugger.model.engine.engine import tuned
+from debugger.model.recording.recorder import simulate
 from tests.builders import agent, kill, match, record, sample, start
 
 

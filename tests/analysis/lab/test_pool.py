@@ -8,9 +8,9 @@ from debugger.analysis.lab.batch import wait_for
 from debugger.analysis.lab.frontier import CREATED, MEAN_IDLE, WORST_TICK, mapping_pool, measuring_demands
 from debugger.analysis.lab.pool_replay import Replayer, demand_of_recording, result_of_recording
 from debugger.analysis.lab.population import Member
-from debugger.model.engine import tuned
-from debugger.model.match import with_value_at
-from debugger.model.recorder import simulate
+from debugger.model.document.match import with_value_at
+from debugger.model.engine.engine import tuned
+from debugger.model.recording.recorder import simulate
 from tests.analysis.lab.cases import lengths, loot_matches
 from tests.builders import agent, match, set_value
 

@@ -13,10 +13,10 @@ from debugger.analysis.lab.population import Member
 from debugger.analysis.lab.scores import score_of
 from debugger.analysis.lab.sweep import sweep, sweeping
 from debugger.analysis.lab.variations import parse_values, usual_values
-from debugger.model.engine import tuned
-from debugger.model.errors import InputError
-from debugger.model.recorder import simulate
-from debugger.model.tunables import tunables
+from debugger.model.basics.errors import InputError
+from debugger.model.document.tunables import tunables
+from debugger.model.engine.engine import tuned
+from debugger.model.recording.recorder import simulate
 from tests.analysis.lab import tasks
 from tests.analysis.lab.cases import loot_matches
 from tests.builders import document, kill, sample, start

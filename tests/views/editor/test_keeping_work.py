@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QMessageBox
 from debugger.formats.bundled import resources_folder
 from debugger.formats.opening import read_matches
 from debugger.formats.saving import save_document
-from debugger.views.editor.saving import Saving
 from debugger.views.files.opening import open_path
+from debugger.views.files.saving import Saving
 from tests.builders import document, kill
 from tests.views.editor.hands import naming, pressing
 

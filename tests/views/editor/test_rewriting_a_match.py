@@ -4,9 +4,9 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from debugger.analysis.subjects import EventSubject, HostSubject, PhaseSubject, PlayerSubject
-from debugger.model.errors import InputError
-from debugger.model.flow.events import Eliminated
+from debugger.analysis.timeline.subjects import EventSubject, HostSubject, PhaseSubject, PlayerSubject
+from debugger.model.basics.errors import InputError
+from debugger.model.engine.flow.events import Eliminated
 from tests.builders import agent, document, kill, sample, show, start, starting
 from tests.views.editor.hands import LEFT
 

@@ -4,9 +4,9 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from debugger.analysis.edits.properties import child_of, property_at, steps_in
-from debugger.model.document import Document
-from debugger.model.match import Match
+from debugger.editing.properties import child_of, property_at, steps_in
+from debugger.model.document.document import Document
+from debugger.model.document.match import Match
 from debugger.views.editor.rules_panel import SECTIONS
 from tests.builders import document, sample, show
 from tests.views.editor.hands import LEFT

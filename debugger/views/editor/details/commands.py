@@ -6,15 +6,15 @@ from typing import Any
 from msgspec.structs import replace
 from PySide6.QtGui import QGuiApplication
 
-from debugger.analysis.edits import items
-from debugger.analysis.edits.changes import changed, switched
-from debugger.analysis.edits.phases import PHASES, losses
-from debugger.analysis.edits.properties import Property, property_at
-from debugger.analysis.edits.references import following
-from debugger.analysis.edits.typed import completed, parsed, suggestions
-from debugger.formats.property_text import property_text, with_property_text
-from debugger.model.match import FieldPath, value_at
-from debugger.model.ticks import seconds_at
+from debugger.editing import items
+from debugger.editing.changes import changed, switched
+from debugger.editing.phases import PHASES, losses
+from debugger.editing.properties import Property, property_at
+from debugger.editing.references import following
+from debugger.editing.typed import completed, parsed, suggestions
+from debugger.formats.properties.property_text import property_text, with_property_text
+from debugger.model.basics.ticks import seconds_at
+from debugger.model.document.match import FieldPath, value_at
 from debugger.views.editor.details.outline import Outline
 from debugger.views.editor.details.sentences import item_noun
 from debugger.views.shell import Shell

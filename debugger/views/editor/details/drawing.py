@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter, QPen
 
-from debugger.analysis.edits.properties import Property
+from debugger.editing.properties import Property
 from debugger.views.editor.details.outline import Line
 from debugger.views.editor.details.sentences import (
     Piece,

@@ -7,9 +7,9 @@ from PySide6.QtCore import QEvent, QObject, QPoint, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QSizePolicy, QWidget
 
-from debugger.analysis.edits.properties import Property, property_at
-from debugger.formats.property_text import has_property_text
-from debugger.model.document import Document
+from debugger.editing.properties import Property, property_at
+from debugger.formats.properties.property_text import has_property_text
+from debugger.model.document.document import Document
 from debugger.views.editor.details.commands import Command
 from debugger.views.editor.details.outline import Line
 from debugger.views.editor.details.sentences import item_noun

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from debugger.analysis.edits.properties import Property, child_of, steps_in
-from debugger.model.match import FieldPath
+from debugger.editing.properties import Property, child_of, steps_in
+from debugger.model.document.match import FieldPath
 
 
 class Line(NamedTuple):

@@ -5,15 +5,15 @@ from dataclasses import replace
 from typing import Any
 
 from debugger.analysis.describe import describe_action, describe_observer
-from debugger.analysis.edits.properties import Property, child_of, key_of, parts_of
-from debugger.analysis.edits.typed import text_of
-from debugger.analysis.wording import counted, number, without_root
-from debugger.model import inputs
-from debugger.model.flow.rules import Accolade, Observer, Phase
-from debugger.model.loot.rules import LootAsset, LootEntry, LootSpawn, SpawnContent
-from debugger.model.notes import Bookmark
-from debugger.model.observed import Observed
-from debugger.model.traffic import Fights, Waves, agent_count, kill_count
+from debugger.editing.properties import Property, child_of, key_of, parts_of
+from debugger.editing.typed import text_of
+from debugger.model.basics.wording import counted, number, without_root
+from debugger.model.document import inputs
+from debugger.model.document.flow_rules import Accolade, Observer, Phase
+from debugger.model.document.loot_rules import LootAsset, LootEntry, LootSpawn, SpawnContent
+from debugger.model.document.notes import Bookmark
+from debugger.model.document.observed import Observed
+from debugger.model.document.traffic import Fights, Waves, agent_count, kill_count
 
 Piece = str | Property
 

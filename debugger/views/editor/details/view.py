@@ -6,13 +6,13 @@ from functools import partial
 from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter
 
-from debugger.analysis.edits.phases import root_of
-from debugger.analysis.edits.properties import Property
-from debugger.analysis.edits.typed import suggestions, text_of
-from debugger.model.document import Document
-from debugger.model.errors import InputError
-from debugger.model.match import FieldPath
-from debugger.model.recording import Recording
+from debugger.editing.phases import root_of
+from debugger.editing.properties import Property
+from debugger.editing.typed import suggestions, text_of
+from debugger.model.basics.errors import InputError
+from debugger.model.document.document import Document
+from debugger.model.document.match import FieldPath
+from debugger.model.recording.recording import Recording
 from debugger.views.editor.details.commands import Command, Commands
 from debugger.views.editor.details.drawing import Spot, paint_spot, spots_of, titles_width
 from debugger.views.editor.details.inline_field import InlineField

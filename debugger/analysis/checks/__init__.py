@@ -1,0 +1,1 @@
+"""Problems, expectations and breakpoints."""

@@ -1,0 +1,177 @@
+"""Holds a match, or what a log observed, to its expectations."""
+
+from typing import Literal, NamedTuple
+
+import numpy as np
+from msgspec import Struct
+
+from debugger.analysis.checks.happenings import History
+from debugger.analysis.checks.sentences import condition_subject, describe_condition
+from debugger.formats.importing import listed
+from debugger.model.basics.tags import matches, matches_as, tag_path
+from debugger.model.basics.ticks import nearest_tick
+from debugger.model.basics.wording import clock
+from debugger.model.document.checks import (
+    AccoladeCount,
+    Condition,
+    ExpectAlways,
+    ExpectAt,
+    Expectation,
+    ExpectOrder,
+    PhaseIs,
+    PoolCount,
+    conditions_of,
+)
+from debugger.model.recording.recording import Recording
+from debugger.model.recording.tracks import Array
+
+# A moment is a tick times this, plus a place in the history. The pool changes last in its tick.
+_TICK = 1 << 32
+_TICK_END = _TICK - 1
+
+
+class Verdict(Struct, frozen=True):
+    expectation: Expectation
+    outcome: Literal["held", "failed", "skipped"]
+    tick: int = 0
+    actual: str = ""
+    # How it failed. A repro must fail in the same way: with no inputs at all, most would fail somehow.
+    how: object = None
+
+
+class _Series(NamedTuple):
+    """A count that starts at 0: the moments at which it changes, and one more value than moments."""
+
+    moments: Array
+    values: Array
+
+    def at(self, moments: Array) -> Array:
+        found: Array = self.values[self.moments.searchsorted(moments, "right")]
+        return found
+
+
+def reads_pool(expectation: Expectation) -> bool:
+    return any(isinstance(that, PoolCount) for that in conditions_of(expectation))
+
+
+def judge(expectation: Expectation, recording: Recording, history: History) -> Verdict:
+    if history.phases_logged and reads_pool(expectation) and not recording.match.loot.drops:
+        return Verdict(expectation, "skipped", 0, "A log holds no loot.")
+    if isinstance(expectation, ExpectOrder):
+        return _judge_order(expectation, recording, history)
+    that, rate = expectation.that, recording.match.tick_rate
+    during = None if isinstance(expectation, ExpectAt) else expectation.during
+    series = _series(that, recording, history, during)
+    if isinstance(expectation, ExpectAt):
+        tick = recording.last_tick if expectation.at is None else nearest_tick(expectation.at, rate)
+        if tick > recording.last_tick:
+            actual = f"The match ends before that, at {clock(recording.last_tick, rate)}."
+            return Verdict(expectation, "failed", recording.last_tick, actual, "over")
+        ends = np.array([tick * _TICK + _TICK_END])
+    else:
+        ends = _tick_ends(series, None if during is None else _series(PhaseIs(during), recording, history))
+    values = series.at(ends)
+    wrong = np.flatnonzero(_holds(that, values) != isinstance(expectation, ExpectAt | ExpectAlways))
+    if not len(wrong):
+        return Verdict(expectation, "held")
+    return _failure(expectation, that, int(ends[wrong[0]]) // _TICK, int(values[wrong[0]]), rate, history)
+
+
+def _tick_ends(series: _Series, during: _Series | None) -> Array:
+    """The end of each tick on which the answer can change."""
+    moments = np.concatenate([[0], series.moments, *([] if during is None else [during.moments])])
+    ends: Array = np.unique(moments | _TICK_END)
+    return ends if during is None else ends[during.at(ends) > 0]
+
+
+def _failure(
+    expectation: Expectation, that: Condition, tick: int, value: int, rate: int, history: History
+) -> Verdict:
+    how: object
+    if isinstance(that, PhaseIs):
+        tags = history.active_at(tick)
+        actual = f"the active phases are {listed(tags, 8)}" if tags else "no phase is active"
+        # An unwanted phase is its own evidence; a missing one is known by what took its place.
+        how = "active" if value else frozenset(map(tag_path, tags))
+    else:
+        actual = f"the count of {condition_subject(that)} is {value:,}"
+        too_few = value < (that.at_least or 0)
+        how = value if too_few else "enough"
+    logged = (
+        history.phases_logged
+        if isinstance(that, PhaseIs)
+        else isinstance(that, AccoladeCount) and history.awards_logged
+    )
+    return Verdict(
+        expectation, "failed", tick, f"At {clock(tick, rate)}{' in the log' * logged}, {actual}.", how
+    )
+
+
+def _judge_order(expectation: ExpectOrder, recording: Recording, history: History) -> Verdict:
+    steps, rate, reached = expectation.steps, recording.match.tick_rate, -1
+    known = {step: _onsets(step, _series(step, recording, history)) for step in set(steps)}
+    onsets, firsts = [known[step] for step in steps], [steps.index(step) for step in steps]
+    for place, step in enumerate(steps):
+        later = onsets[place][onsets[place] > reached]
+        due = int(later[0]) if len(later) else None
+        early = [
+            (int(onsets[other][0]), other)
+            for other in range(place + 1, len(steps))
+            if firsts[other] > place and len(onsets[other])
+            if due is None or onsets[other][0] < due
+        ]
+        wanted = describe_condition(step, as_step=True)
+        if early:
+            moment, other = min(early)
+            came = describe_condition(steps[other], as_step=True)
+            actual = f"At {clock(moment // _TICK, rate)}, '{came}' comes before '{wanted}'."
+            return Verdict(expectation, "failed", moment // _TICK, actual, (place, other, due is None))
+        if due is None:
+            tick, after = max(0, reached) // _TICK, f" after {clock(reached // _TICK, rate)}" * bool(place)
+            return Verdict(expectation, "failed", tick, f"'{wanted}' never happens{after}.", (place,))
+        reached = due
+    return Verdict(expectation, "held")
+
+
+def _onsets(that: Condition, series: _Series) -> Array:
+    """The moments at which the condition becomes true."""
+    holds = _holds(that, series.values)
+    onsets: Array = series.moments[holds[1:] & ~holds[:-1]]
+    return onsets
+
+
+def _holds(that: Condition, values: Array) -> Array:
+    holds: Array
+    if isinstance(that, PhaseIs):
+        holds = (values > 0) == that.active
+    else:
+        holds = (values >= (that.at_least or 0)) & (
+            values <= (np.inf if that.at_most is None else that.at_most)
+        )
+    return holds
+
+
+def _series(that: Condition, recording: Recording, history: History, during: str | None = None) -> _Series:
+    if isinstance(that, PoolCount):
+        pool = recording.loot.pool
+        return _Series(pool["tick"].astype(np.int64) * _TICK + _TICK_END, np.append(0, pool[that.figure]))
+    if isinstance(that, PhaseIs):
+        return _active_runs(that, history)
+    awards = (
+        award
+        for award in history.awards
+        if that.player in (None, award.player)
+        and (matches(award.tag, that.tag) if that.tag else award.is_chain)
+    )
+    moments = np.array([award.tick * _TICK + award.place for award in awards], np.int64)
+    if during is not None:
+        moments = moments[_series(PhaseIs(during), recording, history).at(moments) > 0]
+    return _Series(moments, np.arange(len(moments) + 1))
+
+
+def _active_runs(that: PhaseIs, history: History) -> _Series:
+    tables = [rows for tag, rows in history.steps_by_tag.items() if matches_as(tag, that.tag, that.match)]
+    ticks, places, steps = np.concatenate([np.empty((0, 3), np.int64), *tables]).T
+    moments = ticks * _TICK + places
+    order = moments.argsort(kind="stable")
+    return _Series(moments[order], np.append(0, np.cumsum(steps[order])))

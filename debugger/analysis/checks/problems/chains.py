@@ -1,0 +1,63 @@
+"""Chains that the game may score otherwise than a designer expects."""
+
+from bisect import bisect_right
+
+from debugger.analysis.checks.problems.problem import Case, Findings, Problem
+from debugger.model.basics.ticks import exact
+from debugger.model.basics.wording import number
+from debugger.model.engine.flow.events import ChainStepped, PhaseBegan, PhaseEnded
+from debugger.model.recording.recording import Cursor
+
+
+def chains_across_phases(case: Case) -> Findings:
+    flow = case.recording.flow
+    changes = sorted(
+        (*case.recording.flow_events(PhaseBegan), *case.recording.flow_events(PhaseEnded)),
+        key=lambda change: flow.places[change.key],
+    )
+    places = [flow.places[change.key] for change in changes]
+    seen_by: dict[str | None, int] = {}
+    for step in case.recording.flow_events(ChainStepped) if changes else ():
+        yield None
+        if not step.counter:
+            continue
+        before, seen = seen_by.get(step.player, 0), bisect_right(places, flow.places[step.key])
+        seen_by[step.player] = seen
+        if step.outcome == "continued" and seen > before:
+            change = changes[seen - 1]
+            assert isinstance(change, PhaseBegan | PhaseEnded)
+            yield Problem(
+                "chain-crosses-phase",
+                "note",
+                (),
+                Cursor(step.tick, step.key),
+                "A chain crosses a phase change",
+                f"{step.player}'s chain reaches {step.counter} although {change.tag} "
+                f"{'started' if isinstance(change, PhaseBegan) else 'ended'} since the elimination before.",
+                "If chains should end with a phase, clear the processor's history when it changes. "
+                "This needs game code.",
+                "A chain stays within one phase.",
+            )
+
+
+def chains_near_limit(case: Case) -> Findings:
+    match = case.recording.match
+    rate, frame = match.tick_rate, match.ticks_per_frame
+    limits: dict[float, float] = {}
+    for step in case.recording.flow_events(ChainStepped):
+        if step.limit not in limits:
+            limits[step.limit] = float(exact(step.limit) * rate)
+        if step.outcome not in ("continued", "broken") or abs((step.gap or 0) - limits[step.limit]) > frame:
+            yield None
+            continue
+        yield Problem(
+            "chain-near-limit",
+            "note",
+            (),
+            Cursor(step.tick, step.key),
+            "A chain is decided by one frame",
+            f"{step.player}'s gap of {number((step.gap or 0) / rate)} s is within a frame of ChainTimeLimit "
+            f"({number(step.limit)} s). Here the chain is {step.outcome}; the game could go either way.",
+            "Do not rest a test on this elimination: move it a few frames from the limit.",
+            "The chain's outcome does not hang on one frame.",
+        )

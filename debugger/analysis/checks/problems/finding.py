@@ -1,0 +1,86 @@
+"""Runs the finders and groups what they find."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from debugger.analysis.checks.expectations import judge
+from debugger.analysis.checks.happenings import tracing
+from debugger.analysis.checks.problems import chains, loot, phases, stated, tags, timers
+from debugger.analysis.checks.problems.problem import SEVERITIES, Case, Finder, Problem
+from debugger.model.basics.errors import InputError, suggestion
+from debugger.model.basics.work import Work
+from debugger.model.document.document import Document
+from debugger.model.recording.recorder import simulating
+from debugger.model.recording.recording import Cursor, Recording
+
+
+class Code(NamedTuple):
+    finder: Finder
+    reads_loot: bool = False
+
+
+CODES = {
+    "conflicting-phases": Code(phases.conflicts),
+    "stale-timer": Code(timers.stale_timers),
+    "phase-loop": Code(timers.limits),
+    "too-many-timers": Code(timers.limits),
+    "log-disagrees": Code(stated.log_disagreements),
+    "expectation-failed": Code(stated.failed_expectations, True),
+    "peers-desync": Code(stated.unsorted_peers, True),
+    "running-twice": Code(phases.repeated_starts),
+    "rule-dependent": Code(phases.repeated_starts),
+    "undeclared-tag": Code(tags.undeclared_tags),
+    "end-inactive": Code(timers.idle_ends),
+    "missing-asset": Code(loot.missing_assets, True),
+    "host-never-returns": Code(loot.stuck_hosts, True),
+    "pool-churn": Code(loot.churn, True),
+    "ownerless-order": Code(loot.ownerless_ties, True),
+    "parent-not-running": Code(phases.missing_parents),
+    "chain-crosses-phase": Code(chains.chains_across_phases),
+    "chain-near-limit": Code(chains.chains_near_limit),
+}
+
+
+def check_code(code: str | None, place: str = "") -> None:
+    if code is not None and code not in CODES:
+        hint = suggestion(code, CODES) or f"; the codes are {', '.join(CODES)}"
+        raise InputError(f"no problem has the code '{code}'{hint}", place)
+
+
+def opening_case(document: Document, recording: Recording) -> Work[Case]:
+    history = yield from tracing(recording, document.observed)
+    verdicts = []
+    for expectation in document.checks.expectations:
+        verdicts.append(judge(expectation, recording, history))
+        yield None
+    return Case(document, recording, history, verdicts)
+
+
+def running_case(document: Document, with_loot: bool = True, previous: Recording | None = None) -> Work[Case]:
+    """Run a document. Without loot, which is far quicker, only the flow of the recording means anything."""
+    flows: list[Recording] = []
+    work = simulating(document.match, previous, None if with_loot else flows.append)
+    try:
+        while not flows:
+            yield next(work)
+    except StopIteration as done:
+        flows.append(done.value)
+    return (yield from opening_case(document, flows[-1]))
+
+
+def finding(case: Case, codes: Iterable[str] = CODES) -> Work[list[Problem]]:
+    """The problems with these codes, repeats grouped: the gravest first, then the earliest."""
+    wanted = list(codes)
+    groups: dict[object, tuple[Problem, list[Cursor]]] = {}
+    for finder in dict.fromkeys(CODES[code].finder for code in wanted):
+        for found in finder(case):
+            if found is not None and found.code in wanted:
+                groups.setdefault(found.identity, (found, []))[1].append(found.cursor)
+            yield None
+    return ranked(replace(first, repeats=tuple(places[1:])) for first, places in groups.values())
+
+
+def ranked(problems: Iterable[Problem]) -> list[Problem]:
+    return sorted(problems, key=lambda problem: (SEVERITIES.index(problem.severity), problem.cursor.tick))

@@ -1,0 +1,149 @@
+"""Problems with drops and the host pool."""
+
+from collections import deque
+from collections.abc import Iterator
+from statistics import median_high
+
+import numpy as np
+
+from debugger.analysis.checks.problems.problem import Case, Findings, Problem
+from debugger.model.basics.wording import counted, seconds
+from debugger.model.document.inputs import NO_OWNER, AgentChange
+from debugger.model.engine.events import Kind
+from debugger.model.engine.loot.events import TAKEN
+from debugger.model.engine.loot.records import Drop, Request
+from debugger.model.recording.recording import Cursor, Recording
+
+# Churn is at least this many hosts, and this share of all takes, made again this soon after a trim.
+CHURN_HOSTS = 20
+CHURN_SHARE = 1 / 8
+CHURN_SECONDS = 30
+
+
+def _facts(recording: Recording, kind: Kind) -> Iterator[tuple[int, object]]:
+    facts = recording.loot.facts
+    return ((place, facts[place]) for place in np.flatnonzero(recording.loot.kinds == kind).tolist())
+
+
+def _cursor(recording: Recording, place: int) -> Cursor:
+    return Cursor(int(recording.loot.ticks[place]), int(recording.loot.rows["key"][place]))
+
+
+def missing_assets(case: Case) -> Findings:
+    recording, loot = case.recording, case.recording.match.loot
+    users = {
+        entry.asset: kind
+        for kind, entries in loot.drops.items()
+        for entry in entries
+        if entry.enable and entry.asset not in loot.assets
+    }
+    unrequested = dict(users)
+    for place, drop in _facts(recording, Kind.SKIPPED) if users else ():
+        assert isinstance(drop, Drop)
+        asset = drop.entry.config.asset
+        unrequested.pop(asset, None)
+        cursor = _cursor(recording, place)
+        yield None if drop.entry.asset else _missing(asset, drop.request.owner.kind, cursor, True)
+    for asset, kind in unrequested.items():
+        yield _missing(asset, kind, Cursor(), False)
+
+
+def _missing(asset: str, kind: str, cursor: Cursor, requested: bool) -> Problem:
+    return Problem(
+        "missing-asset",
+        "warning",
+        (asset, requested),
+        cursor,
+        f"The asset {asset} is missing" if asset else f"An entry of {kind} has no asset",
+        f"An entry of {kind} names "
+        + (f"the asset {asset}, which is not defined" if asset else "no asset")
+        + ", so its requests are skipped and nothing drops.",
+        "Define the asset, or point the entry's LootConfigDataAsset at one that exists.",
+        f"Every enabled entry of {kind} can drop.",
+    )
+
+
+def stuck_hosts(case: Case) -> Findings:
+    state = case.recording.loot.final
+    for serial, number in state.busy.items():
+        host, item = state.hosts[number], state.items.get(serial)
+        config = host.config
+        waits_for_ever = item is not None and item.expires_at is None and item.claim_at is None
+        if item is None or not waits_for_ever or host.should_destroy:
+            yield None
+        elif not (config.attached and config.despawn_when_no_parent):
+            request = item.drop.request
+            yield Problem(
+                "host-never-returns",
+                "warning",
+                (config.asset,),
+                Cursor(request.owner.since, request.key + TAKEN),
+                f"Hosts of {config.asset} never return",
+                f"{config.asset} has no LifeSpan and is never claimed, so its host stays busy for good "
+                "and the pool grows with every drop.",
+                f"Give {config.asset} a LifeSpan or a ClaimAfter range.",
+                "Every host goes back to the pool in the end.",
+            )
+
+
+def churn(case: Case) -> Findings:
+    recording = case.recording
+    rate, kinds, pool = recording.match.tick_rate, recording.loot.kinds, recording.loot.final.pool
+    places = np.flatnonzero((kinds == Kind.HOST_TRIMMED) | (kinds == Kind.HOST_CREATED))
+    trims: deque[int] = deque()
+    waits, first = [], 0
+    columns = places, recording.loot.ticks[places], kinds[places] == Kind.HOST_TRIMMED
+    for place, tick, is_trim in zip(*(column.tolist() for column in columns), strict=True):
+        yield None
+        if is_trim:
+            trims.append(tick)
+        elif trims and (wait := tick - trims.pop()) <= CHURN_SECONDS * rate:
+            waits.append(wait)
+            first = first or place
+    if len(waits) >= max(CHURN_HOSTS, CHURN_SHARE * (pool.created + pool.reused)):
+        yield Problem(
+            "pool-churn",
+            "warning",
+            (),
+            _cursor(recording, first),
+            "The pool churns",
+            f"{counted(len(waits), 'host')} of {pool.created:,} were created within {CHURN_SECONDS} s "
+            "of a trim that threw one away.",
+            f"Raise PoolIdleLifeSpan by {seconds(median_high(waits) / rate)} to keep about half of them, "
+            "or raise the pool's minimum.",
+            "Hosts that will be needed again soon stay in the pool.",
+        )
+
+
+def ownerless_ties(case: Case) -> Findings:
+    recording = case.recording
+    if not recording.loot.final.requested or not _has_ownerless(recording):
+        return
+    last: Request | None = None
+    for place, request in _facts(recording, Kind.REQUEST):
+        assert isinstance(request, Request)
+        yield None
+        if request.owner_uid != NO_OWNER:
+            continue
+        if (
+            last is not None
+            and last.owner.since == request.owner.since
+            and last.owner.key != request.owner.key
+        ):
+            yield Problem(
+                "ownerless-order",
+                "warning",
+                (),
+                _cursor(recording, place),
+                "Ownerless drops have no defined order",
+                "Two commands of one tick have OwnerUniqueID -1, so the FLootOptCommand sort cannot order "
+                "them, and two peers may give them different hosts.",
+                "Give each request an owner, or send them on different ticks.",
+                "The sort gives every peer the same order.",
+            )
+        last = request
+
+
+def _has_ownerless(recording: Recording) -> bool:
+    actions = (command.action for command in recording.loot.given)
+    return any(isinstance(action, AgentChange) and action.agent == NO_OWNER for action in actions)

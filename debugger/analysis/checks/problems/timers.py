@@ -1,0 +1,107 @@
+"""Problems with timers and observers."""
+
+from collections import Counter
+from itertools import takewhile
+
+from debugger.analysis.checks.problems.problem import Case, Findings, Problem
+from debugger.model.basics.limits import MAX_ACTIONS_PER_CAUSE, MAX_PENDING_TIMERS
+from debugger.model.basics.tags import leaf_of, tag_path
+from debugger.model.basics.wording import clock
+from debugger.model.engine.flow.events import (
+    EndRequested,
+    LimitReached,
+    PhaseEnded,
+    StartRequested,
+    TimerFired,
+)
+from debugger.model.recording.recording import Cursor, Recording
+
+
+def stale_timers(case: Case) -> Findings:
+    recording = case.recording
+    for fired in recording.flow_events(TimerFired):
+        victim = _first_victim(recording, fired) if fired.outlived and not fired.skipped else None
+        yield None if victim is None else _stale_timer(recording, fired, victim)
+
+
+def _first_victim(recording: Recording, fired: TimerFired) -> PhaseEnded | None:
+    """The first phase that the timer cancels, apart from those that it started itself."""
+    events, caused = recording.flow.events, {fired.key}
+    for place in range(recording.flow.places[fired.key] + 1, len(events)):
+        event = events[place]
+        if event.tick != fired.tick or event.cause not in caused:
+            break
+        caused.add(event.key)
+        if isinstance(event, PhaseEnded) and event.reason == "cancelled" and event.run not in caused:
+            return event
+    return None
+
+
+def _stale_timer(recording: Recording, fired: TimerFired, victim: PhaseEnded) -> Problem:
+    owner, number = fired.tag or "", (fired.observer or 0) + 1
+    return Problem(
+        "stale-timer",
+        "error",
+        (number, tag_path(victim.tag)),
+        Cursor(fired.tick, victim.key),
+        f"{leaf_of(owner)}'s old timer cancels {leaf_of(victim.tag)}",
+        f"Observer {number} set a world timer when {owner} started at "
+        f"{clock(fired.set_at, recording.match.tick_rate)}. That run has ended, "
+        f"but the timer still fires and cancels {victim.tag}.",
+        f"Make it {owner}'s own duration, which dies with the run, or let observer {number} act only during "
+        f"{owner}. Either needs game code, such as clearing the timer when the phase ends.",
+        f"The timer dies with {owner}, and {victim.tag} stays active.",
+    )
+
+
+def limits(case: Case) -> Findings:
+    for event in case.recording.flow_events(LimitReached):
+        if event.limit == "actions":
+            yield _loop(case.recording, event)
+        else:
+            yield Problem(
+                "too-many-timers",
+                "error",
+                (),
+                Cursor(event.tick, event.key),
+                "Too many timers are pending",
+                f"{MAX_PENDING_TIMERS:,} timers are pending, which is the limit, so new ones are dropped.",
+                "Look for delayed observers that each lead to more than one new timer.",
+                "Timers fire as fast as they are set.",
+            )
+
+
+def _loop(recording: Recording, event: LimitReached) -> Problem:
+    causes = list(takewhile(lambda cause: cause.tick == event.tick, recording.causes(event)))
+    starts = Counter(cause.tag for cause in reversed(causes) if isinstance(cause, StartRequested))
+    tags = [tag for tag, count in starts.items() if count > 1]
+    looping = " → ".join([*tags, *tags[:1]])
+    return Problem(
+        "phase-loop",
+        "error",
+        tuple(sorted(map(tag_path, tags))),
+        Cursor(event.tick, event.key),
+        f"Loop: {' → '.join(map(leaf_of, [*tags, *tags[:1]]))}" if tags else "Observers run without end",
+        f"One input or timer caused more than {MAX_ACTIONS_PER_CAUSE} starts and observer actions"
+        f"{f' ({looping})' if tags else ''}. The rest were dropped; the game would hang or crash.",
+        "Remove one observer or zero-length phase of the loop, or make it an exact match.",
+        "The phases settle.",
+    )
+
+
+def idle_ends(case: Case) -> Findings:
+    # A log's ends are of phases that were active in the game; if the rule disagrees, that is reported.
+    for end in () if case.history.phases_logged else case.recording.flow_events(EndRequested):
+        if end.active_runs:
+            yield None
+            continue
+        yield Problem(
+            "end-inactive",
+            "warning",
+            (tag_path(end.tag),),
+            Cursor(end.tick, end.key),
+            f"{leaf_of(end.tag)} is ended while inactive",
+            f"{end.tag} is told to end, but no run of exactly that tag is active, so nothing happens.",
+            "Check whether it was cancelled earlier, or whether one of its children was meant.",
+            f"{end.tag} is active when it is ended.",
+        )

@@ -1,0 +1,68 @@
+"""Breakpoints and expectations in words. `spell` may shorten tags for a narrow list."""
+
+from collections.abc import Callable
+
+from debugger.model.basics.wording import number
+from debugger.model.document.checks import (
+    AccoladeBreak,
+    AccoladeCount,
+    Breakpoint,
+    BrokenChainBreak,
+    Condition,
+    ExpectAlways,
+    ExpectAt,
+    Expectation,
+    ExpectOrder,
+    HostBreak,
+    PhaseBreak,
+    PhaseIs,
+    PoolBreak,
+    PoolCount,
+)
+
+Spell = Callable[[str], str]
+
+
+def describe_breakpoint(point: Breakpoint, spell: Spell = str) -> str:
+    if isinstance(point, PhaseBreak):
+        verb = "is cancelled" if point.when == "cancelled" else point.when
+        return f"{spell(point.tag)}{' or a child' * (point.match == 'partial')} {verb}"
+    if isinstance(point, AccoladeBreak):
+        return f"{point.player or 'Anyone'} gets {spell(point.tag) if point.tag else 'an accolade'}"
+    if isinstance(point, BrokenChainBreak):
+        return f"{point.player or 'Anyone'}'s chain breaks"
+    if isinstance(point, HostBreak):
+        return f"A host is {point.when}"
+    if isinstance(point, PoolBreak):
+        return f"{point.figure.title()} hosts pass {point.above:,}"
+    return f"The problem {point.code}" if point.code else "Any problem"
+
+
+def describe_expectation(expectation: Expectation, spell: Spell = str) -> str:
+    if isinstance(expectation, ExpectOrder):
+        return "In order: " + ", then ".join(describe_condition(s, spell, True) for s in expectation.steps)
+    that = describe_condition(expectation.that, spell)
+    if isinstance(expectation, ExpectAt):
+        return f"At {'the end' if expectation.at is None else number(expectation.at, 4) + ' s'}: {that}"
+    word = "Always" if isinstance(expectation, ExpectAlways) else "Never"
+    return f"{word}{f' during {spell(expectation.during)}' if expectation.during else ''}: {that}"
+
+
+def describe_condition(that: Condition, spell: Spell = str, as_step: bool = False) -> str:
+    if isinstance(that, PhaseIs):
+        verbs = ("ends", "starts") if as_step else ("is not active", "is active")
+        return f"{spell(that.tag)}{' itself' * (that.match == 'exact')} {verbs[that.active]}"
+    least, most = that.at_least, that.at_most
+    if least is None or most is None:
+        amount = f"at most {most:,}" if least is None else f"at least {least:,}"
+    else:
+        amount = f"exactly {least:,}" if least == most else f"{least:,} to {most:,}"
+    return f"{amount} {condition_subject(that, spell, (least if most is None else most) != 1)}"
+
+
+def condition_subject(that: AccoladeCount | PoolCount, spell: Spell = str, plural: bool = True) -> str:
+    if isinstance(that, PoolCount):
+        return f"{that.figure} host{'s' * plural}"
+    return (spell(that.tag) if that.tag else "accolade" + "s" * plural) + (
+        f" for {that.player}" if that.player else ""
+    )

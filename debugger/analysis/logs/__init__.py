@@ -1,0 +1,1 @@
+"""What a game logged, set against the rules."""

@@ -1,0 +1,1 @@
+"""What leaves the window: tickets, JUnit, exports and change lists."""

@@ -1,0 +1,1 @@
+"""Finding a failing match, and cutting one down."""

@@ -1,0 +1,1 @@
+"""A recording arranged in time, as the panels draw it and the transport steps through it."""

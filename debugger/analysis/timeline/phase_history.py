@@ -1,0 +1,131 @@
+"""Phases over time: their tree, their runs as bands, and what each tag has been through at a cursor."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from heapq import heappop, heappush
+
+import numpy as np
+from msgspec import Struct
+
+from debugger.model.basics.tags import TagPath, leaf_of, lineage, tag_path
+from debugger.model.engine.events import Kind
+from debugger.model.engine.flow.cancellation import verdict
+from debugger.model.engine.flow.events import PhaseBegan, PhaseChecked, PhaseEnded, Ruling, StartRequested
+from debugger.model.engine.flow.state import ActivePhase
+from debugger.model.recording.recording import Moment, Recording
+
+
+class TagNode(Struct, frozen=True):
+    tag: str
+    label: str
+    depth: int
+    # Its parent's place in the list.
+    parent: int | None
+    # False for a parent that exists only implicitly.
+    is_phase: bool
+
+
+class Band(Struct):
+    tag: str
+    began: PhaseBegan
+    start: int
+    end: int
+    ended: PhaseEnded | None = None
+
+
+class PhaseHistory:
+    reads_flow_only = True
+
+    def __init__(self, recording: Recording) -> None:
+        """Use `recording.derived(PhaseHistory)`. Places are places in the flow's events."""
+        # Runs that overlap in time are on different rows; those of no length are kept apart.
+        self.rows: list[list[Band]] = []
+        self.instants: list[tuple[int, Band]] = []
+        self.instant_runs: set[int] = set()
+        self._events = recording.flow.events
+        self._starts: list[int] = []
+        self._checks: dict[int | None, list[int]] = {}
+        self._ends: dict[TagPath, list[int]] = {}
+        self._open: dict[int, tuple[int, Band]] = {}
+        self._free_rows: list[int] = []
+        for place in np.flatnonzero(recording.flow.kinds <= Kind.PHASE_ENDED).tolist():
+            self._take(place, recording.last_tick)
+
+    def latest_starts(self, moment: Moment) -> list[StartRequested]:
+        """The starts so far of the last tick that had any."""
+        found: list[StartRequested] = []
+        for index in range(bisect_left(self._starts, moment.flow.event_count) - 1, -1, -1):
+            event = self._events[self._starts[index]]
+            if not isinstance(event, StartRequested) or (found and event.tick != found[0].tick):
+                break
+            found.append(event)
+        return found[::-1]
+
+    def checks_of(self, start: StartRequested, moment: Moment | None = None) -> list[PhaseChecked]:
+        places = self._checks.get(start.key, [])
+        events = (self._events[p] for p in places if moment is None or p < moment.flow.event_count)
+        return [event for event in events if isinstance(event, PhaseChecked)]
+
+    def last_end(self, tag: str, moment: Moment) -> PhaseEnded | None:
+        places = self._ends.get(tag_path(tag), [])
+        index = bisect_left(places, moment.flow.event_count)
+        event = self._events[places[index - 1]] if index else None
+        return event if isinstance(event, PhaseEnded) else None
+
+    def _take(self, place: int, last_tick: int) -> None:
+        event = self._events[place]
+        if isinstance(event, StartRequested):
+            self._starts.append(place)
+        elif isinstance(event, PhaseChecked):
+            self._checks.setdefault(event.cause, []).append(place)
+        elif isinstance(event, PhaseBegan):
+            if not self._free_rows:
+                self._free_rows.append(len(self.rows))
+                self.rows.append([])
+            row, band = heappop(self._free_rows), Band(event.tag, event, event.tick, last_tick)
+            self.rows[row].append(band)
+            self._open[event.run] = row, band
+        elif isinstance(event, PhaseEnded):
+            self._ends.setdefault(tag_path(event.tag), []).append(place)
+            row, band = self._open.pop(event.run)
+            band.end, band.ended = event.tick, event
+            heappush(self._free_rows, row)
+            if band.end == band.start:
+                self.instants.append((row, self.rows[row].pop()))
+                self.instant_runs.add(event.run)
+
+
+def tag_tree(recording: Recording) -> list[TagNode]:
+    """Every phase and implicit parent, depth first. A bare stem such as `Game.Phase` is one node."""
+    spellings = recording.schedule.spellings
+    children: dict[TagPath, dict[TagPath, str]] = {}
+    for tag in spellings.values():
+        for ancestor in lineage(tag):
+            path = tag_path(ancestor)
+            children.setdefault(path[:-1], {}).setdefault(path, spellings.get(path, ancestor))
+    nodes: list[TagNode] = []
+
+    def add(path: TagPath, tag: str, depth: int, parent: int | None) -> None:
+        below = children.get(path, {})
+        if depth == 0 and path not in spellings and len(below) == 1 and next(iter(below)) not in spellings:
+            add(*next(iter(below.items())), 0, None)
+            return
+        place = len(nodes)
+        nodes.append(TagNode(tag, leaf_of(tag) if depth else tag, depth, parent, path in spellings))
+        for child in below.items():
+            add(*child, depth + 1, place)
+
+    for root in children.get((), {}).items():
+        add(*root, 0, None)
+    return nodes
+
+
+def preview_start(moment: Moment, tag: str) -> list[tuple[ActivePhase, Ruling]]:
+    """What the rule would do to each active phase if `tag` started now, before any observer."""
+    rules = moment.rules.phases
+    fixed = {tag_path(phase.tag) for phase in rules.tags if not phase.cancellable}
+    active = moment.flow.active.values()
+    return [
+        (phase, verdict(rules.rule, phase.tag, tag, tag_path(phase.tag) not in fixed)) for phase in active
+    ]

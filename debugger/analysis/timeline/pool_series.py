@@ -1,0 +1,40 @@
+"""The pool over a stretch of time, merged into as many bins as there is room to draw."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from debugger.model.recording.tracks import Array, LootTrack
+
+
+class PoolBins(NamedTuple):
+    # One more edge than bins. A bin holds its peak, so no spike is lost.
+    edges: Array
+    busy: Array
+    total: Array
+    created: Array
+    trimmed: Array
+
+
+def pool_bins(track: LootTrack, start: float, end: float, most_bins: int) -> PoolBins:
+    size = max(1, math.ceil((end - start) / most_bins))
+    # Edges at multiples of the size keep the shape still while the view pans.
+    edges = np.arange(int(start) // size * size, int(end) + size + 1, size, dtype=np.int32)
+    ticks = track.pool["tick"]
+    bounds = ticks.searchsorted(edges)
+    first = int(bounds[0])
+    before = track.pool[first - 1 : first] if first else np.zeros(1, track.pool.dtype)
+    rows, bounds = np.concatenate([before, track.pool[first : bounds[-1]]]), bounds - first
+    # Row `bounds[i]` is now the last before bin i. It counts unless the bin's first tick replaces it.
+    following = np.minimum(bounds[:-1] + 1, len(rows) - 1)
+    has_rows = bounds[1:] > bounds[:-1]
+    opening = np.where(has_rows & (rows["tick"][following] == edges[:-1]), following, bounds[:-1])
+
+    def peaks(values: Array) -> Array:
+        inside = np.maximum.reduceat(np.append(values, 0), bounds[:-1] + 1)
+        result: Array = np.maximum(values[opening], np.where(has_rows, inside, 0))
+        return result
+
+    counts = (np.diff(rows[name][bounds]) for name in ("created", "trimmed"))
+    return PoolBins(edges, peaks(rows["busy"]), peaks(rows["busy"] + rows["idle"]), *counts)

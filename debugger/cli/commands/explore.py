@@ -1,0 +1,70 @@
+"""`matchscope explore`."""
+
+from typing import Annotated
+
+import typer
+
+from debugger.analysis.checks.problems.finding import running_case
+from debugger.analysis.repro.explore import DEFAULT_DEPTH, DEFAULT_RUNS, Search, check_search, exploring
+from debugger.analysis.repro.minimise import minimising
+from debugger.cli.common import FileArgument, MatchOption, RulesOption, import_options
+from debugger.cli.output import check_out, with_progress
+from debugger.cli.repros import OutOption, hand_over
+from debugger.cli.sources import blaming, one_match
+from debugger.model.basics.work import finish
+
+
+def command(
+    file: FileArgument,
+    out: OutOption,
+    code: Annotated[
+        str | None, typer.Option("--problem", metavar="CODE", help="What to look for; by default any error.")
+    ] = None,
+    starts: Annotated[
+        list[str] | None,
+        typer.Option("--start", metavar="TAG", help="Allow only these phases to be started."),
+    ] = None,
+    ends: Annotated[
+        list[str] | None, typer.Option("--end", metavar="TAG", help="Also allow this phase to be ended.")
+    ] = None,
+    eliminations: Annotated[bool, typer.Option("--eliminations", help="Also allow eliminations.")] = False,
+    earliest: Annotated[
+        float, typer.Option("--from", metavar="SECONDS", help="Add nothing before this.")
+    ] = 0.0,
+    latest: Annotated[
+        float | None, typer.Option("--to", metavar="SECONDS", help="Add nothing after this.")
+    ] = None,
+    depth: Annotated[
+        int, typer.Option("--depth", metavar="N", help="The most inputs to add.")
+    ] = DEFAULT_DEPTH,
+    runs: Annotated[int, typer.Option("--runs", metavar="N", help="The most runs to try.")] = DEFAULT_RUNS,
+    rules: RulesOption = None,
+    number: MatchOption = None,
+) -> None:
+    """Keep the rules and add inputs until an error appears; fail if one does."""
+    search = Search(
+        tuple(starts) if starts else None,
+        tuple(ends or ()),
+        eliminations,
+        earliest,
+        latest,
+        code,
+        depth,
+        runs,
+    )
+    check_search(search)
+    check_out(out, file, rules)
+    document = one_match(file, number, import_options(rules)).document
+    with blaming(file):
+        result = with_progress("Exploring", exploring(finish(running_case(document)), search))
+        repro = result.repro
+        if repro is not None:
+            print(result.coverage)
+        else:
+            print(f"No {'new ' * bool(result.known)}{code or 'error'} was found. {result.coverage}")
+        if repro is None and result.known:
+            print("The match has this one as it is:")
+            repro = with_progress("Minimising", minimising(result.start, result.known[0]))
+    if repro is not None:
+        hand_over(repro, out)
+        raise typer.Exit(1)

@@ -1,0 +1,76 @@
+"""`matchscope run`."""
+
+from collections import Counter
+from typing import Annotated
+
+import typer
+
+from debugger.cli.common import (
+    ColumnOption,
+    FileArgument,
+    FrameRateOption,
+    JsonOption,
+    MatchOption,
+    RulesOption,
+    TimeUnitOption,
+    import_options,
+    parse_settings,
+)
+from debugger.cli.output import print_json
+from debugger.cli.sources import blaming, one_match
+from debugger.model.basics.wording import clock
+from debugger.model.engine.engine import run, tuned
+from debugger.model.engine.summary import Summary, reuse_rate
+
+SetOption = Annotated[
+    list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="Replace a starting value.")
+]
+
+
+def command(
+    file: FileArgument,
+    settings: SetOption = None,
+    number: MatchOption = None,
+    as_json: JsonOption = False,
+    rules: RulesOption = None,
+    frame_rate: FrameRateOption = None,
+    columns: ColumnOption = None,
+    time_unit: TimeUnitOption = None,
+) -> None:
+    """Simulate a match and report its phases, accolades, loot and pool."""
+    match = one_match(file, number, import_options(rules, frame_rate, columns, time_unit)).document.match
+    with blaming(file):
+        summary = run(tuned(match, parse_settings(settings)))
+    if as_json:
+        print_json(summary)
+    else:
+        print("\n".join(_report(match.name or file.name, summary)))
+
+
+def _report(name: str, summary: Summary) -> list[str]:
+    rate, loot, pool = summary.tick_rate, summary.loot, summary.pool
+    lines = [
+        f"{name}: {clock(summary.last_tick, rate)}, {summary.last_tick:,} ticks at {rate} Hz",
+        "",
+        "Phases",
+    ]
+    for phase in summary.phases:
+        ending = "still active" if phase.end is None else f"{phase.reason} at {clock(phase.end, rate)}"
+        lines.append(f"  {clock(phase.start, rate)}  {phase.tag}, {ending}")
+    lines += [] if summary.phases else ["  none"]
+    counts = Counter((award.magnitude, award.tag) for award in summary.accolades)
+    lines += [
+        "",
+        "Accolades",
+        *([f"  {n:>6,}  {tag}" for (_, tag), n in sorted(counts.items())] or ["  none"]),
+    ]
+    if loot.requested:
+        lines += [
+            "",
+            f"Loot: {loot.requested:,} requested, {loot.skipped:,} skipped, {loot.born:,} born, "
+            f"{loot.collected:,} collected, {loot.expired:,} expired, {loot.destroyed:,} destroyed",
+            f"Pool: {pool.created:,} created, {pool.reused:,} reused ({reuse_rate(pool) or 0:.0%}), "
+            f"{pool.trimmed:,} trimmed, {pool.destroyed:,} destroyed; "
+            f"peaks of {pool.peak_busy:,} busy and {pool.peak_idle:,} idle",
+        ]
+    return lines

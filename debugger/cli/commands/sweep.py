@@ -1,0 +1,95 @@
+"""`matchscope sweep`."""
+
+from itertools import islice
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from debugger.analysis.lab.measures import with_interval
+from debugger.analysis.lab.population import MAX_MATCHES, SAME_PLAY, Member, describe_sample, reseeded
+from debugger.analysis.lab.statistics import how_intervals
+from debugger.analysis.lab.sweep import Sweep, sweep_csv, sweep_tree, sweeping
+from debugger.analysis.lab.variations import check_sweep_size, parse_values
+from debugger.cli import common
+from debugger.cli.output import check_out, print_json, remark, with_progress
+from debugger.cli.sources import all_matches, expand_paths
+from debugger.formats.saving import write_atomically
+from debugger.model.basics.errors import InputError
+from debugger.model.basics.wording import number
+
+# What a shell reports for a program that Ctrl+C ended.
+_INTERRUPTED = 130
+
+
+def command(
+    files: common.FilesArgument,
+    vary: Annotated[
+        list[str],
+        typer.Option(metavar="NAME=VALUES", help="A,B,C or FROM:TO:STEP. Repeat it for every combination."),
+    ],
+    seeds: Annotated[int | None, typer.Option(metavar="N", help="Run each match under seeds 1 to N.")] = None,
+    match_number: common.MatchOption = None,
+    rules: common.RulesOption = None,
+    frame_rate: common.FrameRateOption = None,
+    columns: common.ColumnOption = None,
+    time_unit: common.TimeUnitOption = None,
+    as_json: common.JsonOption = False,
+    csv: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write the figures as CSV.")] = None,
+) -> None:
+    """Run every combination of some values on every match. Ctrl+C cancels."""
+    values = _parse_vary(vary)
+    check_sweep_size(values)
+    if csv is not None:
+        check_out(csv, rules, *expand_paths(files))
+    try:
+        sources = all_matches(
+            files, match_number, common.import_options(rules, frame_rate, columns, time_unit)
+        )
+        members = [Member(s.label, s.found.document.match) for s in islice(sources, MAX_MATCHES + 1)]
+        if len(members) > MAX_MATCHES:
+            raise InputError(f"the files hold more than the limit of {MAX_MATCHES:,} matches")
+        members = members if seeds is None else reseeded(members, seeds)
+        result = with_progress("Sweeping (Ctrl+C cancels)", sweeping(members, values))
+    except KeyboardInterrupt:
+        remark("Cancelled.")
+        raise typer.Exit(_INTERRUPTED) from None
+    if as_json:
+        print_json(sweep_tree(result))
+    else:
+        print("\n".join(_report(result)))
+    if csv is not None:
+        write_atomically(csv, sweep_csv(result))
+
+
+def _parse_vary(options: list[str]) -> dict[str, list[float]]:
+    vary: dict[str, list[float]] = {}
+    for option in options:
+        name, equals, text = option.rpartition("=")
+        try:
+            if not equals:
+                raise InputError("write it as NAME=A,B,C or NAME=FROM:TO:STEP")
+            if name.strip() in vary:
+                raise InputError(f"{name.strip()} is varied twice")
+            vary[name.strip()] = parse_values(text)
+        except InputError as error:
+            raise InputError(error.cause, f"--vary {option}") from None
+    return vary
+
+
+def _report(result: Sweep) -> list[str]:
+    measures = result.telling_measures()
+    table = [[*result.vary, *(measure.title for measure in measures)]]
+    for row in result.rows:
+        figures = (with_interval(row.figures[measure.key], measure.text) for measure in measures)
+        table.append([*(number(value, 6) for value in row.values.values()), *figures])
+    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
+    lines = ["  ".join(map(str.rjust, line, widths)) for line in table]
+    how = f", {how_intervals(len(result.members))}. Counts are means a match" if result.members[1:] else ""
+    return [
+        *lines,
+        "",
+        f"{describe_sample(result.members)}{how}.",
+        "Accolades are shares of kills. --json and --csv also give the figures that do not change.",
+        SAME_PLAY,
+    ]

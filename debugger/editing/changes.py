@@ -1,0 +1,97 @@
+"""Giving a property a new value. Where that renames something, every mention of it follows."""
+
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import asdict, replace
+
+from debugger.editing.fresh import first_phase, fresh_record, fresh_value
+from debugger.editing.phases import PHASES, rename_tag
+from debugger.editing.properties import Property
+from debugger.editing.references import following
+from debugger.editing.rotation import angles_of, quaternion_of
+from debugger.editing.typed import accolade_tags
+from debugger.model.basics.errors import InputError
+from debugger.model.document.document import Document
+from debugger.model.document.flow_rules import Observer, Trigger
+from debugger.model.document.inputs import SetValue
+from debugger.model.document.match import Match, value_at, with_value_at
+from debugger.model.document.tunables import find_tunable
+from debugger.model.document.walk import rewritten
+
+PLAYERS = ("match", "players")
+_DECLARED_TAGS = (PHASES, ("match", "chains", "accolades"))
+_FIRST_SCORE = 10
+
+
+def changed(document: Document, prop: Property, value: Any) -> Document:
+    """For a property that chooses among records, `value` may be the type to turn it into."""
+    if value == prop.value or value is type(prop.value):
+        return document
+    path = prop.path
+    if prop.is_key:
+        return _with_key_renamed(document, prop, value)
+    if path[:3] in _DECLARED_TAGS and path[4:] == ("tag",):
+        return rename_tag(document, prop.value, value)
+    if path[:-1] == PLAYERS:
+        return rewritten(document, "player", lambda name: value if name == prop.value else name)
+    owner = value_at(document, path[:-1])
+    if prop.axis is not None:
+        angles = angles_of(value_at(document, path))
+        value = quaternion_of(with_value_at(angles, (prop.axis,), value))
+    elif isinstance(value, type):
+        value = _converted(document.match, prop.value, value)
+    elif isinstance(owner, Observer) and path[-1] == "when":
+        path, value = path[:-1], _listening_for(document.match, owner, value)
+    elif isinstance(owner, SetValue) and path[-1] == "name":
+        path, value = path[:-1], _setting(document.match, owner, value)
+    return following(document, with_value_at(document, path, value))
+
+
+def switched(document: Document, prop: Property) -> Document:
+    """Turn a flag, or a group that can be left out, on or off."""
+    if prop.shape.form == "flag":
+        return changed(document, prop, not prop.value)
+    return changed(document, prop, fresh_value(document.match, prop.shape) if prop.value is None else None)
+
+
+def _with_key_renamed(document: Document, prop: Property, new: str | int) -> Document:
+    holder, old = prop.path[:-1], prop.value
+    items = value_at(document, holder)
+    if new in items:
+        raise InputError(f"'{new}' is already in this list")
+
+    def renamed(key: str | int) -> str | int:
+        return new if key == old else key
+
+    if prop.shape.role in ("asset", "kind"):
+        after = rewritten(document, prop.shape.role, renamed)
+    else:
+        pairs = [(renamed(key), item) for key, item in items.items()]
+        after = with_value_at(document, holder, dict(sorted(pairs) if isinstance(new, int) else pairs))
+    return following(document, after, holder[1:], renamed)
+
+
+def _converted(match: Match, record: Struct, record_type: type[Struct]) -> Any:
+    """A new kind of action that keeps whatever the two kinds mean alike."""
+    old, new = asdict(record), fresh_record(match, record_type)
+    shared = [
+        name for name in ("at", "muted", "line", "id", "tag", "drop") if name in old and hasattr(new, name)
+    ]
+    return replace(new, **{name: old[name] for name in shared})
+
+
+def _listening_for(match: Match, observer: Observer, when: Trigger) -> Observer:
+    if when == "score":
+        return replace(observer, when=when, tag=None, count=_FIRST_SCORE, match="exact", reason=None)
+    if when == "message":
+        tag = next(iter(accolade_tags(match)), "Accolade.DoubleKill")
+    else:
+        tag = observer.tag if observer.tag and observer.when != "message" else first_phase(match)
+    return replace(observer, when=when, tag=tag, count=None, reason=None)
+
+
+def _setting(match: Match, action: SetValue, name: str) -> SetValue:
+    """The old number's value seldom suits another, so it starts from that one's own."""
+    tunable = find_tunable(match, name)
+    return replace(action, name=tunable.name, value=float(tunable.value(match)))

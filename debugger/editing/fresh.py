@@ -1,0 +1,107 @@
+"""A sensible, valid first value for everything that can be added."""
+
+from collections.abc import Callable, Iterable
+from itertools import count
+from typing import Any
+
+from msgspec import Struct
+
+from debugger.editing.inputs import free_uids
+from debugger.editing.phases import root_of
+from debugger.editing.properties import Property
+from debugger.editing.typed import names_for
+from debugger.model.document import inputs
+from debugger.model.document.flow_rules import Accolade, Observer, Phase
+from debugger.model.document.loot_rules import LootEntry
+from debugger.model.document.match import Match
+from debugger.model.document.shapes import Shape
+from debugger.model.document.traffic import Waves
+from debugger.model.document.tunables import CHAIN_TIME_LIMIT
+
+_NEW_KEYS = {"assets": "NewAsset", "drops": "NewKind", "teams": "NewTeam"}
+
+
+def unused(stem: str, taken: Iterable[object]) -> str:
+    folded = {str(name).casefold() for name in taken}
+    names = (stem if number == 1 else f"{stem}{number}" for number in count(1))
+    return next(name for name in names if name.casefold() not in folded)
+
+
+def fresh_key(holder: Property) -> str | int:
+    assert holder.shape.key is not None
+    if holder.shape.key.form == "whole":
+        return int(max(holder.value, default=1)) + 1
+    offered = names_for(Match(), "multiplier") if holder.shape.key.role == "multiplier" else []
+    free = (name for name in offered if name not in holder.value)
+    return next(free, None) or unused(_NEW_KEYS.get(str(holder.path[-1]), "NewName"), holder.value)
+
+
+def fresh_item(match: Match, holder: Property) -> Any:
+    shape = holder.shape.item
+    assert shape is not None
+    if shape.form != "text":
+        return fresh_value(match, shape)
+    taken = holder.value.values() if holder.shape.key else holder.value
+    if shape.role == "player":
+        in_teams = {name for team in match.scoring.teams.values() for name in team}
+        free = (name for name in match.players if name not in in_teams and name not in taken)
+        return next(free, None) or unused("NewPlayer", [*match.players, *in_teams])
+    if shape.role == "tag":
+        return unused("Accolade.NewAccolade" if holder.shape.key else "NewTag", taken)
+    return unused("NewName", taken)
+
+
+def fresh_value(match: Match, shape: Shape) -> Any:
+    if shape.records:
+        return fresh_record(match, shape.records[0])
+    if shape.form == "numbers":
+        return (0.0, 5.0) if shape.size == 2 else (0.0,) * shape.size
+    return () if shape.form == "list" else 1.0
+
+
+def fresh_record(match: Match, record_type: type[Struct]) -> Any:
+    make = _MAKERS.get(record_type)
+    return record_type() if make is None else make(match)
+
+
+def first_phase(match: Match, place: int = 0) -> str:
+    tags = names_for(match, "tag") or [f"{root_of(match)}.NewPhase"]
+    return tags[place]
+
+
+def _first_kind(match: Match) -> str:
+    return next((kind for kind in names_for(match, "kind") if kind != inputs.PLAYER_KIND), Waves().kind)
+
+
+def _accolade(match: Match) -> Accolade:
+    defined = [accolade.tag.casefold() for accolade in match.chains.accolades]
+    undefined = (tag for tag in match.chains.tags.values() if tag.casefold() not in defined)
+    return Accolade(next(undefined, None) or unused("Accolade.NewAccolade", defined))
+
+
+def _observer(match: Match) -> Observer:
+    # Hearing only a finish, it cannot set off a loop before the user has filled it in.
+    action = inputs.StartPhase(first_phase(match, -1))
+    return Observer(when="phase_end", tag=first_phase(match), reason="finished", do=action)
+
+
+def _elimination(match: Match) -> inputs.Elimination:
+    instigator, target = (*match.players, None, None)[:2]
+    return inputs.Elimination(instigator, target)
+
+
+_MAKERS: dict[type[Struct], Callable[[Match], Struct]] = {
+    Phase: lambda match: Phase(unused(f"{root_of(match)}.NewPhase", names_for(match, "tag"))),
+    Observer: _observer,
+    Accolade: _accolade,
+    LootEntry: lambda match: LootEntry(next(iter(match.loot.assets), "")),
+    Waves: lambda match: Waves(_first_kind(match)),
+    inputs.Nested: lambda match: inputs.Nested(first_phase(match), inputs.StartPhase(first_phase(match, -1))),
+    inputs.StartPhase: lambda match: inputs.StartPhase(first_phase(match)),
+    inputs.EndPhase: lambda match: inputs.EndPhase(first_phase(match)),
+    inputs.Elimination: _elimination,
+    inputs.AgentChange: lambda match: inputs.AgentChange(next(free_uids(match)), _first_kind(match)),
+    inputs.SetValue: lambda match: inputs.SetValue(CHAIN_TIME_LIMIT, match.chains.chain_time_limit),
+    inputs.ClaimLoot: lambda match: inputs.ClaimLoot(inputs.DropRef(0, 1)),
+    inputs.FlagHost: lambda match: inputs.FlagHost(inputs.DropRef(0, 1)),
+}

@@ -1,0 +1,90 @@
+"""A property's value as the text in its field, and back; and the names worth offering there."""
+
+import re
+from decimal import Decimal
+from typing import Any
+
+from debugger.editing.properties import Property
+from debugger.model.basics.errors import InputError
+from debugger.model.basics.wording import parse_decimal
+from debugger.model.document.document import Document
+from debugger.model.document.inputs import PLAYER_KIND
+from debugger.model.document.match import Match, phase_spellings, value_at
+from debugger.model.document.shapes import Role, Shape
+from debugger.model.document.tunables import tunables
+from debugger.model.document.walk import collected
+
+_WHOLE = re.compile(r"[-+]?(\d{1,30}|\d{1,3}(,\d{3}){1,9})")
+_MINUTES = re.compile(r"(\d{1,6}):([0-5]\d(?:[.,]\d{0,9})?)")
+_MULTIPLIERS = ["LifeSpan", "FlyTime", "Scale", "Value"]
+
+
+def text_of(prop: Property) -> str:
+    """Exact, and with no unit."""
+    if prop.value is None:
+        return ""
+    return f"{Decimal(str(prop.value)).normalize():f}" if prop.shape.form == "number" else str(prop.value)
+
+
+def parsed(shape: Shape, text: str) -> Any:
+    if shape.optional and not text.strip():
+        return None
+    if shape.form == "text":
+        return text.strip()
+    text = text.strip().removesuffix(shape.unit).strip()
+    if shape.optional and text.casefold() == "none":
+        return None
+    if shape.form == "whole":
+        return parse_whole(text)
+    return parse_seconds(text) if shape.unit == "s" else parse_decimal(text)
+
+
+def parse_whole(text: str) -> int:
+    if not _WHOLE.fullmatch(text.strip()):
+        raise InputError(f"'{text.strip()}' is not a whole number")
+    return int(text.replace(",", ""))
+
+
+def parse_seconds(text: str) -> float:
+    """`90` or `1:30`."""
+    if found := _MINUTES.fullmatch(text):
+        return float(int(found[1]) * 60 + Decimal(found[2].replace(",", ".")))
+    return parse_decimal(text)
+
+
+def suggestions(document: Document, prop: Property) -> list[str]:
+    if prop.shape.role != "tag":
+        return names_for(document.match, prop.shape.role)
+    match = document.match
+    if prop.path[:3] == ("match", "phases", "tags") and prop.path[-1] == "tag":
+        return []
+    if prop.holder is not None and prop.holder.form == "list":
+        return []
+    owner = value_at(document, prop.path[:-1])
+    hears_message = prop.path[-1] == "tag" and getattr(owner, "when", "") == "message"
+    is_accolade = prop.path[:2] == ("match", "chains") and prop.path[2] != "during"
+    return accolade_tags(match) if hears_message or is_accolade else names_for(match, "tag")
+
+
+def completed(text: str, tags: list[str]) -> str:
+    """The one known tag that ends in `text`, since tags are shown without their root; else `text`."""
+    ending = f".{text.strip().casefold()}"
+    found = [tag for tag in tags if f".{tag.casefold()}".endswith(ending)]
+    return found[0] if len(found) == 1 else text.strip()
+
+
+def names_for(match: Match, role: Role) -> list[str]:
+    """The names of this kind that the match knows. For tags, its phases."""
+    if role == "tag":
+        return list(phase_spellings(match).values())
+    if role == "kind":
+        return list(dict.fromkeys([*match.loot.drops, *collected(match.traffic, "kind"), PLAYER_KIND]))
+    if role == "tunable":
+        return [tunable.name for tunable in tunables(match)]
+    return {"player": list(match.players), "asset": list(match.loot.assets), "multiplier": _MULTIPLIERS}.get(
+        role, []
+    )
+
+
+def accolade_tags(match: Match) -> list[str]:
+    return list(dict.fromkeys([*match.chains.tags.values(), *(each.tag for each in match.chains.accolades)]))

@@ -1,0 +1,145 @@
+"""Reads and writes `*.match.json`."""
+
+import json
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+
+from debugger.formats.matchfile.json_errors import explain_refusal
+from debugger.formats.matchfile.json_layout import lay_out
+from debugger.formats.matchfile.json_reading import parsing_json
+from debugger.model.basics.errors import InputError
+from debugger.model.basics.limits import MAX_INPUTS
+from debugger.model.basics.work import Work, finish, in_slices
+from debugger.model.document.document import Document
+from debugger.model.document.inputs import Input, with_nested
+from debugger.model.document.match import Match, normalising
+from debugger.model.document.validation import check_match, checking_match, unchecked_places
+
+FORMAT = 1
+SUFFIX = ".match.json"
+_SECTIONS = frozenset(Document.__struct_fields__) - {"match"}
+
+
+def parse_document(text: str) -> Document:
+    return finish(parsing_document(text))
+
+
+def parsing_document(text: str) -> Work[Document]:
+    tree = yield from parsing_json(text)
+    if not isinstance(tree, dict) or "format" not in tree:
+        raise InputError('this is not a match file: it has no "format" key at the top')
+    version = tree.pop("format")
+    if type(version) is int and version > FORMAT:
+        raise InputError(
+            f"format {version} is newer than this Matchscope reads ({FORMAT}); update it", "format"
+        )
+    if type(version) is not int or version != FORMAT:
+        raise InputError(f"the format must be the number {FORMAT}, not {json.dumps(version)[:40]}", "format")
+    sections = {name: tree.pop(name) for name in _SECTIONS if name in tree}
+    match = yield from _converting_match(tree)
+    yield from checking_match(match)
+    document: Document = _convert(sections, Document)
+    # Freeing a long file's tree is a slice's work too.
+    for part in (tree, sections):
+        yield None
+        part.clear()
+    yield None
+    return replace(document, match=(yield from normalising(match)))
+
+
+def _converting_match(tree: dict[str, Any]) -> Work[Match]:
+    written, inputs = tree.get("inputs"), list[Input]()
+    match: Match = _convert({**tree, "inputs": []} if isinstance(written, list) else tree, Match)
+    if len(written or ()) > MAX_INPUTS:
+        raise InputError(f"there are more than the limit of {MAX_INPUTS:,} inputs", "inputs")
+    _refuse_ids([observer.do for observer in match.observers], "observers[{}].do", 0)
+    for part in in_slices(written or ()):
+        try:
+            converted = _convert({"inputs": part}, Match).inputs
+        except InputError:
+            # Once more with all of them, so that the place counts from the first.
+            _convert(tree, Match)
+            raise
+        _refuse_ids(converted, "inputs[{}]", len(inputs))
+        inputs += converted
+        yield None
+    return replace(match, inputs=tuple(inputs))
+
+
+def _refuse_ids(roots: Sequence[Input], place: str, first: int) -> None:
+    """Ids are given on load. The record has a key for one only so that unsaved work can be copied whole."""
+    for index, root in enumerate(roots, first):
+        for action in with_nested(root):
+            if action.id:
+                raise InputError("unknown key '_id'", place.format(index))
+
+
+def format_document(document: Document) -> str:
+    """The same document always gives the same text, with one input a line."""
+    tree = _as_tree(document)
+    match = tree.pop("match", {})
+    inputs = {"inputs": [_tidied(written) for written in match.pop("inputs")]} if match.get("inputs") else {}
+    if "traffic" in match and not document.match.traffic.is_empty:
+        match["traffic"] = {"version": document.match.traffic.version, **match["traffic"]}
+    return lay_out({"format": FORMAT, **match, **inputs, **tree}) + "\n"
+
+
+def check_document(document: Document, known_good: Document | None = None) -> None:
+    """Refuse a document that could not be loaded again. What it shares with `known_good` is not rechecked."""
+    match, old = document.match, known_good or Document()
+    if match is not old.match:
+        _convert(_as_tree(replace(match, inputs=())), Match)
+        fresh = tuple(match.inputs[place] for place in unchecked_places(match, old.match))
+        _convert(_as_tree(Match(inputs=fresh)), Match)
+        check_match(match, old.match)
+    changed = {
+        name: part for name in _SECTIONS if (part := getattr(document, name)) is not getattr(old, name)
+    }
+    _convert(_as_tree(Document(**changed)), Document)
+
+
+def _as_tree(record: msgspec.Struct) -> dict[str, Any]:
+    tree: dict[str, Any] = _without_defaults(record)
+    return tree
+
+
+def _without_defaults(value: Any) -> Any:
+    """msgspec leaves a field out only when it *is* the default; a file must not depend on identity."""
+    if isinstance(value, msgspec.Struct):
+        config = value.__struct_config__
+        tree = {} if config.tag_field is None else {config.tag_field: config.tag}
+        for name, saved_as, default in _defaults(type(value)):
+            if (item := getattr(value, name)) != default:
+                tree[saved_as] = _without_defaults(item)
+        return tree
+    if isinstance(value, tuple | list):
+        return [_without_defaults(item) for item in value]
+    if isinstance(value, dict):
+        return {str(key): _without_defaults(item) for key, item in value.items()}
+    return value
+
+
+@cache
+def _defaults(record_type: type[msgspec.Struct]) -> list[tuple[str, str, Any]]:
+    return [
+        (f.name, f.encode_name, f.default if f.default_factory is msgspec.NODEFAULT else f.default_factory())
+        for f in msgspec.structs.fields(record_type)
+        if f.encode_name != "_id"
+    ]
+
+
+def _tidied(written: dict[str, Any]) -> dict[str, Any]:
+    return {"at": written["at"], **written}
+
+
+def _convert(tree: dict[str, Any], record_type: type[msgspec.Struct]) -> Any:
+    try:
+        return msgspec.convert(tree, record_type, str_keys=True)
+    except msgspec.ValidationError as error:
+        raise explain_refusal(error, tree, record_type) from None
+    except UnicodeEncodeError:
+        raise InputError("a text holds half of a Unicode surrogate pair") from None

@@ -1,0 +1,1 @@
+"""The text that Copy and Paste use in Unreal's Details panel."""

@@ -1,0 +1,1 @@
+"""Ticks, tags, errors, limits and the random stream."""

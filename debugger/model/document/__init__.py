@@ -1,0 +1,1 @@
+"""The saved records, with their validation, migration and tunable names."""

@@ -1,0 +1,16 @@
+"""A document: a match, what a log observed, and annotations. Only the match triggers a run."""
+
+from debugger.model.document.checks import Checks
+from debugger.model.document.fields import Saved
+from debugger.model.document.lab import Lab
+from debugger.model.document.match import Match
+from debugger.model.document.notes import Notes
+from debugger.model.document.observed import Observed
+
+
+class Document(Saved, frozen=True):
+    match: Match = Match()
+    observed: Observed | None = None
+    notes: Notes = Notes()
+    checks: Checks = Checks()
+    lab: Lab = Lab()

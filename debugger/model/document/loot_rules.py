@@ -1,0 +1,120 @@
+"""The saved rules of the loot stage, mirroring MassBattle's LootHostConfig.h."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from debugger.model.basics.limits import MAX_DROP_ENTRIES, MAX_SPAWN_CONTENT
+from debugger.model.document.fields import Amount, Count, Name, Number, Saved, Seconds, about
+from debugger.model.document.geometry import IDENTITY, Transform
+from debugger.model.document.inputs import AgentState
+
+DEFAULT_IDLE_LIFE_SPAN = 15.0
+# The numbers of an asset that an entry can multiply.
+MULTIPLIED = ("lifespan", "flytime", "scale", "value")
+Reuse = Literal["newest", "oldest"]
+SpawnList = Annotated[tuple[Name, ...], Meta(max_length=MAX_SPAWN_CONTENT)]
+_IF_ENABLED = ("enable",)
+
+
+class SpawnContent(Saved, frozen=True):
+    """FLootSpawnContent."""
+
+    enable: Annotated[bool, about("bEnable", "Whether anything is spawned.")] = False
+    actors: Annotated[SpawnList, about("SpawnActor", "Actors to spawn.")] = ()
+    fx: Annotated[SpawnList, about("SpawnFx", "Effects to spawn.")] = ()
+    sounds: Annotated[SpawnList, about("PlaySound", "Sounds to play.")] = ()
+
+
+_NOTHING = SpawnContent()
+
+
+class LootSpawn(Saved, frozen=True):
+    """FLootSpawn."""
+
+    on_birth: Annotated[SpawnContent, about("OnBirth", "When the loot appears.")] = _NOTHING
+    on_collect_begin: Annotated[SpawnContent, about("OnCollectBegin", "When it is claimed.")] = _NOTHING
+    on_collect_end: Annotated[SpawnContent, about("OnCollectEnd", "When it arrives.")] = _NOTHING
+    on_destroy: Annotated[SpawnContent, about("OnDestroy", "When it expires or is destroyed.")] = _NOTHING
+
+
+class LootAsset(Saved, frozen=True):
+    life_span: Annotated[Seconds | None, about("LifeSpan", "It expires then; none is never.")] = 10.0
+    claim_after: Annotated[
+        tuple[Seconds, Seconds] | None, about("ClaimAfter", "It is claimed in this range; none is never.")
+    ] = None
+    fly_time: Annotated[Seconds, about("FlyTime", "From its claim to its arrival.")] = 0.5
+    scale: Annotated[Amount, about("Scale", "Scales the item's transform.")] = 1.0
+    value: Annotated[Amount, about("Value", "What collecting it is worth.")] = 1.0
+    spawn: Annotated[LootSpawn, about("Spawn", "What each moment of its life spawns.")] = LootSpawn()
+
+
+class Inheritance(Saved, frozen=True):
+    """FInheritFromSpawner."""
+
+    event_receiver: Annotated[bool, about("bInheritEventReceiver", "Take the owner's receiver.")] = True
+    flow_field: Annotated[bool, about("bInheritFlowField", "Take the owner's flow field.")] = True
+
+
+class LootEntry(Saved, frozen=True):
+    """FLootConfig. `needs` lists the fields that must be on for another to be editable."""
+
+    asset: Annotated[str, about("LootConfigDataAsset", "The asset to spawn.", needs=_IF_ENABLED)] = ""
+    enable: Annotated[bool, about("bEnable", "Whether the entry makes requests.")] = True
+    multipliers: Annotated[
+        dict[Name, Number], about("Multipliers", "LifeSpan, FlyTime, Scale and Value multiply the asset's.")
+    ] = {}
+    transform: Annotated[Transform, about("Transform", "The offset from the spawn origin.")] = IDENTITY
+    spawn_origin: Annotated[
+        Literal["AtSelf", "AtTarget"], about("SpawnOrigin", "The agent, or the agent's target.")
+    ] = "AtSelf"
+    attached: Annotated[bool, about("bAttached", "The loot follows its owner until claimed.")] = False
+    despawn_when_no_parent: Annotated[
+        bool, about("bDespawnWhenNoParent", "It goes when its owner goes.", needs=("enable", "attached"))
+    ] = True
+    delay: Annotated[Seconds, about("Delay", "From the request to the spawn.", needs=_IF_ENABLED)] = 0.0
+    spawn_probability: Annotated[
+        tuple[Number, Number, Number, Number],
+        about("SpawnProbability", "The chance is Y at X agents in the state, W at Z, and linear between."),
+    ] = (0.0, 1.0, 10000.0, 1.0)
+    agent_behavior_state: Annotated[
+        AgentState, about("AgentBehaviorState", "The state that makes the request, and whose agents count.")
+    ] = "Dying"
+    inherit_from_spawner: Annotated[
+        Inheritance, about("InheritFromSpawner", "What the loot takes from its owner.", needs=_IF_ENABLED)
+    ] = Inheritance()
+    unknown_fields: Annotated[
+        dict[Name, str], about("Other fields", "Pasted from Unreal, not modelled, and copied back untouched.")
+    ] = {}
+
+
+class PoolRules(Saved, frozen=True):
+    idle_life_span: Annotated[
+        Seconds, about("PoolIdleLifeSpan", "How long an idle host waits to be reused.")
+    ] = DEFAULT_IDLE_LIFE_SPAN
+    minimum: Annotated[Count, about("Pool minimum", "The pool is never trimmed below this.")] = 0
+    reuse: Annotated[Reuse, about("Reuse", "Assumed: which idle host a request takes.")] = "newest"
+    release: Annotated[
+        Literal["loot_gone", "spawned"], about("Release", "Assumed: when an unattached host returns.")
+    ] = "loot_gone"
+    roll: Annotated[
+        Literal["on_host", "before_host"], about("Roll", "Assumed: whether a failed roll takes a host.")
+    ] = "on_host"
+    sort_commands: Annotated[
+        bool, about("Sort FLootOptCommand", "Off, requests run in arrival order and peers can desync.")
+    ] = True
+
+
+Entries = Annotated[tuple[LootEntry, ...], Meta(max_length=MAX_DROP_ENTRIES)]
+
+
+class LootRules(Saved, frozen=True):
+    pool: Annotated[PoolRules, about("Pool", "The host pool.")] = PoolRules()
+    dying_time: Annotated[Seconds, about("DyingTime", "How long a Dying agent stays.")] = 1.0
+    assets: Annotated[dict[Name, LootAsset], about("Assets", "Loot data assets, by name.")] = {}
+    drops: Annotated[dict[Name, Entries], about("Drops", "Each agent kind's loot entries.")] = {}
+
+
+def multiplier_name(name: str) -> str:
+    """LifeSpan, life_span and "life span" are one name."""
+    return name.casefold().replace("_", "").replace(" ", "")

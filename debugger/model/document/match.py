@@ -1,0 +1,185 @@
+"""A match: rules and inputs, immutable. An edit makes a new one that shares the unchanged parts."""
+
+from __future__ import annotations
+
+from collections.abc import Generator, Iterable, Iterator
+from typing import Annotated, Any, TypeVar
+
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from debugger.model.basics.limits import (
+    MAX_INPUTS,
+    MAX_MATCH_SECONDS,
+    MAX_NAME_LENGTH,
+    MAX_OBSERVERS,
+    MAX_PLAYERS,
+)
+from debugger.model.basics.tags import TagPath, tag_path
+from debugger.model.basics.ticks import nearest_tick
+from debugger.model.basics.work import finish, in_slices
+from debugger.model.document.fields import Name, Saved, about
+from debugger.model.document.flow_rules import ChainRules, Observer, PhaseRules, Scoring
+from debugger.model.document.inputs import Elimination, EndPhase, Input, StartPhase, with_nested
+from debugger.model.document.loot_rules import LootRules
+from debugger.model.document.traffic import Traffic
+
+Rate = Annotated[int, Meta(ge=1, le=1000, extra={"unit": "Hz"})]
+MatchTime = Annotated[float, Meta(ge=0, le=MAX_MATCH_SECONDS, extra={"unit": "s"})]
+FieldPath = tuple[str | int, ...]
+T = TypeVar("T")
+
+
+class Match(Saved, frozen=True):
+    name: Annotated[str, Meta(max_length=MAX_NAME_LENGTH), about("Name", "Shown in the title bar.")] = ""
+    tick_rate: Annotated[Rate, about("Tick rate", "Ticks a second.")] = 30
+    frame_rate: Annotated[
+        Rate | None, about("Frame rate", "The game's frames a second, when ticks are finer than that.")
+    ] = None
+    seed: Annotated[int, Meta(ge=-(2**63), le=2**63 - 1), about("Seed", "Seeds traffic and rolls.")] = 0
+    duration: Annotated[MatchTime | None, about("Duration", "None is 30 s past the last input or timer.")] = (
+        None
+    )
+    players: Annotated[
+        tuple[Name, ...], Meta(max_length=MAX_PLAYERS), about("Players", "One lane each.")
+    ] = ()
+    phases: PhaseRules = PhaseRules()
+    observers: Annotated[tuple[Observer, ...], Meta(max_length=MAX_OBSERVERS)] = ()
+    chains: ChainRules = ChainRules()
+    scoring: Scoring = Scoring()
+    loot: LootRules = LootRules()
+    traffic: Traffic = Traffic()
+    inputs: Annotated[tuple[Input, ...], Meta(max_length=MAX_INPUTS)] = ()
+
+    @property
+    def ticks_per_frame(self) -> float:
+        return max(1.0, self.tick_rate / (self.frame_rate or self.tick_rate))
+
+    def tick_of(self, written: Input) -> int:
+        return nearest_tick(written.at or 0.0, self.tick_rate)
+
+
+def normalised(match: Match) -> Match:
+    """The match with an id on every input and every named player in `players`. Loads and edits end here."""
+    return finish(normalising(match))
+
+
+def normalising(match: Match) -> Generator[None, None, Match]:
+    inputs = yield from _giving_ids(match.inputs)
+    players = yield from _gathering_players(match)
+    if inputs is match.inputs and players is match.players:
+        return match
+    return replace(match, inputs=inputs, players=players)
+
+
+def same_cast(old: Match, new: Match) -> bool:
+    """Whether `new` is sure to be normalised if `old` is, without looking at each input."""
+    return old.inputs is new.inputs and old.players is new.players and old.observers is new.observers
+
+
+def _giving_ids(inputs: tuple[Input, ...]) -> Generator[None, None, tuple[Input, ...]]:
+    ids: set[int] = set()
+    for part in in_slices(inputs):
+        ids.update([written.id for written in part])
+        yield
+    if len(ids) == len(inputs) and 0 not in ids:
+        return inputs
+    next_id, seen, result = max(ids) + 1, {0}, []
+    for part in in_slices(inputs):
+        for written in part:
+            if written.id in seen:
+                written, next_id = replace(written, id=next_id), next_id + 1
+            seen.add(written.id)
+            result.append(written)
+        yield
+    return tuple(result)
+
+
+def _gathering_players(match: Match) -> Generator[None, None, tuple[str, ...]]:
+    """`players`, then other names in time order, instigator first."""
+    known, naming, ticks = set(match.players), list[Input](), list[int]()
+    for part in in_slices(match.inputs):
+        if not known.issuperset(players_in(part)):
+            naming += part
+            ticks += map(match.tick_of, part)
+        yield
+    others: dict[str, None] = {}
+    for places in in_slices(sorted(range(len(ticks)), key=ticks.__getitem__)):
+        others |= dict.fromkeys(players_in(naming[place] for place in places))
+        yield
+    others |= dict.fromkeys(players_in(observer.do for observer in match.observers))
+    new = tuple(name for name in others if name not in known)
+    return match.players + new if new else match.players
+
+
+def players_in(roots: Iterable[Input]) -> list[str]:
+    """Each mention of a player in these actions and those nested in them."""
+    return [
+        name
+        for root in roots
+        for action in (with_nested(root) if type(root) is StartPhase else (root,))
+        if type(action) is Elimination
+        for name in (action.instigator, action.target)
+        if name is not None
+    ]
+
+
+def flow_part(match: Match) -> Match:
+    """Equal for two matches whose phases and chains are sure to run alike."""
+    return replace(match, name="", loot=LootRules())
+
+
+def demand_part(match: Match) -> Match:
+    """Equal for two matches that are sure to ask the same of their pools."""
+    pool = replace(match.loot.pool, idle_life_span=0.0, minimum=0)
+    return replace(match, name="", loot=replace(match.loot, pool=pool))
+
+
+def phase_spellings(match: Match) -> dict[TagPath, str]:
+    """Every phase that the match declares or mentions, in the first spelling seen, rules before inputs."""
+    spellings: dict[TagPath, str] = {}
+    for tag in _phase_mentions(match):
+        if tag is not None:
+            spellings.setdefault(tag_path(tag), tag)
+    return spellings
+
+
+def _phase_mentions(match: Match) -> Iterator[str | None]:
+    yield from (phase.tag for phase in match.phases.tags)
+    yield from (phase.next for phase in match.phases.tags)
+    for observer in match.observers:
+        yield observer.tag if observer.when in ("phase_start", "phase_end") else None
+        yield observer.during
+        yield from _phases_in(observer.do)
+    yield from (match.chains.during, match.scoring.during, match.scoring.reset_on)
+    for written in match.inputs:
+        if type(written) in (StartPhase, EndPhase):
+            yield from _phases_in(written)
+
+
+def _phases_in(root: Input) -> list[str]:
+    return [action.tag for action in with_nested(root) if isinstance(action, StartPhase | EndPhase)]
+
+
+def value_at(record: Any, path: FieldPath) -> Any:
+    """Follow field names, indexes and map keys down from a record."""
+    for step in path:
+        record = getattr(record, str(step)) if isinstance(record, Struct) else record[step]
+    return record
+
+
+def with_value_at(record: T, path: FieldPath, value: Any) -> T:
+    """A copy of `record` with the value at `path` replaced; all else is shared."""
+    changed: Any = value
+    if path:
+        step = path[0]
+        inner = with_value_at(value_at(record, (step,)), path[1:], value) if path[1:] else value
+        if isinstance(record, Struct):
+            changed = replace(record, **{str(step): inner})
+        elif isinstance(record, dict):
+            changed = {**record, step: inner}
+        else:
+            assert isinstance(record, tuple) and isinstance(step, int)
+            changed = (*record[:step], inner, *record[step + 1 :])
+    result: T = changed
+    return result

@@ -1,0 +1,1 @@
+"""The rules in motion: the schedule, the flow with its processors, and the loot."""

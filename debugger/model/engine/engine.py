@@ -1,0 +1,116 @@
+"""Both stages joined, without a recording: step, jump, snapshot and restore. Batch runs use this."""
+
+from __future__ import annotations
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from debugger.model.basics.ticks import length_in_ticks, seconds_at
+from debugger.model.basics.work import collector_paused, finish
+from debugger.model.document.match import Match
+from debugger.model.document.tunables import with_values
+from debugger.model.engine.commands import Command
+from debugger.model.engine.flow.stage import FlowStage
+from debugger.model.engine.flow.state import FlowState
+from debugger.model.engine.loot.stage import Arrival, LootStage
+from debugger.model.engine.loot.state import LootState
+from debugger.model.engine.schedule import Schedule, in_order, scheduling
+from debugger.model.engine.summary import Summary, summarise
+
+TAIL_SECONDS = 30
+LONGEST_TAIL_SECONDS = 3600
+
+
+class Snapshot(Struct, frozen=True):
+    flow: FlowState
+    loot: LootState
+
+
+class Engine:
+    def __init__(
+        self, schedule: Schedule, snapshot: Snapshot | None = None, arrival: Arrival | None = None
+    ) -> None:
+        """Start before tick 0, or restore `snapshot`."""
+        match = schedule.match
+        self.flow = FlowStage(match, schedule, snapshot.flow if snapshot else None)
+        self._given: list[Command] = []
+        self._written = [command for command in schedule.loot if command.tick > self.tick]
+        self._written.reverse()
+        loot = None if snapshot is None else replace(snapshot.loot, next_given=0)
+        self.loot = LootStage(match, self._given, schedule.agents, loot, arrival=arrival)
+
+    @property
+    def tick(self) -> int:
+        return self.flow.state.tick
+
+    def step(self) -> None:
+        self.jump(self.tick + 1)
+
+    def jump(self, tick: int) -> None:
+        """Run on through `tick`."""
+        self.flow.run(tick)
+        due, self.flow.passed_on = self.flow.passed_on, []
+        while self._written and self._written[-1].tick <= tick:
+            due.append(self._written.pop())
+        self._given += sorted(due, key=in_order)
+        self.loot.run(tick)
+
+    def snapshot(self) -> Snapshot:
+        return snapshot_of(self.flow.state, self.loot.state)
+
+
+def snapshot_of(flow: FlowState, loot: LootState) -> Snapshot:
+    # An engine feeds its loot stage as it goes, so a place in that feed would mean nothing to another.
+    return Snapshot(flow.copy(), replace(loot.copy(), next_given=0))
+
+
+def schedule_of(match: Match, previous: Schedule | None = None) -> Schedule:
+    return finish(scheduling(match, previous))
+
+
+def latest_end(schedule: Schedule) -> int:
+    """The last tick, if the match has a duration, or else the latest that it can be."""
+    match = schedule.match
+    if match.duration is not None:
+        return length_in_ticks(match.duration, match.tick_rate)
+    return schedule.last_input + LONGEST_TAIL_SECONDS * match.tick_rate
+
+
+def last_tick_of(schedule: Schedule, flow: FlowState) -> int:
+    """The match's last tick, given the flow's state after running to `latest_end`."""
+    if schedule.match.duration is not None or flow.timers:
+        return latest_end(schedule)
+    quiet_from = max(schedule.last_input, flow.last_activity)
+    return min(latest_end(schedule), quiet_from + TAIL_SECONDS * schedule.match.tick_rate)
+
+
+def length_of(schedule: Schedule) -> int:
+    """The match's last tick, running the flow only if it has no duration."""
+    flow = FlowStage(schedule.match, schedule)
+    if schedule.match.duration is None:
+        flow.run(latest_end(schedule))
+    return last_tick_of(schedule, flow.state)
+
+
+def with_length(match: Match, last_tick: int) -> Match:
+    """The match held to end on `last_tick`, whatever happens to its inputs and timers."""
+    if match.duration is not None:
+        return match
+    return replace(match, duration=seconds_at(last_tick, match.tick_rate))
+
+
+def tuned(match: Match, values: dict[str, float]) -> Match:
+    """The match with other starting values and the same length."""
+    if values and match.duration is None:
+        match = with_length(match, length_of(schedule_of(match)))
+    return with_values(match, values)
+
+
+def run(match: Match, previous: Schedule | None = None) -> Summary:
+    """Run a whole match, keeping no loot events and no keyframes."""
+    with collector_paused():
+        schedule = schedule_of(match, previous)
+        last_tick = length_of(schedule)
+        engine = Engine(schedule)
+        engine.jump(last_tick)
+        return summarise(schedule.match, last_tick, engine.flow.context.events, engine.loot.state)

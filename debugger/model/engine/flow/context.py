@@ -1,0 +1,63 @@
+"""What the parts of the flow stage share while it runs."""
+
+from collections.abc import Callable
+
+from debugger.model.basics.errors import InputError
+from debugger.model.basics.limits import MAX_ACTIONS_PER_CAUSE, MAX_FLOW_EVENTS
+from debugger.model.document.inputs import Input
+from debugger.model.document.match import Match
+from debugger.model.document.tunables import find_tunable, note_change, with_values
+from debugger.model.engine.events import Event, EventReached, Kind, child_key
+from debugger.model.engine.flow.events import LimitReached, ValueSet
+from debugger.model.engine.flow.state import FlowState
+
+# Runs an action, given its key and its cause.
+Perform = Callable[[Input, int, int | None], None]
+
+
+class FlowContext:
+    def __init__(self, match: Match, state: FlowState) -> None:
+        self.state = state
+        # The match as `set` inputs have left it.
+        self.rules = with_values(match, state.values)
+        self.events: list[Event] = []
+        self.slots: list[int] = []
+        self.slot = 0
+        self.stop_at = MAX_FLOW_EVENTS + 1
+        self._budget = 0
+
+    def emit(self, event: Event) -> int:
+        """Record an event whose change to the state is already made, and return its key."""
+        self.events.append(event)
+        self.slots.append(self.slot)
+        self.state.event_count = count = self.state.event_count + 1
+        if count >= self.stop_at:
+            if count <= MAX_FLOW_EVENTS:
+                raise EventReached
+            raise InputError(
+                f"the match passes the limit of {MAX_FLOW_EVENTS:,} phase and chain events; "
+                "look for observers or timers that multiply each other",
+                f"tick {event.tick:,}",
+            )
+        return event.key
+
+    def set_value(self, name: str, value: float, key: int, cause: int | None) -> ValueSet:
+        tunable = find_tunable(self.rules, name)
+        old = tunable.value(self.rules)
+        self.rules = note_change(self.rules, self.state, tunable, value)
+        return ValueSet(self.state.tick, key, cause, tunable.name, old, value)
+
+    def begin_root(self, slot: int) -> None:
+        self.slot = slot
+        self._budget = MAX_ACTIONS_PER_CAUSE
+
+    @property
+    def is_spent(self) -> bool:
+        return self._budget < 0
+
+    def spend(self, cause: int) -> bool:
+        """Count one start or observer action against its input or timer; False means drop it."""
+        self._budget -= 1
+        if self._budget == -1:
+            self.emit(LimitReached(self.state.tick, child_key(cause, Kind.LIMIT), cause, "actions"))
+        return self._budget >= 0

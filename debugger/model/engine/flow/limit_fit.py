@@ -1,0 +1,133 @@
+"""The chain rule read backwards: which values of ChainTimeLimit give the accolades that a game logged.
+
+A kill is number n of its chain exactly when the limit covers the last n - 1 gaps and not the one before
+them. So each logged accolade demands a range of limits, and each silent kill rules some ranges out.
+"""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+
+from msgspec import Struct
+
+from debugger.model.document.observed import LoggedKill
+
+# Log time is wall-clock time, so a hitch can put two gaps this far out of their true order.
+HITCH_MILLISECONDS = 300
+LONGEST_COMPARED_CHAIN = 100
+
+
+class Range(Struct, frozen=True, gc=False):
+    """Limits in milliseconds, from `low` up to but not including `high`."""
+
+    low: float = 0
+    high: float = math.inf
+
+
+class Fit(Struct, frozen=True):
+    # In rising order. Empty when no limit fits.
+    allowed: list[Range]
+    # With none allowed: the kill that ruled out the last ones, and those that were left before it.
+    misfit: LoggedKill | None = None
+    before: list[Range] = []
+
+    def allows(self, limit: float) -> bool:
+        return any(span.low <= round(limit * 1000, 6) < span.high for span in self.allowed)
+
+
+def fit_limit(kills: Sequence[LoggedKill], lengths: Iterable[int]) -> Fit:
+    """`lengths` are those that the game awards."""
+    awarded = _compared(lengths)
+    by_line, allowed = {kill.line: kill for kill in kills}, [Range()]
+    for kill in kills if awarded else ():
+        left = _narrowed(allowed, kill, _gaps(kill, by_line, max(awarded)), awarded)
+        if not left:
+            return Fit([], kill, allowed)
+        allowed = left
+    return Fit(allowed)
+
+
+def beyond_hitches(kills: Sequence[LoggedKill], lengths: Iterable[int]) -> LoggedKill | None:
+    """The first kill whose accolade, or silence, no limit would give even with its times a little off."""
+    awarded, by_line = _compared(lengths), {kill.line: kill for kill in kills}
+    # The counters that each kill may have left, going by the accolades alone. The last stands for any higher.
+    counters: dict[int | None, set[int]] = {0: {0}}
+    unknown = set(range(max(awarded, default=1) + 2))
+    longest_kept, shortest_broken = 0.0, math.inf
+    for kill in kills:
+        grown = {
+            min(counter + 1, len(unknown) - 1) for counter in counters.get(kill.previous, unknown) if counter
+        }
+        length = kill.length if kill.length in awarded else None
+        counters[kill.line] = after = {n for n in (1, *grown) if (n if n in awarded else None) == length}
+        gaps = _gaps(kill, by_line, length or 1)
+        if length is not None:
+            longest_kept = max([longest_kept, *gaps[: length - 1]])
+        if length is not None or after == {1}:
+            shortest_broken = min([shortest_broken, *gaps[(length or 1) - 1 :]])
+        if not after or longest_kept - shortest_broken > HITCH_MILLISECONDS:
+            return kill
+    return None
+
+
+def roundest_limit(fit: Fit, wanted: float) -> float:
+    """`wanted` if it fits or nothing does; else the nearest of the fitting values with the fewest digits."""
+    if not fit.allowed or fit.allows(wanted):
+        return wanted
+    for step in (500, 100, 10, 1):
+        edges = [math.ceil(span.low / step) for span in fit.allowed]
+        edges += [math.ceil(span.high / step) - 1 for span in fit.allowed if span.high < math.inf]
+        if fitting := [value for edge in edges if edge > 0 and fit.allows(value := edge * step / 1000)]:
+            return min(fitting, key=lambda value: abs(value - wanted))
+    return 0.0
+
+
+def describe_ranges(ranges: Sequence[Range]) -> str:
+    shown = [_describe(span) for span in ranges[:3]]
+    return ", or ".join(shown) + (", or others" if ranges[3:] else "")
+
+
+def _compared(lengths: Iterable[int]) -> set[int]:
+    return {length for length in lengths if 2 <= length <= LONGEST_COMPARED_CHAIN}
+
+
+def _describe(span: Range) -> str:
+    low, high = (f"{edge / 1000:.3f}".rstrip("0").rstrip(".") for edge in (span.low, span.high))
+    if span.high == math.inf:
+        return f"of {low} s or more"
+    return f"from {low} s to under {high} s" if span.low else f"under {high} s"
+
+
+def _gaps(kill: LoggedKill, by_line: dict[int, LoggedKill], most: int) -> list[float]:
+    """Back from the kill, as far as they are known. The gap before a player's first kill is endless."""
+    gaps: list[float] = []
+    while len(gaps) < most and kill.previous is not None:
+        if kill.previous == 0:
+            return [*gaps, math.inf]
+        if (earlier := by_line.get(kill.previous)) is None:
+            break
+        gaps.append(round((kill.at - earlier.at) * 1000))
+        kill = earlier
+    return gaps
+
+
+def _narrowed(allowed: list[Range], kill: LoggedKill, gaps: list[float], awarded: set[int]) -> list[Range]:
+    if kill.length is None:
+        for length in awarded:
+            if length <= len(gaps):
+                low, high = max(gaps[: length - 1]), gaps[length - 1]
+                allowed = list(_without(allowed, low, high)) if low < high else allowed
+        return allowed
+    if kill.length not in awarded:
+        return allowed
+    low = max(gaps[: kill.length - 1], default=0)
+    high = gaps[kill.length - 1] if kill.length <= len(gaps) else math.inf
+    shared = (Range(max(span.low, low), min(span.high, high)) for span in allowed)
+    return [span for span in shared if span.low < span.high]
+
+
+def _without(allowed: list[Range], low: float, high: float) -> Iterator[Range]:
+    for span in allowed:
+        if span.low < low:
+            yield Range(span.low, min(span.high, low))
+        if high < span.high:
+            yield Range(max(span.low, high), span.high)

@@ -1,0 +1,40 @@
+"""Phase timers and world timers, firing in the order they were set."""
+
+from heapq import heappop, heappush
+
+from debugger.model.basics.limits import MAX_PENDING_TIMERS
+from debugger.model.basics.ticks import length_in_ticks
+from debugger.model.engine.commands import NEVER
+from debugger.model.engine.events import Kind, child_key
+from debugger.model.engine.flow.context import FlowContext
+from debugger.model.engine.flow.events import LimitReached, TimerSet
+from debugger.model.engine.flow.state import FlowState, Timer
+
+
+def set_timer(
+    context: FlowContext, seconds: float, cause: int, run: int | None, tag: str | None, observer: int | None
+) -> None:
+    """The new timer's number is `timers_set` as it stood before the call."""
+    state = context.state
+    number = state.timers_set
+    state.timers_set += 1
+    key = child_key(cause, Kind.TIMER_SET)
+    if len(state.timers) >= MAX_PENDING_TIMERS:
+        context.emit(LimitReached(state.tick, key, cause, "timers"))
+        return
+    due = state.tick + length_in_ticks(seconds, context.rules.tick_rate)
+    state.timers[number] = Timer(due, state.tick, key, run, tag, observer)
+    heappush(state.timer_heap, (due, number))
+    context.emit(TimerSet(state.tick, key, cause, due, tag, observer))
+
+
+def next_due(state: FlowState) -> int:
+    heap = state.timer_heap
+    while heap and heap[0][1] not in state.timers:
+        heappop(heap)
+    return heap[0][0] if heap else NEVER
+
+
+def pop_timer(state: FlowState) -> Timer:
+    """The timer that `next_due` has just announced."""
+    return state.timers.pop(heappop(state.timer_heap)[1])

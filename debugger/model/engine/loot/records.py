@@ -1,0 +1,143 @@
+"""The frozen records that the loot stage keeps: agents, requests, drops, hosts and items."""
+
+from __future__ import annotations
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from debugger.model.basics.ticks import length_in_ticks
+from debugger.model.document.fields import Quaternion, Vector
+from debugger.model.document.geometry import IDENTITY, ORIGIN, Transform
+from debugger.model.document.inputs import AgentState, DropRef
+from debugger.model.document.loot_rules import DEFAULT_IDLE_LIFE_SPAN, LootAsset, LootEntry
+from debugger.model.engine.loot.templates import ResolvedEntry, Template
+
+
+class Handle(Struct, frozen=True, gc=False):
+    """FEntityHandle. The serial keeps it invalid when its UID comes back. None is the invalid handle."""
+
+    uid: int
+    serial: int
+
+
+class FlowField(Struct, frozen=True, gc=False):
+    name: str
+
+
+class Agent(Struct, frozen=True, gc=False):
+    uid: int
+    handle: Handle | None
+    kind: str
+    state: AgentState
+    # The key of the event that put it in this state, and that event's tick.
+    key: int
+    since: int
+    position: Vector
+    rotation: Quaternion
+    velocity: Vector
+    event_receiver: str | None
+    flow_field: str | None
+    removed_at: int | None
+
+    def position_at(self, tick: int, rate: int) -> Vector:
+        if tick == self.since or self.velocity == ORIGIN:
+            return self.position
+        (x, y, z), (dx, dy, dz), seconds = self.position, self.velocity, (tick - self.since) / rate
+        return x + dx * seconds, y + dy * seconds, z + dz * seconds
+
+    def pose_at(self, tick: int, rate: int) -> Transform:
+        return Transform(self.position_at(tick, rate), self.rotation)
+
+
+class Request(Struct, frozen=True, gc=False):
+    """FLootOptCommand, with what the loot step needs to carry it out."""
+
+    owner_uid: int
+    owner: Agent
+    entry: int
+    repeat: int
+    key: int
+    origin: Transform
+
+    @property
+    def ref(self) -> DropRef:
+        return DropRef(self.owner.since, self.owner_uid, self.entry, self.repeat)
+
+    def is_named(self, ref: DropRef) -> bool:
+        return self.owner_uid == ref.owner and self.ref == ref
+
+
+class Drop(Struct, frozen=True, gc=False):
+    """A request once rolled. Its serial, given in sorted order, is also its loot's UID."""
+
+    serial: int
+    request: Request
+    entry: ResolvedEntry
+    crowd: int
+    chance: float
+    roll: float
+    skipped: bool
+
+    @property
+    def spawn_tick(self) -> int:
+        return self.request.owner.since + self.entry.delay_ticks
+
+
+class Host(Struct, frozen=True, gc=False):
+    """FLootConfig_Final. `Host(config)` is the converting constructor: runtime fields keep their defaults."""
+
+    config: LootEntry
+    # Ours: the drop that it serves, or last served.
+    drop: Drop | None = None
+    asset: LootAsset | None = None
+    template: Template | None = None
+    stream: int = 0
+    owner: Handle | None = None
+    attach_to: Handle | None = None
+    spawn_transform: Transform = IDENTITY
+    initial_relative: Transform = IDENTITY
+    from_point: Vector = ORIGIN
+    flow_field: FlowField | None = None
+    flow_field_soft: str | None = None
+    initialized: bool = False
+    spawned: bool = False
+    is_pooled: bool = False
+    should_destroy: bool = False
+    spawned_loot: int | None = None
+    # PoolCountdown is derived from these two.
+    pooled_at: int = 0
+    deadline: int = 0
+
+    def reset(self, tick: int, rate: int, idle_life_span: float = DEFAULT_IDLE_LIFE_SPAN) -> Host:
+        return replace(
+            self,
+            initialized=False,
+            spawned=False,
+            should_destroy=False,
+            is_pooled=True,
+            pooled_at=tick,
+            deadline=tick + length_in_ticks(idle_life_span, rate),
+            template=None,
+            owner=None,
+            attach_to=None,
+            spawned_loot=None,
+        )
+
+    def pool_countdown(self, tick: int, rate: int) -> float:
+        return max(0, self.deadline - tick) / rate if self.is_pooled else DEFAULT_IDLE_LIFE_SPAN
+
+
+class Item(Struct, frozen=True, gc=False):
+    drop: Drop
+    template: Template
+    # The host that spawned it, which under `release: spawned` may since have moved on.
+    host: int
+    born: int
+    # Relative to `parent` while it has one.
+    transform: Transform
+    parent: Handle | None
+    event_receiver: str | None
+    flow_field: str | None
+    claim_at: int | None
+    expires_at: int | None
+    arrives_at: int | None = None

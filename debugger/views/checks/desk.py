@@ -1,0 +1,199 @@
+"""What QA's actions do. Dialogs and searches are imported when first used, to keep start-up quick."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, TypeVar
+
+from msgspec.structs import replace
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QGuiApplication
+
+from debugger.analysis.checks.problems.problem import Case, Problem
+from debugger.analysis.checks.sentences import describe_breakpoint, describe_expectation
+from debugger.model.basics.errors import InputError
+from debugger.model.basics.tags import same_tag
+from debugger.model.basics.wording import counted
+from debugger.model.document.checks import Breakpoint, Checks, Expectation, PhaseBreak, PhaseMoment
+from debugger.views.shell import Shell
+from debugger.workspace.checking import Checking
+
+if TYPE_CHECKING:
+    from debugger.analysis.repro.explore import Explored, Search
+    from debugger.analysis.repro.minimise import Repro
+
+T = TypeVar("T")
+
+
+class Desk(QObject):
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell)
+        self.shell = shell
+        self.workspace = shell.workspace
+        self.checking = Checking(shell.workspace)
+        self.workspace.opened.connect(self._drop_searches)
+
+    @property
+    def checks(self) -> Checks:
+        return self.workspace.document.checks
+
+    def put_breakpoint(self, new: Breakpoint | None, old: Breakpoint | None = None) -> None:
+        """Add, change or, with no new one, remove."""
+        points = _swapped(self.checks.breakpoints, old, new)
+        self._edit(_label("breakpoint", old, new), replace(self.checks, breakpoints=points))
+        if new is not None and old is None:
+            hits = counted(len(self.checking.hits(new).ticks), "hit")
+            self.shell.say(f"Breakpoint: {describe_breakpoint(new)} ({hits}). F5 runs to the next.")
+
+    def find_breakpoint(self, point: Breakpoint) -> Breakpoint | None:
+        return next((each for each in self.checks.breakpoints if replace(each, enabled=True) == point), None)
+
+    def toggle_breakpoint(self, point: Breakpoint) -> None:
+        existing = self.find_breakpoint(point)
+        self.put_breakpoint(None if existing == point else point, existing)
+
+    def put_expectation(self, new: Expectation | None, old: Expectation | None = None) -> None:
+        stated = _swapped(self.checks.expectations, old, new)
+        self._edit(_label("expectation", old, new), replace(self.checks, expectations=stated))
+        if new is not None:
+            self.shell.say(f"Expecting: {describe_expectation(new)}")
+
+    def expect_all(self, expectations: list[Expectation]) -> None:
+        stated = tuple(dict.fromkeys((*self.checks.expectations, *expectations)))
+        self._edit("Add expectations", replace(self.checks, expectations=stated))
+        self.shell.say(f"Added {counted(len(expectations), 'expectation')}")
+
+    def phase_break(self, tag: str, when: PhaseMoment) -> PhaseBreak:
+        """A tag that never runs itself can only mean its children."""
+        is_phase = any(same_tag(tag, other) for other in self.workspace.recording.schedule.spellings.values())
+        return PhaseBreak(tag, when, "exact" if is_phase else "partial")
+
+    def break_on_phase(self, when: PhaseMoment) -> None:
+        tag = self.workspace.focus.tag
+        if tag is None:
+            self.shell.say("Select a phase first, in Phases or Events.")
+        else:
+            self.toggle_breakpoint(self.phase_break(tag, when))
+
+    def run_to_breakpoint(self, direction: int) -> None:
+        self.shell.playback.pause()
+        if not any(point.enabled for point in self.checks.breakpoints):
+            self.shell.say(
+                "No breakpoint is on. Right-click a phase, player or host, or press F9 on a phase."
+            )
+        elif not self._stop(direction, None):
+            self.shell.say(f"No breakpoint is hit {'after' if direction > 0 else 'before'} the cursor.")
+
+    def stop_within(self, tick: int) -> bool:
+        return bool(self.checks.breakpoints) and self._stop(self.shell.playback.direction or 1, tick)
+
+    def step_problem(self, direction: int) -> None:
+        problems, chosen = self.checking.problems, self.checking.chosen
+        self.shell.docks.show_panel("problems")
+        if chosen is not None:
+            is_there = self.workspace.cursor.tick in {place.tick for place in chosen.places}
+            self.go_to(problems[(problems.index(chosen) + direction * is_there) % len(problems)])
+
+    def go_to(self, problem: Problem, repeat: int = 0) -> None:
+        self.shell.playback.pause()
+        self.checking.choose(problem, repeat)
+
+    def ask_breakpoint(self, old: Breakpoint | None = None) -> None:
+        from debugger.views.checks.breakpoint_dialog import BreakpointDialog
+
+        BreakpointDialog(self, old).open()
+
+    def ask_expectation(self, old: Expectation | None = None) -> None:
+        from debugger.views.checks.expectation_dialog import ExpectationDialog
+
+        ExpectationDialog(self, old).open()
+
+    def ask_search(self) -> None:
+        from debugger.views.checks.explore_dialog import ExploreDialog
+
+        ExploreDialog(self).open()
+
+    def check_peers(self) -> None:
+        self.checking.check_peers()
+        self.shell.docks.show_panel("problems")
+
+    def minimise(self) -> None:
+        from debugger.analysis.checks.problems.finding import CODES
+        from debugger.analysis.repro.minimise import minimising
+
+        case, problem = self._chosen()
+        if problem.code not in CODES:
+            raise InputError("that is not a fault, so there is nothing to minimise")
+        work = minimising(case, problem)
+        self.workspace.jobs.start(
+            "minimise", work, self._show_repro, label="Minimising", cancelled=self._cancelled
+        )
+
+    def explore(self, search: Search) -> None:
+        from debugger.analysis.repro.explore import exploring
+
+        work = exploring(self.checking.case(), search)
+        self.shell.notices.dismiss("explore")
+        self.workspace.jobs.start(
+            "explore", work, self._explored, label="Exploring", cancelled=self._cancelled
+        )
+
+    def copy_ticket(self) -> None:
+        from debugger.analysis.reports.ticket import ticket
+
+        case, problem = self._chosen()
+        QGuiApplication.clipboard().setText(ticket(case.document, problem))
+        self.shell.say("Copied the ticket as Markdown.")
+
+    def report(self) -> None:
+        from debugger.views.checks.report_dialog import ReportDialog
+
+        case, problem = self._chosen()
+        ReportDialog(self.shell, case.document, problem).open()
+
+    def _chosen(self) -> tuple[Case, Problem]:
+        case, problem = self.checking.case(), self.checking.chosen
+        if problem is None:
+            raise InputError("this match has no problem")
+        return case, problem
+
+    def _show_repro(self, repro: Repro, headline: str = "") -> None:
+        from debugger.views.checks.report_dialog import ReportDialog
+
+        left = counted(len(repro.document.match.inputs), "input")
+        headline = headline or f"Cut from {repro.inputs_before:,} to {left}. None of them can go."
+        ReportDialog(self.shell, repro.document, repro.problem, headline).open()
+
+    def _explored(self, result: Explored) -> None:
+        if result.repro is None:
+            self.shell.notices.post(f"Nothing new was found. {result.coverage}", topic="explore")
+        else:
+            inputs = counted(len(result.repro.document.match.inputs), "input")
+            self._show_repro(
+                result.repro, f"A new {result.repro.problem.severity}, from {inputs}. {result.coverage}"
+            )
+
+    def _stop(self, direction: int, as_far_as: int | None) -> bool:
+        stop = self.checking.run_to_stop(direction, as_far_as)
+        if stop is not None:
+            self.shell.say(f"Stopped: {describe_breakpoint(stop.point)}")
+        return stop is not None
+
+    def _edit(self, label: str, checks: Checks) -> None:
+        self.workspace.edit(label, replace(self.workspace.document, checks=checks))
+
+    def _cancelled(self) -> None:
+        self.shell.say("Cancelled. Nothing was changed.")
+
+    def _drop_searches(self) -> None:
+        self.workspace.jobs.drop("minimise")
+        self.workspace.jobs.drop("explore")
+        self.shell.notices.dismiss("explore")
+
+
+def _swapped(items: tuple[T, ...], old: T | None, new: T | None) -> tuple[T, ...]:
+    changed = [new if item == old else item for item in items] if old in items else [*items, new]
+    return tuple(dict.fromkeys(item for item in changed if item is not None))
+
+
+def _label(noun: str, old: object, new: object) -> str:
+    return f"{'Remove' if new is None else 'Add' if old is None else 'Change'} {noun}"

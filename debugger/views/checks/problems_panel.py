@@ -1,0 +1,132 @@
+"""The list of problems, with the cause and likely fix of the chosen one."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QScrollArea, QWidget
+
+from debugger.analysis.checks.problems.finding import CODES
+from debugger.analysis.checks.problems.problem import Problem
+from debugger.model.basics.wording import clock, short_clock
+from debugger.model.document.checks import ProblemBreak
+from debugger.views.checks.desk import Desk
+from debugger.views.checks.indicators import GLYPHS, colour_of
+from debugger.views.kit.panel import Panel
+from debugger.views.kit.rows import ROW_HEIGHT, Cell, Column, RowView
+from debugger.views.kit.theme import current_theme
+from debugger.views.kit.widgets import column, flat_button, label, popup_menu, row, set_tone
+
+_NOTHING_WRONG = "No problems in this match.\nExplore tries other timings for errors that no one has hit yet."
+_LIST_SHARE = 0.4
+
+
+class ProblemsPanel(Panel):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self._desk = desk
+        self._problems: list[Problem] = []
+        trigger = desk.shell.actions.trigger
+        self._needing_problem = [
+            flat_button(
+                "Minimise", partial(trigger, "problem.minimise"), "Cut the match down to this problem"
+            ),
+            flat_button("Report", partial(trigger, "problem.report"), "Write a ticket for this problem"),
+        ]
+        explore = flat_button("Explore", partial(trigger, "problem.explore"), "Search for new errors")
+        self.header_widgets = [*self._needing_problem, explore]
+        self.rows = RowView("Problems", (Column("", 0.5), Column("", 40, "right")), self._cells)
+        self.rows.row_chosen.connect(lambda place: desk.go_to(self._problems[place]))
+        self.rows.row_activated.connect(lambda _: self._next_repeat())
+        self.rows.menu_requested.connect(self._show_menu)
+        self.rows.setMinimumHeight(ROW_HEIGHT)
+        self.code, self.cause, self.fix = label(), label(wrap=True), label(tone="muted", wrap=True)
+        self.repeat = flat_button("", self._next_repeat, "Go to the next time that it happens")
+        self._detail = self._make_detail()
+        layout = column(self.rows, self._detail, spacing=2)
+        layout.setContentsMargins(4, 0, 4, 4)
+        self.setLayout(layout)
+        self.refresh_on(desk.checking.changed, desk.workspace.recording_changed)
+
+    def refresh(self) -> None:
+        checking = self._desk.checking
+        self._problems, chosen = checking.problems, checking.chosen
+        self.rows.empty_text = "Checking…" if checking.is_stale else _NOTHING_WRONG
+        place = None if chosen is None else self._problems.index(chosen)
+        self.rows.set_rows(len(self._problems), place)
+        self._detail.setVisible(chosen is not None)
+        self._detail.setEnabled(not checking.is_stale)
+        self._fit_list()
+        for button in self._needing_problem:
+            button.setVisible(chosen is not None)
+        if chosen is not None and place is not None:
+            self.rows.reveal(place)
+            self.code.setText(f"{chosen.code} · tick {chosen.cursor.tick:,}")
+            set_tone(self.code, "muted" if chosen.severity == "note" else chosen.severity)
+            self.code.setAccessibleName(f"{chosen.severity} {self.code.text()}")
+            self.cause.setText(chosen.cause)
+            self.fix.setText(f"Likely fix: {chosen.fix}")
+            self.repeat.setText(f"Next of {len(chosen.places):,}")
+            self.repeat.setVisible(bool(chosen.repeats))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_list()
+
+    def _fit_list(self) -> None:
+        room = max(2, int(self.height() * _LIST_SHARE) // ROW_HEIGHT)
+        rows = min(room, len(self._problems))
+        self.rows.setMaximumHeight(rows * ROW_HEIGHT + 2 if rows else self.maximumHeight())
+
+    def _make_detail(self) -> QScrollArea:
+        for text in (self.code, self.cause, self.fix):
+            text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+            # A long tag has no space to wrap at, and must not widen the page.
+            text.setMinimumWidth(1)
+            text.setWordWrap(True)
+        heading = row(self.code, self.repeat)
+        heading.setStretch(0, 1)
+        page = QWidget()
+        page.setLayout(column(heading, self.cause, self.fix, None, spacing=4))
+        page.setContentsMargins(7, 4, 4, 0)
+        area = QScrollArea(widgetResizable=True)
+        area.setAccessibleName("The problem's cause and likely fix")
+        area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        area.setMinimumHeight(ROW_HEIGHT)
+        area.setWidget(page)
+        return area
+
+    def _cells(self, place: int) -> Sequence[Cell]:
+        problem, theme = self._problems[place], current_theme()
+        colour = theme.muted if self._desk.checking.is_stale else None
+        title = problem.title + (f"  ×{len(problem.places):,}" if problem.repeats else "")
+        when = short_clock(problem.cursor.tick / self._desk.workspace.recording.match.tick_rate)
+        return Cell(title, colour, GLYPHS[problem.severity], colour_of(problem.severity)), Cell(
+            when, theme.muted
+        )
+
+    def _next_repeat(self) -> None:
+        chosen, workspace = self._desk.checking.chosen, self._desk.workspace
+        if chosen is not None:
+            places, cursor = chosen.places, workspace.cursor
+            later = (number for number, place in enumerate(places) if place.tick > cursor.tick)
+            number = next(later, 0)
+            self._desk.go_to(chosen, number)
+            when = clock(places[number].tick, workspace.match.tick_rate)
+            self._desk.shell.say(f"{chosen.code}: {number + 1:,} of {len(places):,}, at {when}")
+
+    def _show_menu(self, place: int, at: QPoint) -> None:
+        desk, problem = self._desk, self._problems[place]
+        desk.go_to(problem)
+        menu = popup_menu(self)
+        for name in ("problem.minimise", "problem.copy", "problem.report"):
+            desk.shell.offer(
+                menu, desk.shell.actions.entries[name].label, desk.shell.actions.entries[name].run
+            )
+        menu.addSeparator()
+        if problem.code in CODES:
+            desk.shell.offer(
+                menu, f"Break on {problem.code}", partial(desk.put_breakpoint, ProblemBreak(problem.code))
+            )
+        desk.shell.offer(menu, "Break on any problem", partial(desk.put_breakpoint, ProblemBreak()))
+        menu.popup(at)

@@ -1,0 +1,1 @@
+"""The graph of which phase can start which."""

@@ -1,0 +1,79 @@
+"""Starts following a log, and keeps a notice that says how that is going."""
+
+from functools import partial
+from pathlib import Path
+
+from debugger.formats.importing import NO_OPTIONS, ImportOptions
+from debugger.formats.kinds import kind_of
+from debugger.formats.logs.worlds import NO_ELIMINATIONS
+from debugger.formats.text import head_of, naming_file
+from debugger.model.basics.errors import InputError
+from debugger.views.files.state import state_of
+from debugger.views.frame.asking import ask_for_file
+from debugger.views.frame.notices import Choice
+from debugger.views.shell import Shell
+from debugger.workspace.following import Following
+
+FOLLOW_TOPIC = "follow"
+# A log that the game has only begun may not look like one yet.
+_LINES_TO_TELL = 2
+
+
+def ask_to_follow(shell: Shell) -> None:
+    ask_for_file(shell, "Follow a running game's log", "Logs (*.log *.txt)", partial(follow_path, shell))
+
+
+def follow_path(shell: Shell, path: Path, options: ImportOptions = NO_OPTIONS) -> Following:
+    with naming_file(path):
+        is_new = not path.exists() or (path.is_file() and head_of(path).count("\n") < _LINES_TO_TELL)
+        if not is_new and kind_of(path) != "log":
+            raise InputError("only a log can be followed")
+    state = state_of(shell)
+    state.stop_following()
+    if state.following is not None:
+        state.following.deleteLater()
+    state.following = following = Following(shell.workspace, path, options)
+    following.changed.connect(_Notice(shell, following))
+    following.changed.emit()
+    following.poll()
+    return following
+
+
+class _Notice:
+    def __init__(self, shell: Shell, following: Following) -> None:
+        self._shell = shell
+        self._following = following
+        self._text = ""
+
+    def __call__(self) -> None:
+        notices, (text, choices) = self._shell.notices, self._wording()
+        if not self._following.is_active:
+            notices.dismiss(FOLLOW_TOPIC)
+        elif text != self._text:
+            self._text = text
+            notices.post(text, "info", [*choices, ("Stop following", self._following.stop)], FOLLOW_TOPIC)
+
+    def _wording(self) -> tuple[str, list[Choice]]:
+        following, name = self._following, self._following.path.name
+        if following.waiting is not None:
+            return f"A new match has begun in {name}.", [("Go to it", self._go_on)]
+        if not following.has_match:
+            return (
+                f"Following {name}: waiting for a phase or an elimination. Only the server logs phases.",
+                [],
+            )
+        if not following.is_at_end:
+            return f"Still reading {name}, but you have stepped back.", [("Go to the end", self._go_to_end)]
+        observed = self._shell.workspace.document.observed
+        has_kills = bool(self._shell.workspace.match.players) or observed is None
+        return f"Following {name}." + ("" if has_kills else f" No eliminations so far. {NO_ELIMINATIONS}"), []
+
+    def _go_on(self) -> None:
+        self._text = ""
+        if self._shell.may_leave():
+            self._following.show_waiting()
+        self()
+
+    def _go_to_end(self) -> None:
+        self._shell.playback.pause()
+        self._shell.workspace.seek(self._shell.workspace.recording.last_tick)

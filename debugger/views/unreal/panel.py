@@ -1,0 +1,131 @@
+"""The way back to the engine: each property's text to copy or paste, and what tuning has changed."""
+
+from functools import partial
+
+from PySide6.QtCore import QEvent, QObject, QPoint
+from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QPushButton
+
+from debugger.analysis.reports.change_list import Change, changes, engine_properties
+from debugger.formats.properties.property_text import with_property_text
+from debugger.model.basics.errors import InputError
+from debugger.model.basics.wording import counted
+from debugger.model.document.loot_rules import LootEntry
+from debugger.model.document.match import value_at
+from debugger.views.kit.offers import Run, answer_key
+from debugger.views.kit.panel import Panel
+from debugger.views.kit.rows import Cell, Column, RowView
+from debugger.views.kit.theme import current_theme
+from debugger.views.kit.widgets import column, flat_choice, label, popup_menu, row
+from debugger.views.shell import Shell
+
+_VIEWS = ("properties", "change list")
+_COLUMNS = (Column("Property", 0.36), Column("Baseline", 0.3), Column("Now", 0.34))
+_LONGEST_SHOWN = 160
+_WARNING = (
+    "Tuning here never changes a running game. Copy a row, then right-click the property in Unreal and paste."
+)
+
+
+class UnrealPanel(Panel):
+    def __init__(self, shell: Shell) -> None:
+        super().__init__()
+        self._shell = shell
+        self._workspace = workspace = shell.workspace
+        self._changes: list[Change] = []
+        self.view = flat_choice("What to list", _VIEWS, lambda _: self.refresh())
+        self.header_widgets = [self.view]
+        self.rows = RowView("Properties for Unreal", _COLUMNS, self._cells)
+        self.rows.empty_text = "Nothing differs from the baseline yet. Tune a value, and it is listed here."
+        self.rows.row_chosen.connect(self.request_refresh)
+        self.rows.row_activated.connect(lambda: shell.attempt(self.copy))
+        self.rows.menu_requested.connect(self._pop_up)
+        self.rows.installEventFilter(self)
+        runs = {
+            "Copy": self.copy,
+            "Paste": self.paste,
+            "Export change list…": partial(shell.actions.trigger, "export.changes"),
+            "Export tags…": partial(shell.actions.trigger, "export.tags"),
+        }
+        self.buttons = {text: QPushButton(text) for text in runs}
+        for text, run in runs.items():
+            self.buttons[text].clicked.connect(lambda _=False, run=run: shell.attempt(run))
+        buttons = list(self.buttons.values())
+        foot = column(label(_WARNING, "muted", wrap=True), row(*buttons[:2], None, *buttons[2:]), spacing=4)
+        foot.setContentsMargins(8, 0, 6, 2)
+        self.setLayout(column(self.rows, foot, spacing=4))
+        self.setContentsMargins(3, 0, 3, 5)
+        self.refresh_on(workspace.document_changed, workspace.baseline_changed)
+
+    def refresh(self) -> None:
+        old, new = self._workspace.baseline.match, self._workspace.match
+        changed = changes(old, new)
+        self._changes = changed if self.view.currentIndex() else engine_properties(old, new)
+        selected = min(self.rows.selected or 0, len(self._changes) - 1) if self._changes else None
+        self.rows.set_rows(len(self._changes), selected)
+        self.buttons["Copy"].setEnabled(selected is not None)
+        self.buttons["Paste"].setEnabled(selected is not None and self._changes[selected].path is not None)
+        self.set_caption(f"{counted(len(changed), 'change')} from the baseline")
+
+    def copy(self) -> None:
+        change = self._selected()
+        QGuiApplication.clipboard().setText(change.new)
+        value = None if change.path is None else value_at(self._workspace.match, change.path)
+        entries = [
+            entry
+            for entry in (value if isinstance(value, tuple) else [value])
+            if isinstance(entry, LootEntry)
+        ]
+        names = [entry.asset for entry in entries if entry.asset and not entry.asset.startswith("/")]
+        caveat = (
+            f" '{names[0]}' is not an asset path, so pick the asset again after pasting." if names else ""
+        )
+        self._shell.say(f"Copied {change.property}.{caveat}")
+
+    def paste(self) -> None:
+        change = self._selected()
+        try:
+            if change.path is None:
+                raise InputError("it has no property text")
+            pasted = with_property_text(
+                self._workspace.match, change.path, QGuiApplication.clipboard().text()
+            )
+            self._workspace.edit_match(f"Paste {change.property}", pasted)
+        except InputError as error:
+            raise error.in_file(f"Not pasted into {change.property}") from None
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        return answer_key(event, self._meaning_of)
+
+    def _meaning_of(self, event: QKeyEvent) -> Run | None:
+        runs = {QKeySequence.StandardKey.Copy: self.copy, QKeySequence.StandardKey.Paste: self.paste}
+        return next(
+            (partial(self._shell.attempt, run) for keys, run in runs.items() if event.matches(keys)), None
+        )
+
+    def _selected(self) -> Change:
+        self.refresh_if_needed()
+        if self.rows.selected is None:
+            raise InputError("select a property first")
+        return self._changes[self.rows.selected]
+
+    def _cells(self, place: int) -> list[Cell]:
+        (name, old, new, _), theme = self._changes[place], current_theme()
+        old, new = (old, new) if old == new else _from_difference(old, new)
+        now = Cell(new[:_LONGEST_SHOWN], None if old == new else theme.orange, "" if old == new else "arrow")
+        return [Cell(name), Cell("the same" if old == new else old[:_LONGEST_SHOWN], theme.muted), now]
+
+    def _pop_up(self, place: int, at: QPoint) -> None:
+        self.rows.set_rows(len(self._changes), place)
+        self.refresh()
+        menu = popup_menu(self)
+        self._shell.offer(menu, "Copy", self.copy)
+        self._shell.offer(menu, "Paste", self.paste)
+        menu.popup(at)
+
+
+def _from_difference(old: str, new: str) -> tuple[str, str]:
+    """Both texts from the first field in which they differ, since their starts look alike."""
+    same = next((place for place, pair in enumerate(zip(old, new, strict=False)) if pair[0] != pair[1]), 0)
+    start = old.rfind(",", 0, same) + 1
+    return (f"…{old[start:]}", f"…{new[start:]}") if start and old.startswith("(") else (old, new)
