@@ -4,7 +4,8 @@ from pathlib import Path
 
 from debugger.formats.importing import NO_OPTIONS, Found, ImportOptions, importing
 from debugger.formats.kinds import kind_of
-from debugger.formats.matchfile.codec import parsing_document
+from debugger.formats.matchfile.codec import parse_document
+from debugger.formats.progress import Progress, no_progress
 from debugger.formats.text import decode_text, naming_file, read_bytes
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.work import Work, finish
@@ -31,21 +32,25 @@ def reading(path: Path, options: ImportOptions = NO_OPTIONS) -> Work[list[Found]
             from debugger.formats.tags.phases import reading_phases
 
             return (yield from reading_phases(path, options))
-        document = yield from _reading_match_file(path)
+        document = _read_match_file(path)
         if options.rules is None:
             return [Found(document)]
         return [(yield from importing(document, (), options.rules))]
 
 
-def read_matches(path: Path, options: ImportOptions = NO_OPTIONS) -> list[Found]:
-    return finish(reading(path, options))
+def read_matches(
+    path: Path, options: ImportOptions = NO_OPTIONS, progress: Progress = no_progress
+) -> list[Found]:
+    found = finish(reading(path, options))
+    progress(1.0)
+    return found
 
 
 def read_rules(path: Path) -> Document:
     with naming_file(path):
         if kind_of(path) != "match":
             raise InputError("rules must come from a match file (*.match.json)")
-        return finish(_reading_match_file(path))
+        return _read_match_file(path)
 
 
 def pick(found: list[Found], number: int, path: Path) -> Found:
@@ -55,7 +60,5 @@ def pick(found: list[Found], number: int, path: Path) -> Found:
     return found[number - 1]
 
 
-def _reading_match_file(path: Path) -> Work[Document]:
-    text = decode_text(read_bytes(path))
-    yield None
-    return (yield from parsing_document(text))
+def _read_match_file(path: Path) -> Document:
+    return parse_document(decode_text(read_bytes(path)))

@@ -10,14 +10,13 @@ from msgspec.structs import replace
 
 from debugger.formats.matchfile.json_errors import explain_refusal
 from debugger.formats.matchfile.json_layout import lay_out
-from debugger.formats.matchfile.json_reading import parsing_json
+from debugger.formats.matchfile.json_reading import parse_json
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.limits import MAX_INPUTS
-from debugger.model.basics.work import Work, finish, in_slices
 from debugger.model.document.document import Document
 from debugger.model.document.inputs import Input, with_nested
-from debugger.model.document.match import Match, normalising
-from debugger.model.document.validation import check_match, checking_match, unchecked_places
+from debugger.model.document.match import Match, normalised
+from debugger.model.document.validation import check_match, unchecked_places
 
 FORMAT = 1
 SUFFIX = ".match.json"
@@ -25,11 +24,8 @@ _SECTIONS = frozenset(Document.__struct_fields__) - {"match"}
 
 
 def parse_document(text: str) -> Document:
-    return finish(parsing_document(text))
-
-
-def parsing_document(text: str) -> Work[Document]:
-    tree = yield from parsing_json(text)
+    """The document that a match file's text holds, checked whole."""
+    tree = parse_json(text)
     if not isinstance(tree, dict) or "format" not in tree:
         raise InputError('this is not a match file: it has no "format" key at the top')
     version = tree.pop("format")
@@ -40,39 +36,25 @@ def parsing_document(text: str) -> Work[Document]:
     if type(version) is not int or version != FORMAT:
         raise InputError(f"the format must be the number {FORMAT}, not {json.dumps(version)[:40]}", "format")
     sections = {name: tree.pop(name) for name in _SECTIONS if name in tree}
-    match = yield from _converting_match(tree)
-    yield from checking_match(match)
+    match = _convert_match(tree)
+    check_match(match)
     document: Document = _convert(sections, Document)
-    # Freeing a long file's tree is a slice's work too.
-    for part in (tree, sections):
-        yield None
-        part.clear()
-    yield None
-    return replace(document, match=(yield from normalising(match)))
+    return replace(document, match=normalised(match))
 
 
-def _converting_match(tree: dict[str, Any]) -> Work[Match]:
-    written, inputs = tree.get("inputs"), list[Input]()
-    match: Match = _convert({**tree, "inputs": []} if isinstance(written, list) else tree, Match)
-    if len(written or ()) > MAX_INPUTS:
+def _convert_match(tree: dict[str, Any]) -> Match:
+    written = tree.get("inputs")
+    if isinstance(written, list) and len(written) > MAX_INPUTS:
         raise InputError(f"there are more than the limit of {MAX_INPUTS:,} inputs", "inputs")
-    _refuse_ids([observer.do for observer in match.observers], "observers[{}].do", 0)
-    for part in in_slices(written or ()):
-        try:
-            converted = _convert({"inputs": part}, Match).inputs
-        except InputError:
-            # Once more with all of them, so that the place counts from the first.
-            _convert(tree, Match)
-            raise
-        _refuse_ids(converted, "inputs[{}]", len(inputs))
-        inputs += converted
-        yield None
-    return replace(match, inputs=tuple(inputs))
+    match: Match = _convert(tree, Match)
+    _refuse_ids([observer.do for observer in match.observers], "observers[{}].do")
+    _refuse_ids(match.inputs, "inputs[{}]")
+    return match
 
 
-def _refuse_ids(roots: Sequence[Input], place: str, first: int) -> None:
+def _refuse_ids(roots: Sequence[Input], place: str) -> None:
     """Ids are given on load. The record has a key for one only so that unsaved work can be copied whole."""
-    for index, root in enumerate(roots, first):
+    for index, root in enumerate(roots):
         for action in with_nested(root):
             if action.id:
                 raise InputError("unknown key '_id'", place.format(index))

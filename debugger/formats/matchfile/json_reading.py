@@ -1,4 +1,4 @@
-"""JSON text to a tree, in slices, refusing what the standard parser would pass over in silence."""
+"""JSON text to a tree, refusing what the standard parser would pass over in silence."""
 
 import json
 import re
@@ -8,26 +8,31 @@ from typing import Any
 
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.limits import MAX_NESTING
-from debugger.model.basics.work import Work, in_slices
 
-# The file's long lists and maps all lie within this many levels.
-_LEVELS_WALKED = 3
-_CHARACTERS_PER_SLICE = 50_000
-_SPACE = re.compile(r"[ \t\r\n]*")
-_SIGN = re.compile(r"[ \t\r\n]*([,:\]}]?)[ \t\r\n]*")
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 _TOO_DEEP = f"the file nests deeper than the limit of {MAX_NESTING} levels"
+_TRAILING_COMMA = "no comma may come before a closing bracket"
+# The standard parser's words, where plainer ones exist.
+_PLAINER = {
+    "Extra data": "more text follows the last bracket",
+    "Expecting property name enclosed in double quotes": "expecting a key in double quotes",
+    "Expecting ',' delimiter": "expecting ',' or a closing bracket",
+    "Expecting ':' delimiter": "expecting ':'",
+    "Illegal trailing comma before end of object": _TRAILING_COMMA,
+    "Illegal trailing comma before end of array": _TRAILING_COMMA,
+}
 
 
-def parsing_json(text: str) -> Work[Any]:
+def parse_json(text: str) -> Any:
+    """The tree, or an InputError that names the line where it can."""
     if not text.strip():
         raise InputError("the file is empty")
     try:
-        tree = yield from _Walker(text).reading()
+        tree = json.loads(text, object_pairs_hook=partial(_object, text))
         if _SURROGATE.search(text):
             json.dumps(tree, ensure_ascii=False).encode()
     except json.JSONDecodeError as error:
-        cause = re.sub(r"( starting)? at$", "", error.msg)
+        cause = _PLAINER.get(error.msg) or re.sub(r"( starting)? at$", "", error.msg)
         cause = _likely_slip(text, error.pos) or f"{cause[0].lower()}{cause[1:]}"
         place = f"line {error.lineno}, column {error.colno}"
         raise InputError(f"this is not valid JSON: {cause}", place) from None
@@ -37,89 +42,19 @@ def parsing_json(text: str) -> Work[Any]:
         raise InputError("a number has too many digits") from None
     except RecursionError:
         raise InputError(_TOO_DEEP) from None
-    yield from _checking_depth(tree)
+    _check_depth(tree)
     return tree
 
 
-class _Walker:
-    """The standard parser cannot pause, so the outer brackets are walked here and it reads each item."""
-
-    def __init__(self, text: str) -> None:
-        self._text = text
-        self._decoder = json.JSONDecoder(object_pairs_hook=partial(_object, text))
-        self._place = self._paused_at = 0
-
-    def reading(self) -> Work[Any]:
-        self._skip_space()
-        tree = yield from self._reading(_LEVELS_WALKED)
-        self._skip_space()
-        if self._place < len(self._text):
-            raise self._fault("more text follows the last bracket")
-        return tree
-
-    def _reading(self, levels: int) -> Work[Any]:
-        closing = {"{": "}", "[": "]"}.get(self._text[self._place : self._place + 1])
-        if closing is None or not levels:
-            return self._whole_value()
-        self._place += 1
-        self._skip_space()
-        items: list[Any] = []
-        is_over = self._text.startswith(closing, self._place)
-        self._place += is_over
-        while not is_over:
-            if closing == "]":
-                items.append(self._whole_value())
-            else:
-                items.append((self._key(), (yield from self._reading(levels - 1))))
-            is_over = self._sign(",", closing) == closing
-            if self._place - self._paused_at > _CHARACTERS_PER_SLICE:
-                self._paused_at = self._place
-                yield self._place / len(self._text)
-        return items if closing == "]" else _object(self._text, items)
-
-    def _whole_value(self) -> Any:
-        value, self._place = self._decoder.raw_decode(self._text, self._place)
-        return value
-
-    def _key(self) -> Any:
-        if not self._text.startswith('"', self._place):
-            raise self._fault("expecting a key in double quotes")
-        key = self._whole_value()
-        self._sign(":")
-        return key
-
-    def _sign(self, *allowed: str) -> str:
-        found = _SIGN.match(self._text, self._place)
-        assert found is not None
-        if found[1] not in allowed:
-            self._place = found.start(1)
-            raise self._fault(f"expecting {' or '.join(map(repr, allowed))}")
-        self._place = found.end()
-        return found[1]
-
-    def _skip_space(self) -> None:
-        found = _SPACE.match(self._text, self._place)
-        assert found is not None
-        self._place = found.end()
-
-    def _fault(self, cause: str) -> json.JSONDecodeError:
-        return json.JSONDecodeError(cause, self._text, self._place)
-
-
-def _checking_depth(tree: Any) -> Work[None]:
-    level = [tree]
+def _check_depth(tree: Any) -> None:
+    level = [tree] if type(tree) in (dict, list) else []
     for _ in range(MAX_NESTING):
-        deeper = []
-        for nodes in in_slices(level):
-            deeper += [
-                item
-                for node in nodes
-                if type(node) in (dict, list)
-                for item in (node.values() if type(node) is dict else node)
-                if type(item) in (dict, list)
-            ]
-            yield None
-        level = deeper
+        level = [
+            item
+            for node in level
+            for item in (node.values() if type(node) is dict else node)
+            if type(item) in (dict, list)
+        ]
     if level:
         raise InputError(_TOO_DEEP)
 
@@ -132,7 +67,7 @@ def _likely_slip(text: str, place: int) -> str:
     if rest.startswith("```"):
         return "remove the ``` lines around it"
     if rest.startswith(("]", "}")) and text[max(0, place - 500) : place].rstrip().endswith(","):
-        return "no comma may come before a closing bracket"
+        return _TRAILING_COMMA
     return "use straight double quotes" if rest.startswith(("'", "“", "”")) else ""
 
 

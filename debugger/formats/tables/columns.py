@@ -73,6 +73,10 @@ class UnknownColumns(InputError):
         self.rows = rows
         self.guess = guess
 
+    def __reduce__(self) -> tuple[type[InputError], tuple[object, ...]]:
+        """It is raised in a worker process, and must reach the window whole."""
+        return UnknownColumns, (self.cause, self.place, self.rows, self.guess, self.file)
+
     def in_file(self, file: str) -> InputError:
         return UnknownColumns(self.cause, self.place, self.rows, self.guess, self.file or file)
 
