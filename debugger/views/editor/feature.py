@@ -1,4 +1,4 @@
-"""The editor: its three panels, saving, undo, bookmarks, and the commands that rewrite a match."""
+"""The editor: its three panels, undo, bookmarks, and the commands that rewrite a match."""
 
 from collections.abc import Callable
 from functools import cache, partial
@@ -9,15 +9,12 @@ from PySide6.QtWidgets import QMessageBox
 
 from debugger.model.document.inputs import EndPhase, StartPhase
 from debugger.version import __version__
-from debugger.views.files.saving import Saving
-from debugger.views.files.starting import RecentFiles, RecoveryOffers, add_new_actions
 from debugger.views.frame.actions import Action
 from debugger.views.frame.docks import PanelSpec
 from debugger.views.kit.late import late
 from debugger.views.kit.widgets import menu_text
 from debugger.views.shell import Shell
 from debugger.views.transport.bookmarks import Bookmarks
-from debugger.workspace.disk import DiskFile
 
 if TYPE_CHECKING:
     from debugger.views.editor.match_commands import MatchCommands
@@ -39,11 +36,6 @@ def install(shell: Shell) -> None:
             ("Design", "QA"),
         )
     )
-    disk = DiskFile(shell.workspace)
-    add_new_actions(shell)
-    RecentFiles(shell, disk)
-    Saving(shell, disk)
-    RecoveryOffers(shell, disk)
     _add_undo(shell)
     _add_match_commands(shell, cache(late("editor.match_commands:MatchCommands", shell)))
     Bookmarks(shell)

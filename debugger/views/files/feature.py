@@ -4,12 +4,15 @@ from functools import partial
 
 from debugger.formats.bundled import resources_folder
 from debugger.views.files import opening
+from debugger.views.files.saving import Saving
+from debugger.views.files.starting import RecentFiles, RecoveryOffers, add_new_actions
 from debugger.views.files.state import FilesState
 from debugger.views.files.why_lines import why_lines
 from debugger.views.frame.actions import Action
 from debugger.views.frame.docks import PanelSpec
 from debugger.views.kit.late import late
 from debugger.views.shell import Shell
+from debugger.workspace.disk import DiskFile
 
 _SAMPLE_KINDS = {".json": ("", 10), ".log": (" (log)", 20), ".csv": (" (table)", 20), ".ini": (" (tags)", 20)}
 
@@ -109,6 +112,11 @@ def install(shell: Shell) -> None:
             )
         )
     _add_samples(shell)
+    disk = DiskFile(shell.workspace)
+    add_new_actions(shell)
+    RecentFiles(shell, disk)
+    Saving(shell, disk)
+    RecoveryOffers(shell, disk)
     shell.files_dropped.connect(partial(opening.open_dropped, shell))
     shell.docks.layout_changed.connect(partial(_raise_log, shell))
     shell.closing.connect(state.stop_following)
