@@ -1,11 +1,11 @@
-"""Breakpoints and expectations, as data."""
+"""Breakpoints and expectations, as data. Their dialogs are made from these labels and fields."""
 
-from typing import Annotated, Literal
+from typing import Annotated, ClassVar, Literal
 
 from msgspec import Meta
 
 from debugger.model.basics.tags import MatchType, tag_fault
-from debugger.model.document.fields import Count, Name, Saved, Seconds, Tag
+from debugger.model.document.fields import Count, Name, Saved, Seconds, Tag, about
 
 MAX_CHECKS = 1_000
 MAX_ORDER_STEPS = 100
@@ -14,8 +14,26 @@ PhaseMoment = Literal["starts", "ends", "finishes", "cancelled"]
 HostMoment = Literal["created", "trimmed", "destroyed"]
 PoolFigure = Literal["busy", "idle", "created", "reused", "trimmed", "destroyed"]
 
+_PHASE_MOMENTS = {
+    "starts": "Starts",
+    "finishes": "Finishes",
+    "cancelled": "Is cancelled",
+    "ends": "Ends either way",
+}
+_MATCH_TYPES = {"exact": "Exact: this tag alone", "partial": "Partial: its children too"}
+
+_Phase = Annotated[Tag, about("Phase", "A phase, or a tag above several.")]
+_AnyAccolade = Annotated[
+    Tag | None, about("Accolade", "This accolade, or any under it.", absent="any accolade", names="accolade")
+]
+_AnyPlayer = Annotated[Name | None, about("Player", "Only this player's.", absent="anyone", role="player")]
+_During = Annotated[Tag | None, about("During", "Only while this phase is active.", absent="the whole match")]
+
 
 class _Check(Saved, frozen=True, kw_only=True, tag_field="type"):
+    # What the editor calls this kind of record.
+    label: ClassVar[str]
+
     def __post_init__(self) -> None:
         # A check on a tag that cannot exist would pass, or never stop, without a word.
         for name in ("tag", "during"):
@@ -25,52 +43,66 @@ class _Check(Saved, frozen=True, kw_only=True, tag_field="type"):
 
 
 class _Breakpoint(_Check, frozen=True, kw_only=True):
-    enabled: bool = True
+    enabled: Annotated[bool, about("Enabled", "Off, it stays in the file and stops nothing.")] = True
 
 
 class PhaseBreak(_Breakpoint, frozen=True, tag="phase"):
-    tag: Tag
-    when: PhaseMoment = "starts"
-    match: MatchType = "exact"
+    label = "A phase"
+    tag: _Phase
+    when: Annotated[PhaseMoment, about("When it", "The moment to stop at.", words=_PHASE_MOMENTS)] = "starts"
+    match: Annotated[MatchType, about("MatchType", "Which tags count.", words=_MATCH_TYPES)] = "exact"
 
 
 class AccoladeBreak(_Breakpoint, frozen=True, tag="accolade"):
-    """None is any accolade, or any player."""
-
-    tag: Tag | None = None
-    player: Name | None = None
+    label = "An accolade"
+    tag: _AnyAccolade = None
+    player: _AnyPlayer = None
 
 
 class BrokenChainBreak(_Breakpoint, frozen=True, tag="broken_chain"):
-    player: Name | None = None
+    label = "A broken chain"
+    player: _AnyPlayer = None
 
 
 class HostBreak(_Breakpoint, frozen=True, tag="host"):
-    when: HostMoment
+    label = "A host"
+    when: Annotated[HostMoment, about("When it is", "The moment to stop at.")]
 
 
 class PoolBreak(_Breakpoint, frozen=True, tag="pool"):
-    figure: Literal["busy", "idle"]
-    above: Count
+    label = "The pool passing a number"
+    figure: Annotated[Literal["busy", "idle"], about("Hosts", "The hosts to count.")]
+    above: Annotated[Count, about("More than", "Stop when their number rises past this.", first=10)]
 
 
 class ProblemBreak(_Breakpoint, frozen=True, tag="problem"):
-    code: Name | None = None
+    label = "A problem"
+    code: Annotated[
+        Name | None, about("Code", "The kind of problem.", absent="any problem", role="problem")
+    ] = None
 
 
 Breakpoint = PhaseBreak | AccoladeBreak | BrokenChainBreak | HostBreak | PoolBreak | ProblemBreak
 
 
 class PhaseIs(_Check, frozen=True, tag="phase"):
-    tag: Tag
-    active: bool = True
-    # Partial is what IsPhaseActive answers.
-    match: MatchType = "partial"
+    label = "A phase"
+    tag: _Phase
+    active: Annotated[
+        bool, about("State", "What must be true of it.", words={True: "is active", False: "is not active"})
+    ] = True
+    match: Annotated[
+        MatchType, about("MatchType", "Partial is what IsPhaseActive answers.", words=_MATCH_TYPES)
+    ] = "partial"
 
 
 class Bounded(_Check, frozen=True, kw_only=True):
-    at_least: Count | None = None
-    at_most: Count | None = None
+    at_least: Annotated[
+        Count | None, about("At least", "The lowest count that will do.", absent="no minimum", first=1)
+    ] = None
+    at_most: Annotated[
+        Count | None, about("At most", "The highest count that will do.", absent="no maximum")
+    ] = None
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -81,37 +113,45 @@ class Bounded(_Check, frozen=True, kw_only=True):
 
 
 class AccoladeCount(Bounded, frozen=True, tag="accolades"):
-    """How many have been awarded so far. None is any accolade, or any player."""
-
-    tag: Tag | None = None
-    player: Name | None = None
+    label = "Accolades so far"
+    tag: _AnyAccolade = None
+    player: _AnyPlayer = None
 
 
 class PoolCount(Bounded, frozen=True, tag="pool"):
-    figure: PoolFigure
+    label = "A pool figure"
+    figure: Annotated[PoolFigure, about("Hosts", "The hosts to count.")]
 
 
 Condition = PhaseIs | AccoladeCount | PoolCount
+_That = Annotated[Condition, about("About", "What the statement is about.")]
 
 
 class ExpectAt(_Check, frozen=True, tag="at"):
-    that: Condition
-    # None is the end of the match.
-    at: Seconds | None = None
+    label = "At a time"
+    that: _That
+    at: Annotated[Seconds | None, about("Time", "When it must hold.", absent="the end of the match")] = None
 
 
 class ExpectAlways(_Check, frozen=True, tag="always"):
-    that: Condition
-    during: Tag | None = None
+    label = "Always"
+    that: _That
+    during: _During = None
 
 
 class ExpectNever(_Check, frozen=True, tag="never"):
-    that: Condition
-    during: Tag | None = None
+    label = "Never"
+    that: _That
+    during: _During = None
 
 
 class ExpectOrder(_Check, frozen=True, tag="order"):
-    steps: Annotated[tuple[Condition, ...], Meta(min_length=2, max_length=MAX_ORDER_STEPS)]
+    label = "In this order"
+    steps: Annotated[
+        tuple[Condition, ...],
+        Meta(min_length=2, max_length=MAX_ORDER_STEPS),
+        about("Steps", "Each must come true after the one before it.", noun="step"),
+    ]
 
 
 Expectation = ExpectAt | ExpectAlways | ExpectNever | ExpectOrder

@@ -12,7 +12,7 @@ class Saved(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True)
 
 
 def about(title: str, description: str, **extra: Any) -> Meta:
-    """A field's label (the engine's name where it has one) and tooltip."""
+    """A field's label (the engine's name where it has one) and tooltip. `extra` sets parts of its Shape."""
     return Meta(title=title, description=description, extra=extra or None)
 
 

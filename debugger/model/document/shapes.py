@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any, Literal
@@ -9,7 +10,7 @@ from typing import Any, Literal
 from msgspec import NODEFAULT, Struct, inspect
 
 Form = Literal["flag", "whole", "number", "text", "choice", "numbers", "list", "map", "record", "other"]
-Role = Literal["", "tag", "player", "kind", "asset", "tunable", "multiplier"]
+Role = Literal["", "tag", "player", "kind", "asset", "tunable", "multiplier", "problem"]
 
 # The texts that name something else in the document, besides tags, which say so in their type.
 _VALUE_ROLES: dict[str, Role] = {
@@ -17,9 +18,6 @@ _VALUE_ROLES: dict[str, Role] = {
     "Elimination.instigator": "player",
     "Elimination.target": "player",
     "Scoring.teams": "player",
-    "AccoladeBreak.player": "player",
-    "BrokenChainBreak.player": "player",
-    "AccoladeCount.player": "player",
     "LoggedKill.player": "player",
     "LoggedAccolade.player": "player",
     "AgentChange.kind": "kind",
@@ -58,6 +56,22 @@ class Shape:
     size: int = 0
     # More than one when a `type` key chooses among them.
     records: tuple[type[Struct], ...] = ()
+    # What None means, such as "anyone".
+    absent: str = ""
+    # What each choice is called, in the order to offer them.
+    words: Mapping[Any, str] | None = None
+    # The tags to offer for it. Otherwise they are the phases.
+    names: Literal["", "accolade", "none"] = ""
+    # What one item of a list or map is called.
+    noun: str = ""
+    # Its value in a new record, where the default will not do.
+    first: Any = None
+    # The least number of items in a list.
+    fewest: int = 0
+    # A map whose keys are given: its items are edited, but not added, renamed or deleted.
+    is_fixed: bool = False
+    # A text that may be a number instead.
+    takes_number: bool = False
 
 
 @dataclass(frozen=True)
@@ -97,7 +111,7 @@ def _shape(info: inspect.Type, address: str, roles: dict[str, Role] = _VALUE_ROL
     if isinstance(info, inspect.StrType):
         return Shape("text", role=roles.get(address, ""))
     if isinstance(info, inspect.VarTupleType):
-        return Shape("list", item=_shape(info.item_type, address))
+        return Shape("list", item=_shape(info.item_type, address), fewest=info.min_length or 0)
     if isinstance(info, inspect.DictType):
         key = _shape(info.key_type, address, _KEY_ROLES)
         return Shape("map", key=key, item=_shape(info.value_type, address))
@@ -110,17 +124,25 @@ def _shape(info: inspect.Type, address: str, roles: dict[str, Role] = _VALUE_ROL
 def _one_of(options: list[Shape]) -> Shape:
     if len(options) == 1:
         return options[0]
+    texts = [option for option in options if option.form == "text"]
+    if texts and all(option.form in ("text", "whole", "number") for option in options):
+        return replace(texts[0], takes_number=True)
     records = tuple(record for option in options for record in option.records)
     return Shape("record", records=records) if len(records) == len(options) else Shape("other")
 
 
 def _annotated(shape: Shape, info: inspect.Metadata) -> Shape:
-    words, extra = info.extra_json_schema or {}, info.extra or {}
+    labels = info.extra_json_schema or {}
+    extra = dict(info.extra or {})
+    if extra.pop("tag", False):
+        extra["role"] = "tag"
+    if "words" in extra:
+        extra |= {"form": "choice", "choices": tuple(extra["words"])}
+    if "names" in extra and shape.item is not None:
+        extra["item"] = replace(shape.item, names=extra["names"])
     return replace(
         shape,
-        title=words.get("title", shape.title),
-        description=words.get("description", shape.description),
-        unit=extra.get("unit", shape.unit),
-        needs=extra.get("needs", shape.needs),
-        role="tag" if extra.get("tag") else shape.role,
+        title=labels.get("title", shape.title),
+        description=labels.get("description", shape.description),
+        **extra,
     )
