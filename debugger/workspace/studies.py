@@ -14,9 +14,9 @@ from debugger.analysis.lab.population import Member
 from debugger.analysis.lab.sweep import Sweep, Vary, sweeping
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.work import Work, scaled
-from debugger.model.document.match import Match, demand_part, flow_part
-from debugger.model.document.tunables import CHAIN_TIME_LIMIT, tunables, with_values
-from debugger.model.engine.flow.observers import feeds_back
+from debugger.model.document.match import Match
+from debugger.model.document.tunables import tunables, with_values
+from debugger.model.engine.planner import chain_curve_reads, drop_reads
 from debugger.model.recording.recording import Recording
 from debugger.workspace.jobs import Jobs
 from debugger.workspace.match_set import MatchSet
@@ -86,22 +86,22 @@ class Studies(QObject):
 
     def want_own_curve(self) -> Study[ChainCurve]:
         recording = self._workspace.recording
-        self.own_curve.want(_chain_part(recording.match), partial(charting_recording, recording))
+        self.own_curve.want(chain_curve_reads(recording.match), partial(charting_recording, recording))
         return self.own_curve
 
     def want_curve(self) -> Study[ChainCurve]:
         if self.matches.is_open_match:
             return self.want_own_curve()
-        self.many_curve.want(self.matches.key(_chain_part), partial(self._asking, charting))
+        self.many_curve.want(self.matches.key(chain_curve_reads), partial(self._asking, charting))
         return self.many_curve
 
     def want_pool(self) -> None:
         """The grid first, then the same under each other assumption."""
         recording = self._workspace.recording
         if not self.matches.is_open_match:
-            self.pool.want(self.matches.key(_pool_part), partial(self._asking, _mapping))
+            self.pool.want(self.matches.key(drop_reads), partial(self._asking, _mapping))
         elif not recording.is_preview:
-            self.pool.want(_pool_part(recording.match), partial(_mapping_recording, recording))
+            self.pool.want(drop_reads(recording.match), partial(_mapping_recording, recording))
         if self.pool.result is None or self.pool.is_running:
             self.alternatives.forget()
         else:
@@ -139,14 +139,6 @@ class Studies(QObject):
 def studies_of(workspace: Workspace) -> Studies:
     """Made on first use, which keeps the lab out of the window's start."""
     return workspace.findChild(Studies) or Studies(workspace)
-
-
-def _chain_part(match: Match) -> Match:
-    return with_values(flow_part(match), {CHAIN_TIME_LIMIT: 0})
-
-
-def _pool_part(match: Match) -> Match:
-    return with_values(demand_part(match), {} if feeds_back(match) else {CHAIN_TIME_LIMIT: 0})
 
 
 def _mapping(members: Sequence[Member]) -> Work[tuple[Grid, Sequence[Demand]]]:

@@ -24,7 +24,7 @@ from debugger.analysis.lab.statistics import interval, ratio
 from debugger.model.basics.work import Work, scaled
 from debugger.model.document.match import Match
 from debugger.model.document.traffic import kill_count
-from debugger.model.engine.flow.observers import feeds_back
+from debugger.model.engine.planner import limit_feeds_back
 from debugger.model.recording.recording import Recording
 from debugger.model.recording.tracks import Array
 
@@ -54,7 +54,7 @@ class ChainCurve:
     def __init__(self, members: Sequence[Member]) -> None:
         self.members = members
         self.names = accolade_names(members)
-        self.by_runs = any(feeds_back(member.match) for member in members)
+        self.by_runs = any(limit_feeds_back(member.match) for member in members)
         self.is_exact = not any(_stride(member.match) for member in members)
         # The first limit about which it says nothing.
         self.end = math.nextafter(FEEDBACK_REACH, math.inf) if self.by_runs else math.inf
@@ -139,7 +139,7 @@ def charting(members: Sequence[Member], executor: Executor | None = None) -> Wor
 def charting_recording(recording: Recording) -> Work[ChainCurve]:
     """Needs no run at all, unless accolades feed back."""
     members = [Member("", recording.match)]
-    if feeds_back(recording.match):
+    if limit_feeds_back(recording.match):
         return (yield from charting(members))
     curve, steps = ChainCurve(members), (yield from steps_of_run(recording.match, recording.flow.events))
     yield from curve.filling([(0, steps)])
@@ -147,7 +147,7 @@ def charting_recording(recording: Recording) -> Work[ChainCurve]:
 
 
 def _tasks(member: Member, among: int) -> list[Task[ChainSteps]]:
-    if not feeds_back(member.match):
+    if not limit_feeds_back(member.match):
         return [partial(_finding_steps, member, None)]
     starts = [float(share[0]) for share in shares(range(int(FEEDBACK_REACH)), among)]
     stretches = pairwise([*starts, math.nextafter(FEEDBACK_REACH, math.inf)])
@@ -164,7 +164,7 @@ def _stride(match: Match) -> float:
     """0, for an exact curve, unless there could be too many different gaps to run them all."""
     kills = len(match.inputs) + (kill_count(match.traffic.fights) if match.traffic.fights else 0)
     too_many = min(kills, FEEDBACK_REACH * match.tick_rate) > MAX_RUNS_PER_MATCH
-    return FEEDBACK_REACH / MAX_RUNS_PER_MATCH if too_many and feeds_back(match) else 0.0
+    return FEEDBACK_REACH / MAX_RUNS_PER_MATCH if too_many and limit_feeds_back(match) else 0.0
 
 
 def _totals(columns: dict[str, Array], limit: float, by: str, size: int) -> Array:

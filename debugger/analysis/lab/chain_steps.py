@@ -19,7 +19,7 @@ from debugger.model.document.tunables import CHAIN_TIME_LIMIT, with_values
 from debugger.model.engine.events import Event
 from debugger.model.engine.flow.chains import continues
 from debugger.model.engine.flow.events import AccoladeAwarded, ChainStepped, PhaseBegan, PhaseEnded, ValueSet
-from debugger.model.engine.schedule import scheduling
+from debugger.model.engine.scheduling import scheduling
 from debugger.model.recording.tracks import Array
 
 # In place of a chain length: the eliminations that the chain processor counts.

@@ -15,14 +15,16 @@ from debugger.analysis.lab.pool_replay import (
 from debugger.analysis.lab.stages import holding_length, running_flow, running_loot
 from debugger.model.basics.work import Work, scaled
 from debugger.model.document.loot_rules import PoolRules
-from debugger.model.document.match import Match, demand_part, flow_part
+from debugger.model.document.match import Match
 from debugger.model.document.tunables import POOL_TUNABLES, find_tunable, with_values
 from debugger.model.engine.commands import Command
 from debugger.model.engine.engine import latest_end
 from debugger.model.engine.events import Event
 from debugger.model.engine.flow.events import AccoladeAwarded, ChainStepped
 from debugger.model.engine.loot.state import LootState
-from debugger.model.engine.schedule import Schedule, scheduling
+from debugger.model.engine.planner import LootSources, flow_rerun, loot_rerun
+from debugger.model.engine.schedule import Schedule
+from debugger.model.engine.scheduling import scheduling
 from debugger.model.engine.summary import LootTotals, awards, summarise
 from debugger.model.recording.recording import Recording
 
@@ -63,22 +65,24 @@ def cost_order(match: Match, name: str) -> int:
 class _Scorer:
     def __init__(self, schedule: Schedule) -> None:
         self._schedule = schedule
-        self._flow_of: Match | None = None
+        self._flow_of: Schedule | None = None
         self._chains: tuple[int, dict[int, int]] = 0, {}
         self._given: list[Command] = []
-        self._loot_of: object = None
+        self._loot_of: LootSources | None = None
         self._loot: tuple[LootTotals, Replayer] | None = None
         self._pools: dict[PoolRules, PoolResult] = {}
 
     def scoring(self, values: Values) -> Work[Score]:
         match = with_values(self._schedule.match, values)
         schedule = yield from scheduling(match, self._schedule)
-        if flow_part(match) != self._flow_of:
+        if self._flow_of is None or flow_rerun(self._flow_of, schedule) != "nothing":
             flow = yield from running_flow(schedule)
-            self._flow_of, self._given = flow_part(match), schedule.loot_with(flow.passed_on)
+            self._flow_of = schedule
+            self._given = schedule.loot_with(flow.passed_on)
             self._chains = _chains(flow.context.events)
-        loot_of, rules = (demand_part(match).loot, self._given), match.loot.pool
-        if self._loot is None or loot_of != self._loot_of:
+        loot_of = LootSources(match, self._given, schedule.agents, latest_end(schedule))
+        rules = match.loot.pool
+        if self._loot is None or self._loot_of is None or loot_rerun(self._loot_of, loot_of) == "everything":
             stage = yield from running_loot(schedule, self._given, latest_end(schedule))
             totals = _loot_totals(match, stage.state)
             self._loot_of, self._loot = loot_of, (totals, Replayer(demand_of_stage(stage, self._given)))

@@ -8,7 +8,8 @@ from debugger.model.engine.commands import Command
 from debugger.model.engine.engine import last_tick_of, latest_end, with_length
 from debugger.model.engine.flow.stage import FlowStage
 from debugger.model.engine.loot.stage import LootStage
-from debugger.model.engine.schedule import Schedule, scheduling
+from debugger.model.engine.schedule import Schedule
+from debugger.model.engine.scheduling import scheduling
 
 _EVENTS_PER_SLICE = 400
 

@@ -21,7 +21,7 @@ from debugger.model.engine.events import Event
 from debugger.model.engine.flow import events as flow
 from debugger.model.engine.flow.cancellation import verdict
 from debugger.model.engine.flow.observers import hears
-from debugger.model.engine.schedule import scheduling
+from debugger.model.engine.scheduling import scheduling
 from debugger.model.recording.recording import Recording
 
 MAX_FLOW_PHASES = 200

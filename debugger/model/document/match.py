@@ -124,17 +124,6 @@ def players_in(roots: Iterable[Input]) -> list[str]:
     ]
 
 
-def flow_part(match: Match) -> Match:
-    """Equal for two matches whose phases and chains are sure to run alike."""
-    return replace(match, name="", loot=LootRules())
-
-
-def demand_part(match: Match) -> Match:
-    """Equal for two matches that are sure to ask the same of their pools."""
-    pool = replace(match.loot.pool, idle_life_span=0.0, minimum=0)
-    return replace(match, name="", loot=replace(match.loot, pool=pool))
-
-
 def phase_spellings(match: Match) -> dict[TagPath, str]:
     """Every phase that the match declares or mentions, in the first spelling seen, rules before inputs."""
     spellings: dict[TagPath, str] = {}
@@ -183,3 +172,9 @@ def with_value_at(record: T, path: FieldPath, value: Any) -> T:
             changed = (*record[:step], inner, *record[step + 1 :])
     result: T = changed
     return result
+
+
+def demand_part(match: Match) -> Match:
+    """Equal for two matches that are sure to ask the same of their pools."""
+    pool = replace(match.loot.pool, idle_life_span=0.0, minimum=0)
+    return replace(match, name="", loot=replace(match.loot, pool=pool))

@@ -14,7 +14,8 @@ from debugger.model.engine.flow.stage import FlowStage
 from debugger.model.engine.flow.state import FlowState
 from debugger.model.engine.loot.stage import Arrival, LootStage
 from debugger.model.engine.loot.state import LootState
-from debugger.model.engine.schedule import Schedule, in_order, scheduling
+from debugger.model.engine.schedule import Schedule, in_order
+from debugger.model.engine.scheduling import scheduling
 from debugger.model.engine.summary import Summary, summarise
 
 TAIL_SECONDS = 30

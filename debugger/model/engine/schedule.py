@@ -1,10 +1,7 @@
-"""Puts written and generated inputs on their ticks and deals them to the two stages."""
+"""A match's written and generated inputs, each on its tick."""
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
-from collections.abc import Generator
-from itertools import chain, islice
 from operator import attrgetter
 
 from msgspec import Struct
@@ -12,16 +9,13 @@ from msgspec.structs import replace
 
 from debugger.model.basics.tags import TagPath
 from debugger.model.basics.ticks import seconds_at
-from debugger.model.basics.work import in_slices
 from debugger.model.document.inputs import Elimination, EndPhase, Input, SetValue, StartPhase
-from debugger.model.document.match import Match, normalised, normalising, phase_spellings, same_cast
+from debugger.model.document.match import Match, normalised
 from debugger.model.document.traffic import Traffic
 from debugger.model.document.tunables import find_tunable
-from debugger.model.engine.commands import FIRST_WRITTEN_SLOT, Command
-from debugger.model.engine.generator import generate_agents, generating_fights
+from debugger.model.engine.commands import Command
 
 in_order = attrgetter("tick", "slot")
-_AGENTS_PER_SLICE = 200
 
 
 class Schedule(Struct, frozen=True):
@@ -48,79 +42,6 @@ def is_for_flow(match: Match, action: Input) -> bool:
     if type(action) is SetValue:
         return not find_tunable(match, action.name).is_loot
     return type(action) in (Elimination, StartPhase, EndPhase)
-
-
-def scheduling(match: Match, previous: Schedule | None = None) -> Generator[None, None, Schedule]:
-    """Build the schedule in slices, sharing with `previous` every list whose sources are unchanged."""
-    if previous is not None and _same_inputs(previous.match, match):
-        if previous.match.phases is match.phases and _same_mentions(previous.match, match):
-            return replace(previous, match=match)
-        return replace(previous, match=match, spellings=phase_spellings(match))
-    match = yield from normalising(match)
-    if previous is not None and _fight_sources(previous.match) == _fight_sources(match):
-        kills = previous.kills
-    else:
-        kills = yield from generating_fights(match.traffic.fights, match.players, match.seed, match.tick_rate)
-    if previous is not None and _agent_sources(previous.match) == _agent_sources(match):
-        agents = previous.agents
-    else:
-        agents = yield from _generating_agents(match)
-    flow, loot = yield from _dealing(match)
-    spellings = phase_spellings(match)
-    yield
-    return Schedule(match, spellings, sorted(flow + kills, key=in_order), loot, kills, agents)
-
-
-def _same_inputs(old: Match, new: Match) -> bool:
-    return (
-        same_cast(old, new)
-        and _fight_sources(old) == _fight_sources(new)
-        and _agent_sources(old) == _agent_sources(new)
-    )
-
-
-def _same_mentions(old: Match, new: Match) -> bool:
-    return old.chains.during == new.chains.during and old.scoring == new.scoring
-
-
-def _fight_sources(match: Match) -> object:
-    return match.traffic.fights, match.players, match.seed, match.tick_rate
-
-
-def _agent_sources(match: Match) -> object:
-    return match.traffic.waves, match.seed, match.tick_rate
-
-
-def _generating_agents(match: Match) -> Generator[None, None, list[Command]]:
-    # Dealt to their ticks, because one sort of a horde would hold up the window.
-    by_tick = defaultdict[int, list[Command]](list)
-    lives = generate_agents(match.traffic.waves, match.seed, match.tick_rate)
-    while batch := list(islice(lives, _AGENTS_PER_SLICE)):
-        for life in batch:
-            for command in life:
-                by_tick[command.tick].append(command)
-        yield
-    agents: list[Command] = []
-    for ticks in in_slices(sorted(by_tick)):
-        agents += chain.from_iterable(map(by_tick.pop, ticks))
-        yield
-    return agents
-
-
-def _dealing(match: Match) -> Generator[None, None, tuple[list[Command], list[Command]]]:
-    flow: list[Command] = []
-    loot: list[Command] = []
-    # Slots count within a tick, so that an edit on one tick leaves all other commands equal.
-    used: Counter[int] = Counter()
-    for place, written in enumerate(match.inputs, 1):
-        if not written.muted:
-            tick = match.tick_of(written)
-            command = Command(tick, FIRST_WRITTEN_SLOT + used[tick], written.id, written)
-            used[tick] += 1
-            (flow if is_for_flow(match, written) else loot).append(command)
-        if place % 1000 == 0:
-            yield
-    return flow, sorted(loot, key=attrgetter("tick"))
 
 
 def baked(schedule: Schedule) -> Match:

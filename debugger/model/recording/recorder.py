@@ -6,19 +6,20 @@ from functools import partial
 from msgspec.structs import replace
 
 from debugger.model.basics.work import Work, finish
-from debugger.model.document.match import Match, demand_part
+from debugger.model.document.match import Match
 from debugger.model.engine.commands import Command
 from debugger.model.engine.engine import last_tick_of, latest_end
-from debugger.model.engine.flow.observers import feeds_back
 from debugger.model.engine.flow.stage import FlowStage
 from debugger.model.engine.flow.state import FlowState
 from debugger.model.engine.loot.stage import LootStage
 from debugger.model.engine.loot.state import LootState
-from debugger.model.engine.schedule import Schedule, scheduling
+from debugger.model.engine.planner import LootRerun, LootSources, flow_rerun, loot_rerun
+from debugger.model.engine.schedule import Schedule
+from debugger.model.engine.scheduling import scheduling
 from debugger.model.recording.keyframes import Keyframes
 from debugger.model.recording.recording import Recording
-from debugger.model.recording.retuning.chains import rescoring, same_but_for_limit
-from debugger.model.recording.retuning.pool import can_repool, repooling
+from debugger.model.recording.retuning.chains import rescoring
+from debugger.model.recording.retuning.pool import is_within_limits, repooling
 from debugger.model.recording.tracks import FlowTrack, LootTrack
 
 
@@ -34,27 +35,30 @@ def simulating(
     match = schedule.match
     flow = yield from _flow_for(schedule, previous)
     given = schedule.loot_with(flow.passed_on)
-    alike = previous if previous is not None and _same_loot_sources(previous, schedule, flow) else None
-    if alike is not None and alike.loot_match.loot == match.loot and alike.loot.given == given:
-        return Recording(schedule, flow, alike.loot, match)
+    rerun: LootRerun = "everything"
+    if previous is not None:
+        sources = LootSources(match, given, schedule.agents, flow.last_tick)
+        rerun = loot_rerun(_loot_sources(previous), sources)
+        if rerun == "nothing":
+            return Recording(schedule, flow, previous.loot, match)
     if preview is not None:
         preview(_preview(schedule, flow, previous))
-    if alike is not None and can_repool(alike.loot, match, given):
-        loot = yield from repooling(
-            alike.loot, match, given, partial(LootStage, match, given, schedule.agents)
-        )
+    if previous is not None and rerun == "pool" and is_within_limits(previous.loot, given):
+        restore = partial(LootStage, match, given, schedule.agents)
+        loot = yield from repooling(previous.loot, match, given, restore)
     else:
         loot = yield from _running_loot(match, given, schedule.agents, flow.last_tick)
     return Recording(schedule, flow, loot, match)
 
 
 def _flow_for(schedule: Schedule, previous: Recording | None) -> Work[FlowTrack]:
-    match, restore = schedule.match, partial(FlowStage, schedule.match, schedule)
-    if previous is not None and same_but_for_limit(previous.schedule, schedule):
-        if previous.match.chains == match.chains and previous.schedule.flow == schedule.flow:
+    if previous is not None:
+        rerun = flow_rerun(previous.schedule, schedule)
+        if rerun == "nothing":
             return previous.flow
-        if not feeds_back(match):
+        if rerun == "processors":
             return (yield from rescoring(previous.flow, schedule))
+    restore = partial(FlowStage, schedule.match, schedule)
     stage = restore()
     keyframes: Keyframes[FlowState] = Keyframes(restore, stage.state)
     yield from keyframes.filling(stage, latest_end(schedule))
@@ -71,13 +75,9 @@ def _running_loot(
     return (yield from LootTrack.taking(stage, keyframes, given, generated))
 
 
-def _same_loot_sources(previous: Recording, schedule: Schedule, flow: FlowTrack) -> bool:
-    old, new = demand_part(previous.loot_match), demand_part(schedule.match)
-    return (
-        (old.loot, old.seed, old.tick_rate, old.players) == (new.loot, new.seed, new.tick_rate, new.players)
-        and previous.loot.generated is schedule.agents
-        and previous.loot.final.tick == flow.last_tick
-    )
+def _loot_sources(recording: Recording) -> LootSources:
+    track = recording.loot
+    return LootSources(recording.loot_match, track.given, track.generated, track.final.tick)
 
 
 def _preview(schedule: Schedule, flow: FlowTrack, previous: Recording | None) -> Recording:

@@ -2,7 +2,6 @@
 
 from debugger.model.basics.tags import TagPath, matches_as, tag_path
 from debugger.model.document.flow_rules import EndReason, Observer, Trigger
-from debugger.model.document.match import Match
 from debugger.model.engine.events import Kind, child_key
 from debugger.model.engine.flow.context import FlowContext, Perform
 from debugger.model.engine.flow.events import ObserverHeard, TimerFired
@@ -17,11 +16,6 @@ def hears(observer: Observer, when: Trigger, tag: str, reason: EndReason | None 
         and matches_as(tag, observer.tag, observer.match)
         and observer.reason in (None, reason)
     )
-
-
-def feeds_back(match: Match) -> bool:
-    """Whether an accolade can change what happens next, so that another limit needs another run."""
-    return any(hears(o, "message", tag) for o in match.observers for tag in match.chains.tags.values())
 
 
 class Observers:

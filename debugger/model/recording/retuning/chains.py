@@ -14,10 +14,7 @@ from msgspec.structs import replace
 
 from debugger.model.basics.work import Work, in_slices
 from debugger.model.document.inputs import SetValue
-from debugger.model.document.match import flow_part, with_value_at
-from debugger.model.document.tunables import CHAIN_TIME_LIMIT
-from debugger.model.engine.commands import Command
-from debugger.model.engine.engine import latest_end
+from debugger.model.document.match import with_value_at
 from debugger.model.engine.events import Kind
 from debugger.model.engine.flow.chains import chain_bus
 from debugger.model.engine.flow.context import FlowContext
@@ -41,17 +38,6 @@ class _Script(Struct, frozen=True):
     kinds: Array
     # Each with its event's tick, place among these events, and key.
     cues: list[tuple[int, int, int, _Cue]]
-
-
-def same_but_for_limit(old: Schedule, new: Schedule) -> bool:
-    """Whether the flows differ at most in ChainTimeLimit's starting value and the values it is set to."""
-    chains = replace(old.match.chains, chain_time_limit=new.match.chains.chain_time_limit)
-    return (
-        replace(flow_part(old.match), inputs=(), chains=chains) == replace(flow_part(new.match), inputs=())
-        and latest_end(old) == latest_end(new)
-        and old.spellings == new.spellings
-        and (old.flow == new.flow or _without_limits(old.flow) == _without_limits(new.flow))
-    )
 
 
 def rescoring(track: FlowTrack, schedule: Schedule) -> Work[FlowTrack]:
@@ -82,15 +68,6 @@ def rescoring(track: FlowTrack, schedule: Schedule) -> Work[FlowTrack]:
     result.ticks = np.insert(script.ticks, kills + 1, script.ticks[kills])
     result.kinds = np.insert(script.kinds, kills + 1, kinds_of(scored))
     return result
-
-
-def _without_limits(commands: list[Command]) -> list[object]:
-    return [
-        (command.tick, command.slot, command.key)
-        if type(command.action) is SetValue and command.action.name.casefold() == CHAIN_TIME_LIMIT.casefold()
-        else command
-        for command in commands
-    ]
 
 
 def _reading(track: FlowTrack) -> Work[_Script]:

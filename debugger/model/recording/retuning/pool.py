@@ -10,11 +10,12 @@ import numpy as np
 
 from debugger.model.basics.limits import MAX_LOOT_EVENTS, MAX_TUNING_CHANGES
 from debugger.model.basics.work import Work
+from debugger.model.document.inputs import SetValue
 from debugger.model.document.match import Match
 from debugger.model.engine.commands import Command
 from debugger.model.engine.loot.stage import LootStage
 from debugger.model.engine.loot.state import LootState
-from debugger.model.recording.retuning.pool_script import Script, order_of, parted, reading
+from debugger.model.recording.retuning.pool_script import Script, order_of, reading
 from debugger.model.recording.retuning.renumbering import Replay
 from debugger.model.recording.tracks import EVENT_ROWS, POOL_ROWS, Array, LootTrack, SharedFacts
 
@@ -23,16 +24,11 @@ _ROWS_PER_SLICE = 20_000
 _OPAQUE_ROWS = np.dtype((np.void, EVENT_ROWS.itemsize))
 
 
-def can_repool(track: LootTrack, match: Match, given: list[Command]) -> bool:
-    """Whether `given` differs from the track's only in written `set` inputs of the pool."""
-    (_, old_others), (sets, others) = parted(track.given, match), parted(given, match)
-    # A real run must refuse what may pass a limit.
-    return (
-        others == old_others
-        and all(command.cause is None for command in sets)
-        and len(track) + track.final.requested + len(sets) <= MAX_LOOT_EVENTS
-        and track.final.value_changes + len(sets) <= MAX_TUNING_CHANGES
-    )
+def is_within_limits(track: LootTrack, given: list[Command]) -> bool:
+    """Whether another pool is sure to pass no limit. Only a real run can refuse a match."""
+    changes = sum(type(command.action) is SetValue for command in given)
+    most_events = len(track) + track.final.requested + changes
+    return most_events <= MAX_LOOT_EVENTS and track.final.value_changes + changes <= MAX_TUNING_CHANGES
 
 
 def repooling(
@@ -68,3 +64,7 @@ def _rewriting(origin: LootTrack, script: Script, replay: Replay, own: Array, be
         ).tobytes()
         yield None
     return np.frombuffer(written, EVENT_ROWS)
+
+
+def can_repool(track: LootTrack, match: Match, given: list[Command]) -> bool:
+    return is_within_limits(track, given)

@@ -7,12 +7,10 @@ import numpy as np
 from msgspec import Struct
 
 from debugger.model.basics.work import Work
-from debugger.model.document.inputs import SetValue
 from debugger.model.document.match import Match
-from debugger.model.document.tunables import POOL_TUNABLES, find_tunable
-from debugger.model.engine.commands import Command
 from debugger.model.engine.events import Kind
 from debugger.model.engine.loot.events import Content
+from debugger.model.engine.planner import pool_changes_apart
 from debugger.model.recording.tracks import Array, LootTrack
 
 _MOVES = (Kind.HOST_CREATED, Kind.HOST_REUSED, Kind.HOST_POOLED, Kind.HOST_DESTROYED)
@@ -31,17 +29,6 @@ class Script(Struct, frozen=True):
     moves: Array
 
 
-def parted(given: list[Command], match: Match) -> tuple[list[Command], list[Command]]:
-    """The commands that set a pool value, and the others."""
-    sets = [
-        c
-        for c in given
-        if type(c.action) is SetValue and find_tunable(match, c.action.name).name in POOL_TUNABLES
-    ]
-    keys = {command.key for command in sets}
-    return sets, [command for command in given if command.key not in keys] if sets else given
-
-
 def order_of(rows: Array) -> Array:
     """One number for each event's tick and slot, which never falls through a run."""
     order: Array = rows["tick"].astype(np.int64) << 32 | rows["slot"]
@@ -50,7 +37,9 @@ def order_of(rows: Array) -> Array:
 
 def reading(track: LootTrack, match: Match) -> Work[Script]:
     kept, sets = track.kinds != Kind.HOST_TRIMMED, np.flatnonzero(track.kinds == Kind.LOOT_VALUE_SET)
-    kept[sets] = ~np.isin(track.rows["key"][sets], [command.key for command in parted(track.given, match)[0]])
+    kept[sets] = ~np.isin(
+        track.rows["key"][sets], [command.key for command in pool_changes_apart(track.given, match)[0]]
+    )
     places = np.flatnonzero(kept).astype(np.int32)
     yield None
     order = order_of(track.rows)[places]

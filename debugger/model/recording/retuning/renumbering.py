@@ -17,7 +17,8 @@ from debugger.model.engine.loot.context import LootContext
 from debugger.model.engine.loot.stage import pool_row
 from debugger.model.engine.loot.state import LootState
 from debugger.model.engine.loot.step import record_trim
-from debugger.model.recording.retuning.pool_script import Script, parted
+from debugger.model.engine.planner import pool_changes_apart
+from debugger.model.recording.retuning.pool_script import Script
 from debugger.model.recording.tracks import Array, LootTrack
 
 _CREATED, _REUSED, _SET = int(Kind.HOST_CREATED), int(Kind.HOST_REUSED), int(Kind.LOOT_VALUE_SET)
@@ -29,7 +30,10 @@ _tick = attrgetter("tick")
 class Replay:
     def __init__(self, match: Match, origin: LootTrack, script: Script, given: list[Command]) -> None:
         self._origin, self._script, self._given = origin, script, given
-        self._sets, self._old_sets = parted(given, match)[0], parted(origin.given, match)[0]
+        self._sets, self._old_sets = (
+            pool_changes_apart(given, match)[0],
+            pool_changes_apart(origin.given, match)[0],
+        )
         # Records the trims and the `set` inputs, and holds the pool and the values that they leave.
         self.context = LootContext(match, LootState(), record=True)
         self._pool = self.context.state.pool

@@ -1,0 +1,139 @@
+"""What must run again after a match has changed. The window, the sliders and the lab all ask here.
+
+A function named `..._reads` gives what one stage reads of a match. Where two matches give equal values, that
+stage is sure to run alike.
+"""
+
+from typing import Literal, NamedTuple
+
+from msgspec.structs import replace
+
+from debugger.model.document.inputs import SetValue
+from debugger.model.document.loot_rules import LootRules
+from debugger.model.document.match import Match, same_cast
+from debugger.model.document.tunables import CHAIN_TIME_LIMIT, POOL_TUNABLES, find_tunable, with_values
+from debugger.model.engine.commands import Command
+from debugger.model.engine.flow.observers import hears
+from debugger.model.engine.schedule import Schedule
+
+# "processors" sends the recorded eliminations through the processors again, and keeps all other events.
+FlowRerun = Literal["nothing", "processors", "everything"]
+# "pool" gives the recorded drops other hosts.
+LootRerun = Literal["nothing", "pool", "everything"]
+
+
+class LootSources(NamedTuple):
+    """All that the loot stage is given."""
+
+    match: Match
+    # Written inputs, and what the flow passed on.
+    given: list[Command]
+    generated: list[Command]
+    last_tick: int
+
+
+def fight_reads(match: Match) -> object:
+    """What the generated eliminations follow from."""
+    return match.traffic.fights, match.players, match.seed, match.tick_rate
+
+
+def wave_reads(match: Match) -> object:
+    """What the generated agents follow from."""
+    return match.traffic.waves, match.seed, match.tick_rate
+
+
+def same_commands(old: Match, new: Match) -> bool:
+    """Whether all inputs, written and generated, are sure to be the same, without looking at each."""
+    return same_cast(old, new) and fight_reads(old) == fight_reads(new) and wave_reads(old) == wave_reads(new)
+
+
+def flow_reads(match: Match) -> Match:
+    """What phases, observers and processors read."""
+    return replace(match, name="", loot=LootRules())
+
+
+def chain_curve_reads(match: Match) -> Match:
+    """What the accolades at every ChainTimeLimit follow from."""
+    return with_values(flow_reads(match), {CHAIN_TIME_LIMIT: 0})
+
+
+def drop_reads(match: Match) -> Match:
+    """What decides which loot drops and when, and so what is asked of the pool."""
+    unread = POOL_TUNABLES if limit_feeds_back(match) else (*POOL_TUNABLES, CHAIN_TIME_LIMIT)
+    return with_values(replace(match, name=""), dict.fromkeys(unread, 0))
+
+
+def limit_feeds_back(match: Match) -> bool:
+    """Whether an observer hears chain accolades, so that ChainTimeLimit can change what happens next."""
+    return any(hears(o, "message", tag) for o in match.observers for tag in match.chains.tags.values())
+
+
+def edit_rerun(old: Match, new: Match) -> Literal["nothing", "pool", "loot", "flow"]:
+    """The earliest stage that an edit may reach, judged before anything is scheduled or run."""
+    if flow_reads(old) != flow_reads(new):
+        return "flow"
+    if old.loot == new.loot:
+        return "nothing"
+    return "pool" if _drop_rules(old) == _drop_rules(new) else "loot"
+
+
+def flow_rerun(old: Schedule, new: Schedule) -> FlowRerun:
+    """How much of the flow must run again."""
+    if _flow_rules(old) != _flow_rules(new):
+        return "everything"
+    if old.flow == new.flow:
+        if old.match.chains == new.match.chains:
+            return "nothing"
+    elif _without_limits(old.flow) != _without_limits(new.flow):
+        return "everything"
+    return "everything" if limit_feeds_back(new.match) else "processors"
+
+
+def loot_rerun(old: LootSources, new: LootSources) -> LootRerun:
+    """How much of the loot must run again."""
+    if _drop_sources(old) != _drop_sources(new) or old.generated is not new.generated:
+        return "everything"
+    if old.match.loot == new.match.loot and old.given == new.given:
+        return "nothing"
+    _, old_others = pool_changes_apart(old.given, new.match)
+    changes, others = pool_changes_apart(new.given, new.match)
+    are_written = all(command.cause is None for command in changes)
+    return "pool" if are_written and others == old_others else "everything"
+
+
+def pool_changes_apart(given: list[Command], match: Match) -> tuple[list[Command], list[Command]]:
+    """The commands that set a pool value, and the others."""
+    changes = [
+        command for command in given if type(command.action) is SetValue and _sets_pool(command.action, match)
+    ]
+    keys = {command.key for command in changes}
+    return changes, [command for command in given if command.key not in keys] if changes else given
+
+
+def _sets_pool(action: SetValue, match: Match) -> bool:
+    return find_tunable(match, action.name).name in POOL_TUNABLES
+
+
+def _flow_rules(schedule: Schedule) -> object:
+    """All that the flow reads, apart from its commands and ChainTimeLimit."""
+    match = schedule.match
+    rules = replace(flow_reads(match), inputs=(), chains=replace(match.chains, chain_time_limit=0.0))
+    return rules, schedule.spellings, schedule.last_input if match.duration is None else None
+
+
+def _without_limits(commands: list[Command]) -> list[object]:
+    return [
+        (command.tick, command.slot, command.key)
+        if type(command.action) is SetValue and command.action.name.casefold() == CHAIN_TIME_LIMIT.casefold()
+        else command
+        for command in commands
+    ]
+
+
+def _drop_rules(match: Match) -> LootRules:
+    return with_values(match, dict.fromkeys(POOL_TUNABLES, 0)).loot
+
+
+def _drop_sources(sources: LootSources) -> object:
+    match = sources.match
+    return _drop_rules(match), match.seed, match.tick_rate, match.players, sources.last_tick

@@ -1,0 +1,72 @@
+"""Puts written and generated inputs on their ticks and deals them to the two stages."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Generator
+from itertools import chain, islice
+from operator import attrgetter
+
+from msgspec.structs import replace
+
+from debugger.model.basics.work import in_slices
+from debugger.model.document.match import Match, normalising, phase_spellings
+from debugger.model.engine.commands import FIRST_WRITTEN_SLOT, Command
+from debugger.model.engine.generator import generate_agents, generating_fights
+from debugger.model.engine.planner import chain_curve_reads, fight_reads, same_commands, wave_reads
+from debugger.model.engine.schedule import Schedule, in_order, is_for_flow
+
+_AGENTS_PER_SLICE = 200
+
+
+def scheduling(match: Match, previous: Schedule | None = None) -> Generator[None, None, Schedule]:
+    """Build the schedule in slices, sharing with `previous` every list whose sources are unchanged."""
+    if previous is not None and same_commands(previous.match, match):
+        if chain_curve_reads(previous.match) == chain_curve_reads(match):
+            return replace(previous, match=match)
+        return replace(previous, match=match, spellings=phase_spellings(match))
+    match = yield from normalising(match)
+    if previous is not None and fight_reads(previous.match) == fight_reads(match):
+        kills = previous.kills
+    else:
+        kills = yield from generating_fights(match.traffic.fights, match.players, match.seed, match.tick_rate)
+    if previous is not None and wave_reads(previous.match) == wave_reads(match):
+        agents = previous.agents
+    else:
+        agents = yield from _generating_agents(match)
+    flow, loot = yield from _dealing(match)
+    spellings = phase_spellings(match)
+    yield
+    return Schedule(match, spellings, sorted(flow + kills, key=in_order), loot, kills, agents)
+
+
+def _generating_agents(match: Match) -> Generator[None, None, list[Command]]:
+    # Dealt to their ticks, because one sort of a horde would hold up the window.
+    by_tick = defaultdict[int, list[Command]](list)
+    lives = generate_agents(match.traffic.waves, match.seed, match.tick_rate)
+    while batch := list(islice(lives, _AGENTS_PER_SLICE)):
+        for life in batch:
+            for command in life:
+                by_tick[command.tick].append(command)
+        yield
+    agents: list[Command] = []
+    for ticks in in_slices(sorted(by_tick)):
+        agents += chain.from_iterable(map(by_tick.pop, ticks))
+        yield
+    return agents
+
+
+def _dealing(match: Match) -> Generator[None, None, tuple[list[Command], list[Command]]]:
+    flow: list[Command] = []
+    loot: list[Command] = []
+    # Slots count within a tick, so that an edit on one tick leaves all other commands equal.
+    used: Counter[int] = Counter()
+    for place, written in enumerate(match.inputs, 1):
+        if not written.muted:
+            tick = match.tick_of(written)
+            command = Command(tick, FIRST_WRITTEN_SLOT + used[tick], written.id, written)
+            used[tick] += 1
+            (flow if is_for_flow(match, written) else loot).append(command)
+        if place % 1000 == 0:
+            yield
+    return flow, sorted(loot, key=attrgetter("tick"))
