@@ -7,7 +7,7 @@ from typing import NamedTuple
 from debugger.editing.phases import PHASES
 from debugger.editing.references import following
 from debugger.formats.tags.declared import TagSet, proposed_roots
-from debugger.formats.tags.sources import reading_tags
+from debugger.formats.tags.sources import read_tags
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.limits import MAX_PHASES
 from debugger.model.basics.tags import TagPath, tag_path
@@ -75,7 +75,7 @@ class TagChoice:
 
 def choosing(path: Path) -> Work[TagChoice]:
     """Read the tags, with those under the proposed roots ticked."""
-    tags = yield from reading_tags(path)
+    tags = read_tags(path)
     choice, known = TagChoice(tags), set[TagPath]()
     renamed = {tag_path(tags.redirected(old)): old for old, _ in tags.redirects.values()}
     for count, own in enumerate(sorted(tags.tags), 1):

@@ -2,9 +2,12 @@
 
 from pathlib import Path
 
+from debugger.formats.importers import suffixes_of
+from debugger.formats.matchfile.codec import SUFFIX
 from debugger.model.basics.errors import InputError
 
-_SUFFIXES = (".match.json", ".log", ".csv", ".tsv")
+# Not every .json file: most of those in a folder of playtests are other things.
+_SUFFIXES = (SUFFIX, *suffixes_of("log", "table"))
 
 
 def files_in(folder: Path) -> list[Path]:

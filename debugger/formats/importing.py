@@ -8,13 +8,12 @@ from msgspec.structs import replace
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.limits import MAX_INPUTS, MAX_PHASES
 from debugger.model.basics.tags import tag_path
-from debugger.model.basics.work import Work, finish
 from debugger.model.document.document import Document
 from debugger.model.document.flow_rules import Phase, PhaseRules
 from debugger.model.document.inputs import AgentChange, EndPhase, Input, StartPhase
-from debugger.model.document.match import Match, normalising
+from debugger.model.document.match import Match, normalised
 from debugger.model.document.notes import Notes
-from debugger.model.document.validation import checking_match
+from debugger.model.document.validation import check_match
 
 # Logs and kill feeds are read to the millisecond, so that no time is rounded.
 IMPORT_TICK_RATE = 1000
@@ -47,23 +46,18 @@ class Found(Struct, frozen=True):
 
 
 def imported(document: Document, remarks: Iterable[str], rules: Document | None) -> Found:
-    return finish(importing(document, remarks, rules))
-
-
-def importing(document: Document, remarks: Iterable[str], rules: Document | None) -> Work[Found]:
     """The last step of every import: apply the rules, check the result and keep the remarks with it."""
     remarks = tuple(remarks)
     if rules is not None:
         remarks += _unmatched_kinds(document.match, rules.match)
-        yield None
         document = under_rules(document, rules)
     if len(document.match.inputs) > MAX_INPUTS:
         raise InputError(f"a match has more than the limit of {MAX_INPUTS:,} inputs")
     if len(document.match.phases.tags) > MAX_PHASES:
         raise InputError(f"a match has more than the limit of {MAX_PHASES:,} phases")
-    match = yield from normalising(document.match)
+    match = normalised(document.match)
     # Importers check each input as they make it, where its line is known; but other rules may lack a number.
-    yield from checking_match(replace(match, inputs=()) if rules is None else match)
+    check_match(replace(match, inputs=()) if rules is None else match)
     observed = document.observed and replace(document.observed, summary=document.observed.summary + remarks)
     return Found(replace(document, match=match, observed=observed), False, remarks)
 

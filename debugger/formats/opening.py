@@ -2,55 +2,34 @@
 
 from pathlib import Path
 
-from debugger.formats.importing import NO_OPTIONS, Found, ImportOptions, importing
-from debugger.formats.kinds import kind_of
-from debugger.formats.matchfile.codec import parse_document
+from debugger.formats.importers import Sniffed, sniff
+from debugger.formats.importing import NO_OPTIONS, Found, ImportOptions
 from debugger.formats.progress import Progress, no_progress
-from debugger.formats.text import decode_text, naming_file, read_bytes
+from debugger.formats.text import naming_file
 from debugger.model.basics.errors import InputError
-from debugger.model.basics.work import Work, finish
+from debugger.model.basics.work import Work, collector_paused
 from debugger.model.document.document import Document
 
-__all__ = ["Found", "pick", "read_matches", "read_rules", "reading"]
-
-
-def reading(path: Path, options: ImportOptions = NO_OPTIONS) -> Work[list[Found]]:
-    """Every match in the file; at least one, or an InputError that names the file."""
-    with naming_file(path):
-        yield None
-        # Each importer is loaded only for its kind, which keeps the window's start quick.
-        kind = kind_of(path)
-        if kind == "log":
-            from debugger.formats.logs.worlds import reading_log
-
-            return (yield from reading_log(path, options))
-        if kind == "table":
-            from debugger.formats.tables.reading import reading_table
-
-            return (yield from reading_table(path, options))
-        if kind == "tags":
-            from debugger.formats.tags.phases import reading_phases
-
-            return (yield from reading_phases(path, options))
-        document = _read_match_file(path)
-        if options.rules is None:
-            return [Found(document)]
-        return [(yield from importing(document, (), options.rules))]
+__all__ = ["Found", "pick", "read_matches", "read_rules"]
 
 
 def read_matches(
-    path: Path, options: ImportOptions = NO_OPTIONS, progress: Progress = no_progress
+    file: Path | Sniffed, options: ImportOptions = NO_OPTIONS, progress: Progress = no_progress
 ) -> list[Found]:
-    found = finish(reading(path, options))
+    """Every match in the file; at least one, or an InputError that names the file."""
+    sniffed = _sniffed(file)
+    with naming_file(sniffed.path), collector_paused():
+        found = sniffed.importer.read(sniffed.sample, options, progress)
     progress(1.0)
     return found
 
 
-def read_rules(path: Path) -> Document:
-    with naming_file(path):
-        if kind_of(path) != "match":
-            raise InputError("rules must come from a match file (*.match.json)")
-        return _read_match_file(path)
+def read_rules(file: Path | Sniffed) -> Document:
+    """The document of a match file, to put other data under."""
+    sniffed = _sniffed(file)
+    if sniffed.kind != "match":
+        raise InputError("rules must come from a match file (*.match.json)", file=str(sniffed.path))
+    return read_matches(sniffed)[0].document
 
 
 def pick(found: list[Found], number: int, path: Path) -> Found:
@@ -60,5 +39,11 @@ def pick(found: list[Found], number: int, path: Path) -> Found:
     return found[number - 1]
 
 
-def _read_match_file(path: Path) -> Document:
-    return parse_document(decode_text(read_bytes(path)))
+def _sniffed(file: Path | Sniffed) -> Sniffed:
+    return file if isinstance(file, Sniffed) else sniff(file)
+
+
+def reading(path: Path, options: ImportOptions = NO_OPTIONS) -> Work[list[Found]]:
+    """`read_matches` as a job of one step."""
+    yield None
+    return read_matches(path, options)

@@ -16,7 +16,7 @@ from debugger.formats.properties.property_text import (
     property_text,
     with_property_text,
 )
-from debugger.formats.tags.sources import reading_tags
+from debugger.formats.tags.sources import read_tags
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.work import finish
 from debugger.model.document.document import Document
@@ -99,7 +99,7 @@ def test_matches(tmp_path, kind):
 def test_tags(tmp_path, kind):
     def read(data):
         (tmp_path / "file").write_bytes(data)
-        finish(reading_tags(tmp_path / "file"))
+        read_tags(tmp_path / "file")
 
     survives(TAG_SOURCES[kind], read)
 

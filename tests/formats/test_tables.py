@@ -141,8 +141,6 @@ def test_a_feed_has_no_phases_so_the_rules_run_their_own(tmp_path):
 
 
 def test_files_that_cannot_be_read_say_why(tmp_path, monkeypatch):
-    with pytest.raises(InputError, match=r"line 3: .*save the file as UTF-8"):
-        table(tmp_path, CLEAN.replace("Cy", "Zoë"), encoding="cp1252")
     with pytest.raises(InputError, match="save the sheet as CSV"):
         table(tmp_path, "PK\x03\x04rest")
     for text, words in (('{"format": 1,}', "comma"), ('// note\n{"format": 1}', "cannot hold comments")):

@@ -3,16 +3,15 @@ import pytest
 from debugger.formats.opening import read_matches
 from debugger.formats.tags.declared import proposed_roots
 from debugger.formats.tags.ini import format_ini
-from debugger.formats.tags.sources import reading_tags
+from debugger.formats.tags.sources import read_tags
 from debugger.model.basics.errors import InputError
-from debugger.model.basics.work import finish
 
 SETTINGS = "[/Script/GameplayTags.GameplayTagsSettings]\n"
 
 
 def tags_in(folder, text, encoding="utf-8"):
     (folder / "tags.txt").write_bytes(text.encode(encoding))
-    return finish(reading_tags(folder / "tags.txt"))
+    return read_tags(folder / "tags.txt")
 
 
 def comments(found):
@@ -98,7 +97,7 @@ def test_a_project_is_searched_and_merged(tmp_path):
     for name, text in files.items():
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_bytes(text.encode("latin-1"))
-    found = finish(reading_tags(tmp_path))
+    found = read_tags(tmp_path)
     assert comments(found) == {"Ability.Jump": "", "Game.GamePhase.Playing": 'a "b"\n', "Status.Dead": ""}
     assert found.in_order()[1].source == "Plugins/Core/Config/Tags/Core.ini:2"
     assert proposed_roots(comments(found)) == ["Game.GamePhase"]

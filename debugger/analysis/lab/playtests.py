@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from debugger.analysis.lab.population import Member, check_size
 from debugger.formats.folders import files_in
-from debugger.formats.importing import importing
+from debugger.formats.importing import imported
 from debugger.formats.opening import reading
 from debugger.formats.text import naming_file
 from debugger.model.basics.errors import InputError
@@ -42,5 +42,6 @@ def reading_playtests(folder: Path) -> Work[Playtests]:
 
 def putting_under_rules(member: Member, rules: Document) -> Work[Member]:
     assert member.found is not None
-    found = yield from importing(member.found.document, (), rules)
+    yield None
+    found = imported(member.found.document, (), rules)
     return Member(member.label, found.document.match, member.path, found)

@@ -8,8 +8,7 @@ import typer
 from debugger.cli.common import JsonOption
 from debugger.cli.output import print_json, remark
 from debugger.formats.tags.declared import proposed_roots
-from debugger.formats.tags.sources import reading_tags
-from debugger.model.basics.work import finish
+from debugger.formats.tags.sources import read_tags
 
 
 def command(
@@ -19,7 +18,7 @@ def command(
     as_json: JsonOption = False,
 ) -> None:
     """Print the declared gameplay tags, one a line."""
-    found = finish(reading_tags(path))
+    found = read_tags(path)
     tags = found.in_order()
     for text in found.remarks:
         remark(text)

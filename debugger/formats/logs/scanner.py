@@ -1,21 +1,19 @@
 """Takes a log's bytes a piece at a time and keeps, for each world, only the lines that matter."""
 
-import codecs
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from msgspec import Struct
 
+from debugger.formats.decoding import Line, Narrower, decode_line
 from debugger.formats.importing import MAX_KEPT_LINE_LENGTH, MAX_MATCHES
 from debugger.formats.logs import lines
 from debugger.formats.logs.lines import EngineVersion, Message, PhaseLine, Stamp
-from debugger.formats.text import encoding_of
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.limits import MAX_INPUTS
 
 MAX_LINE_BYTES = 64 * 1024
 _MOST_GARBLED_NAMED = 5
-_BYTES_TO_TELL_ENCODING = 4
 _LINES_SEARCHED_FOR_A_TIME = 50
 _PLAY_IN_EDITOR = re.compile(r"UEDPIE_(\d{1,4})_", re.I)
 
@@ -46,6 +44,8 @@ class World:
     # Milliseconds: its teardown or last entry, or its last line while it is still up.
     end: int = 0
     times_set_back: int = 0
+    # The first entry whose code page is assumed, or 0.
+    doubtful_line: int = 0
     _zero: Stamp | None = None
 
     def time_of(self, stamp: Stamp | None, counts: bool = True) -> int | None:
@@ -57,6 +57,16 @@ class World:
         time = stamp.milliseconds - self._zero.milliseconds
         self.times_set_back += counts and time < self.end
         return max(self.end, time)
+
+
+class ScannedWorld(Struct, frozen=True):
+    """A world as far as it has been read. It pickles, and later lines do not change it."""
+
+    world: World
+    # Milliseconds to its teardown or its last line.
+    end: int
+    # Of the whole log.
+    line_count: int
 
 
 class LogScanner:
@@ -71,8 +81,7 @@ class LogScanner:
         self._accolade_tags = accolade_tags
         self._engine: EngineVersion | None = None
         self._entry_count = 0
-        self._head: bytes | None = b""
-        self._decoder: codecs.IncrementalDecoder | None = None
+        self._narrower = Narrower()
         self._pending = b""
         self._after_return = False
 
@@ -80,35 +89,31 @@ class LogScanner:
     def matches(self) -> list[World]:
         return [world for world in self.worlds if world.entries]
 
-    def feed(self, data: bytes) -> None:
+    def feed(self, data: bytes, is_last: bool = False) -> None:
         """A half-written last line waits for the rest of it."""
-        block, newline, rest = (self._pending + self._with_newlines(self._as_utf8(data))).rpartition(b"\n")
+        fresh = self._with_newlines(self._narrower.feed(data, is_last))
+        block, newline, rest = (self._pending + fresh).rpartition(b"\n")
         self._pending = rest[:MAX_LINE_BYTES]
         if newline:
             self._scan(block + newline)
 
     def close(self) -> None:
         """The file is over, so its last line is whole."""
-        block, self._pending = self._pending + (self._head or b""), b""
-        if block:
-            self._scan(block + b"\n")
+        self.feed(b"", is_last=True)
+        if self._pending:
+            self._scan(self._pending + b"\n")
+        self._pending = b""
+
+    def so_far(self, world: World) -> ScannedWorld:
+        """All that is needed to make the world's match."""
+        copy = replace(world, entries=list(world.entries), garbled=list(world.garbled))
+        return ScannedWorld(copy, self.end_of(world), self.line_count)
 
     def end_of(self, world: World) -> int:
         """Milliseconds to its teardown or its last line."""
         if world is self.worlds[-1] and not world.is_torn_down:
             return world.time_of(self.last_stamp, counts=False) or 0
         return world.end
-
-    def _as_utf8(self, data: bytes) -> bytes:
-        if self._head is not None:
-            self._head += data
-            if len(self._head) < _BYTES_TO_TELL_ENCODING:
-                return b""
-            data, self._head = self._head, None
-            if (encoding := encoding_of(data)) == "utf-8-sig":
-                return data.removeprefix(codecs.BOM_UTF8)
-            self._decoder = codecs.getincrementaldecoder(encoding)("replace")
-        return data if self._decoder is None else self._decoder.decode(data).encode(errors="replace")
 
     def _with_newlines(self, data: bytes) -> bytes:
         if not data:
@@ -122,12 +127,12 @@ class LogScanner:
         for start in _keyword_lines(block):
             self.line_count += block.count(b"\n", counted_to, start)
             counted_to = start
-            text = _decoded(block[start : block.index(b"\n", start)][:MAX_LINE_BYTES])
-            meaning = lines.meaning_of(text, self._accolade_tags)
+            decoded = decode_line(block[start : block.index(b"\n", start)][:MAX_LINE_BYTES])
+            meaning = lines.meaning_of(decoded.text, self._accolade_tags)
             if isinstance(meaning, lines.WorldUp):
                 self._note_last_time(block, start)
             if meaning is not None:
-                self._take(meaning, text)
+                self._take(meaning, decoded)
         self.line_count += block.count(b"\n", counted_to)
         self.worlds[-1].last_line = self.line_count
         self._note_last_time(block, len(block))
@@ -137,17 +142,20 @@ class LogScanner:
             if end == 0:
                 return
             start = block.rfind(b"\n", 0, end - 1) + 1
-            if stamp := lines.stamp_of(_decoded(block[start : min(end, start + 200)])):
+            if stamp := lines.stamp_of(decode_line(block[start : min(end, start + 200)]).text):
                 self.last_stamp = stamp
                 return
             end = start
 
-    def _take(self, meaning: lines.Meaning, text: str) -> None:
+    def _take(self, meaning: lines.Meaning, decoded: Line) -> None:
+        text = decoded.text
         world, line = self.worlds[-1], self.line_count + 1
         if isinstance(meaning, lines.OtherMessage):
             world.other_messages += 1
         elif isinstance(meaning, PhaseLine | Message):
             self._keep(meaning, text, line)
+            if decoded.is_assumed and not world.doubtful_line:
+                world.doubtful_line = line
         elif isinstance(meaning, lines.Garbled):
             world.garbled_count += 1
             world.garbled += [f"line {line:,} ({meaning.cause})"][: _MOST_GARBLED_NAMED - len(world.garbled)]
@@ -200,11 +208,3 @@ def _keyword_lines(block: bytes) -> list[int]:
             starts.add(lowered.rfind(b"\n", 0, place) + 1)
             place = lowered.find(keyword, lowered.index(b"\n", place))
     return sorted(starts)
-
-
-def _decoded(line: bytes) -> str:
-    try:
-        return line.decode()
-    except UnicodeDecodeError:
-        # Saved again in a Windows code page. Latin-1 keeps different names different.
-        return line.decode("latin-1")

@@ -2,25 +2,23 @@
 
 import re
 from collections.abc import Iterator
-from pathlib import Path
 
+from debugger.formats.decoding import describe_doubt
 from debugger.formats.importing import (
     DEFAULT_FRAME_RATE,
     IMPORT_TICK_RATE,
     Found,
     ImportOptions,
-    importing,
+    imported,
     listed,
 )
 from debugger.formats.logs.lines import EngineVersion, Message, PhaseLine
 from debugger.formats.logs.messages import MessageHistory, without_copies
 from debugger.formats.logs.phases import LoggedRuns
-from debugger.formats.logs.scanner import Entry, LogScanner, World
-from debugger.formats.text import name_of
+from debugger.formats.logs.scanner import Entry, LogScanner, ScannedWorld, World
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.limits import MAX_NAME_LENGTH, MAX_SECONDS
 from debugger.model.basics.wording import counted
-from debugger.model.basics.work import Work
 from debugger.model.document.document import Document
 from debugger.model.document.flow_rules import ChainRules, PhaseRule, PhaseRules
 from debugger.model.document.match import Match
@@ -28,7 +26,6 @@ from debugger.model.document.observed import Observed
 from debugger.model.engine.flow.limit_fit import describe_ranges, fit_limit, roundest_limit
 
 PIECE_BYTES = 128 * 1024
-_ENTRIES_PER_SLICE = 500
 _STOCK_LIMIT = ChainRules().chain_time_limit
 NO_PHASES = (
     "Only the server logs phases, so open the server's or the editor's log, not a client's; "
@@ -41,40 +38,21 @@ def scanner_for(options: ImportOptions) -> LogScanner:
     return LogScanner(frozenset(tag.lower() for tag in _known_tags(options).values()))
 
 
-def reading_log(path: Path, options: ImportOptions) -> Work[list[Found]]:
-    scanner, size = scanner_for(options), path.stat().st_size
-    with path.open("rb") as file:
-        while piece := file.read(PIECE_BYTES):
-            scanner.feed(piece)
-            yield min(1.0, file.tell() / max(1, size))
-    scanner.close()
-    if not scanner.matches:
-        raise InputError(_why_no_match(scanner))
-    found = []
-    for world in scanner.matches:
-        found.append((yield from assembling(scanner, world, name_of(path), options)))
-    return found
-
-
-def assembling(scanner: LogScanner, world: World, source: str, options: ImportOptions) -> Work[Found]:
+def assemble(scanned: ScannedWorld, source: str, options: ImportOptions) -> Found:
+    """The match that was played in one world."""
+    world = scanned.world
     entries = without_copies(world.entries)
-    yield None
-    seconds, duration = _times(entries, scanner.end_of(world), world)
-    yield None
+    seconds, duration = _times(entries, scanned.end, world)
     rule = options.rules.match.phases.rule if options.rules else _rule_of(world.engine)
     phases, messages = LoggedRuns(entries, rule), MessageHistory(bool(world.path), _known_tags(options))
     for place, entry in enumerate(entries):
         phases.take(place)
         if isinstance(entry.says, Message):
             messages.take(entry.says, entry.line, seconds[entry.line])
-        if place % _ENTRIES_PER_SLICE == 0:
-            yield None
-    yield None
-    is_cut = entries[-1].line == scanner.line_count and phases.finish_cut_start()
+    is_cut = entries[-1].line == scanned.line_count and phases.finish_cut_start()
     has_times = entries[-1].time is not None
     lengths = tuple(messages.chain_tags()) if messages.shown_tags and has_times else ()
     fit = fit_limit(messages.kills, lengths)
-    yield None
     match = Match(
         name=_title_of(world, source),
         tick_rate=IMPORT_TICK_RATE,
@@ -84,7 +62,6 @@ def assembling(scanner: LogScanner, world: World, source: str, options: ImportOp
         chains=ChainRules(roundest_limit(fit, _STOCK_LIMIT), tags=messages.chain_tags()),
         inputs=tuple(sorted(phases.inputs(seconds) + messages.inputs, key=lambda written: written.id)),
     )
-    yield None
     summary = [*_counts(world, entries, messages), *_assumptions(world, match, options)]
     if is_cut:
         summary.append("The log stops in the middle of a start, whose rest is taken to follow the rule.")
@@ -103,7 +80,7 @@ def assembling(scanner: LogScanner, world: World, source: str, options: ImportOp
     if options.rules is None and match.chains.chain_time_limit != _STOCK_LIMIT:
         limit = match.chains.chain_time_limit
         remarks.append(f"The logged accolades rule out Lyra's {_STOCK_LIMIT} s, so the limit is {limit:g} s.")
-    return (yield from importing(Document(match, observed), remarks, options.rules))
+    return imported(Document(match, observed), remarks, options.rules)
 
 
 def _known_tags(options: ImportOptions) -> dict[int, str]:
@@ -184,11 +161,14 @@ def _remarks(world: World, phases: LoggedRuns, messages: MessageHistory, has_tim
         yield "The log has no times. Its order is kept, and the times are invented: one second an event."
     if world.times_set_back:
         yield f"The clock goes back on {counted(world.times_set_back, 'line')}; the lines' order is kept."
+    if world.doubtful_line:
+        yield describe_doubt(world.doubtful_line)
     if phases.strays:
         yield f"Left out, as their start is not in the log: lines {listed(phases.strays)}."
 
 
-def _why_no_match(scanner: LogScanner) -> str:
+def why_no_match(scanner: LogScanner) -> str:
+    """What to tell the user of a log in which nothing happened."""
     garbled = scanner.garbled + scanner.worlds[-1].garbled
     seen = f"{counted(scanner.line_count, 'line')} and {counted(scanner.worlds_seen, 'world')}"
     unread = f" Not understood: {listed(garbled)}." if garbled else ""

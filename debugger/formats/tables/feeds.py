@@ -1,7 +1,7 @@
 """Turns a table's rows into matches."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
 from debugger.formats.importing import (
@@ -10,18 +10,17 @@ from debugger.formats.importing import (
     MAX_KEPT_LINE_LENGTH,
     Found,
     ImportOptions,
-    importing,
+    imported,
     listed,
 )
 from debugger.formats.tables.columns import Layout
 from debugger.formats.tables.names import describe_respellings, name_in
 from debugger.formats.tables.rows import Row
 from debugger.formats.tables.table import Table
-from debugger.formats.tables.times import TimeColumn, Times, reading_times
+from debugger.formats.tables.times import TimeColumn, Times, read_times
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.limits import MAX_NAME_LENGTH, MAX_SECONDS
 from debugger.model.basics.wording import counted
-from debugger.model.basics.work import Work
 from debugger.model.document.document import Document
 from debugger.model.document.inputs import (
     AGENT_STATES,
@@ -36,7 +35,6 @@ from debugger.model.document.loot_rules import LootAsset, LootEntry, LootRules
 from debugger.model.document.match import Match
 from debugger.model.document.observed import Observed
 
-_ROWS_PER_SLICE = 500
 _STATES = {state.casefold(): state for state in AGENT_STATES}
 _SUSPICIOUS_SECONDS = 6 * 3600
 _UID = re.compile(r"(-1|[0-9]{1,6})(\.0*)?|")
@@ -45,41 +43,37 @@ _STAND_IN_ASSET = "Loot"
 Timed = list[tuple[Row, Decimal]]
 
 
-def assembling(table: Table, options: ImportOptions) -> Work[list[Found]]:
+def assemble(table: Table, options: ImportOptions, remarks: Sequence[str]) -> list[Found]:
+    """The table's matches. `remarks` are about the whole file, and go with each."""
     table.close()
     layout, rows = table.layout, table.rows
     column = TimeColumn([row.cell(layout.columns["time"]) for row in rows], [row.line for row in rows])
     unit, frame_rate = options.time_unit or layout.unit, options.frame_rate or DEFAULT_FRAME_RATE
-    yield None
-    times = yield from reading_times(column, unit, frame_rate, table.delimiter)
-    yield None
+    times = read_times(column, unit, frame_rate, table.delimiter)
     groups: dict[str | None, Timed] = {}
-    for count, (row, time) in enumerate(zip(rows, times.seconds, strict=True), 1):
+    for row, time in zip(rows, times.seconds, strict=True):
         groups.setdefault(table.name(row, "match"), []).append((row, time))
-        if count % _ROWS_PER_SLICE == 0:
-            yield None
-    found = []
-    for name, group in groups.items():
-        found.append((yield from _assembling_one(table, name, group, times, options)))
-    return found
+    return [_assemble_one(table, name, group, times, options, remarks) for name, group in groups.items()]
 
 
-def _assembling_one(
-    table: Table, name: str | None, group: Timed, times: Times, options: ImportOptions
-) -> Work[Found]:
+def _assemble_one(
+    table: Table,
+    name: str | None,
+    group: Timed,
+    times: Times,
+    options: ImportOptions,
+    file_remarks: Sequence[str],
+) -> Found:
     is_kill_feed, first = table.layout.is_kill_feed, min(time for _, time in group)
     # A kill on tick 0 could begin no chain.
     too_early = first < Decimal("0.0005") if is_kill_feed else first < 0
     shift = 1 - first if times.are_absolute or too_early else Decimal(0)
-    uids = {} if is_kill_feed else (yield from _renumbering(group, table.layout))
+    uids = {} if is_kill_feed else (_renumbered(group, table.layout))
     inputs, lines = list[Input](), {}
     for row, time in group:
         inputs.append(_input(table, row, round(float(time + shift), 6), uids))
         lines[row.line] = table.delimiter.join(row.cells)[:MAX_KEPT_LINE_LENGTH]
-        if len(inputs) % _ROWS_PER_SLICE == 0:
-            yield None
     inputs.sort(key=lambda written: written.at or 0)
-    yield None
     frame_rate = options.frame_rate or DEFAULT_FRAME_RATE
     match = Match(
         name=(f"{name} ({table.source})" if name else table.source)[:MAX_NAME_LENGTH],
@@ -89,12 +83,12 @@ def _assembling_one(
         inputs=tuple(inputs),
     )
     observed = Observed(table.source, tuple(_summary(table, len(group), times, bool(shift))), lines=lines)
-    remarks = list(_remarks(table, match, times))
+    remarks = [*_remarks(table, match, times), *file_remarks]
     if uids:
         remarks.append("The agents are not all UIDs from 0 to 999,999, so they are numbered as they appear.")
     if not is_kill_feed and options.rules is None:
         remarks.append("With no rules given, each death drops one stand-in item. Use --rules for your loot.")
-    return (yield from importing(Document(match, observed), remarks, options.rules))
+    return imported(Document(match, observed), remarks, options.rules)
 
 
 def _input(table: Table, row: Row, at: float, uids: dict[str, int]) -> Input:
@@ -146,14 +140,12 @@ def _state(row: Row, layout: Layout) -> AgentState:
     return state
 
 
-def _renumbering(group: Timed, layout: Layout) -> Work[dict[str, int]]:
+def _renumbered(group: Timed, layout: Layout) -> dict[str, int]:
     """Empty when the table's own numbers will do."""
     names: dict[str, bool] = {}
-    for count, (row, _) in enumerate(group, 1):
+    for row, _ in group:
         name = row.cell(layout.columns["agent"])
         names[name] = _UID.fullmatch(name) is not None
-        if count % _ROWS_PER_SLICE == 0:
-            yield None
     if all(names.values()):
         return {}
     if len(names) > FIRST_PLAYER_UID:

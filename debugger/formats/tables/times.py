@@ -12,11 +12,9 @@ from msgspec import Struct
 
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.limits import MAX_SECONDS
-from debugger.model.basics.work import Work
 
 TIME_UNITS = ("s", "ms", "us", "min", "frames")
 _SECONDS_IN = {"s": Decimal(1), "ms": Decimal("0.001"), "us": Decimal("0.000001"), "min": Decimal(60)}
-_CELLS_PER_SLICE = 1_000
 _DAY = 86_400
 # September 2001 in epoch seconds, milliseconds, microseconds and nanoseconds.
 _EPOCH_SIZES = ((10**18, 10**9), (10**15, 10**6), (10**12, 10**3), (10**9, 1))
@@ -63,18 +61,17 @@ class TimeColumn(Struct, frozen=True):
         return f"line {self.lines[place]:,}"
 
 
-def reading_times(column: TimeColumn, unit: str | None, frame_rate: int, delimiter: str) -> Work[Times]:
+def read_times(column: TimeColumn, unit: str | None, frame_rate: int, delimiter: str) -> Times:
     first = column.cells[0]
     if _DATE.fullmatch(first):
-        return Times((yield from _dates(column)), True, "dates")
+        return Times((_dates(column)), True, "dates")
     if _CLOCK.fullmatch(first):
-        values = yield from _parsing(column, _clock)
+        values = _parsed(column, _clock)
         if len(values) < len(column.cells):
             raise column.refuse(len(values), f"is not written like the first one, '{first}'")
         return _clock_times(values, first)
-    values = yield from _numbers(column, unit, delimiter)
+    values = _numbers(column, unit, delimiter)
     smallest = min(values)
-    yield None
     if unit != "frames" and smallest >= _EPOCH_SIZES[-1][0]:
         _refuse_rounded(column)
         divisor = next(divisor for size, divisor in _EPOCH_SIZES if smallest >= size)
@@ -87,15 +84,13 @@ def reading_times(column: TimeColumn, unit: str | None, frame_rate: int, delimit
     return Times([value * scale for value in values], False, names.get(unit or "", "seconds"))
 
 
-def _parsing(column: TimeColumn, parse: Parse) -> Work[list[Decimal]]:
+def _parsed(column: TimeColumn, parse: Parse) -> list[Decimal]:
     """The values up to the first cell that cannot be read so."""
     values: list[Decimal] = []
     for cell in column.cells:
         if (value := parse(cell)) is None:
             break
         values.append(value)
-        if len(values) % _CELLS_PER_SLICE == 0:
-            yield None
     return values
 
 
@@ -106,9 +101,9 @@ def _number(point: str, cell: str) -> Decimal | None:
     return Decimal(text.replace("," if point == "." else ".", "").replace(",", "."))
 
 
-def _numbers(column: TimeColumn, unit: str | None, delimiter: str) -> Work[list[Decimal]]:
-    with_point = yield from _parsing(column, partial(_number, "."))
-    with_comma = yield from _parsing(column, partial(_number, ","))
+def _numbers(column: TimeColumn, unit: str | None, delimiter: str) -> list[Decimal]:
+    with_point = _parsed(column, partial(_number, "."))
+    with_comma = _parsed(column, partial(_number, ","))
     whole = [values for values in (with_point, with_comma) if len(values) == len(column.cells)]
     if not whole:
         place = max(len(with_point), len(with_comma))
@@ -180,10 +175,10 @@ def _clock_times(values: list[Decimal], first: str) -> Times:
     return Times(values, True, "times of day")
 
 
-def _dates(column: TimeColumn) -> Work[list[Decimal]]:
+def _dates(column: TimeColumn) -> list[Decimal]:
     """Only differences matter, so of day-first and month-first the one that spans less time is right."""
-    day_first = yield from _parsing(column, partial(_date, True))
-    month_first = yield from _parsing(column, partial(_date, False))
+    day_first = _parsed(column, partial(_date, True))
+    month_first = _parsed(column, partial(_date, False))
     whole = [values for values in (day_first, month_first) if len(values) == len(column.cells)]
     if not whole:
         raise column.refuse(max(len(day_first), len(month_first)), "is not a date like the first row's")

@@ -38,7 +38,7 @@ class TagSet:
         if fault := tag_fault(declared.tag):
             self.remark(declared.source, f"{declared.tag[:80]!r} is left out, since {fault}")
         elif "\ufffd" in declared.tag:
-            self.remark(declared.source, "a tag that is not UTF-8 is left out; save the file as UTF-8")
+            self.remark(declared.source, "a tag with a damaged character is left out")
         elif (first := self.tags.get(path := tag_path(declared.tag))) is None:
             if len(self.tags) >= MAX_TAGS:
                 raise InputError(f"there are more than the limit of {MAX_TAGS:,} tags", declared.source)

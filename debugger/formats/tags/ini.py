@@ -7,9 +7,7 @@ from debugger.formats.importing import listed
 from debugger.formats.properties.struct_text import quoted, unquoted
 from debugger.formats.tags.declared import DeclaredTag, TagSet
 from debugger.model.basics.tags import TagPath, tag_fault, tag_path
-from debugger.model.basics.work import Work
 
-_LINES_PER_SLICE = 300
 _ROW = re.compile(
     r"([-+.!]?)\s*((?:Restricted)?GameplayTagList|GameplayTagRedirects|GameplayTagTableList)\s*(?:=(.*)|$)",
     re.I,
@@ -22,7 +20,7 @@ _VALUE = re.compile(
 _LONGEST_ROW = 5_000
 
 
-def reading_ini(lines: list[str], file: str, found: TagSet) -> Work[None]:
+def read_ini(lines: list[str], file: str, found: TagSet) -> None:
     rows: dict[str, dict[TagPath, list[DeclaredTag]]] = {}
     in_section, misplaced, tables = False, list[int](), list[str]()
     for line, text in enumerate(map(str.strip, lines), 1):
@@ -37,13 +35,9 @@ def reading_ini(lines: list[str], file: str, found: TagSet) -> Work[None]:
                 _redirect(command, _values(value), f"{file}:{line}", found)
             else:
                 _declare(command, _values(value), file, line, rows.setdefault(key, {}), found)
-        if line % _LINES_PER_SLICE == 0:
-            yield line / len(lines)
     kept = [declared for by_tag in rows.values() for same in by_tag.values() for declared in same]
-    for count, declared in enumerate(kept, 1):
+    for declared in kept:
         found.add(declared)
-        if count % _LINES_PER_SLICE == 0:
-            yield None
     if misplaced:
         cause = "rows outside a GameplayTags section are loaded here, but the engine skips them"
         found.remark(f"{file}:{misplaced[0]}", cause)

@@ -1,23 +1,43 @@
 """Declared tags as the phases of a new match."""
 
-from pathlib import Path
+import re
 
-from debugger.formats.importing import Found, ImportOptions, importing, listed
-from debugger.formats.tags.declared import phases_under, proposed_roots
-from debugger.formats.tags.sources import reading_tags
+from debugger.formats.importing import Found, ImportOptions, imported, listed
+from debugger.formats.progress import Progress
+from debugger.formats.sample import Fit, Sample
+from debugger.formats.tables.reading import FEED_TITLE
 from debugger.formats.text import name_of
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.tags import tag_path
-from debugger.model.basics.work import Work
 from debugger.model.document.document import Document
 from debugger.model.document.flow_rules import Phase, PhaseRules
 from debugger.model.document.match import Match
 
+_DECLARATION = re.compile(
+    r"^[ \t]*(?:[-+.!]?(?:Restricted)?GameplayTag(?:List|Redirects)[ \t]*=|\[/Script/|#[ \t]*include\b)"
+    r"|^[^\n\[]{0,200}UE_DEFINE_GAMEPLAY_TAG",
+    re.I | re.M,
+)
+_TAG_TITLE = re.compile(r'(?:^|[,;\t]) *"?Tag"? *(?:[,;\t]|$)', re.I)
+_LINES_SEARCHED = 30
 
-def reading_phases(path: Path, options: ImportOptions) -> Work[list[Found]]:
+
+def fit_of_tags(sample: Sample) -> Fit:
+    """A project folder, an ini or C++ file, or a table that has a Tag column and is no feed."""
+    lines = [line for line in sample.head.split("\n") if line.strip()][:_LINES_SEARCHED]
+    has_header = any(_TAG_TITLE.search(line) and not FEED_TITLE.search(line) for line in lines)
+    return Fit.SURE if sample.is_folder or has_header or _DECLARATION.search(sample.head) else Fit.NO
+
+
+def read_phases(sample: Sample, options: ImportOptions, progress: Progress) -> list[Found]:
+    """A match with no inputs, whose phases are the tags under the chosen or proposed roots."""
+    # Every launch loads the table of importers, and most read no tags.
+    from debugger.formats.tags.declared import phases_under, proposed_roots
+    from debugger.formats.tags.sources import read_tags
+
     if options.rules is not None:
         raise InputError("tags hold nothing to replay under --rules")
-    found = yield from reading_tags(path)
+    found = read_tags(sample.path, progress)
     tags = found.in_order()
     roots = options.phase_roots or proposed_roots(declared.tag for declared in tags)
     if not roots:
@@ -32,5 +52,5 @@ def reading_phases(path: Path, options: ImportOptions) -> Work[list[Found]]:
         remarks.append(
             f"The phases are taken to be the tags under {listed(roots)}; --phase-root picks others."
         )
-    match = Match(name=name_of(path.resolve()), phases=PhaseRules(tags=phases))
-    return [(yield from importing(Document(match), remarks, None))]
+    match = Match(name=name_of(sample.path.resolve()), phases=PhaseRules(tags=phases))
+    return [(imported(Document(match), remarks, None))]

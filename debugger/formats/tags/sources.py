@@ -7,18 +7,19 @@ from io import StringIO
 from itertools import islice
 from pathlib import Path
 
+from debugger.formats.decoding import DOUBT
+from debugger.formats.progress import Progress, no_progress
 from debugger.formats.properties.struct_text import unquoted
+from debugger.formats.sample import HEAD_BYTES
 from debugger.formats.tables.columns import ROWS_SEARCHED
 from debugger.formats.tables.rows import Row, delimiter_of, is_comment, rows_of
 from debugger.formats.tags.declared import DeclaredTag, TagSet
-from debugger.formats.tags.ini import reading_ini
-from debugger.formats.text import HEAD_BYTES, encoding_of, naming_file, read_bytes
+from debugger.formats.tags.ini import read_ini
+from debugger.formats.text import naming_file, read_text
 from debugger.model.basics.errors import InputError
-from debugger.model.basics.work import Work
 
 _SKIPPED_FOLDERS = frozenset({"saved", "intermediate", "binaries", "deriveddatacache"})
 _SUFFIXES = frozenset({".ini", ".csv", ".cpp", ".h", ".hpp", ".inl", ".cc"})
-_STEPS_PER_SLICE = 300
 _STRING = r'"(?:[^"\\\n]|\\.)*+"'
 _TEXT = rf"(?:TEXT\s*\(\s*)?((?:{_STRING}\s*)++)\)?"
 # A string that is never closed still ends at its line, or it would be searched again from each quote in it.
@@ -31,14 +32,14 @@ _INI_KEY = re.compile(
 )
 
 
-def reading_tags(path: Path) -> Work[TagSet]:
+def read_tags(path: Path, progress: Progress = no_progress) -> TagSet:
     """At least one tag or redirect, or an InputError that names the file."""
     found = TagSet()
     with naming_file(path):
         if path.is_dir():
-            yield from _reading_project(path, found)
+            _read_project(path, found, progress)
         else:
-            yield from _reading_file(path, path.name, found, in_project=False)
+            _read_file(path, path.name, found, in_project=False)
         if not found.tags and not found.redirects:
             wanted = "GameplayTagList rows, a table with a Tag column, or UE_DEFINE_GAMEPLAY_TAG"
             raise InputError(
@@ -47,46 +48,43 @@ def reading_tags(path: Path) -> Work[TagSet]:
     return found
 
 
-def _reading_project(folder: Path, found: TagSet) -> Work[None]:
+def _read_project(folder: Path, found: TagSet, progress: Progress) -> None:
     files: list[Path] = []
     for parent, folders, names in os.walk(folder):
         folders[:] = [name for name in folders if name.lower() not in _SKIPPED_FOLDERS and name[0] != "."]
         files += [Path(parent, name) for name in names if name[name.rfind(".") :].lower() in _SUFFIXES]
-        yield None
     for place, path in enumerate(sorted(files)):
         name = path.relative_to(folder).as_posix()
         try:
-            for _ in _reading_file(path, name, found, in_project=True) if path.is_file() else ():
-                yield None
+            if path.is_file():
+                _read_file(path, name, found, in_project=True)
         except OSError as error:
             found.remark(name, f"it could not be read: {error.strerror}")
         except InputError as error:
             found.remark(name, str(error))
-        yield place / len(files)
+        progress((place + 1) / len(files))
 
 
-def _reading_file(path: Path, name: str, found: TagSet, in_project: bool) -> Work[None]:
-    data = read_bytes(path)
-    # Comments in a local code page are common, and must not cost the file's tags.
-    text = data.decode(encoding_of(data), "replace").replace("\r\n", "\n").replace("\r", "\n")
+def _read_file(path: Path, name: str, found: TagSet, in_project: bool) -> None:
+    decoded = read_text(path)
+    text = decoded.whole.replace("\r\n", "\n").replace("\r", "\n")
     if _INI_KEY.search(text) if not in_project or path.suffix.lower() == ".ini" else False:
-        yield from reading_ini(text.split("\n"), name, found)
+        read_ini(text.split("\n"), name, found)
     elif "UE_DEFINE_GAMEPLAY_TAG" in text:
-        yield from _reading_code(text, name, found)
+        _read_code(text, name, found)
     elif (not in_project or path.suffix.lower() == ".csv") and (header := _tag_header(text, in_project)):
-        yield from _reading_table(text, header, name, found)
+        _read_table(text, header, name, found)
     else:
         return
     found.file_count += 1
-    if "\ufffd" in text:
-        line = text.count("\n", 0, text.index("\ufffd")) + 1
-        found.remark(f"{name}:{line}", "some text is not UTF-8, and may be garbled; save the file as UTF-8")
+    if decoded.doubtful_line:
+        found.remark(f"{name}:{decoded.doubtful_line}", DOUBT)
 
 
-def _reading_code(text: str, name: str, found: TagSet) -> Work[None]:
+def _read_code(text: str, name: str, found: TagSet) -> None:
     code = _COMMENT_OR_STRING.sub(lambda m: "\n" * m[0].count("\n") if m[0][0] == "/" else m[0], text)
     line, counted_to = 1, 0
-    for count, macro in enumerate(_MACRO.finditer(code), 1):
+    for macro in _MACRO.finditer(code):
         line, counted_to = line + code.count("\n", counted_to, macro.start()), macro.start()
         if macro[2] is not None:
             tag, comment = (
@@ -95,8 +93,6 @@ def _reading_code(text: str, name: str, found: TagSet) -> Work[None]:
             found.add(DeclaredTag(tag, comment, name, line))
         elif macro[1] is None:
             found.remark(f"{name}:{line}", "a tag whose name is not a plain string is left out")
-        if count % _STEPS_PER_SLICE == 0:
-            yield None
 
 
 def _rows(text: str) -> Iterator[Row]:
@@ -112,15 +108,13 @@ def _tag_header(text: str, in_project: bool) -> Row | None:
     return None
 
 
-def _reading_table(text: str, header: Row, name: str, found: TagSet) -> Work[None]:
+def _read_table(text: str, header: Row, name: str, found: TagSet) -> None:
     titles = [cell.lower().replace(" ", "") for cell in header.cells]
     tag_column = titles.index("tag")
     comment_column = next((titles.index(t) for t in ("devcomment", "comment") if t in titles), None)
-    for count, row in enumerate(_rows(text), 1):
+    for row in _rows(text):
         if row.line > header.line and row.cells != header.cells:
             tag = re.sub(r'^\(TagName="(.*)"\)$', r"\1", row.cell(tag_column))
             # A comment's row may have been moved about with the columns, so it need not start the line.
             if not (tag.startswith("//") or is_comment(row)):
                 found.add(DeclaredTag(tag, row.cell(comment_column), name, row.line))
-        if count % _STEPS_PER_SLICE == 0:
-            yield None

@@ -3,10 +3,11 @@
 from functools import partial
 from pathlib import Path
 
+from debugger.formats.importers import importer_for
 from debugger.formats.importing import NO_OPTIONS, ImportOptions
-from debugger.formats.kinds import kind_of
 from debugger.formats.logs.worlds import NO_ELIMINATIONS
-from debugger.formats.text import head_of, naming_file
+from debugger.formats.sample import sample_of
+from debugger.formats.text import naming_file
 from debugger.model.basics.errors import InputError
 from debugger.views.files.state import state_of
 from debugger.views.frame.asking import ask_for_file
@@ -25,8 +26,9 @@ def ask_to_follow(shell: Shell) -> None:
 
 def follow_path(shell: Shell, path: Path, options: ImportOptions = NO_OPTIONS) -> Following:
     with naming_file(path):
-        is_new = not path.exists() or (path.is_file() and head_of(path).count("\n") < _LINES_TO_TELL)
-        if not is_new and kind_of(path) != "log":
+        sample = sample_of(path) if path.exists() else None
+        can_tell = sample and (sample.is_folder or sample.head.count("\n") >= _LINES_TO_TELL)
+        if sample and can_tell and importer_for(sample).kind != "log":
             raise InputError("only a log can be followed")
     state = state_of(shell)
     state.stop_following()

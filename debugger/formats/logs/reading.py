@@ -1,0 +1,38 @@
+"""The importer of Unreal logs."""
+
+import re
+
+from debugger.formats.importing import Found, ImportOptions
+from debugger.formats.progress import Progress
+from debugger.formats.sample import Fit, Sample
+from debugger.formats.text import name_of
+from debugger.model.basics.errors import InputError
+
+_LOG = re.compile(
+    r"^[ \t]*(?:\[[\d.:\- ]{4,30}\]\[[ \d]+\]|Log[A-Z]\w*: |Log file open)"
+    r"|(?i:\b(?:Beginning|Ended) (?:Game )?Phase:? ?'|BroadcastMessage\(|Bringing World )",
+    re.M,
+)
+_SCANNING_SHARE = 0.9
+
+
+def fit_of_log(sample: Sample) -> Fit:
+    """A log has the engine's line prefix, or a line that Matchscope uses."""
+    return Fit.SURE if _LOG.search(sample.head) else Fit.NO
+
+
+def read_log(sample: Sample, options: ImportOptions, progress: Progress) -> list[Found]:
+    """One match for each world in which something happened. The file is streamed, and may be any size."""
+    # Every launch loads the table of importers, and most read no log.
+    from debugger.formats.logs.worlds import PIECE_BYTES, assemble, scanner_for, why_no_match
+
+    scanner = scanner_for(options)
+    size = max(1, sample.path.stat().st_size)
+    with sample.path.open("rb") as file:
+        while piece := file.read(PIECE_BYTES):
+            scanner.feed(piece)
+            progress(_SCANNING_SHARE * min(1.0, file.tell() / size))
+    scanner.close()
+    if not scanner.matches:
+        raise InputError(why_no_match(scanner))
+    return [assemble(scanner.so_far(world), name_of(sample.path), options) for world in scanner.matches]
