@@ -10,9 +10,6 @@ ROOT = Path(__file__).resolve().parent.parent
 
 
 def main() -> None:
-    modules = (path.relative_to(ROOT).with_suffix("") for path in (ROOT / "debugger").rglob("*.py"))
-    # Commands and features are imported by name, which PyInstaller cannot see.
-    hidden = [f"--hidden-import={'.'.join(m.parts)}" for m in modules if not m.name.startswith("__")]
     unused = [
         f"--exclude-module={name}" for name in ("tkinter", "mypy", "hypothesis", "pytest", "setuptools")
     ]
@@ -30,7 +27,6 @@ def main() -> None:
             "--hide-console=hide-early",
             "--noconfirm",
             "--log-level=WARN",
-            *hidden,
             *unused,
         ]
     )

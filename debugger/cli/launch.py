@@ -1,6 +1,5 @@
 """Opens the window. A double-click or a bare file name comes here without the cost of parsing options."""
 
-from importlib import import_module
 from pathlib import Path
 
 from debugger.cli import display
@@ -22,7 +21,8 @@ def launch(
     # Starting up makes nothing to collect. `run_window` turns the collector on once it has.
     with collector_paused():
         # Once loaded, PySide reads the source of every module imported after it; numpy has hundreds.
-        import_module("debugger.model.recording.recorder")
+        import debugger.model.recording.recorder  # noqa: F401
+
         display.require_display()
         from debugger.views.application import run_window
 

@@ -4,30 +4,23 @@ import gc
 import io
 import os
 import sys
-from importlib import import_module
+from collections.abc import Callable
 from pathlib import Path
+from typing import Literal, assert_never, get_args
 
 from debugger.model.basics.errors import InputError
 from debugger.version import __version__
 
-# Each is the function `command` of the module in `cli.commands`, imported only when it is asked for.
-COMMANDS = {
-    "open": "open_window",
-    "run": "run",
-    "screenshot": "screenshot",
-    "import": "import_matches",
-    "tags": "tags",
-    "check": "check",
-    "minimize": "minimize",
-    "explore": "explore",
-    "sweep": "sweep",
-}
+Command = Literal["open", "run", "screenshot", "import", "tags", "check", "minimize", "explore", "sweep"]
+COMMANDS: tuple[Command, ...] = get_args(Command)
 _HELP = "A debugger and editor for Unreal match rules. With no command, `matchscope [FILE]` opens the window."
 
 
 def main() -> None:
     if getattr(sys, "frozen", False):
-        import_module("multiprocessing").freeze_support()
+        from multiprocessing import freeze_support
+
+        freeze_support()
     for stream in (sys.stdout, sys.stderr):
         # Windows would write its code page to a pipe, and fail on names outside it.
         if isinstance(stream, io.TextIOWrapper):
@@ -60,7 +53,7 @@ def _dispatch(arguments: list[str]) -> int:
     if first == "--version":
         print(f"matchscope {__version__}")
     elif first in COMMANDS:
-        _parse_and_run([first], arguments)
+        _parse_and_run([name for name in COMMANDS if name == first], arguments)
     elif first in ("--help", "-h"):
         _parse_and_run(list(COMMANDS), arguments)
     elif len(arguments) > 1 or first.startswith("-"):
@@ -72,7 +65,7 @@ def _dispatch(arguments: list[str]) -> int:
     return 0
 
 
-def _parse_and_run(names: list[str], arguments: list[str]) -> None:
+def _parse_and_run(names: list[Command], arguments: list[str]) -> None:
     import typer
 
     application = typer.Typer(
@@ -82,5 +75,47 @@ def _parse_and_run(names: list[str], arguments: list[str]) -> None:
     )
     application.callback(help=_HELP)(lambda: None)
     for name in names:
-        application.command(name)(import_module(f"debugger.cli.commands.{COMMANDS[name]}").command)
+        application.command(name)(_command(name))
     application(args=arguments, prog_name="matchscope")
+
+
+def _command(name: Command) -> Callable[..., object]:
+    """Only the command that is asked for is imported, so that each starts quickly."""
+    match name:
+        case "open":
+            from debugger.cli.commands import open_window
+
+            return open_window.command
+        case "run":
+            from debugger.cli.commands import run
+
+            return run.command
+        case "screenshot":
+            from debugger.cli.commands import screenshot
+
+            return screenshot.command
+        case "import":
+            from debugger.cli.commands import import_matches
+
+            return import_matches.command
+        case "tags":
+            from debugger.cli.commands import tags
+
+            return tags.command
+        case "check":
+            from debugger.cli.commands import check
+
+            return check.command
+        case "minimize":
+            from debugger.cli.commands import minimize
+
+            return minimize.command
+        case "explore":
+            from debugger.cli.commands import explore
+
+            return explore.command
+        case "sweep":
+            from debugger.cli.commands import sweep
+
+            return sweep.command
+    assert_never(name)

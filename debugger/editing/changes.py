@@ -3,24 +3,25 @@
 from typing import Any
 
 from msgspec import Struct
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
-from debugger.editing.fresh import first_phase, fresh_record, fresh_value
+from debugger.editing.fresh import first_accolade, first_phase, fresh_record, fresh_value
 from debugger.editing.phases import PHASES, rename_tag
 from debugger.editing.properties import Property
 from debugger.editing.references import following
 from debugger.editing.rotation import angles_of, quaternion_of
-from debugger.editing.typed import accolade_tags
 from debugger.model.basics.errors import InputError
+from debugger.model.document.checks import Bounded
 from debugger.model.document.document import Document
 from debugger.model.document.flow_rules import Observer, Trigger
 from debugger.model.document.inputs import SetValue
 from debugger.model.document.match import Match, value_at, with_value_at
+from debugger.model.document.shapes import Shape, fields_of
 from debugger.model.document.tunables import find_tunable
+from debugger.model.document.validation import check_tag
 from debugger.model.document.walk import rewritten
 
 PLAYERS = ("match", "players")
-_DECLARED_TAGS = (PHASES, ("match", "chains", "accolades"))
 _FIRST_SCORE = 10
 
 
@@ -31,7 +32,10 @@ def changed(document: Document, prop: Property, value: Any) -> Document:
     path = prop.path
     if prop.is_key:
         return _with_key_renamed(document, prop, value)
-    if path[:3] in _DECLARED_TAGS and path[4:] == ("tag",):
+    if prop.shape.role == "tag":
+        check_tag(value)
+    # Only a declaration renames. Any other tag, an accolade's too, is a mention, and changes alone.
+    if path[:3] == PHASES and path[4:] == ("tag",):
         return rename_tag(document, prop.value, value)
     if path[:-1] == PLAYERS:
         return rewritten(document, "player", lambda name: value if name == prop.value else name)
@@ -45,6 +49,8 @@ def changed(document: Document, prop: Property, value: Any) -> Document:
         path, value = path[:-1], _listening_for(document.match, owner, value)
     elif isinstance(owner, SetValue) and path[-1] == "name":
         path, value = path[:-1], _setting(document.match, owner, value)
+    elif isinstance(owner, Bounded) and path[-1] in ("at_least", "at_most"):
+        path, value = path[:-1], _bounded(owner, str(path[-1]), value)
     return following(document, with_value_at(document, path, value))
 
 
@@ -73,19 +79,36 @@ def _with_key_renamed(document: Document, prop: Property, new: str | int) -> Doc
 
 
 def _converted(match: Match, record: Struct, record_type: type[Struct]) -> Any:
-    """A new kind of action that keeps whatever the two kinds mean alike."""
-    old, new = asdict(record), fresh_record(match, record_type)
-    shared = [
-        name for name in ("at", "muted", "line", "id", "tag", "drop") if name in old and hasattr(new, name)
-    ]
-    return replace(new, **{name: old[name] for name in shared})
+    """Another kind of record that keeps whatever the two kinds mean alike."""
+    old_fields = fields_of(type(record))
+    kept = {
+        name: getattr(record, name)
+        for name, field in fields_of(record_type).items()
+        if name in old_fields and _meaning(field.shape) == _meaning(old_fields[name].shape)
+    }
+    return replace(fresh_record(match, record_type), **kept)
+
+
+def _meaning(shape: Shape) -> object:
+    return shape.form, shape.role, shape.names, shape.optional, shape.choices, shape.records
+
+
+def _bounded(count: Bounded, name: str, value: int | None) -> Bounded:
+    """A bound that passes the other takes it along, so the two can be typed in either order."""
+    bounds = {"at_least": count.at_least, "at_most": count.at_most, name: value}
+    least, most = bounds.values()
+    if least is None and most is None:
+        raise InputError("a count needs a minimum, a maximum or both")
+    if least is not None and most is not None and least > most:
+        bounds = dict.fromkeys(bounds, value)
+    return replace(count, **bounds)
 
 
 def _listening_for(match: Match, observer: Observer, when: Trigger) -> Observer:
     if when == "score":
         return replace(observer, when=when, tag=None, count=_FIRST_SCORE, match="exact", reason=None)
     if when == "message":
-        tag = next(iter(accolade_tags(match)), "Accolade.DoubleKill")
+        tag = first_accolade(match)
     else:
         tag = observer.tag if observer.tag and observer.when != "message" else first_phase(match)
     return replace(observer, when=when, tag=tag, count=None, reason=None)

@@ -5,9 +5,9 @@ from typing import Any
 from msgspec.structs import replace
 
 from debugger.editing.changes import PLAYERS
-from debugger.editing.fresh import fresh_item, fresh_key, unused
+from debugger.editing.fresh import fresh_item, fresh_key, taken_names, unused
 from debugger.editing.phases import PHASES, delete_phase
-from debugger.editing.properties import Property, property_at
+from debugger.editing.properties import Property, key_of, property_at
 from debugger.editing.references import following
 from debugger.model.basics.errors import InputError
 from debugger.model.document.document import Document
@@ -22,18 +22,18 @@ Placed = tuple[Document, FieldPath]
 
 def with_new_item(document: Document, holder: Property, cursor_seconds: float = 0.0) -> Placed:
     is_bookmark = holder.path == ("notes", "bookmarks")
-    item = Bookmark(cursor_seconds) if is_bookmark else fresh_item(document.match, holder)
+    item = Bookmark(cursor_seconds) if is_bookmark else fresh_item(document, holder)
     return _inserted(document, holder, len(holder.value), item)
 
 
 def duplicated(document: Document, item: Property) -> Placed:
     holder, copy, step = property_at(document, item.path[:-1]), item.value, item.path[-1]
     if isinstance(copy, Phase | Accolade):
-        copy = replace(copy, tag=unused(copy.tag, (other.tag for other in holder.value)))
+        copy = replace(copy, tag=unused(copy.tag, taken_names(document, "tag")))
     elif item.shape.role == "player":
-        copy = unused(copy, collected(document.match, "player"))
+        copy = unused(copy, taken_names(document, "player"))
     if isinstance(step, str):
-        key = unused(step, holder.value)
+        key = unused(step, [*holder.value, *taken_names(document, key_of(item).shape.role)])
         return with_value_at(document, (*holder.path, key), copy), (*holder.path, key)
     return _inserted(document, holder, step + 1, copy)
 
@@ -60,6 +60,8 @@ def without_item(document: Document, item: Property) -> Document:
     if isinstance(items, dict):
         left = {key: value for key, value in items.items() if key != step}
         return following(document, with_value_at(document, holder, left))
+    if item.holder is not None and len(items) <= item.holder.fewest:
+        raise InputError(f"this list needs at least {item.holder.fewest}")
     place = int(step)
     after = with_value_at(document, holder, items[:place] + items[place + 1 :])
     return following(
@@ -69,7 +71,7 @@ def without_item(document: Document, item: Property) -> Document:
 
 def _inserted(document: Document, holder: Property, place: int, item: Any) -> Placed:
     if holder.shape.form == "map":
-        path = (*holder.path, fresh_key(holder))
+        path = (*holder.path, fresh_key(document, holder))
         return with_value_at(document, path, item), path
     after = with_value_at(document, holder.path, (*holder.value[:place], item, *holder.value[place:]))
     after = following(document, after, holder.path[1:], lambda old: int(old) + (int(old) >= place))

@@ -5,7 +5,6 @@ from msgspec.structs import replace
 from debugger.editing.references import following
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.tags import leaf_of, matches, same_tag, tag_path
-from debugger.model.basics.wording import counted
 from debugger.model.document.document import Document
 from debugger.model.document.flow_rules import Observer, Phase
 from debugger.model.document.inputs import EndPhase, Input, StartPhase
@@ -78,8 +77,8 @@ def delete_phase(document: Document, tag: str) -> Document:
     document = replace(document, match=match)
     observers = [_observer_without(observer, tag) for observer in match.observers]
     document = _keeping(document, ("observers",), observers)
-    phases = [None if gone(p.tag) else replace(p, next=kept(p.next)) for p in match.phases.tags]
-    return _keeping(document, PHASES[1:], phases)
+    phases = [replace(phase, next=None) if gone(phase.next) else phase for phase in match.phases.tags]
+    return _keeping(document, PHASES[1:], [None if gone(phase.tag) else phase for phase in phases])
 
 
 def _keeping(
@@ -99,7 +98,7 @@ def _observer_without(observer: Observer, tag: str) -> Observer | None:
     action = _without(observer.do, tag)
     if action is None or any(mention and matches(mention, tag) for mention in (heard, observer.during)):
         return None
-    return replace(observer, do=action)
+    return observer if action == observer.do else replace(observer, do=action)
 
 
 def _without(action: Input, tag: str) -> Input | None:
@@ -109,13 +108,3 @@ def _without(action: Input, tag: str) -> Input | None:
         left = ((nested, _without(nested.do, tag)) for nested in action.nested)
         return replace(action, nested=tuple(replace(nested, do=do) for nested, do in left if do is not None))
     return action
-
-
-def losses(before: Match, after: Match) -> str:
-    """What an edit deleted, as "2 phases, 1 observer"."""
-    counts = {
-        "phase": len(before.phases.tags) - len(after.phases.tags),
-        "observer": len(before.observers) - len(after.observers),
-        "input": len(before.inputs) - len(after.inputs),
-    }
-    return ", ".join(counted(count, noun) for noun, count in counts.items() if count > 0)

@@ -38,6 +38,11 @@ class Property:
         return self.shape.form in ("list", "map")
 
     @property
+    def can_grow(self) -> bool:
+        """Whether the user may add an item to it."""
+        return self.is_container and self.enabled and not self.shape.is_fixed
+
+    @property
     def is_switchable(self) -> bool:
         """Whether it is a group of values that can be left out as a whole."""
         return self.shape.optional and self.shape.form in ("record", "numbers")
@@ -46,12 +51,12 @@ class Property:
     def can_reset(self) -> bool:
         """A list that starts empty is not reset: its items are deleted one by one, with their references."""
         differs = self.default is not NODEFAULT and self.value != self.default
-        is_time = self.path[-1:] == ("at",)
+        is_time = self.path[-1:] == ("at",) and not self.shape.absent
         return self.enabled and differs and not is_time and not (self.is_container and not self.default)
 
 
 def property_at(document: Document, path: FieldPath) -> Property:
-    found = Property((), record_shape(Document), document)
+    found = Property((), record_shape(type(document)), document)
     for step in path:
         found = child_of(found, step)
     return found
@@ -66,7 +71,8 @@ def child_of(parent: Property, step: str | int) -> Property:
         value = getattr(parent.value, field.name)
         return Property(path, field.shape, value, field.shape.title, field.default, enabled)
     title = str(step + 1) if shape.key is None and isinstance(step, int) else str(step)
-    return Property(path, shape.item, parent.value[step], title, enabled=parent.enabled, holder=shape)
+    holder = None if shape.is_fixed else shape
+    return Property(path, shape.item, parent.value[step], title, enabled=parent.enabled, holder=holder)
 
 
 def steps_in(parent: Property) -> list[str | int]:
@@ -99,14 +105,21 @@ def parts_of(row: Property) -> list[Property]:
 
 
 def _field_order(record: Struct) -> list[str]:
-    return sorted(fields_of(type(record)), key=lambda name: name != "at" or not isinstance(record, InputBase))
+    """A time comes first. A record that is one of several kinds comes last, since its own rows follow it."""
+    fields = fields_of(type(record))
+    return sorted(fields, key=lambda name: (name != "at", len(fields[name].shape.records) > 1))
 
 
 def _applies(parent: Property, name: str) -> bool:
     record = parent.value
     if isinstance(record, InputBase):
-        is_observers = parent.path[:2] == ("match", "observers") and len(parent.path) == 4
-        hidden = {"id": True, "at": record.at is None, "line": record.line is None, "muted": is_observers}
+        is_action = record.at is None
+        hidden = {
+            "id": True,
+            "at": is_action,
+            "line": record.line is None,
+            "muted": is_action and not record.muted,
+        }
     elif isinstance(record, Observer):
         scores = record.when == "score"
         hidden = {"tag": scores, "match": scores, "count": not scores, "reason": record.when != "phase_end"}

@@ -6,6 +6,7 @@ from typing import Any
 
 from debugger.editing.properties import Property
 from debugger.model.basics.errors import InputError
+from debugger.model.basics.tags import lineage
 from debugger.model.basics.wording import parse_decimal
 from debugger.model.document.document import Document
 from debugger.model.document.inputs import PLAYER_KIND
@@ -30,7 +31,7 @@ def parsed(shape: Shape, text: str) -> Any:
     if shape.optional and not text.strip():
         return None
     if shape.form == "text":
-        return text.strip()
+        return parse_whole(text) if shape.takes_number and _WHOLE.fullmatch(text.strip()) else text.strip()
     text = text.strip().removesuffix(shape.unit).strip()
     if shape.optional and text.casefold() == "none":
         return None
@@ -58,12 +59,20 @@ def suggestions(document: Document, prop: Property) -> list[str]:
     match = document.match
     if prop.path[:3] == ("match", "phases", "tags") and prop.path[-1] == "tag":
         return []
-    if prop.holder is not None and prop.holder.form == "list":
+    if prop.shape.names == "accolade":
+        return accolade_tags(match)
+    if prop.shape.names == "none" or (prop.holder is not None and prop.holder.form == "list"):
         return []
     owner = value_at(document, prop.path[:-1])
     hears_message = prop.path[-1] == "tag" and getattr(owner, "when", "") == "message"
     is_accolade = prop.path[:2] == ("match", "chains") and prop.path[2] != "during"
-    return accolade_tags(match) if hears_message or is_accolade else names_for(match, "tag")
+    if hears_message or is_accolade:
+        return accolade_tags(match)
+    phases = names_for(match, "tag")
+    if "match" not in prop.path[:1]:
+        # A check may also name a tag above the phases.
+        phases += [parent for tag in phases for parent in lineage(tag)]
+    return list(dict.fromkeys(phases))
 
 
 def completed(text: str, tags: list[str]) -> str:

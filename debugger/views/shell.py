@@ -21,6 +21,7 @@ from debugger.workspace.tuning import Tuning
 from debugger.workspace.workspace import Workspace
 
 Place = Literal["phases", "chains", "pool", "events", "ruler"]
+WindowMaker = Callable[[QSettings, Path, tuple[int, int]], "Shell"]
 _STATUS_MILLISECONDS = 6000
 
 
@@ -38,12 +39,16 @@ class Shell(QObject):
     closing = Signal()
     files_dropped = Signal(object)
 
-    def __init__(self, window: QMainWindow, settings: QSettings, data_folder: Path) -> None:
+    def __init__(
+        self, window: QMainWindow, settings: QSettings, data_folder: Path, open_another: WindowMaker
+    ) -> None:
         super().__init__(window)
         self.window = window
         self.settings = settings
         # For recovery files and the error log; it may not exist yet.
         self.data_folder = data_folder
+        # Makes a second window, with its own settings, data folder and size.
+        self.open_another = open_another
         self.workspace = Workspace(self)
         self.playback = Playback(self.workspace)
         self.tuning = Tuning(self.workspace)

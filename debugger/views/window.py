@@ -1,33 +1,56 @@
 """The main window, which only arranges what the features install."""
 
-from importlib import import_module
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QSettings, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QSizePolicy, QToolBar, QWidget
 
+from debugger.views.chains import feature as chains
+from debugger.views.checks import feature as checks
+from debugger.views.editor import feature as editor
+from debugger.views.events import feature as events
+from debugger.views.files import feature as files
+from debugger.views.flow import feature as flow
+from debugger.views.frame import feature as frame
 from debugger.views.frame.docks import LAYOUTS
 from debugger.views.frame.progress import JobProgress
 from debugger.views.frame.tab_order import move_focus
 from debugger.views.kit.panel import flush
+from debugger.views.lab import feature as lab
+from debugger.views.phases import feature as phases
+from debugger.views.pool import feature as pool
 from debugger.views.shell import Shell
+from debugger.views.transport import feature as transport
+from debugger.views.tuning import feature as tuning
+from debugger.views.why import feature as why
 
 # In this order: the first panel of each slot anchors the layout, and the View menu lists all before it.
 FEATURES = (
-    *("transport", "phases", "events", "chains", "pool", "tuning", "why"),
-    *("lab", "files", "editor", "checks", "frame"),
+    transport.install,
+    phases.install,
+    events.install,
+    chains.install,
+    pool.install,
+    tuning.install,
+    why.install,
+    lab.install,
+    files.install,
+    flow.install,
+    editor.install,
+    checks.install,
+    frame.install,
 )
 
 
 class MainWindow(QMainWindow):
     def __init__(self, settings: QSettings, data_folder: Path, size: tuple[int, int] | None = None) -> None:
         super().__init__()
-        self.shell = shell = Shell(self, settings, data_folder)
+        self.shell = shell = Shell(self, settings, data_folder, _open_another)
         shell.use_theme(str(settings.value("theme", "dark")))
         self._add_bars()
-        for name in FEATURES:
-            import_module(f"debugger.views.{name}.feature").install(shell)
+        for install in FEATURES:
+            install(shell)
         self._restore_geometry(size)
         layout = str(settings.value("layout"))
         shell.docks.use_layout(layout if layout in LAYOUTS else LAYOUTS[0])
@@ -104,3 +127,7 @@ class MainWindow(QMainWindow):
         elif not (isinstance(saved, QByteArray) and self.restoreGeometry(saved)):
             room = self.screen().availableSize()
             self.resize(min(1600, room.width()), min(940, room.height() - 32))
+
+
+def _open_another(settings: QSettings, data_folder: Path, size: tuple[int, int]) -> Shell:
+    return MainWindow(settings, data_folder, size).shell

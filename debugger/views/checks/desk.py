@@ -98,19 +98,19 @@ class Desk(QObject):
         self.checking.choose(problem, repeat)
 
     def ask_breakpoint(self, old: Breakpoint | None = None) -> None:
-        from debugger.views.checks.breakpoint_dialog import BreakpointDialog
+        from debugger.views.checks.dialogs import ask_breakpoint
 
-        BreakpointDialog(self, old).open()
+        ask_breakpoint(self.shell, old, lambda new: self.put_breakpoint(new, old))
 
     def ask_expectation(self, old: Expectation | None = None) -> None:
-        from debugger.views.checks.expectation_dialog import ExpectationDialog
+        from debugger.views.checks.dialogs import ask_expectation
 
-        ExpectationDialog(self, old).open()
+        ask_expectation(self.shell, old, lambda new: self.put_expectation(new, old))
 
     def ask_search(self) -> None:
-        from debugger.views.checks.explore_dialog import ExploreDialog
+        from debugger.views.checks.dialogs import ask_search
 
-        ExploreDialog(self).open()
+        ask_search(self.shell, self.explore)
 
     def check_peers(self) -> None:
         self.checking.check_peers()

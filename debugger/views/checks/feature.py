@@ -9,7 +9,7 @@ from debugger.views.checks.indicators import Indicators
 from debugger.views.checks.offers import offer_checks
 from debugger.views.frame.actions import Action
 from debugger.views.frame.docks import PanelSpec
-from debugger.views.kit.late import late
+from debugger.views.kit.panel import Panel
 from debugger.views.shell import Shell
 
 
@@ -19,21 +19,31 @@ def install(shell: Shell) -> None:
         PanelSpec(
             "problems",
             "Problems",
-            late("checks.problems_panel:ProblemsPanel", desk),
+            partial(_problems_panel, desk),
             "left_bottom",
             in_front=("QA",),
         )
     )
     shell.docks.add(
-        PanelSpec(
-            "checks", "Checks", late("checks.checks_panel:ChecksPanel", desk), "right_top", ("QA",), ("QA",)
-        )
+        PanelSpec("checks", "Checks", partial(_checks_panel, desk), "right_top", ("QA",), ("QA",))
     )
     Indicators(shell, desk.checking)
     shell.menu_providers.append(partial(offer_checks, desk))
     shell.why_extras.append(partial(_problems_of, desk))
     shell.playback.interrupt = lambda _, tick: desk.stop_within(tick)
     _add_actions(desk)
+
+
+def _problems_panel(desk: Desk) -> Panel:
+    from debugger.views.checks.problems_panel import ProblemsPanel
+
+    return ProblemsPanel(desk)
+
+
+def _checks_panel(desk: Desk) -> Panel:
+    from debugger.views.checks.checks_panel import ChecksPanel
+
+    return ChecksPanel(desk)
 
 
 def _problems_of(desk: Desk, focus: Focus) -> list[str]:

@@ -9,45 +9,48 @@ from PySide6.QtWidgets import QWidget
 from debugger.analysis.checks.problems.problem import Problem
 from debugger.model.basics.work import Work
 from debugger.model.document.document import Document
-from debugger.views.checks.desk import Desk
+from debugger.views.frame.progress import JobProgress
 from debugger.views.kit.painting import png_bytes
 from debugger.views.kit.panel import flush
 from debugger.views.kit.theme import current_theme
-from debugger.views.window import MainWindow
+from debugger.views.shell import Shell
+from debugger.workspace.checking import Checking
 from debugger.workspace.jobs import SLICE_SECONDS
 
 _SIZE = 1600, 940
 _LAYOUT_PASSES = 4
 
 
-def picturing(document: Document, problem: Problem) -> Work[bytes]:
+def picturing(opener: Shell, document: Document, problem: Problem) -> Work[bytes]:
     with TemporaryDirectory() as folder:
         settings = QSettings(str(Path(folder, "settings.ini")), QSettings.Format.IniFormat)
         for name, value in (("theme", current_theme().name), ("layout", "QA"), ("reduce_motion", True)):
             settings.setValue(name, value)
-        window = MainWindow(settings, Path(folder), _SIZE)
+        shell = opener.open_another(settings, Path(folder), _SIZE)
+        window = shell.window
         try:
             window.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
             yield None
-            window.shell.workspace.open(document)
+            shell.workspace.open(document)
             window.show()
-            window.shell.docks.reset()
-            yield from _settling(window)
-            desk = window.findChild(Desk)
-            assert desk is not None
-            desk.go_to(problem)
-            yield from _settling(window)
-            window.progress.refresh()
+            shell.docks.reset()
+            yield from _settling(shell)
+            for checking in window.findChildren(Checking):
+                checking.choose(problem)
+            yield from _settling(shell)
+            for progress in window.findChildren(JobProgress):
+                progress.refresh()
             return png_bytes(window.grab())
         finally:
-            window.shell.guards.clear()
+            shell.guards.clear()
             window.close()
             settings.sync()
             window.deleteLater()
 
 
-def _settling(window: MainWindow) -> Work[None]:
-    jobs = window.shell.workspace.jobs
+def _settling(shell: Shell) -> Work[None]:
+    window = shell.window
+    jobs = shell.workspace.jobs
     while jobs.running:
         jobs.hurry(next(iter(jobs.running)), SLICE_SECONDS)
         yield None

@@ -68,7 +68,8 @@ class ReportDialog(Dialog):
         document, problem = self._shown
 
         def saving() -> Work[Path]:
-            return save_report(document, problem, (yield from picturing(document, problem)), parent)
+            picture = yield from picturing(self._shell, document, problem)
+            return save_report(document, problem, picture, parent)
 
         self._work("Drawing the picture…", saving(), lambda folder: self._tell(f"Saved in {folder}"))
 

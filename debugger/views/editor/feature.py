@@ -1,63 +1,45 @@
-"""The editor: its three panels, undo, bookmarks, and the commands that rewrite a match."""
+"""The editor: its panels, undo, and the commands that rewrite a match, each imported on first use."""
 
 from collections.abc import Callable
 from functools import cache, partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt, qVersion
-from PySide6.QtWidgets import QMessageBox
-
 from debugger.model.document.inputs import EndPhase, StartPhase
-from debugger.version import __version__
 from debugger.views.frame.actions import Action
 from debugger.views.frame.docks import PanelSpec
-from debugger.views.kit.late import late
+from debugger.views.kit.panel import Panel
 from debugger.views.kit.widgets import menu_text
 from debugger.views.shell import Shell
-from debugger.views.transport.bookmarks import Bookmarks
 
 if TYPE_CHECKING:
     from debugger.views.editor.match_commands import MatchCommands
 
 
 def install(shell: Shell) -> None:
-    shell.docks.add(PanelSpec("flow", "Flow", late("flow.panel:FlowPanel", shell), "centre_top", ("Design",)))
+    shell.docks.add(PanelSpec("rules", "Rules", partial(_rules_panel, shell), "centre_bottom", ("Design",)))
     shell.docks.add(
-        PanelSpec(
-            "rules", "Rules", late("editor.rules_panel:RulesPanel", shell), "centre_bottom", ("Design",)
-        )
-    )
-    shell.docks.add(
-        PanelSpec(
-            "inputs",
-            "Inputs",
-            late("editor.inputs_panel:InputsPanel", shell),
-            "centre_bottom",
-            ("Design", "QA"),
-        )
+        PanelSpec("inputs", "Inputs", partial(_inputs_panel, shell), "centre_bottom", ("Design", "QA"))
     )
     _add_undo(shell)
-    _add_match_commands(shell, cache(late("editor.match_commands:MatchCommands", shell)))
-    Bookmarks(shell)
-    shell.actions.add(
-        Action(
-            "help.palette",
-            "Command palette…",
-            late("frame.palette:show_commands", shell),
-            "Help",
-            ("Ctrl+K",),
-            10,
-        ),
-        Action(
-            "help.shortcuts",
-            "Keyboard shortcuts",
-            late("frame.palette:show_shortcuts", shell),
-            "Help",
-            ("F1",),
-            10,
-        ),
-        Action("help.about", "About Matchscope", partial(_show_about, shell), "Help", group=90),
-    )
+    _add_match_commands(shell, cache(partial(_match_commands, shell)))
+
+
+def _rules_panel(shell: Shell) -> Panel:
+    from debugger.views.editor.rules_panel import RulesPanel
+
+    return RulesPanel(shell)
+
+
+def _inputs_panel(shell: Shell) -> Panel:
+    from debugger.views.editor.inputs_panel import InputsPanel
+
+    return InputsPanel(shell)
+
+
+def _match_commands(shell: Shell) -> "MatchCommands":
+    from debugger.views.editor.match_commands import MatchCommands
+
+    return MatchCommands(shell)
 
 
 def _add_undo(shell: Shell) -> None:
@@ -117,14 +99,3 @@ def _add_match_commands(shell: Shell, commands: Callable[[], "MatchCommands"]) -
     on_phase("delete", "Delete the selected phase", lambda tag: commands().delete_phase(tag))
     shell.menu_providers.append(lambda menu, target: commands().fill_menu(menu, target))
     shell.drag_kill = lambda kill, tick, gesture: commands().inputs.drag_kill(kill, tick, gesture)
-
-
-def _show_about(shell: Shell) -> None:
-    text = (
-        f"Matchscope {__version__}\n\nA debugger and editor for Unreal match rules: game phases, elimination "
-        f"chains and pooled loot.\n\nQt {qVersion()}. Settings and recovery files are in {shell.data_folder}"
-    )
-    box = QMessageBox(QMessageBox.Icon.NoIcon, "About Matchscope", text, parent=shell.window)
-    box.setTextFormat(Qt.TextFormat.PlainText)
-    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    box.open()

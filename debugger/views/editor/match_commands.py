@@ -8,10 +8,12 @@ from PySide6.QtWidgets import QMenu
 from debugger.analysis.describe import short_tag
 from debugger.analysis.timeline.subjects import Focus, PhaseSubject, drop_of
 from debugger.editing import inputs, phases
+from debugger.editing.side_effects import side_effects
 from debugger.editing.typed import completed, names_for, parse_whole
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.tags import leaf_of, lineage, matches, parent_of
 from debugger.model.basics.wording import clock
+from debugger.model.document.document import Document
 from debugger.model.document.inputs import PLAYER_KIND, ClaimLoot, Elimination, EndPhase, FlagHost, StartPhase
 from debugger.model.document.match import FieldPath
 from debugger.model.engine.events import Event
@@ -19,6 +21,8 @@ from debugger.model.engine.flow.events import Eliminated
 from debugger.model.engine.loot.items import can_claim
 from debugger.model.engine.loot.records import Drop
 from debugger.views.editor.input_commands import InputCommands
+from debugger.views.editor.inputs_panel import InputsPanel
+from debugger.views.editor.rules_panel import RulesPanel
 from debugger.views.kit.prompt import Prompt, Question
 from debugger.views.shell import Shell, Target
 
@@ -95,7 +99,7 @@ class MatchCommands:
         workspace = self._workspace
 
         def answer(new: str) -> None:
-            workspace.edit("Rename phase", phases.rename_tag(workspace.document, tag, new))
+            self._edit_tag("Rename phase", tag, phases.rename_tag(workspace.document, tag, new))
             workspace.select(PhaseSubject(new))
 
         question = Question("Tag", tag, selected_from=len(tag) - len(leaf_of(tag)))
@@ -109,9 +113,8 @@ class MatchCommands:
         parents = [other for other in known if not matches(other, tag)]
 
         def answer(parent: str) -> None:
-            workspace.edit(
-                "Re-parent phase", phases.reparent(workspace.document, tag, completed(parent, parents))
-            )
+            moved = phases.reparent(workspace.document, tag, completed(parent, parents))
+            self._edit_tag("Re-parent phase", tag, moved)
             workspace.select(None)
 
         self._ask(
@@ -119,10 +122,8 @@ class MatchCommands:
         )
 
     def delete_phase(self, tag: str) -> None:
-        before = self._workspace.document
-        self._workspace.edit("Delete phase", phases.delete_phase(before, tag))
+        self._edit_tag("Delete phase", tag, phases.delete_phase(self._workspace.document, tag))
         self._workspace.select(None)
-        self._shell.say(f"Deleted {phases.losses(before.match, self._workspace.match) or 'its mentions'}.")
 
     def edit_phase(self, tag: str) -> None:
         workspace = self._workspace
@@ -131,19 +132,24 @@ class MatchCommands:
         self.show_rule((*phases.PHASES, phases.place_of(workspace.match, tag) or 0, "duration"))
 
     def show_rule(self, path: FieldPath) -> None:
-        from debugger.views.editor.rules_panel import RulesPanel
-
         panel = self._shell.docks.show_panel("rules")
         assert isinstance(panel, RulesPanel)
         panel.show_path(path)
 
     def show_input(self, input_id: int) -> None:
-        from debugger.views.editor.inputs_panel import InputsPanel
-
         panel = self._shell.docks.show_panel("inputs")
         assert isinstance(panel, InputsPanel)
         panel.show_ids({input_id})
         panel.table.setFocus()
+
+    def _edit_tag(self, label: str, tag: str, document: Document) -> None:
+        """Make the edit, and say what it changed besides the tag's own declaration."""
+        before = self._workspace.document
+        place = phases.place_of(before.match, tag)
+        self._workspace.edit(label, document)
+        declaration = None if place is None else (*phases.PHASES, place)
+        others = side_effects(before, self._workspace.document, declaration)
+        self._shell.say(f"{label}: {tag}. {others}".strip())
 
     def _offer_for_tag(self, menu: QMenu, tag: str | None, tick: int) -> None:
         offer = partial(self._shell.offer, menu)

@@ -1,10 +1,11 @@
-"""The View menu: layouts, panels, theme and motion."""
+"""The View menu, with its layouts, panels, theme and motion, and the Help menu."""
 
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import Qt, qVersion
+from PySide6.QtWidgets import QMessageBox, QWidget
 
+from debugger.version import __version__
 from debugger.views.frame.actions import Action
 from debugger.views.frame.docks import LAYOUTS
 from debugger.views.kit.theme import THEMES, current_theme
@@ -35,7 +36,35 @@ def install(shell: Shell) -> None:
         ),
         Action("file.quit", "Quit", shell.window.close, "File", ("Ctrl+Q",), 99),
     )
+    add(
+        Action("help.palette", "Command palette…", partial(_show_commands, shell), "Help", ("Ctrl+K",), 10),
+        Action("help.shortcuts", "Keyboard shortcuts", partial(_show_shortcuts, shell), "Help", ("F1",), 10),
+        Action("help.about", "About Matchscope", partial(_show_about, shell), "Help", group=90),
+    )
     _add_layout_buttons(shell)
+
+
+def _show_commands(shell: Shell) -> None:
+    from debugger.views.frame.palette import show_commands
+
+    show_commands(shell)
+
+
+def _show_shortcuts(shell: Shell) -> None:
+    from debugger.views.frame.palette import show_shortcuts
+
+    show_shortcuts(shell)
+
+
+def _show_about(shell: Shell) -> None:
+    text = (
+        f"Matchscope {__version__}\n\nA debugger and editor for Unreal match rules: game phases, elimination "
+        f"chains and pooled loot.\n\nQt {qVersion()}. Settings and recovery files are in {shell.data_folder}"
+    )
+    box = QMessageBox(QMessageBox.Icon.NoIcon, "About Matchscope", text, parent=shell.window)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    box.open()
 
 
 def _is_layout(shell: Shell, name: str) -> bool:

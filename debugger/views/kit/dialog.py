@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QLayout, QPushButton, QWidget
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLayout, QPushButton, QWidget
 
 from debugger.model.basics.errors import InputError
 from debugger.views.kit.widgets import column, label
@@ -54,45 +54,3 @@ class Dialog(QDialog):
         text = "" if error is None else ": ".join(filter(None, (error.place, error.cause)))
         self.error.setText(text[:1].upper() + text[1:_LONGEST_REASON])
         self.error.setVisible(bool(text))
-
-
-class FormDialog(Dialog):
-    """Labelled fields, and one answer."""
-
-    def __init__(self, parent: QWidget, title: str, verb: str = "OK", heading: str = "") -> None:
-        super().__init__(parent, title)
-        self.setMinimumWidth(440)
-        self._verb, self._heading = verb, heading
-        self.form = QFormLayout()
-        self.form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-
-    def commit(self) -> None:
-        """Act on the answer, or raise InputError."""
-        raise NotImplementedError
-
-    def accept(self) -> None:
-        try:
-            self.commit()
-        except InputError as error:
-            self.show_error(error)
-            self._fit()
-        else:
-            super().accept()
-
-    def set_fields(self, *fields: QWidget) -> None:
-        """Each is labelled with its accessible name."""
-        for field in fields:
-            self.form.addRow(label(field.accessibleName()), field)
-        self.fill(self._heading, [self.form, None], {self._verb: self.accept})
-        fields[0].setFocus()
-
-    def show_rows(self, among: Iterable[QWidget], shown: Iterable[QWidget]) -> None:
-        wanted = list(shown)
-        for field in among:
-            self.form.setRowVisible(field, field in wanted)
-        self.show_error(None)
-        self._fit()
-
-    def _fit(self) -> None:
-        self.form.activate()
-        self.resize(self.width(), max(self.heightForWidth(self.width()), self.sizeHint().height()))

@@ -3,11 +3,12 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QFormLayout, QWidget
 
 from debugger.model.basics.errors import InputError
-from debugger.views.kit.dialog import FormDialog
+from debugger.views.kit.dialog import Dialog
 from debugger.views.kit.text_field import TextField
+from debugger.views.kit.widgets import label
 
 
 class Question(NamedTuple):
@@ -18,18 +19,23 @@ class Question(NamedTuple):
     selected_from: int = 0
 
 
-class Prompt(FormDialog):
+class Prompt(Dialog):
     def __init__(
         self, parent: QWidget, title: str, questions: Sequence[Question], answer: Callable[..., object]
     ) -> None:
         """`answer` is given each field's text, and may raise InputError."""
-        super().__init__(parent, title, heading=title)
+        super().__init__(parent, title)
+        self.setMinimumWidth(440)
         self._answer = answer
         self._selected_from = questions[0].selected_from
         self.fields = [TextField(question.name, question.text, question.offers) for question in questions]
+        form = QFormLayout()
+        form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         for question, field in zip(questions, self.fields, strict=True):
             field.setPlaceholderText("Down shows the choices" if question.offers else "")
-        self.set_fields(*self.fields)
+            form.addRow(label(question.name), field)
+        self.fill(title, [form, None], {"OK": self.accept})
+        self.fields[0].setFocus()
 
     def open(self) -> None:
         super().open()
@@ -37,9 +43,12 @@ class Prompt(FormDialog):
         first = self.fields[0]
         first.setSelection(self._selected_from, len(first.text()) - self._selected_from)
 
-    def commit(self) -> None:
+    def accept(self) -> None:
         try:
             self._answer(*(field.text().strip() for field in self.fields))
         except InputError as error:
             # Its place is one in the match file, which the user has not seen.
-            raise InputError(error.cause) from None
+            self.show_error(InputError(error.cause))
+            self.resize(self.width(), max(self.heightForWidth(self.width()), self.sizeHint().height()))
+        else:
+            super().accept()

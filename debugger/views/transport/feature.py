@@ -9,6 +9,7 @@ from debugger.model.basics.tags import matches
 from debugger.views.frame.actions import Action
 from debugger.views.shell import Shell
 from debugger.views.transport.bar import TransportBar
+from debugger.views.transport.bookmarks import Bookmarks
 from debugger.views.transport.go_to import GoToDialog
 from debugger.workspace.workspace import Workspace
 
@@ -51,6 +52,7 @@ def install(shell: Shell) -> None:
         Action("view.deselect", "Leave the field, or clear the selection", escape, "View", ("Esc",), 30),
     )
     shell.top.insertWidget(0, TransportBar(shell))
+    Bookmarks(shell)
 
 
 def _add_steps(shell: Shell) -> None:

@@ -25,6 +25,7 @@ from debugger.model.engine.flow.events import AccoladeAwarded
 from debugger.views.checks.desk import Desk
 from tests.builders import document, end, kill, sample, show
 from tests.qa_builders import HEALTHY_LOG, RACE_LOG, known, read_log, write_log
+from tests.views.editor.hands import Hands
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -197,20 +198,6 @@ def test_dialogs_give_back_what_they_were_given(window, desk):
     assert desk.checks == checks and desk.workspace.undo.count() == 0
 
 
-def test_a_bad_answer_is_refused_in_place(window, desk):
-    show(window, known("fix-warmup-race"))
-    window.shell.actions.trigger("expect.add")
-    form = dialog(window)
-    form.subject.set_value(PoolCount)
-    form.at.setText("2,5")
-    form.at_most.setText("0")
-    form.accept()
-    assert form.isVisible() and "no more than" in form.error.text()
-    form.at_most.setText("4")
-    form.accept()
-    assert desk.checks.expectations == (ExpectAt(PoolCount("busy", at_least=1, at_most=4), 2.5),)
-
-
 def test_explore_ends_in_a_repro_or_in_what_was_covered(window, desk):
     show(window, known("bug-stale-timer", slice(1)))
     window.shell.actions.trigger("problem.explore")
@@ -221,7 +208,7 @@ def test_explore_ends_in_a_repro_or_in_what_was_covered(window, desk):
     show(window, known("fix-warmup-race"))
     window.shell.actions.trigger("problem.explore")
     form = dialog(window)
-    form.most_added.set_value(1)
+    Hands(window).fill(form.details, "draft.depth", "1")
     form.accept()
     window.settle()
     assert "up to 1 added input was covered" in window.shell.notices.texts["explore"]
@@ -261,11 +248,12 @@ def test_keys_walk_problems_and_their_repeats(qtbot, window, desk):
 def test_something_else_starts_from_the_thing_that_was_clicked(window, desk, entry):
     show(window, sample("deathmatch"))
     for place, subject, field, name in (
-        ("phases", PhaseSubject("GamePhase.PostGame"), "phase", "GamePhase.PostGame"),
+        ("phases", PhaseSubject("GamePhase.PostGame"), "tag", "GamePhase.PostGame"),
         ("chains", PlayerSubject("Dee"), "player", "Dee"),
     ):
         desk.workspace.select(subject)
         right_click(window, place, subject, entry, "Something else")
         form = dialog(window)
-        assert getattr(form, field).isVisible() and getattr(form, field).value() == name
+        record = form.draft.record
+        assert getattr(getattr(record, "that", record), field) == name
         form.reject()

@@ -151,7 +151,7 @@ def test_a_phase_is_added_renamed_reparented_and_deleted_from_its_menu(hands):
     hands.type("Early")
     assert [phase.tag for phase in workspace.match.phases.tags] == ["G.A.Early"]
     choose(hands, "phases", PhaseSubject("G.A"), "Delete")
-    assert hands.window.statusBar().currentMessage() == "Deleted 1 phase, 1 observer, 1 input."
+    assert hands.window.statusBar().currentMessage().endswith("Also deleted 1 phase, 1 observer, 1 input.")
 
 
 def test_bookmarks_and_the_loop_are_set_by_key(hands):

@@ -5,13 +5,13 @@ from typing import Literal, NamedTuple
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter, QPen
 
+from debugger.editing.nouns import item_noun
 from debugger.editing.properties import Property
 from debugger.views.editor.details.outline import Line
 from debugger.views.editor.details.sentences import (
     Piece,
     brief_pieces_of,
     choices_of,
-    item_noun,
     pieces_of,
     shown_text,
 )
@@ -26,7 +26,7 @@ Part = Literal[
 _INDENT, _BUTTON, _GAP, _PADDING = 13, 18, 5, 6
 _TITLE_SHARE, _NARROWEST_TITLES = 0.55, 120
 # A field alone beside its label is at least this wide.
-_ROOMY = {"text": 230, "choice": 130}
+_ROOMY = {"text": 230, "choice": 190}
 
 
 class Spot(NamedTuple):
@@ -69,7 +69,7 @@ def spots_of(line: Line, width: float, titles: float, phases_root: str) -> list[
     if len(pieces) == 1 and pieces[0].part in ("field", "choice"):
         roomy = _ROOMY.get("choice" if pieces[0].part == "choice" else prop.shape.form, 90)
         pieces = [pieces[0]._replace(width=max(pieces[0].width, roomy))]
-    if prop.is_container and prop.enabled:
+    if prop.can_grow:
         text = f"Add {item_noun(prop)}".removesuffix(" item")
         pieces.append(Spot("add", 0, text_width(text) + _BUTTON + 2 * _PADDING, prop, text))
     return spots + _placed(pieces, left, right)

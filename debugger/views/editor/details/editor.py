@@ -2,33 +2,46 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import TypeGuard
 
 from PySide6.QtCore import QEvent, QObject, QPoint, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QSizePolicy, QWidget
 
+from debugger.editing.drafts import Draft
+from debugger.editing.nouns import item_noun
 from debugger.editing.properties import Property, property_at
 from debugger.formats.properties.property_text import has_property_text
 from debugger.model.document.document import Document
 from debugger.views.editor.details.commands import Command
 from debugger.views.editor.details.outline import Line
-from debugger.views.editor.details.sentences import item_noun
+from debugger.views.editor.details.sentences import Piece, pieces_of
 from debugger.views.editor.details.view import DetailsView, explanation
 from debugger.views.kit.offers import Offer, answer_key, key_name, offer_menu, run_for
+from debugger.views.kit.prompt import Prompt, Question
 from debugger.views.kit.widgets import column, label, set_tone
 from debugger.views.shell import Shell
 
 
 class Details(QWidget):
-    def __init__(self, shell: Shell, name: str, roots: Callable[[Document], list[Property]]) -> None:
+    """Edits the open document, or else a draft in a dialog."""
+
+    def __init__(
+        self, shell: Shell, name: str, roots: Callable[[Document], list[Property]], draft: Draft | None = None
+    ) -> None:
         super().__init__()
-        self.view = DetailsView(shell, name, roots)
+        self.view = DetailsView(shell, name, roots, draft or shell.workspace)
         self.footer = label("", "muted", wrap=True)
         # What the footer says of a row that has no description.
         self.hint = ""
         self.error = ""
         self._shell = shell
         self._error_row: int | None = None
+        # Said only while the document is still the one that the edit made.
+        self._side_effects = ""
+        self._edit_result: Document | None = None
+        # In a dialog, Enter accepts.
+        self._edit_keys = ("F2",) if draft else ("Return", "Enter", "F2")
         self.footer.setContentsMargins(8, 0, 8, 2)
         self.footer.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.footer.setMinimumHeight(self.footer.fontMetrics().height() + 2)
@@ -37,11 +50,14 @@ class Details(QWidget):
         self.setLayout(layout)
         self.view.installEventFilter(self)
         self.view.refused.connect(self.show_error)
+        self.view.edit_made.connect(self._show_side_effects)
         self.view.current_changed.connect(self._explain)
         self.view.menu_requested.connect(self._pop_up)
 
     def show_error(self, cause: str) -> None:
-        self.error, self._error_row = cause, self.view.selected
+        self.error = cause
+        self._error_row = self.view.selected
+        self._side_effects = ""
         self._explain()
 
     def clear_error(self) -> None:
@@ -61,10 +77,11 @@ class Details(QWidget):
             return found
         if in_unreal:
             found.append(offer("Paste Unreal text", "Ctrl+V", partial(commands.paste_from_unreal, prop)))
-        if prop.is_container or line.is_item:
-            holder = (
-                prop if prop.is_container else property_at(self._shell.workspace.document, prop.path[:-1])
-            )
+        tags = [piece for piece in pieces_of(prop, line.is_item) if _is_renamable(piece)]
+        if tags:
+            found.append(Offer(f"Rename {tags[0].value} everywhere…", "", partial(self._ask_name, tags[0])))
+        if prop.can_grow or line.is_item:
+            holder = prop if prop.can_grow else property_at(view.edited.document, prop.path[:-1])
             found.append(Offer(f"Add {item_noun(holder)}", "Ins", partial(view.add_to, holder)))
         if line.is_item:
             found.append(offer("Duplicate", "Ctrl+D", partial(commands.duplicate, prop)))
@@ -93,15 +110,16 @@ class Details(QWidget):
                 view.go_to, line.prop.path[:-1] if key == "Left" and line.depth else line.prop.path
             )
         spots = view.inputs_in(row)
-        if key in ("Return", "Enter", "F2"):
+        if key in self._edit_keys:
             first = next((spot for spot in spots if spot.part != "switch"), next(iter(spots), None))
             if first is not None:
                 return partial(view.use, row, first)
-            if line.prop.is_container and line.prop.enabled:
+            if line.prop.can_grow:
                 return partial(view.add_to, line.prop)
             return None if line.is_open is None else partial(view.set_open, line, not line.is_open)
         if key == "Space":
-            return next((partial(view.use, row, spot) for spot in spots if spot.part == "switch"), None)
+            usable = [spot for spot in spots if spot.part == "switch"] or spots
+            return partial(view.use, row, usable[0]) if usable else None
         if len(spots) == 1 and spots[0].part == "field" and _starts_a_value(event, spots[0].prop):
             return partial(self._begin_typing, row, event)
         return None
@@ -120,13 +138,39 @@ class Details(QWidget):
         else:
             menu.popup(at)
 
+    def _ask_name(self, tag: Property) -> None:
+        def rename(new: str) -> None:
+            self.view.commands.rename_everywhere(tag, new)
+            self._show_side_effects(self.view.commands.side_effects)
+
+        question = Question("Tag", tag.value, selected_from=tag.value.rfind(".") + 1)
+        Prompt(self._shell.window, f"Rename {tag.value}, and every mention of it", [question], rename).open()
+
+    def _show_side_effects(self, sentence: str) -> None:
+        self._side_effects = sentence
+        self._edit_result = self.view.edited.document
+        self._error_row = self.view.selected
+        self._explain()
+
     def _explain(self) -> None:
         if self.view.selected != self._error_row:
-            self.error = ""
+            self.error = self._side_effects = ""
         line = self.view.current
         about = "" if line is None else explanation(line.prop)
-        self.footer.setText(f"Not changed: {self.error[:300]}." if self.error else about or self.hint)
-        set_tone(self.footer, "error" if self.error else "muted")
+        if self.error:
+            text, tone = f"Not changed: {self.error[:300]}.", "error"
+        elif self._side_effects and self._edit_result is self.view.edited.document:
+            text, tone = self._side_effects, "warning"
+        else:
+            text, tone = about or self.hint, "muted"
+        self.footer.setText(text)
+        set_tone(self.footer, tone)
+
+
+def _is_renamable(piece: Piece) -> TypeGuard[Property]:
+    if isinstance(piece, str):
+        return False
+    return piece.shape.role == "tag" and bool(piece.value) and piece.path[0] == "match"
 
 
 def _starts_a_value(event: QKeyEvent, prop: Property) -> bool:

@@ -4,8 +4,11 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
+from msgspec import Struct
+
 from debugger.analysis.describe import describe_action, describe_observer
-from debugger.editing.properties import Property, child_of, key_of, parts_of
+from debugger.editing.nouns import counted_items
+from debugger.editing.properties import Property, child_of, key_of, parts_of, steps_in
 from debugger.editing.typed import text_of
 from debugger.model.basics.wording import counted, number, without_root
 from debugger.model.document import inputs
@@ -42,17 +45,6 @@ _ABSENT: dict[str | int, str] = {
     "life_span": "for ever",
     "name": "its tag",
 }
-_ITEM_NOUNS: dict[str | int, str] = {
-    "players": "player",
-    "observers": "observer",
-    "accolades": "accolade",
-    "assets": "asset",
-    "drops": "agent kind",
-    "teams": "team",
-    "waves": "set of waves",
-    "bookmarks": "bookmark",
-    "multipliers": "multiplier",
-}
 
 
 def pieces_of(prop: Property, is_item: bool) -> list[Piece]:
@@ -64,11 +56,11 @@ def pieces_of(prop: Property, is_item: bool) -> list[Piece]:
     if prop.shape.form == "numbers":
         return [*switch, *(piece for part in parts_of(prop) for piece in (part.title, part))]
     if prop.is_container:
-        return [*key, _contents(prop)]
+        return [] if prop.shape.is_fixed else [*key, _contents(prop)]
     if len(prop.shape.records) > 1:
-        return [prop]
+        return [prop, *_essentials(prop)] if is_item else [prop]
     if prop.shape.form == "record":
-        return [*key, *switch, *_SENTENCES.get(type(prop.value), lambda _: [])(prop)]
+        return [*key, *switch, *_SENTENCES.get(type(prop.value), _switches)(prop)]
     return [*key, prop]
 
 
@@ -82,21 +74,18 @@ def brief_pieces_of(prop: Property, phases_root: str) -> list[Piece] | None:
     return [prop, *bare] if prop.is_switchable else list(bare)
 
 
-def item_noun(holder: Property) -> str:
-    if holder.path[-2] == "drops":
-        return "entry"
-    if holder.path[-1] == "tags":
-        return "phase" if holder.shape.form == "list" else "length"
-    is_team = holder.path[-2] == "teams"
-    return "player" if is_team else _ITEM_NOUNS.get(holder.path[-1], "item")
+def kind_words(record_type: type[Struct]) -> str:
+    """What a kind of record is called: its `label`, or else its saved type."""
+    saved_type = str(record_type.__struct_config__.tag).replace("_", " ")
+    return ACTION_WORDS.get(record_type) or str(getattr(record_type, "label", saved_type))
 
 
 def choices_of(prop: Property) -> dict[Any, str]:
     """Each value of a drop-down with its words; empty for any other field."""
     if len(prop.shape.records) > 1:
-        return {record: ACTION_WORDS.get(record, record.__name__) for record in prop.shape.records}
+        return {record: kind_words(record) for record in prop.shape.records}
     values = (None, *prop.shape.choices) if prop.shape.choices and prop.shape.optional else prop.shape.choices
-    words = _CHOICE_WORDS.get(prop.path[-1], {None: "none"})
+    words = prop.shape.words or _CHOICE_WORDS.get(prop.path[-1], {None: "none"})
     return {value: words.get(value, str(value)) for value in values}
 
 
@@ -107,7 +96,7 @@ def shown_text(prop: Property, phases_root: str = "") -> str:
     if prop.shape.form == "flag" or prop.is_switchable:
         return "on" if prop.value else "off"
     if prop.value is None:
-        return _ABSENT.get(prop.path[-1], "none")
+        return prop.shape.absent or _ABSENT.get(prop.path[-1], "none")
     is_declaration = prop.path[1:3] == ("phases", "tags") and prop.path[-1] == "tag"
     if prop.shape.role == "tag" and not is_declaration and prop.value.startswith(f"{phases_root}."):
         return without_root(prop.value, 1)
@@ -120,8 +109,27 @@ def _contents(holder: Property) -> str:
     names = list(holder.value)[:20]
     if holder.path[-2] != "match" and isinstance(holder.value, tuple) and isinstance(names[0], str):
         return ", ".join(names)
-    plurals = {"entry": "entries", "set of waves": "sets of waves"}
-    return counted(len(holder.value), item_noun(holder), plurals.get(item_noun(holder)))
+    return counted_items(len(holder.value), holder)
+
+
+def _essentials(prop: Property) -> list[Piece]:
+    """The row of any kind of record: an action's sentence, or else each plain field that has been set."""
+    if isinstance(prop.value, inputs.InputBase):
+        return _action(prop)
+    pieces: list[Piece] = []
+    for field in (child_of(prop, step) for step in steps_in(prop)):
+        if field.value != field.default and not field.is_container and not field.shape.records:
+            is_number = field.shape.form in ("whole", "number")
+            pieces += [field.title.lower(), field] if is_number else [field]
+    return pieces
+
+
+def _switches(prop: Property) -> list[Piece]:
+    """A record of nothing but flags shows them all in its row."""
+    fields = [child_of(prop, step) for step in steps_in(prop)]
+    if any(field.shape.form != "flag" for field in fields):
+        return []
+    return [piece for field in fields for piece in (field, field.title)]
 
 
 def _fill(prop: Property, template: str) -> list[Piece]:

@@ -8,12 +8,12 @@ from PySide6.QtGui import QMouseEvent, QPainter
 
 from debugger.editing.phases import root_of
 from debugger.editing.properties import Property
-from debugger.editing.typed import suggestions, text_of
+from debugger.editing.typed import text_of
 from debugger.model.basics.errors import InputError
 from debugger.model.document.document import Document
 from debugger.model.document.match import FieldPath
 from debugger.model.recording.recording import Recording
-from debugger.views.editor.details.commands import Command, Commands
+from debugger.views.editor.details.commands import Command, Commands, Edited
 from debugger.views.editor.details.drawing import Spot, paint_spot, spots_of, titles_width
 from debugger.views.editor.details.inline_field import InlineField
 from debugger.views.editor.details.outline import Line, Outline
@@ -30,12 +30,17 @@ _BUTTON_TIPS = {"reset": "Reset to default", "remove": "Delete"}
 class DetailsView(RowView):
     # Why the last edit was refused, or "" once one has gone through.
     refused = Signal(str)
+    # What else an edit changed, as a sentence, or "".
+    edit_made = Signal(str)
     current_changed = Signal()
 
-    def __init__(self, shell: Shell, name: str, roots: Callable[[Document], list[Property]]) -> None:
+    def __init__(
+        self, shell: Shell, name: str, roots: Callable[[Document], list[Property]], edited: Edited
+    ) -> None:
         super().__init__(name, (), lambda row: ())
         self.outline = Outline()
-        self.commands = Commands(shell, self.outline)
+        self.commands = Commands(shell, edited, self.outline)
+        self.edited = edited
         self.field: InlineField | None = None
         self._workspace = shell.workspace
         self._roots = roots
@@ -52,9 +57,9 @@ class DetailsView(RowView):
         return None if self.selected is None else self.outline.lines[self.selected]
 
     def reload(self) -> None:
-        if self.field is not None and self._workspace.document is not self._document:
+        if self.field is not None and self.edited.document is not self._document:
             self.field.dismiss()
-        self._document = self._workspace.document
+        self._document = self.edited.document
         self.outline.rebuild(self._roots(self._document))
         self._titles_width = titles_width(self.outline.lines)
         self.set_rows(len(self.outline.lines), self.outline.row_of(self._path))
@@ -73,6 +78,7 @@ class DetailsView(RowView):
         self.go_to(line.prop.path)
 
     def attempt(self, command: Command) -> bool:
+        self.commands.side_effects = ""
         try:
             path = command()
         except InputError as error:
@@ -83,6 +89,7 @@ class DetailsView(RowView):
             self.reload()
         else:
             self.go_to(path)
+        self.edit_made.emit(self.commands.side_effects)
         return True
 
     def add_to(self, holder: Property) -> None:
@@ -159,9 +166,7 @@ class DetailsView(RowView):
 
     def _type_into(self, row: int, spot: Spot) -> None:
         prop, place = spot.prop, sum(other.left < spot.left for other in self.inputs_in(row))
-        offers = suggestions(self._workspace.document, prop)
-        if prop.path[:-1] == ("match", "players"):
-            offers = []
+        offers = self.commands.suggestions(prop)
         self.field = field = InlineField(
             prop.title,
             text_of(prop),
@@ -169,6 +174,7 @@ class DetailsView(RowView):
             lambda text: self.attempt(partial(self.commands.type_in, prop, text)),
             self.viewport(),
         )
+        field.setPlaceholderText(prop.shape.absent)
         field.closed.connect(partial(self._after_typing, place))
         field.open_over(spot.box(self.row_centre(row).y()).toRect(), self.viewport().width())
         if prop.shape.role == "tag" and not offers:

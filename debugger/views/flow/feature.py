@@ -1,0 +1,18 @@
+"""Docks the Flow panel."""
+
+from functools import partial
+
+from debugger.views.frame.docks import PanelSpec
+from debugger.views.kit.panel import Panel
+from debugger.views.shell import Shell
+
+
+def install(shell: Shell) -> None:
+    shell.docks.add(PanelSpec("flow", "Flow", partial(_flow_panel, shell), "centre_top", ("Design",)))
+
+
+def _flow_panel(shell: Shell) -> Panel:
+    # Imported when first seen, since networkx would slow the launch.
+    from debugger.views.flow.panel import FlowPanel
+
+    return FlowPanel(shell)
