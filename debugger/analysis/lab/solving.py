@@ -19,7 +19,7 @@ AIMS: tuple[Aim, ...] = get_args(Aim)
 TOLERANCE = Fraction(1, 2)
 
 
-class Target(Struct, frozen=True):
+class Goal(Struct, frozen=True):
     aim: Aim = "at least"
     percent: float = 12.0
 
@@ -32,7 +32,7 @@ class Target(Struct, frozen=True):
         return (float(wanted / 100), math.inf) if self.aim == "at least" else (0.0, float(wanted / 100))
 
 
-class Range(Struct, frozen=True):
+class LimitRange(Struct, frozen=True):
     """Limits from `low` up to but not including `high`."""
 
     low: float
@@ -48,27 +48,27 @@ class Range(Struct, frozen=True):
 
 
 class Solution(Struct, frozen=True):
-    ranges: list[Range]
+    ranges: list[LimitRange]
     highest: float
     # The first range in which the rate is highest.
-    peak: Range
+    peak: LimitRange
 
 
-def solve(rates: Steps, target: Target) -> Solution:
+def solve(rates: Steps, target: Goal) -> Solution:
     low, high = target.bounds
     highest = float(rates.values.max())
     meeting = _ranges(rates, (rates.values >= low) & (rates.values <= high))
     return Solution(meeting, highest, _ranges(rates, rates.values == highest)[0])
 
 
-def describe_solution(solution: Solution, target: Target) -> str:
+def describe_solution(solution: Solution, target: Goal) -> str:
     most = f"The most is {percent(solution.highest)}, at {number(solution.peak.choice)} s."
     if solution.ranges:
         return f"Met in {counted(len(solution.ranges), 'range')} of limits.\n{most}"
     return f"No limit gives {target.aim} {number(target.percent)}%.\n{most}"
 
 
-def describe_range(found: Range) -> str:
+def describe_range(found: LimitRange) -> str:
     """Both ends are rounded up, which keeps it true of any limit typed to the millisecond."""
     low = number(_rounded_up(found.low, 3))
     return (
@@ -83,7 +83,7 @@ def _rounded_up(limit: float, decimals: int) -> float:
     return rounded
 
 
-def _ranges(rates: Steps, wanted: Array) -> list[Range]:
+def _ranges(rates: Steps, wanted: Array) -> list[LimitRange]:
     changes = np.flatnonzero(np.diff(wanted, prepend=False, append=False))
     edges = np.append(rates.limits, rates.end)[changes].tolist()
-    return [Range(low, high) for low, high in zip(edges[::2], edges[1::2], strict=True)]
+    return [LimitRange(low, high) for low, high in zip(edges[::2], edges[1::2], strict=True)]

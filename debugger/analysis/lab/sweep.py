@@ -25,7 +25,7 @@ from debugger.model.document.tunables import find_tunable
 Vary = Mapping[str, Sequence[float]]
 
 
-class Row(Struct, frozen=True):
+class SweepRow(Struct, frozen=True):
     values: Values
     # One for each match.
     scores: list[Score]
@@ -38,7 +38,7 @@ class Sweep(Struct, frozen=True):
     vary: dict[str, list[float]]
     measures: list[Measure]
     # The last name changes fastest.
-    rows: list[Row]
+    rows: list[SweepRow]
 
     def telling_measures(self) -> list[Measure]:
         """Those that the sweep moves; if it moves none, all."""
@@ -69,7 +69,7 @@ def sweeping(members: Sequence[Member], vary: Vary, executor: Executor | None = 
     measures, rows = measures_for(members), []
     for values, scores in found.items():
         figures = {measure.key: measure.over(scores) for measure in measures}
-        rows.append(Row(dict(zip(checked, values, strict=True)), scores, figures))
+        rows.append(SweepRow(dict(zip(checked, values, strict=True)), scores, figures))
         yield None
     return Sweep(members, checked, measures, rows)
 
@@ -110,7 +110,7 @@ def _scoring(member: Member, combinations: Sequence[Values]) -> Work[list[Score]
     return naming(member.label, scoring(member.match, combinations))
 
 
-def _row_tree(row: Row) -> dict[str, Any]:
+def _row_tree(row: SweepRow) -> dict[str, Any]:
     accolades = sum((Counter(score.accolades) for score in row.scores), Counter[int]())
     figures = {}
     for key, found in row.figures.items():

@@ -22,7 +22,7 @@ class EventFilter(NamedTuple):
     words: tuple[str, ...] = ()
 
 
-class Row(NamedTuple):
+class EventRow(NamedTuple):
     event: Event
     depth: int
 
@@ -35,7 +35,7 @@ class EventList:
         self.wanted = wanted
         self.loot_ticks = loot_ticks
         self._ticks = np.insert(loot_ticks, loot_ticks.searchsorted(flow_ticks), flow_ticks)
-        self._by_tick: dict[int, list[Row]] = {}
+        self._by_tick: dict[int, list[EventRow]] = {}
         self.opened: int | None = None
         self._extra_rows = 0
 
@@ -54,7 +54,7 @@ class EventList:
         is_later = self.opened is not None and tick > self.opened
         return self._before(tick) + (self._extra_rows if is_later else 0)
 
-    def row(self, place: int) -> Row:
+    def row(self, place: int) -> EventRow:
         tick = self.opened
         if tick is None or place < self.first_row_at(tick):
             tick = int(self._ticks[place])
@@ -69,15 +69,15 @@ class EventList:
     def _before(self, tick: int) -> int:
         return int(self._ticks.searchsorted(np.int32(tick)))
 
-    def _rows_at(self, tick: int) -> list[Row]:
+    def _rows_at(self, tick: int) -> list[EventRow]:
         if tick not in self._by_tick:
             if len(self._by_tick) > 200:
                 self._by_tick.clear()
             self._by_tick[tick] = self._nest(tick)
         return self._by_tick[tick]
 
-    def _nest(self, tick: int) -> list[Row]:
-        rows: list[Row] = []
+    def _nest(self, tick: int) -> list[EventRow]:
+        rows: list[EventRow] = []
         # The chain of causes down to the previous event, each with the depth of what it causes.
         chain: list[tuple[int, int]] = []
         for event in self.recording.events_at(tick):
@@ -87,7 +87,7 @@ class EventList:
             shown = tick == self.opened or _passes(self.recording, event, self.wanted)
             chain.append((event.key, depth + shown))
             if shown:
-                rows.append(Row(event, depth))
+                rows.append(EventRow(event, depth))
         return rows
 
 

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from functools import partial
 
 from debugger.analysis.timeline.subjects import Focus
+from debugger.views.checks.context_menu import offer_checks
 from debugger.views.checks.desk import Desk
 from debugger.views.checks.indicators import Indicators
-from debugger.views.checks.offers import offer_checks
 from debugger.views.frame.actions import Action
 from debugger.views.frame.docks import PanelSpec
 from debugger.views.kit.panel import Panel

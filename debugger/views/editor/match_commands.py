@@ -26,7 +26,7 @@ from debugger.views.editor.rules_panel import RulesPanel
 from debugger.views.kit.prompt import Prompt, Question
 from debugger.views.shell import Shell, Target
 
-Offer = Callable[[str, Callable[[], object]], None]
+AddEntry = Callable[[str, Callable[[], object]], None]
 
 
 class MatchCommands:
@@ -167,7 +167,7 @@ class MatchCommands:
         offer("Move under another tag…", partial(self.ask_to_reparent, tag))
         offer("Delete, with all that depends on it", partial(self.delete_phase, tag))
 
-    def _offer_for_lane(self, offer: Offer, player: str | None, tick: int) -> None:
+    def _offer_for_lane(self, offer: AddEntry, player: str | None, tick: int) -> None:
         players = self._workspace.match.players
         if player in players:
             target = players[(players.index(player) + 1) % len(players)] if len(players) > 1 else None
@@ -175,14 +175,14 @@ class MatchCommands:
             offer(f"Add an elimination by {player} at {self._clock(tick)}", add)
         offer("Add an elimination…", partial(self.ask_for_elimination, tick))
 
-    def _offer_for_drop(self, offer: Offer, focus: Focus) -> None:
+    def _offer_for_drop(self, offer: AddEntry, focus: Focus) -> None:
         drop = self._drop_in(focus)
         if drop is not None and self._can_claim(drop):
             offer(f"Claim its item at {self._clock(None)}", partial(self.claim, focus))
         if drop is not None and self._can_flag(drop):
             offer(f"Flag its host for destruction at {self._clock(None)}", partial(self.flag, focus))
 
-    def _offer_for_input(self, offer: Offer, event: Event) -> None:
+    def _offer_for_input(self, offer: AddEntry, event: Event) -> None:
         ids, is_written = {event.key}, bool(inputs.chosen(self._workspace.match, {event.key}))
         if is_written:
             offer("Edit this input", partial(self.show_input, event.key))

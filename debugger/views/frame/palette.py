@@ -46,28 +46,28 @@ _PANEL_KEYS = {
 }
 
 
-class Entry(NamedTuple):
+class PaletteEntry(NamedTuple):
     label: str
     place: str
     keys: str
     run: Callable[[], object] | None = None
 
 
-def commands(shell: Shell) -> list[Entry]:
+def commands(shell: Shell) -> list[PaletteEntry]:
     workspace = shell.workspace
     entries = [
         _entry(shell, a) for a in _actions(shell) if a.id != "help.palette" and shell.actions.is_enabled(a.id)
     ]
     for tick, note in bookmarks_of(workspace.document):
         label = f"Go to {clock(tick, workspace.match.tick_rate)}  {note}"
-        entries.append(Entry(label, "Bookmark", "", partial(workspace.seek, tick)))
+        entries.append(PaletteEntry(label, "Bookmark", "", partial(workspace.seek, tick)))
     return entries
 
 
-def shortcuts(shell: Shell) -> list[Entry]:
+def shortcuts(shell: Shell) -> list[PaletteEntry]:
     entries = [_entry(shell, action)._replace(run=None) for action in _actions(shell) if action.keys]
     return entries + [
-        Entry(label, place, keys) for place, rows in _PANEL_KEYS.items() for label, keys in rows
+        PaletteEntry(label, place, keys) for place, rows in _PANEL_KEYS.items() for label, keys in rows
     ]
 
 
@@ -77,23 +77,23 @@ def _actions(shell: Shell) -> list[Action]:
     return sorted(actions, key=lambda action: (order.index(action.menu.partition("/")[0]), action.group))
 
 
-def _entry(shell: Shell, action: Action) -> Entry:
+def _entry(shell: Shell, action: Action) -> PaletteEntry:
     keys = ", ".join(
         QKeySequence(key).toString(QKeySequence.SequenceFormat.NativeText) for key in action.keys
     )
-    return Entry(
+    return PaletteEntry(
         action.label, action.menu.replace("/", " › "), keys, partial(shell.actions.trigger, action.id)
     )
 
 
-def ranked(entries: list[Entry], wanted: str) -> list[Entry]:
+def ranked(entries: list[PaletteEntry], wanted: str) -> list[PaletteEntry]:
     """Those that have every word; first a panel of that name, then labels that begin so or have them all."""
     wanted = wanted.casefold().strip()
 
     def has_words(text: str) -> bool:
         return all(word in text.casefold() for word in wanted.split())
 
-    def rank(entry: Entry) -> tuple[bool, ...]:
+    def rank(entry: PaletteEntry) -> tuple[bool, ...]:
         label = entry.label.casefold()
         return label.removeprefix("show ") != wanted, not label.startswith(wanted), not has_words(label)
 
@@ -101,9 +101,9 @@ def ranked(entries: list[Entry], wanted: str) -> list[Entry]:
 
 
 class Palette(Dialog):
-    def __init__(self, shell: Shell, title: str, entries: list[Entry], height: int = 380) -> None:
+    def __init__(self, shell: Shell, title: str, entries: list[PaletteEntry], height: int = 380) -> None:
         super().__init__(shell.window, title, (660, height))
-        self.shown: list[Entry] = []
+        self.shown: list[PaletteEntry] = []
         self._entries = entries
         self.search = QLineEdit(placeholderText="Type to search")
         self.search.setAccessibleName(f"Search the {title.lower()}")

@@ -7,7 +7,7 @@ from PySide6.QtCore import QPoint
 from debugger.analysis.lab.chain_curve import ChainCurve, Grouping, Part
 from debugger.analysis.lab.chain_steps import KILLS
 from debugger.analysis.lab.measures import interval_text, percent
-from debugger.analysis.lab.solving import AIMS, Range, Target, describe_range, describe_solution, solve
+from debugger.analysis.lab.solving import AIMS, Goal, LimitRange, describe_range, describe_solution, solve
 from debugger.analysis.lab.statistics import estimate, examples
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.wording import counted, number, shared_depth, without_root
@@ -32,16 +32,16 @@ _RANGES = [Column("ChainTimeLimit", 0.5), Column("try", 62, "right"), Column("gi
 class CurvePanel(StudyPanel):
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell, "chain-curve.png")
-        self.view, self.length, self.target = VIEWS[0], 2, Target()
+        self.view, self.length, self.target = VIEWS[0], 2, Goal()
         self.part: Part | None = None
-        self.ranges: list[Range] = []
+        self.ranges: list[LimitRange] = []
         self._curve: ChainCurve | None = None
         # What each row of figures is about.
         self._rows: list[tuple[str, int, Part | None]] = []
         self.plot = CurvePlot(shell)
         self.buttons = {v: flat_button(v, partial(self.show_view, v), checkable=True) for v in VIEWS}
         self.aim = flat_choice(
-            "Kind of target", AIMS, lambda place: self._aim(Target(AIMS[place], self.target.percent))
+            "Kind of target", AIMS, lambda place: self._aim(Goal(AIMS[place], self.target.percent))
         )
         self.percent = NumberField("Target, in percent of kills", self._aim_at, "%")
         self.percent.setFixedSize(60, 22)
@@ -182,8 +182,8 @@ class CurvePanel(StudyPanel):
     def _aim_at(self, value: float) -> None:
         if not 0 <= value <= 100:
             raise InputError("a share of kills is from 0 to 100%")
-        self._aim(Target(self.target.aim, value))
+        self._aim(Goal(self.target.aim, value))
 
-    def _aim(self, target: Target) -> None:
+    def _aim(self, target: Goal) -> None:
         self.target = target
         self.request_refresh()

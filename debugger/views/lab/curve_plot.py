@@ -7,7 +7,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QPointF, Qt
 
 from debugger.analysis.lab.chain_curve import ChainCurve, Part, Steps
-from debugger.analysis.lab.solving import Range, Target, solve
+from debugger.analysis.lab.solving import Goal, LimitRange, solve
 from debugger.model.basics.wording import number
 from debugger.model.document.tunables import CHAIN_TIME_LIMIT
 from debugger.model.recording.tracks import Array
@@ -55,7 +55,7 @@ class CurvePlot:
         return self._shell.workspace.match.chains.chain_time_limit
 
     def show_curve(
-        self, curve: ChainCurve | None, length: int, part: Part | None = None, target: Target | None = None
+        self, curve: ChainCurve | None, length: int, part: Part | None = None, target: Goal | None = None
     ) -> None:
         """Moving the limit moves only the marker."""
         theme, limit = current_theme(), self._limit
@@ -72,7 +72,7 @@ class CurvePlot:
         self._value.setPos(limit, 0 if self._small else self.widget.viewRange()[1][1])
 
     def _draw(
-        self, curve: ChainCurve | None, length: int, part: Part | None, target: Target | None, theme: Theme
+        self, curve: ChainCurve | None, length: int, part: Part | None, target: Goal | None, theme: Theme
     ) -> None:
         if self._small:
             style_plot(self.widget, theme)
@@ -121,7 +121,7 @@ class CurvePlot:
         self._histogram.show()
         self._corner.show()
 
-    def _draw_target(self, ranges: list[Range], target: Target, top: float, theme: Theme) -> None:
+    def _draw_target(self, ranges: list[LimitRange], target: Goal, top: float, theme: Theme) -> None:
         seen = [found for found in ranges if found.low < self.reach]
         lefts, rights = [r.low for r in seen], [min(r.high, self.reach) for r in seen]
         self._meeting.setOpts(x0=lefts, x1=rights, height=top, brush=faded(theme.green, 0.14))

@@ -62,19 +62,19 @@ def _choose_pins(shell: Shell) -> None:
 
 
 def _use_open_match(shell: Shell) -> None:
-    from debugger.views.lab.sources import use_open_match
+    from debugger.views.lab.study_choice import use_open_match
 
     use_open_match(shell)
 
 
 def _choose_seeds(shell: Shell) -> None:
-    from debugger.views.lab.sources import choose_seeds
+    from debugger.views.lab.study_choice import choose_seeds
 
     choose_seeds(shell)
 
 
 def _choose_folder(shell: Shell) -> None:
-    from debugger.views.lab.sources import choose_folder
+    from debugger.views.lab.study_choice import choose_folder
 
     choose_folder(shell)
 

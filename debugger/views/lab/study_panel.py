@@ -14,7 +14,7 @@ from debugger.views.kit.painting import font, png_bytes
 from debugger.views.kit.panel import Panel
 from debugger.views.kit.rows import RowView
 from debugger.views.kit.widgets import column, flat_button, label, row
-from debugger.views.lab.sources import SourceChoice
+from debugger.views.lab.study_choice import SourceChoice
 from debugger.views.shell import Shell
 from debugger.workspace.studies import Study, studies_of
 

@@ -7,7 +7,7 @@ from PySide6.QtGui import QPainter, QPen
 
 from debugger.editing.nouns import item_noun
 from debugger.editing.properties import Property
-from debugger.views.editor.details.outline import Line
+from debugger.views.editor.details.outline import OutlineRow
 from debugger.views.editor.details.sentences import (
     Piece,
     brief_pieces_of,
@@ -40,7 +40,7 @@ class Spot(NamedTuple):
         return QRectF(round(self.left) + 0.5, y - ROW_HEIGHT / 2 + 1.5, round(self.width), ROW_HEIGHT - 3)
 
 
-def titles_width(lines: list[Line]) -> float:
+def titles_width(lines: list[OutlineRow]) -> float:
     widths = (
         line.depth * _INDENT + text_width(line.prop.title, "normal" if line.depth else "bold")
         for line in lines
@@ -49,7 +49,7 @@ def titles_width(lines: list[Line]) -> float:
     return max(_NARROWEST_TITLES, max(widths, default=0) + _BUTTON + 3 * _GAP)
 
 
-def spots_of(line: Line, width: float, titles: float, phases_root: str) -> list[Spot]:
+def spots_of(line: OutlineRow, width: float, titles: float, phases_root: str) -> list[Spot]:
     prop, left = line.prop, 4.0 + line.depth * _INDENT
     spots = [] if line.is_open is None else [Spot("expander", left, _BUTTON - 2, prop)]
     left, right = left + _BUTTON - 2, width - _BUTTON - 6
@@ -102,7 +102,7 @@ def _placed(spots: list[Spot], left: float, right: float) -> list[Spot]:
     return placed
 
 
-def paint_spot(painter: QPainter, spot: Spot, line: Line, y: float, theme: Theme) -> None:
+def paint_spot(painter: QPainter, spot: Spot, line: OutlineRow, y: float, theme: Theme) -> None:
     prop, box, middle = spot.prop, spot.box(y), spot.left + spot.width / 2
     faint = mix(theme.muted, theme.panel, 0.55)
     plain, quiet = (theme.text, theme.muted) if prop.enabled else (faint, faint)

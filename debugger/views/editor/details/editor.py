@@ -14,7 +14,7 @@ from debugger.editing.properties import Property, property_at
 from debugger.formats.properties.property_text import has_property_text
 from debugger.model.document.document import Document
 from debugger.views.editor.details.commands import Command
-from debugger.views.editor.details.outline import Line
+from debugger.views.editor.details.outline import OutlineRow
 from debugger.views.editor.details.sentences import Piece, pieces_of
 from debugger.views.editor.details.view import DetailsView, explanation
 from debugger.views.kit.offers import Offer, answer_key, key_name, offer_menu, run_for
@@ -63,7 +63,7 @@ class Details(QWidget):
     def clear_error(self) -> None:
         self.show_error("")
 
-    def offers(self, line: Line) -> list[Offer]:
+    def offers(self, line: OutlineRow) -> list[Offer]:
         view, commands, prop = self.view, self.view.commands, line.prop
 
         def offer(text: str, key: str, command: Command) -> Offer:

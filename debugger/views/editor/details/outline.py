@@ -7,7 +7,7 @@ from debugger.editing.properties import Property, child_of, steps_in
 from debugger.model.document.match import FieldPath
 
 
-class Line(NamedTuple):
+class OutlineRow(NamedTuple):
     prop: Property
     depth: int
     # None when nothing can lie under it.
@@ -21,7 +21,7 @@ class Line(NamedTuple):
 
 class Outline:
     def __init__(self) -> None:
-        self.lines: list[Line] = []
+        self.lines: list[OutlineRow] = []
         self._chosen: dict[FieldPath, bool] = {}
 
     def rebuild(self, roots: list[Property]) -> None:
@@ -47,14 +47,14 @@ class Outline:
     def forget(self) -> None:
         self._chosen.clear()
 
-    def _lines(self, prop: Property, depth: int) -> Iterator[Line]:
+    def _lines(self, prop: Property, depth: int) -> Iterator[OutlineRow]:
         # What a log said is evidence: it can be dropped, but not rewritten.
         is_group = prop.is_container or (prop.shape.form == "record" and prop.path != ("observed",))
         if not prop.value or not is_group:
-            yield Line(prop, depth, None)
+            yield OutlineRow(prop, depth, None)
             return
         is_open = self._chosen.get(prop.path, _opens_by_itself(prop, depth))
-        yield Line(prop, depth, is_open)
+        yield OutlineRow(prop, depth, is_open)
         for step in steps_in(prop) if is_open else ():
             yield from self._lines(child_of(prop, step), depth + 1)
 

@@ -16,7 +16,7 @@ from debugger.model.recording.recording import Recording
 from debugger.views.editor.details.commands import Command, Commands, Edited
 from debugger.views.editor.details.drawing import Spot, paint_spot, spots_of, titles_width
 from debugger.views.editor.details.inline_field import InlineField
-from debugger.views.editor.details.outline import Line, Outline
+from debugger.views.editor.details.outline import Outline, OutlineRow
 from debugger.views.editor.details.sentences import choices_of
 from debugger.views.kit.rows import Cell, RowView
 from debugger.views.kit.theme import current_theme
@@ -53,7 +53,7 @@ class DetailsView(RowView):
         shell.workspace.opened.connect(self.outline.forget)
 
     @property
-    def current(self) -> Line | None:
+    def current(self) -> OutlineRow | None:
         return None if self.selected is None else self.outline.lines[self.selected]
 
     def reload(self) -> None:
@@ -73,7 +73,7 @@ class DetailsView(RowView):
             self.reveal(self.selected)
             self.setCurrentIndex(self.model().index(self.selected, 0))
 
-    def set_open(self, line: Line, is_open: bool) -> None:
+    def set_open(self, line: OutlineRow, is_open: bool) -> None:
         self.outline.set_open(line.prop.path, is_open)
         self.go_to(line.prop.path)
 
