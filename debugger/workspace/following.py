@@ -9,7 +9,7 @@ from debugger.editing.log_merge import Readings
 from debugger.formats.importing import ImportOptions
 from debugger.formats.logs.scanner import World
 from debugger.formats.logs.tail import LogTail
-from debugger.formats.logs.worlds import assemble
+from debugger.formats.logs.worlds import assembling
 from debugger.formats.text import name_of, naming_file
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.work import Work
@@ -85,7 +85,7 @@ class Following(QObject):
             scanner, readings = self._tail.scanner, []
             shown = [world for world in scanner.matches if self._shown and world is self._shown[0]]
             for world in dict.fromkeys(shown + scanner.matches[-1:]):
-                found = assemble(scanner.so_far(world), name_of(self.path), self._options)
+                found = yield from assembling(scanner, world, name_of(self.path), self._options)
                 readings.append((world, found.document))
             return readings
 

@@ -5,10 +5,11 @@ import tracemalloc
 import pytest
 
 from debugger.formats.importing import NO_OPTIONS
-from debugger.formats.logs.worlds import assemble, scanner_for
+from debugger.formats.logs.worlds import assembling, scanner_for
 from debugger.formats.matchfile.codec import format_document, parse_document
 from debugger.formats.opening import read_matches
 from debugger.model.basics.errors import InputError
+from debugger.model.basics.work import finish
 from debugger.model.engine.engine import run
 from tests.builders import sample
 from tests.logs import (
@@ -205,7 +206,7 @@ def test_any_cutting_into_pieces_reads_the_same(tmp_path, encoding):
         size = cuts.randint(1, 3)
         scanner.feed(data[:size])
         data = data[size:]
-    assert assemble(scanner.so_far(scanner.matches[0]), "game.log", NO_OPTIONS) == whole
+    assert finish(assembling(scanner, scanner.matches[0], "game.log", NO_OPTIONS)) == whole
 
 
 def test_a_large_log_is_streamed_with_progress_in_little_memory(tmp_path):

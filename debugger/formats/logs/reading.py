@@ -7,6 +7,7 @@ from debugger.formats.progress import Progress
 from debugger.formats.sample import Fit, Sample
 from debugger.formats.text import name_of
 from debugger.model.basics.errors import InputError
+from debugger.model.basics.work import finish
 
 _LOG = re.compile(
     r"^[ \t]*(?:\[[\d.:\- ]{4,30}\]\[[ \d]+\]|Log[A-Z]\w*: |Log file open)"
@@ -24,7 +25,7 @@ def fit_of_log(sample: Sample) -> Fit:
 def read_log(sample: Sample, options: ImportOptions, progress: Progress) -> list[Found]:
     """One match for each world in which something happened. The file is streamed, and may be any size."""
     # Every launch loads the table of importers, and most read no log.
-    from debugger.formats.logs.worlds import PIECE_BYTES, assemble, scanner_for, why_no_match
+    from debugger.formats.logs.worlds import PIECE_BYTES, assembling, scanner_for, why_no_match
 
     scanner = scanner_for(options)
     size = max(1, sample.path.stat().st_size)
@@ -35,4 +36,5 @@ def read_log(sample: Sample, options: ImportOptions, progress: Progress) -> list
     scanner.close()
     if not scanner.matches:
         raise InputError(why_no_match(scanner))
-    return [assemble(scanner.so_far(world), name_of(sample.path), options) for world in scanner.matches]
+    source = name_of(sample.path)
+    return [finish(assembling(scanner, world, source, options)) for world in scanner.matches]

@@ -1,7 +1,7 @@
 """Takes a log's bytes a piece at a time and keeps, for each world, only the lines that matter."""
 
 import re
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from msgspec import Struct
 
@@ -59,16 +59,6 @@ class World:
         return max(self.end, time)
 
 
-class ScannedWorld(Struct, frozen=True):
-    """A world as far as it has been read. It pickles, and later lines do not change it."""
-
-    world: World
-    # Milliseconds to its teardown or its last line.
-    end: int
-    # Of the whole log.
-    line_count: int
-
-
 class LogScanner:
     def __init__(self, accolade_tags: frozenset[str] = frozenset()) -> None:
         # Worlds with no entry are dropped as soon as they are over; the last one may still get some.
@@ -103,11 +93,6 @@ class LogScanner:
         if self._pending:
             self._scan(self._pending + b"\n")
         self._pending = b""
-
-    def so_far(self, world: World) -> ScannedWorld:
-        """All that is needed to make the world's match."""
-        copy = replace(world, entries=list(world.entries), garbled=list(world.garbled))
-        return ScannedWorld(copy, self.end_of(world), self.line_count)
 
     def end_of(self, world: World) -> int:
         """Milliseconds to its teardown or its last line."""

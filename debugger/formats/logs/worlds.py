@@ -15,10 +15,11 @@ from debugger.formats.importing import (
 from debugger.formats.logs.lines import EngineVersion, Message, PhaseLine
 from debugger.formats.logs.messages import MessageHistory, without_copies
 from debugger.formats.logs.phases import LoggedRuns
-from debugger.formats.logs.scanner import Entry, LogScanner, ScannedWorld, World
+from debugger.formats.logs.scanner import Entry, LogScanner, World
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.limits import MAX_NAME_LENGTH, MAX_SECONDS
 from debugger.model.basics.wording import counted
+from debugger.model.basics.work import Work
 from debugger.model.document.document import Document
 from debugger.model.document.flow_rules import ChainRules, PhaseRule, PhaseRules
 from debugger.model.document.match import Match
@@ -26,6 +27,7 @@ from debugger.model.document.observed import Observed
 from debugger.model.engine.flow.limit_fit import describe_ranges, fit_limit, roundest_limit
 
 PIECE_BYTES = 128 * 1024
+_ENTRIES_PER_SLICE = 500
 _STOCK_LIMIT = ChainRules().chain_time_limit
 NO_PHASES = (
     "Only the server logs phases, so open the server's or the editor's log, not a client's; "
@@ -38,21 +40,29 @@ def scanner_for(options: ImportOptions) -> LogScanner:
     return LogScanner(frozenset(tag.lower() for tag in _known_tags(options).values()))
 
 
-def assemble(scanned: ScannedWorld, source: str, options: ImportOptions) -> Found:
-    """The match that was played in one world."""
-    world = scanned.world
+def assembling(scanner: LogScanner, world: World, source: str, options: ImportOptions) -> Work[Found]:
+    """The match that was played in one world.
+
+    Unlike other importing it can pause, since a followed log needs it between frames. A worker would
+    not help there: pickling a world's entries costs as much as assembling them.
+    """
     entries = without_copies(world.entries)
-    seconds, duration = _times(entries, scanned.end, world)
+    yield None
+    seconds, duration = _times(entries, scanner.end_of(world), world)
+    yield None
     rule = options.rules.match.phases.rule if options.rules else _rule_of(world.engine)
     phases, messages = LoggedRuns(entries, rule), MessageHistory(bool(world.path), _known_tags(options))
     for place, entry in enumerate(entries):
         phases.take(place)
         if isinstance(entry.says, Message):
             messages.take(entry.says, entry.line, seconds[entry.line])
-    is_cut = entries[-1].line == scanned.line_count and phases.finish_cut_start()
+        if place % _ENTRIES_PER_SLICE == 0:
+            yield None
+    is_cut = entries[-1].line == scanner.line_count and phases.finish_cut_start()
     has_times = entries[-1].time is not None
     lengths = tuple(messages.chain_tags()) if messages.shown_tags and has_times else ()
     fit = fit_limit(messages.kills, lengths)
+    yield None
     match = Match(
         name=_title_of(world, source),
         tick_rate=IMPORT_TICK_RATE,
@@ -62,6 +72,7 @@ def assemble(scanned: ScannedWorld, source: str, options: ImportOptions) -> Foun
         chains=ChainRules(roundest_limit(fit, _STOCK_LIMIT), tags=messages.chain_tags()),
         inputs=tuple(sorted(phases.inputs(seconds) + messages.inputs, key=lambda written: written.id)),
     )
+    yield None
     summary = [*_counts(world, entries, messages), *_assumptions(world, match, options)]
     if is_cut:
         summary.append("The log stops in the middle of a start, whose rest is taken to follow the rule.")
@@ -80,6 +91,7 @@ def assemble(scanned: ScannedWorld, source: str, options: ImportOptions) -> Foun
     if options.rules is None and match.chains.chain_time_limit != _STOCK_LIMIT:
         limit = match.chains.chain_time_limit
         remarks.append(f"The logged accolades rule out Lyra's {_STOCK_LIMIT} s, so the limit is {limit:g} s.")
+    yield None
     return imported(Document(match, observed), remarks, options.rules)
 
 
