@@ -6,18 +6,16 @@ from typing import NamedTuple
 
 from debugger.editing.phases import PHASES
 from debugger.editing.references import following
+from debugger.formats.progress import Progress, no_progress
 from debugger.formats.tags.declared import TagSet, proposed_roots
 from debugger.formats.tags.sources import read_tags
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.limits import MAX_PHASES
 from debugger.model.basics.tags import TagPath, tag_path
-from debugger.model.basics.work import Work
 from debugger.model.document.document import Document
 from debugger.model.document.flow_rules import Phase
 from debugger.model.document.match import with_value_at
 from debugger.model.document.walk import rewritten
-
-_TAGS_PER_SLICE = 500
 
 
 class Node(NamedTuple):
@@ -73,12 +71,12 @@ class TagChoice:
         return range(place, bisect_left(self._paths, (*path[:-1], path[-1] + "\0"), place))
 
 
-def choosing(path: Path) -> Work[TagChoice]:
+def read_tag_choice(path: Path, progress: Progress = no_progress) -> TagChoice:
     """Read the tags, with those under the proposed roots ticked."""
-    tags = read_tags(path)
+    tags = read_tags(path, progress)
     choice, known = TagChoice(tags), set[TagPath]()
     renamed = {tag_path(tags.redirected(old)): old for old, _ in tags.redirects.values()}
-    for count, own in enumerate(sorted(tags.tags), 1):
+    for own in sorted(tags.tags):
         declared = tags.tags[own]
         for depth in range(1, len(own)):
             if own[:depth] not in known:
@@ -88,8 +86,6 @@ def choosing(path: Path) -> Work[TagChoice]:
         redirect = f"(now {tags.redirected(declared.tag)})" if own in tags.redirects else ""
         redirect = redirect or (f"(was {renamed[own]})" if own in renamed else "")
         choice.add(own, Node(declared.tag, f"{redirect} {declared.comment}".strip(), declared.source))
-        if count % _TAGS_PER_SLICE == 0:
-            yield None
     for root in proposed_roots(declared.tag for declared in tags.tags.values()):
         choice.toggle(choice.place_of(root))
     return choice

@@ -43,6 +43,8 @@ class Found(Struct, frozen=True):
     is_match_file: bool = True
     # What a user should know about how it was read.
     remarks: tuple[str, ...] = ()
+    # Of a match file's bytes as they were read, so that a later change to the file is noticed.
+    digest: str | None = None
 
 
 def imported(document: Document, remarks: Iterable[str], rules: Document | None) -> Found:

@@ -1,5 +1,6 @@
 """A file's bytes or text, read within limits, with errors that name the file."""
 
+import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -22,6 +23,11 @@ def read_bytes(path: Path) -> bytes:
 def read_text(path: Path) -> Text:
     """The whole file as text, unless it is over the limit."""
     return decode_text(read_bytes(path))
+
+
+def digest_of(content: bytes) -> str:
+    """A fingerprint, for telling whether a file has changed."""
+    return hashlib.sha256(content).hexdigest()
 
 
 @contextmanager

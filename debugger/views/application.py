@@ -11,15 +11,17 @@ from PySide6.QtCore import QSettings, QStandardPaths, QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
-from debugger.formats.bundled import resources_folder
+from debugger.formats.bundled import FIRST_SAMPLE, resources_folder, sample_path
+from debugger.formats.importers import sniff
 from debugger.formats.importing import NO_OPTIONS, ImportOptions
 from debugger.formats.opening import Found
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.ticks import nearest_tick
-from debugger.views.files.opening import open_at_launch
+from debugger.views.files.opening import Request, open_at_launch
 from debugger.views.frame.error_sink import ErrorSink
 from debugger.views.kit.painting import font, png_bytes
 from debugger.views.window import MainWindow
+from debugger.workspace.workspace import OPEN_JOB
 
 
 def application() -> QApplication:
@@ -57,9 +59,15 @@ def run_window(
     sys.excepthook = ErrorSink(window.shell)
     # Python's own handler would never run while Qt's loop is idle.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    open_at_launch(window.shell, path, number, at, options, follow)
+    if follow and path is not None:
+        # Not at the top, since most launches follow no log.
+        from debugger.views.logs.following import follow_path
+
+        follow_path(window.shell, path, options)
+    else:
+        open_at_launch(window.shell, Request(sniff(path or sample_path(FIRST_SAMPLE)), options, number, at))
     # A sample is ready by then, and the first paint shows it rather than an empty window.
-    window.shell.workspace.jobs.hurry("open", 0.3)
+    window.shell.workspace.jobs.hurry(OPEN_JOB, 0.3)
     window.show()
     for hook in window.shell.on_launch:
         QTimer.singleShot(0, window, hook)

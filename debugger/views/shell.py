@@ -66,6 +66,7 @@ class Shell(QObject):
         self.why_extras: list[Callable[[Focus], list[str]]] = []
         # Run once when a user's window has first been shown; not for screenshots.
         self.on_launch: list[Callable[[], None]] = []
+        self.workspace.may_leave = self.may_leave
         self.workspace.jobs.failed.connect(self.refuse)
         self.workspace.opened.connect(lambda: self.notices.dismiss("error"))
 

@@ -18,11 +18,13 @@ from debugger.views.frame.progress import JobProgress
 from debugger.views.frame.tab_order import move_focus
 from debugger.views.kit.panel import flush
 from debugger.views.lab import feature as lab
+from debugger.views.logs import feature as logs
 from debugger.views.phases import feature as phases
 from debugger.views.pool import feature as pool
 from debugger.views.shell import Shell
 from debugger.views.transport import feature as transport
 from debugger.views.tuning import feature as tuning
+from debugger.views.unreal import feature as unreal
 from debugger.views.why import feature as why
 
 # In this order: the first panel of each slot anchors the layout, and the View menu lists all before it.
@@ -36,6 +38,8 @@ FEATURES = (
     why.install,
     lab.install,
     files.install,
+    logs.install,
+    unreal.install,
     flow.install,
     editor.install,
     checks.install,

@@ -36,15 +36,17 @@ class Checking(QObject):
         self._asked = workspace.document
         workspace.opened.connect(self._forget)
         workspace.recording_changed.connect(self._check)
+        workspace.refusal_changed.connect(self._on_refusal)
         workspace.document_changed.connect(self._on_document)
 
     @property
     def is_stale(self) -> bool:
-        return self._workspace.is_stale or "problems" in self._workspace.jobs.running
+        workspace = self._workspace
+        return workspace.runner.is_running or "problems" in workspace.jobs.running
 
     @property
     def has_looked(self) -> bool:
-        return self._case is not None
+        return self._case is not None or bool(self.problems)
 
     @property
     def chosen(self) -> Problem | None:
@@ -54,6 +56,8 @@ class Checking(QObject):
 
     def case(self) -> Case:
         """The open document with its finished run."""
+        if self._workspace.refusal is not None:
+            raise InputError("the match cannot run, so it cannot be checked")
         if self._workspace.is_stale:
             raise InputError("the match is still running; try again in a moment")
         self._workspace.jobs.finish("problems")
@@ -121,6 +125,17 @@ class Checking(QObject):
         self._hits.clear()
         self.changed.emit()
 
+    def _on_refusal(self) -> None:
+        """What was found in an earlier run says nothing of a match that has none."""
+        refusal = self._workspace.refusal
+        if refusal is not None:
+            self._case = None
+            self.problems = [_cannot_run(refusal)]
+        elif self._case is None:
+            self.problems = []
+        self._check()
+        self.changed.emit()
+
     def _on_document(self) -> None:
         old, new = self._asked, self._workspace.document
         self._asked = new
@@ -152,3 +167,15 @@ class Checking(QObject):
             self._case, self.problems = found
             self._hits.clear()
         self.changed.emit()
+
+
+def _cannot_run(refusal: InputError) -> Problem:
+    return Problem(
+        code="cannot-run",
+        severity="error",
+        about=(),
+        cursor=Cursor(),
+        title="The match cannot run",
+        cause=f"Nothing was checked, because the run stopped: {refusal}.",
+        fix="Undo the edit, or change the rules or inputs that pass the limit.",
+    )

@@ -1,12 +1,12 @@
 """The open document's file: saving to it, and noticing when something else changes it."""
 
-import hashlib
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from debugger.editing.marks import with_cursor
 from debugger.formats.saving import save_document
+from debugger.formats.text import digest_of
 from debugger.workspace.workspace import Workspace
 
 # Polled, since a watcher loses a file that is replaced by a rename, as editors and Perforce do.
@@ -26,8 +26,8 @@ class DiskFile(QObject):
         self._workspace = workspace
         self._stamp: tuple[int, int] | None = None
         self._timer = QTimer(self, interval=_POLL_MILLISECONDS)
-        self._timer.timeout.connect(self.look)
-        workspace.opened.connect(self.accept)
+        self._timer.timeout.connect(self._glance)
+        workspace.opened.connect(self._on_opened)
 
     @property
     def differs(self) -> bool:
@@ -36,8 +36,6 @@ class DiskFile(QObject):
     def save(self, path: Path) -> None:
         """Write the document with its cursor. On an InputError the file and the edits are as they were."""
         workspace = self._workspace
-        # An edit that cannot run is taken back by its run, and must not reach the file first.
-        workspace.jobs.finish("run")
         save_document(with_cursor(workspace.document, workspace.cursor.tick), path)
         workspace.path = path
         workspace.undo.setClean()
@@ -46,25 +44,35 @@ class DiskFile(QObject):
 
     def accept(self) -> None:
         """Take the file as it is now for the one that the document came from."""
+        self._read_file()
+        self.digest = self.digest_now
+        self.changed.emit()
+
+    def look(self) -> None:
+        """Compare the file's bytes now."""
+        before = self.digest_now
+        self._read_file()
+        if self.digest_now != before:
+            self.changed.emit()
+
+    def _on_opened(self) -> None:
+        # The file may have changed since it was read, while its match was being run.
+        self._read_file()
+        self.digest = None if self._workspace.path is None else self._workspace.opened_digest
+        self.changed.emit()
+
+    def _glance(self) -> None:
+        if _stamp_of(self._workspace.path) != self._stamp:
+            self.look()
+
+    def _read_file(self) -> None:
         path = self._workspace.path
         self._stamp = _stamp_of(path)
-        self.digest = self.digest_now = _digest_of(path)
+        self.digest_now = _digest_at(path)
         if path is None:
             self._timer.stop()
         else:
             self._timer.start()
-        self.changed.emit()
-
-    def expect(self, digest: str | None) -> None:
-        self.digest = digest
-        self.changed.emit()
-
-    def look(self) -> None:
-        path = self._workspace.path
-        if (stamp := _stamp_of(path)) != self._stamp:
-            self._stamp, before, self.digest_now = stamp, self.digest_now, _digest_of(path)
-            if self.digest_now != before:
-                self.changed.emit()
 
 
 def _stamp_of(path: Path | None) -> tuple[int, int] | None:
@@ -75,8 +83,8 @@ def _stamp_of(path: Path | None) -> tuple[int, int] | None:
     return None if status is None else (status.st_mtime_ns, status.st_size)
 
 
-def _digest_of(path: Path | None) -> str | None:
+def _digest_at(path: Path | None) -> str | None:
     try:
-        return None if path is None else hashlib.sha256(path.read_bytes()).hexdigest()
+        return None if path is None else digest_of(path.read_bytes())
     except OSError:
         return None

@@ -89,7 +89,8 @@ class MatchSet(QObject):
         self._kept_rules, self._playtest_inputs = self._rules(), match.inputs
         # With other values it is no longer what its file holds, so saving must ask for a name.
         path = member.path if member.found.is_match_file and match is member.match else None
-        workspace.open(replace(member.found.document, match=match), path, member.label)
+        document = replace(member.found.document, match=match)
+        workspace.open(document, path, member.label, digest=member.found.digest)
 
     def _rules(self) -> Document:
         return self._kept_rules or self._workspace.document

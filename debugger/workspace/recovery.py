@@ -80,10 +80,6 @@ class Recovery(QObject):
         if workspace.undo.isClean():
             self._own.discard()
             return True
-        if workspace.is_stale and workspace.recording.match is not workspace.match:
-            # The run may yet refuse this edit, and a copy that cannot run could not be recovered.
-            self._timer.start()
-            return False
         document = with_cursor(workspace.document, workspace.cursor.tick)
         path = None if workspace.path is None else str(workspace.path.absolute())
         try:
@@ -111,13 +107,14 @@ class Recovery(QObject):
         unsaved = copy.read()
 
         def adopt() -> None:
-            self._disk.expect(unsaved.digest)
             self._workspace.undo.resetClean()
             if self.keep():
                 copy.discard()
 
         path = None if unsaved.path is None else Path(unsaved.path)
-        self._workspace.open(unsaved.document, path, str(copy.path), adopt)
+        self._workspace.open(
+            unsaved.document, path, str(copy.path), adopt, digest=unsaved.digest, must_run=False
+        )
 
     def close(self) -> None:
         """The user has saved or discarded the edits. Copies that they left unanswered stay for next time."""

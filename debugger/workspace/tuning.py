@@ -60,6 +60,8 @@ class Tuning(QObject):
         recording = self._workspace.recording
         if (
             match.duration is None
+            # After a refusal, the recording's length is an earlier match's.
+            and self._workspace.refusal is None
             and length_of(schedule_of(match, recording.schedule)) != recording.last_tick
         ):
             return with_length(match, recording.last_tick)

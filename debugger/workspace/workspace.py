@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from time import perf_counter
 
 from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
@@ -12,30 +11,28 @@ from debugger.analysis.timeline.subjects import EventSubject, Focus, Subject, fo
 from debugger.formats.matchfile.codec import check_document
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.ticks import nearest_tick
-from debugger.model.basics.work import Work
 from debugger.model.document.document import Document
-from debugger.model.document.match import Match, demand_part, normalised, same_cast
+from debugger.model.document.match import Match, normalised, same_cast
 from debugger.model.engine.events import Event
 from debugger.model.recording.recorder import simulate, simulating
 from debugger.model.recording.recording import Cursor, Moment, Recording
-from debugger.model.recording.retuning.pool import can_repool
 from debugger.workspace.jobs import Jobs
+from debugger.workspace.runner import Runner
 from debugger.workspace.timespan import TimeSpan
 from debugger.workspace.undo_steps import Edit
 
-# An edit waits this long for the flow stage, or a steady drag would restart it for ever and show nothing.
-_FLOW_WAIT_SECONDS = 0.08
+OPEN_JOB = "open"
 _OPEN_WAIT_SECONDS = 0.03
-_LOOT_WAIT_SECONDS = 0.016
-_SHORT_RUN_EVENTS = 60_000
-_RUNNING = "Running the match"
 
 
 class Workspace(QObject):
+    # Another document is about to take the open one's place: the last moment to finish an edit.
+    leaving = Signal()
     # Another document took the place of the open one. The signals below are emitted too.
     opened = Signal()
     document_changed = Signal()
     recording_changed = Signal()
+    refusal_changed = Signal()
     baseline_changed = Signal()
     cursor_changed = Signal()
     selection_changed = Signal()
@@ -46,23 +43,43 @@ class Workspace(QObject):
         self.undo = QUndoStack(self)
         self.span = TimeSpan(self)
         self.document = Document()
+        # Rises with every edit, undo and redo, so that long work can tell whether any was made meanwhile.
+        self.revision = 0
+        # Says whether edits may be given up. A window asks its user.
+        self.may_leave: Callable[[], bool] = self.undo.isClean
         # Where saving writes: None for a sample, an import or a new match.
         self.path: Path | None = None
-        self.recording = self.baseline = simulate(self.document.match)
+        # Of the bytes that the document was read from.
+        self.opened_digest: str | None = None
+        self.recording = simulate(self.document.match)
+        self.baseline = self.recording
+        self.runner = Runner(self.jobs, self.recording)
         self.cursor = Cursor()
         self.selection: Subject | None = None
+        # False while a document that was opened has never run, and the recording is an empty one.
+        self.has_run = True
         self._moment: Moment | None = None
         self._focus: Focus | None = None
-        self._last_run = self._running = self.document
+        self._announced = self.document
+        self._is_pushing = False
+        self.undo.indexChanged.connect(self._on_undo_or_redo)
+        self.runner.recorded.connect(self._take_recording)
+        self.runner.refusal_changed.connect(self.refusal_changed)
 
     @property
     def match(self) -> Match:
+        """The open document's match, which the recording may not have caught up with."""
         return self.document.match
 
     @property
+    def refusal(self) -> InputError | None:
+        """Why the document cannot run. It stays open, and can be edited, undone and saved."""
+        return self.runner.refusal
+
+    @property
     def is_stale(self) -> bool:
-        """The recording is behind the document, or has only its flow so far."""
-        return "run" in self.jobs.running
+        """The recording is not the document's: its run is unfinished, or was refused."""
+        return self.runner.is_running or self.refusal is not None
 
     @property
     def moment(self) -> Moment:
@@ -83,35 +100,65 @@ class Workspace(QObject):
         path: Path | None = None,
         source: str = "",
         then: Callable[[], None] | None = None,
+        *,
+        digest: str | None = None,
+        must_run: bool = True,
     ) -> None:
-        """Run `document` and only then show it, so that one that cannot run leaves the open match open."""
+        """Run `document`, and only then show it. `digest` is of the file at `path`, as it was read.
 
-        def adopt(recording: Recording) -> None:
-            self._adopt(replace(document, match=recording.match), recording, path)
+        The caller answers for the edits made so far; `may_leave` is asked about any made during the run.
+        If the document cannot run, the open one stays, unless `must_run` is False.
+        """
+        revision = self.revision
+
+        def adopt(match: Match, recording: Recording, refusal: InputError | None = None) -> None:
+            if not self.may_leave_since(revision):
+                return
+            self.path = path
+            self.opened_digest = digest
+            self.runner.start_from(match, recording, refusal)
+            self._adopt(replace(document, match=match))
             if then is not None:
                 then()
 
-        def refuse(error: InputError) -> None:
-            self.jobs.failed.emit(error.in_file(source or str(path or "")))
+        def done(recording: Recording) -> None:
+            adopt(recording.match, recording)
+
+        def failed(error: InputError) -> None:
+            if must_run:
+                self.jobs.failed.emit(error.in_file(source or str(path or "")))
+            else:
+                empty = simulate(Match(tick_rate=document.match.tick_rate))
+                adopt(normalised(document.match), empty, InputError(error.cause, error.place))
 
         work = simulating(document.match)
-        self.jobs.start("open", work, adopt, label="Opening", failed=refuse, cancelled=lambda: None)
-        self.jobs.hurry("open", _OPEN_WAIT_SECONDS)
+        self.jobs.start(OPEN_JOB, work, done, label="Opening", failed=failed, cancelled=lambda: None)
+        self.jobs.hurry(OPEN_JOB, _OPEN_WAIT_SECONDS)
+
+    def may_leave_since(self, revision: int) -> bool:
+        """Whether the document may be replaced, given that its edits up to `revision` were given up."""
+        self.leaving.emit()
+        return revision == self.revision or self.may_leave()
 
     def edit(self, label: str, document: Document, gesture: object = None) -> None:
         """Make an undo step, or raise InputError and change nothing. Edits of one `gesture` merge."""
         check_document(document, self.document)
         if not same_cast(self.match, document.match):
             document = replace(document, match=normalised(document.match))
-        if document != self.document:
-            self.undo.push(Edit(label, self.document, document, gesture, self._show))
+        if document == self.document:
+            return
+        self._is_pushing = True
+        self.undo.push(Edit(label, self.document, document, gesture, self._step_to))
+        self._is_pushing = False
+        self._announce()
 
     def edit_match(self, label: str, match: Match, gesture: object = None) -> None:
         self.edit(label, replace(self.document, match=match), gesture)
 
     def refresh_from_source(self, document: Document) -> None:
         """Show a newer reading of the same source, such as a growing log. This is not an undo step."""
-        self._show(replace(document, match=normalised(document.match)))
+        self.document = replace(document, match=normalised(document.match))
+        self._announce()
 
     def set_baseline(self, recording: Recording) -> None:
         self.baseline = recording
@@ -120,14 +167,16 @@ class Workspace(QObject):
     def seek(self, tick: int, event: int | None = None) -> None:
         cursor = Cursor(min(max(0, tick), self.recording.last_tick), event)
         if cursor != self.cursor:
-            self.cursor, self._moment = cursor, None
+            self.cursor = cursor
+            self._moment = None
             if self.span.follow:
                 self.span.reveal(cursor.tick)
             self.cursor_changed.emit()
 
     def select(self, subject: Subject | None) -> None:
         if subject != self.selection:
-            self.selection, self._focus = subject, None
+            self.selection = subject
+            self._focus = None
             self.selection_changed.emit()
 
     def go_to(self, event: Event, inside_tick: bool = True) -> None:
@@ -135,10 +184,13 @@ class Workspace(QObject):
         self.seek(event.tick, event.key if inside_tick else None)
         self.select(EventSubject(event.key))
 
-    def _adopt(self, document: Document, recording: Recording, path: Path | None) -> None:
-        self.jobs.drop("run")
-        self.document = self._last_run = document
-        self.path, self.recording, self.baseline = path, recording, recording
+    def _adopt(self, document: Document) -> None:
+        recording = self.runner.recording
+        self.document = document
+        self._announced = document
+        self.recording = recording
+        self.baseline = recording
+        self.has_run = self.refusal is None
         self.selection = self._moment = self._focus = None
         self.cursor = Cursor(
             min(nearest_tick(document.notes.cursor, self.match.tick_rate), recording.last_tick)
@@ -149,82 +201,46 @@ class Workspace(QObject):
             self.opened,
             self.document_changed,
             self.recording_changed,
+            self.refusal_changed,
             self.baseline_changed,
             self.cursor_changed,
             self.selection_changed,
         ):
             signal.emit()
 
-    def _show(self, document: Document) -> None:
-        needs_run = document.match is not self.match
+    def _step_to(self, document: Document) -> None:
+        """All that happens inside the undo stack. The run and the panels follow once it has moved."""
         self.document = document
-        if needs_run and not self._can_wait_its_turn():
-            self._run()
-        elif not self.is_stale:
-            self._last_run = document
-        self.document_changed.emit()
+        self.revision += 1
 
-    def _can_wait_its_turn(self) -> bool:
-        """A short loot run is left to finish, so that dragging a pool slider shows result after result."""
-        match, running, track = self.match, self._running.match, self.recording.loot
-        if not self.is_stale or match == running or replace(match, loot=running.loot) != running:
-            return False
-        only_repools = demand_part(match) == demand_part(running) and can_repool(track, match, track.given)
-        return only_repools or len(track) < _SHORT_RUN_EVENTS
+    def _on_undo_or_redo(self) -> None:
+        if not self._is_pushing:
+            self._announce()
 
-    def _run(self) -> None:
-        self._running = self.document
-        previews: list[Recording] = []
-        hurrying, started = True, perf_counter()
+    def _announce(self) -> None:
+        if self.document is not self._announced:
+            self._announced = self.document
+            self.runner.run(self.match)
+            self.document_changed.emit()
 
-        def preview(recording: Recording) -> None:
-            # A run that ends within the hurry needs no preview.
-            if hurrying:
-                previews.append(recording)
-            else:
-                self._publish(recording)
-
-        work = simulating(self.match, self.recording, preview)
-        self.jobs.start("run", work, self._finish_run, label=_RUNNING, failed=self._refuse_run)
-        self.jobs.hurry(
-            "run",
-            _FLOW_WAIT_SECONDS,
-            lambda: bool(previews) and perf_counter() - started > _LOOT_WAIT_SECONDS,
-        )
-        hurrying = False
-        if previews and self.is_stale:
-            self._publish(previews[0])
-
-    def _finish_run(self, recording: Recording) -> None:
-        is_behind = self._running.match is not self.match
-        self._last_run = self._running if is_behind else self.document
-        if is_behind:
-            self._running = self.document
-            work = simulating(self.match, recording)
-            self.jobs.start("run", work, self._finish_run, label=_RUNNING, failed=self._refuse_run)
-        self._publish(recording)
-
-    def _refuse_run(self, error: InputError) -> None:
-        # Taken back from a job, since the undo stack may be in the middle of pushing this very edit.
-        def later() -> Work[None]:
-            yield None
-
-        def take_back(_: None) -> None:
-            while self.undo.canUndo() and self.match is not self._last_run.match:
-                self.undo.undo()
-            self.jobs.failed.emit(InputError(f"{error.cause}. The edit was undone", error.place))
-
-        self.jobs.start("run", later(), take_back)
-
-    def _publish(self, recording: Recording) -> None:
-        old_rate, tick, key = self.recording.match.tick_rate, self.cursor.tick, self.cursor.event
-        self.recording, self._moment, self._focus = recording, None, None
-        scale = recording.match.tick_rate / old_rate
-        tick = min(round(tick * scale), recording.last_tick)
+    def _take_recording(self) -> None:
+        recording = self.runner.recording
+        scale = recording.match.tick_rate / self.recording.match.tick_rate
+        tick = min(round(self.cursor.tick * scale), recording.last_tick)
+        key = self.cursor.event
         if key is not None and all(event.key != key for event in recording.events_at(tick)):
             key = None
-        moved, self.cursor = self.cursor != Cursor(tick, key), Cursor(tick, key)
-        self.span.set_length(recording.last_tick, scale)
+        has_moved = self.cursor != Cursor(tick, key)
+        self.cursor = Cursor(tick, key)
+        self.recording = recording
+        self._moment = None
+        self._focus = None
+        if self.has_run:
+            self.span.set_length(recording.last_tick, scale)
+        else:
+            self.has_run = True
+            self.span.reset(recording.last_tick, recording.match.tick_rate, tick)
+            self.set_baseline(recording)
         self.recording_changed.emit()
-        if moved:
+        if has_moved:
             self.cursor_changed.emit()

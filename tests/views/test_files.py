@@ -7,9 +7,11 @@ from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit
 
 from debugger.analysis.timeline.subjects import PhaseSubject
 from debugger.formats.bundled import resources_folder, sample_path
+from debugger.formats.importers import sniff
 from debugger.formats.tags.ini import format_ini
 from debugger.model.basics.errors import InputError
-from debugger.views.files.opening import READ_JOB, open_at_launch, open_path
+from debugger.views.files.opening import Request, open_at_launch, open_path
+from debugger.workspace.reading import READ_JOB
 from tests import logs
 from tests.builders import document, kill, sample, show, start
 
@@ -79,7 +81,7 @@ def test_a_bad_file_gets_a_message_and_the_open_match_stays(window, tmp_path):
         drop(window, dropped)
         assert (words in window.shell.notices.texts["error"], workspace.match.name) == (True, "Open")
     with pytest.raises(InputError, match="line 3"):
-        open_at_launch(window.shell, path, None, None)
+        open_at_launch(window.shell, Request(sniff(path)))
 
 
 def test_a_guard_or_a_cancel_keeps_the_open_match(window, tmp_path):
@@ -90,6 +92,19 @@ def test_a_guard_or_a_cancel_keeps_the_open_match(window, tmp_path):
     window.shell.guards.append(lambda: False)
     drop(window, sample_path("cancellation-walkthrough"))
     assert workspace.match.name == "Open"
+
+
+def test_a_large_file_is_read_in_a_worker_and_can_still_ask_for_its_columns(window, tmp_path):
+    (path := tmp_path / "feed.csv").write_text("Opfer;Zeit;Wer;Notiz\n" + f"Bo;12;Cy;{'x' * 200}\n" * 2000)
+    open_path(window.shell, path)
+    assert READ_JOB in window.shell.workspace.jobs.running
+    window.settle()
+    dialog = dialog_of(window)
+    for role, header in (("time", "Zeit"), ("killer", "Wer"), ("victim", "Opfer")):
+        dialog.roles[role].setCurrentText(header)
+    dialog.buttons["Open"].click()
+    window.settle()
+    assert len(window.shell.workspace.match.inputs) == 2000
 
 
 def test_the_picker_opens_the_chosen_match_under_dropped_rules(window, qtbot):

@@ -80,11 +80,14 @@ def test_quick_pool_moves_end_on_the_last_value(window):
     assert workspace.recording.summary().pool.created < workspace.baseline.summary().pool.created / 2
 
 
-def test_a_value_that_makes_the_match_run_away_is_undone(window, monkeypatch):
+def test_a_value_that_makes_the_match_run_away_stays_until_it_is_undone(window, monkeypatch):
     monkeypatch.setattr(context, "MAX_FLOW_EVENTS", 500)
     loop = {"tags": [{"tag": "A", "duration": 10, "next": "A"}]}
     workspace = show(window, document(start(0, "A"), phases=loop, duration=60))
     window.shell.tuning.tune({"A.Duration": 0.01})
     window.settle()
-    assert workspace.match.phases.tags[0].duration == 10
-    assert "limit of 500" in window.shell.notices.texts["error"]
+    assert workspace.match.phases.tags[0].duration == 0.01
+    assert "limit" in window.shell.notices.texts["refusal"]
+    workspace.undo.undo()
+    window.settle()
+    assert workspace.match.phases.tags[0].duration == 10 and not workspace.is_stale

@@ -8,7 +8,7 @@ from contextlib import closing
 from time import perf_counter, sleep
 from typing import Any, Generic, TypeVar
 
-from debugger.analysis.lab.workers import Workers, core_count, work_on
+from debugger.analysis.lab.workers import WORKER_DIED, Workers, core_count, work_on
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.work import WAITING, Work
 
@@ -35,9 +35,7 @@ def running(tasks: Sequence[Task[T]], executor: futures.Executor | None = None) 
                 yield batch.progress()
                 yield WAITING
         except futures.BrokenExecutor:
-            raise InputError(
-                "a worker process died, so the batch was stopped. It may have run out of memory"
-            ) from None
+            raise InputError(WORKER_DIED) from None
         return [batch.results[place] for place in range(len(tasks))]
 
 

@@ -2,22 +2,31 @@
 
 import multiprocessing
 import os
+import pickle
 import signal
 import threading
 from collections.abc import Callable, Iterator, MutableSequence
-from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures import CancelledError, Future, ProcessPoolExecutor
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
-from debugger.model.basics.work import Work
+from debugger.model.basics.work import Work, collector_paused
 
 T = TypeVar("T")
+Result_co = TypeVar("Result_co", covariant=True)
+WORKER_DIED = "a worker process died, so its work was stopped. It may have run out of memory"
 # Windows cannot wait on more.
 MAX_WORKERS = 61
 _STOP = -1
 
 # In a worker: shared memory with each task's progress, then a flag that asks all of them to stop.
 _board: MutableSequence[float] | None = None
+
+
+class Reporting(Protocol[Result_co]):
+    """A plain function that calls `progress` now and then with the share of its work that is done."""
+
+    def __call__(self, *, progress: Callable[[float], None]) -> Result_co: ...
 
 
 def core_count() -> int:
@@ -58,6 +67,20 @@ def work_on(task: Callable[[], Work[T]], place: int) -> T | None:
         if _board is not None and progress is not None:
             _board[place] = progress
     return None
+
+
+def call_reporting(function: Reporting[object]) -> bytes:
+    """What a worker runs for a single call. It pickles the result, so the caller picks when to unpack."""
+
+    def progress(share: float) -> None:
+        assert _board is not None
+        if _board[_STOP]:
+            raise CancelledError
+        _board[0] = share
+
+    result = function(progress=progress)
+    with collector_paused():
+        return pickle.dumps(result, pickle.HIGHEST_PROTOCOL)
 
 
 @contextmanager

@@ -2,11 +2,12 @@
 
 import re
 
+from debugger.formats.decoding import decode_text
 from debugger.formats.importing import Found, ImportOptions, imported
 from debugger.formats.matchfile.codec import parse_document
 from debugger.formats.progress import Progress
 from debugger.formats.sample import Fit, Sample
-from debugger.formats.text import read_text
+from debugger.formats.text import digest_of, read_bytes
 
 # An empty file too, which this reader refuses in the plainest words.
 _JSON_START = re.compile(r'\s*(?:\{|\[\s*[{"\]]|\Z)')
@@ -25,8 +26,9 @@ def fit_of_match_file(sample: Sample) -> Fit:
 
 def read_match_file(sample: Sample, options: ImportOptions, _progress: Progress) -> list[Found]:
     """The file's one match. Under other rules it counts as imported."""
-    text = read_text(sample.path)
+    content = read_bytes(sample.path)
+    text = decode_text(content)
     document = parse_document(text.whole)
     if options.rules is None:
-        return [Found(document, remarks=tuple(text.remarks))]
+        return [Found(document, remarks=tuple(text.remarks), digest=digest_of(content))]
     return [imported(document, text.remarks, options.rules)]

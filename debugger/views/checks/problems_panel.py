@@ -23,6 +23,8 @@ _LIST_SHARE = 0.4
 
 
 class ProblemsPanel(Panel):
+    shows_recording = False
+
     def __init__(self, desk: Desk) -> None:
         super().__init__()
         self._desk = desk

@@ -28,6 +28,8 @@ _HURRY_SECONDS = 0.01
 
 
 class InputsPanel(Panel):
+    shows_recording = False
+
     def __init__(self, shell: Shell) -> None:
         super().__init__()
         self._workspace = workspace = shell.workspace

@@ -69,6 +69,8 @@ _CURVE_WIDTH = 170
 
 
 class RulesPanel(Panel):
+    shows_recording = False
+
     def __init__(self, shell: Shell) -> None:
         super().__init__()
         self.curve: ChanceCurve | None = None

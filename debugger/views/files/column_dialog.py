@@ -1,26 +1,27 @@
 """Asks which column of a table is which, showing the rows as they will be read."""
 
 from collections.abc import Callable
-from pathlib import Path
+from functools import partial
 
 from msgspec.structs import replace
 from PySide6.QtWidgets import QComboBox, QGridLayout
 
 from debugger.analysis.describe import describe_action
+from debugger.formats.importers import Sniffed
 from debugger.formats.importing import DEFAULT_FRAME_RATE, Found, ImportOptions
-from debugger.formats.opening import reading
+from debugger.formats.opening import read_matches
 from debugger.formats.tables.columns import AGENT_ROLES, KILL_ROLES, ROLES, UnknownColumns
 from debugger.formats.tables.reading import preview
 from debugger.formats.tables.times import TIME_UNITS
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.wording import clock
-from debugger.views.files.opening import READ_JOB
 from debugger.views.kit.dialog import Dialog
 from debugger.views.kit.number_field import NumberField
 from debugger.views.kit.rows import Cell, Column, RowView
 from debugger.views.kit.theme import current_theme
 from debugger.views.kit.widgets import label
 from debugger.views.shell import Shell
+from debugger.workspace.reading import READ_JOB, start_reading
 
 _UNITS = ("Find out", "Seconds", "Milliseconds", "Microseconds", "Minutes", "Frames")
 _MOST_COLUMNS_SHOWN = 7
@@ -31,14 +32,16 @@ class ColumnDialog(Dialog):
     def __init__(
         self,
         shell: Shell,
-        path: Path,
+        file: Sniffed,
         unknown: UnknownColumns,
         options: ImportOptions,
         read: Callable[[list[Found]], object],
     ) -> None:
         super().__init__(shell.window, "Choose the table's columns", (860, 480))
         self._shell = shell
-        self._path, self._options, self._read = path, options, read
+        self._file = file
+        self._options = options
+        self._read = read
         self._first_rows, header = unknown.rows, unknown.guess.header
         self._data = [row for row in unknown.rows if header is None or row.line > header.line]
         self._readings: dict[int, str] = {}
@@ -62,7 +65,9 @@ class ColumnDialog(Dialog):
         self._grid = QGridLayout()
         fields = [self.kind, *self.roles.values(), self.unit, self.frame_rate]
         self._fields = {field: label(field.accessibleName(), "muted") for field in fields}
-        self.fill(f"Which column of {path.name} is which?", [self._grid, self.rows], {"Open": self._open})
+        self.fill(
+            f"Which column of {file.path.name} is which?", [self._grid, self.rows], {"Open": self._open}
+        )
         self.rejected.connect(lambda: shell.workspace.jobs.drop(READ_JOB))
         self._update()
 
@@ -110,7 +115,7 @@ class ColumnDialog(Dialog):
         try:
             if unset := [role for role in self._wanted_roles()[:2] if not self.roles[role].currentIndex()]:
                 raise InputError(f"choose the column that holds the {' and the '.join(unset)}")
-            matches = preview(self._path, self._first_rows, self.options())
+            matches = preview(self._file.path, self._first_rows, self.options())
         except InputError as error:
             self.show_error(error)
         else:
@@ -138,5 +143,5 @@ class ColumnDialog(Dialog):
             self.accept()
             self.answer(lambda: read(found))
 
-        work, jobs = reading(self._path, self.options()), self._shell.workspace.jobs
-        jobs.start(READ_JOB, work, done, label=f"Reading {self._path.name}", failed=self.show_error)
+        read = partial(read_matches, self._file, self.options())
+        start_reading(self._shell.workspace.jobs, self._file.path, read, done, self.show_error)

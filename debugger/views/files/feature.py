@@ -1,32 +1,24 @@
-"""The File menu's ways in and out, the Log panel and the Unreal panel."""
+"""The File menu: starting, opening, saving, recovering and exporting."""
 
 from functools import partial
+from typing import Literal, assert_never
 
 from debugger.formats.bundled import resources_folder
 from debugger.views.files import opening
 from debugger.views.files.saving import Saving
 from debugger.views.files.starting import RecentFiles, RecoveryOffers, add_new_actions
 from debugger.views.files.state import FilesState
-from debugger.views.files.why_lines import why_lines
 from debugger.views.frame.actions import Action
-from debugger.views.frame.docks import PanelSpec
-from debugger.views.kit.late import late
 from debugger.views.shell import Shell
 from debugger.workspace.disk import DiskFile
 
+Export = Literal["changes", "tags", "events", "statistics"]
 _SAMPLE_KINDS = {".json": ("", 10), ".log": (" (log)", 20), ".csv": (" (table)", 20), ".ini": (" (tags)", 20)}
 
 
 def install(shell: Shell) -> None:
-    state, workspace = FilesState(shell), shell.workspace
-
-    def has_log() -> bool:
-        return workspace.document.observed is not None
-
-    shell.docks.add(PanelSpec("log", "Log", late("logs.panel:LogPanel", shell), "centre_bottom", ("QA",)))
-    shell.docks.add(
-        PanelSpec("unreal", "Unreal", late("unreal.panel:UnrealPanel", shell), "centre_bottom", ("Tuning",))
-    )
+    """Add the commands, and the guards of unsaved work, to a window."""
+    state = FilesState(shell)
     shell.actions.add(
         Action("file.open", "Open…", partial(opening.ask_to_open, shell), "File", ("Ctrl+O",), 10),
         Action(
@@ -52,65 +44,11 @@ def install(shell: Shell) -> None:
             "File",
             group=20,
         ),
-        Action(
-            "file.follow",
-            "Follow a running game's log…",
-            late("logs.following:ask_to_follow", shell),
-            "File",
-            ("Ctrl+L",),
-            20,
-        ),
-        Action(
-            "file.unfollow",
-            "Stop following",
-            state.stop_following,
-            "File",
-            group=20,
-            enabled=state.is_following,
-        ),
-        Action(
-            "log.first_difference",
-            "Go to the log's first difference",
-            late("logs.panel:go_to_first_difference", shell),
-            "Debug",
-            group=70,
-            enabled=has_log,
-        ),
-        Action(
-            "log.summary",
-            "Import summary",
-            late("logs.panel:show_summary", shell),
-            "Debug",
-            group=70,
-            enabled=has_log,
-        ),
-        Action(
-            "unreal.show",
-            "Take values back to Unreal",
-            partial(shell.docks.focus_panel, "unreal"),
-            "Tune",
-            group=90,
-        ),
     )
     for name, label in (("file", "From a file…"), ("project", "From a project folder…")):
         ask = partial(opening.ask_for_tags, shell, name == "project")
         shell.actions.add(Action(f"tags.{name}", label, ask, "File/Import tags", group=20))
-    exports = {
-        "changes": "Change list as CSV…",
-        "tags": "Tags as ini…",
-        "events": "Events as CSV…",
-        "statistics": "Statistics as CSV…",
-    }
-    for name, label in exports.items():
-        shell.actions.add(
-            Action(
-                f"export.{name}",
-                label,
-                late(f"files.exporting:export_{name}", shell),
-                "File/Export",
-                group=40,
-            )
-        )
+    _add_exports(shell)
     _add_samples(shell)
     disk = DiskFile(shell.workspace)
     add_new_actions(shell)
@@ -118,16 +56,37 @@ def install(shell: Shell) -> None:
     Saving(shell, disk)
     RecoveryOffers(shell, disk)
     shell.files_dropped.connect(partial(opening.open_dropped, shell))
-    shell.docks.layout_changed.connect(partial(_raise_log, shell))
-    shell.closing.connect(state.stop_following)
-    shell.why_extras.append(partial(why_lines, shell))
+    shell.why_extras.append(state.declaration_lines)
 
 
-def _raise_log(shell: Shell) -> None:
-    """A log holds no loot, so QA would otherwise meet an empty pool."""
-    docks, observed = shell.docks, shell.workspace.document.observed
-    if docks.layout == "QA" and observed and observed.phases and not docks.docks["log"].isHidden():
-        docks.show_panel("log")
+def _add_exports(shell: Shell) -> None:
+    labels: dict[Export, str] = {
+        "changes": "Change list as CSV…",
+        "tags": "Tags as ini…",
+        "events": "Events as CSV…",
+        "statistics": "Statistics as CSV…",
+    }
+    for name, label in labels.items():
+        shell.actions.add(
+            Action(f"export.{name}", label, partial(_export, shell, name), "File/Export", group=40)
+        )
+
+
+def _export(shell: Shell, what: Export) -> None:
+    # Imported on first use, which keeps the launch quick.
+    from debugger.views.files import exporting
+
+    match what:
+        case "changes":
+            exporting.export_changes(shell)
+        case "tags":
+            exporting.export_tags(shell)
+        case "events":
+            exporting.export_events(shell)
+        case "statistics":
+            exporting.export_statistics(shell)
+        case _:
+            assert_never(what)
 
 
 def _add_samples(shell: Shell) -> None:

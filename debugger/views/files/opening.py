@@ -1,184 +1,175 @@
-"""Opens files in the window. The open match stays until another has been read and run."""
+"""Opens files in the window. The open match stays until another has been read and run.
 
-from collections.abc import Callable
+Dialogs are imported on first use, which keeps the launch quick.
+"""
+
 from functools import partial
 from pathlib import Path
 
+from msgspec import Struct
 from msgspec.structs import replace
 
-from debugger.formats.bundled import FIRST_SAMPLE, resources_folder, sample_path
+from debugger.formats.bundled import resources_folder
+from debugger.formats.importers import FileKind, Sniffed, sniff, suffixes_of
 from debugger.formats.importing import NO_OPTIONS, Found, ImportOptions, imported
-from debugger.formats.kinds import FileKind, kind_of
-from debugger.formats.opening import pick, read_rules, reading
+from debugger.formats.opening import pick, read_matches, read_rules
 from debugger.formats.tables.columns import UnknownColumns
-from debugger.formats.text import naming_file
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.ticks import nearest_tick
 from debugger.views.files.state import IMPORT_TOPIC, state_of
 from debugger.views.frame.asking import ask_for_file, ask_for_folder
 from debugger.views.shell import Shell
+from debugger.workspace.reading import IN_PLACE_BYTES, start_reading
 
-READ_JOB = "read"
-_AT_ONCE_SECONDS = 0.05
-# A file that fails within this time of launch ends the command with its message, and shows no window.
-_LAUNCH_SECONDS = 1.0
-_DATA = "*.log *.txt *.csv *.tsv"
+# At launch there is no window to keep moving, so a worker is worth its start only for a larger file.
+_IN_PLACE_BYTES_AT_LAUNCH = 5_000_000
+
+
+class Request(Struct, frozen=True):
+    """A file to open, and how."""
+
+    file: Sniffed
+    options: ImportOptions = NO_OPTIONS
+    # Which of the file's matches, from 1. With none, the user is asked if there are several.
+    number: int | None = None
+    # Where to put the cursor, in seconds.
+    at: float | None = None
 
 
 def ask_to_open(shell: Shell, under_open_rules: bool = False) -> None:
+    """Ask for a file and open it: under its own rules, or as data under the open match's."""
     if under_open_rules:
         options = ImportOptions(shell.workspace.document)
         chosen = partial(open_path, shell, options=options)
-        ask_for_file(shell, "Open data under these rules", f"Logs and tables ({_DATA})", chosen)
+        kinds = f"Logs and tables ({_patterns('log', 'table')} *.txt)"
+        ask_for_file(shell, "Open data under these rules", kinds, chosen)
     else:
-        kinds = f"Matches, logs, tables and tags (*.json {_DATA} *.ini *.cpp)"
+        kinds = f"Matches, logs, tables and tags ({_patterns('match', 'log', 'table', 'tags')} *.txt)"
         ask_for_file(shell, "Open", kinds, partial(open_path, shell))
 
 
 def ask_for_tags(shell: Shell, from_project: bool) -> None:
+    """Ask for a file or a project's folder, and show its tags."""
     if from_project:
         ask_for_folder(shell, "Import a project's tags", partial(_open_tags, shell))
     else:
-        ask_for_file(shell, "Import tags", "Tags (*.ini *.csv *.cpp *.h)", partial(_open_tags, shell))
+        ask_for_file(shell, "Import tags", f"Tags ({_patterns('tags')} *.csv)", partial(_open_tags, shell))
 
 
 def ask_for_rules(shell: Shell) -> None:
+    """Ask for a match file, and put the open match under its rules in one undo step."""
+
     def apply(path: Path) -> None:
         workspace = shell.workspace
         ruled = imported(workspace.document, (), read_rules(path)).document
         workspace.edit(f"Apply the rules of {path.name}", replace(ruled, notes=workspace.document.notes))
         shell.say(f"The match now runs under the rules of {path.name}.")
 
-    ask_for_file(shell, "Apply the rules of a match file", "Match files (*.json)", apply)
+    ask_for_file(shell, "Apply the rules of a match file", f"Match files ({_patterns('match')})", apply)
 
 
 def ask_for_other_match(shell: Shell) -> None:
+    """Offer the other matches of the file that the open one came from."""
     state = state_of(shell)
-    _choose(shell, state.source, None, None, state.matches)
+    if state.source is not None:
+        _Opening(shell, Request(state.source)).choose(state.matches)
 
 
 def open_dropped(shell: Shell, paths: list[Path]) -> None:
     """A match file dropped together with a log or table gives it its rules."""
 
     def run() -> None:
-        kinds = {_kind(path): path for path in paths[:2]}
-        data = kinds.get("log") or kinds.get("table")
-        if len(paths) == 2 and "match" in kinds and data is not None:
-            open_path(shell, data, ImportOptions(read_rules(kinds["match"])))
+        files = {file.kind: file for file in map(sniff, paths[:2])}
+        data = files.get("log") or files.get("table")
+        if len(paths) == 2 and "match" in files and data is not None:
+            _Opening(shell, Request(data, ImportOptions(read_rules(files["match"])))).start()
         elif len(paths) > 1:
             raise InputError("drop one file, or a log or table together with the match file of its rules")
         elif paths:
-            open_path(shell, paths[0])
+            _Opening(shell, Request(next(iter(files.values())))).start()
 
     shell.attempt(run)
 
 
-def open_path(
-    shell: Shell,
-    path: Path,
-    options: ImportOptions = NO_OPTIONS,
-    number: int | None = None,
-    at: float | None = None,
-) -> None:
+def open_path(shell: Shell, path: Path, options: ImportOptions = NO_OPTIONS) -> None:
     """Open whatever the file holds, asking first if there are unsaved edits. Faults are shown, not raised."""
-    shell.attempt(partial(_read, shell, path, options, number, at, shell.refuse, _AT_ONCE_SECONDS))
+    shell.attempt(lambda: _Opening(shell, Request(sniff(path), options)).start())
 
 
-def open_at_launch(
-    shell: Shell,
-    path: Path | None,
-    number: int | None,
-    at: float | None,
-    options: ImportOptions = NO_OPTIONS,
-    follow: bool = False,
-) -> None:
-    if follow and path is not None:
-        from debugger.views.logs.following import follow_path
+def open_at_launch(shell: Shell, request: Request) -> None:
+    """Raises InputError for a bad file, unless it is so large that the window is shown before it is read."""
+    _Opening(shell, request).start(_IN_PLACE_BYTES_AT_LAUNCH)
 
-        follow_path(shell, path, options)
-        return
-    early: list[InputError] | None = []
 
-    def refuse(error: InputError) -> None:
-        if early is None:
-            shell.refuse(error)
+class _Opening:
+    """One request on its way: read the file, choose one of its matches, run it and show it."""
+
+    def __init__(self, shell: Shell, request: Request) -> None:
+        self._shell = shell
+        self._request = request
+        self._path = request.file.path
+        self._is_sample = self._path.resolve().parent == resources_folder() / "samples"
+        self._found: list[Found] = []
+
+    def start(self, in_place_bytes: int = IN_PLACE_BYTES) -> None:
+        if self._request.file.kind == "tags":
+            _open_tags(self._shell, self._path)
+            return
+        read = partial(read_matches, self._request.file, self._request.options)
+        start_reading(self._shell.workspace.jobs, self._path, read, self.choose, self._fail, in_place_bytes)
+
+    def choose(self, found: list[Found]) -> None:
+        self._found = found
+        number = self._request.number
+        if number is None and len(found) > 1:
+            from debugger.views.files.match_picker import MatchPicker
+
+            MatchPicker(self._shell, self._path, found, self._show).open()
         else:
-            early.append(error)
+            self._show(pick(found, 1 if number is None else number, self._path))
 
-    _read(shell, path or sample_path(FIRST_SAMPLE), options, number, at, refuse, _LAUNCH_SECONDS)
-    if early:
-        raise early[0]
-    early = None
+    def _fail(self, error: InputError) -> None:
+        if not isinstance(error, UnknownColumns):
+            raise error
+        from debugger.views.files.column_dialog import ColumnDialog
+
+        ColumnDialog(self._shell, self._request.file, error, self._request.options, self.choose).open()
+
+    def _show(self, chosen: Found) -> None:
+        if not self._shell.may_leave():
+            return
+        self._shell.workspace.open(
+            chosen.document,
+            self._path if chosen.is_match_file and not self._is_sample else None,
+            str(self._path),
+            partial(self._on_shown, chosen),
+            digest=chosen.digest,
+            # A match file may have been saved while it could not run, and must open to be mended.
+            must_run=not chosen.is_match_file,
+        )
+
+    def _on_shown(self, chosen: Found) -> None:
+        workspace = self._shell.workspace
+        state = state_of(self._shell)
+        state.source = self._request.file
+        state.matches = self._found
+        at = self._request.at
+        if at is not None:
+            workspace.seek(nearest_tick(at, workspace.match.tick_rate))
+        if not self._is_sample:
+            state.remember_recent(self._path)
+        if not chosen.is_match_file:
+            _announce(self._shell, chosen, seek=at is None)
 
 
-def _kind(path: Path) -> FileKind:
-    with naming_file(path):
-        return kind_of(path)
-
-
-def _read(
-    shell: Shell,
-    path: Path,
-    options: ImportOptions,
-    number: int | None,
-    at: float | None,
-    refuse: Callable[[InputError], None],
-    seconds: float,
-) -> None:
-    def failed(error: InputError) -> None:
-        if isinstance(error, UnknownColumns):
-            from debugger.views.files.column_dialog import ColumnDialog
-
-            ColumnDialog(shell, path, error, options, partial(_choose, shell, path, number, at)).open()
-        else:
-            refuse(error)
-
-    def done(found: list[Found]) -> None:
-        try:
-            _choose(shell, path, number, at, found)
-        except InputError as error:
-            refuse(error)
-
-    if _kind(path) == "tags":
-        _open_tags(shell, path)
-        return
-    jobs, label = shell.workspace.jobs, f"Reading {path.name}"
-    jobs.start(READ_JOB, reading(path, options), done, label=label, failed=failed, cancelled=lambda: None)
-    jobs.hurry(READ_JOB, seconds)
+def _patterns(*kinds: FileKind) -> str:
+    return " ".join(f"*{suffix}" for suffix in suffixes_of(*kinds))
 
 
 def _open_tags(shell: Shell, path: Path) -> None:
     from debugger.views.files.tag_dialog import open_tags
 
-    open_tags(shell, path, READ_JOB)
-
-
-def _choose(shell: Shell, path: Path, number: int | None, at: float | None, found: list[Found]) -> None:
-    if number is None and len(found) > 1:
-        from debugger.views.files.match_picker import MatchPicker
-
-        MatchPicker(shell, path, found, partial(_show, shell, path, at, found)).open()
-    else:
-        _show(shell, path, at, found, pick(found, 1 if number is None else number, path))
-
-
-def _show(shell: Shell, path: Path, at: float | None, found: list[Found], chosen: Found) -> None:
-    workspace, state = shell.workspace, state_of(shell)
-    is_sample = path.resolve().parent == resources_folder() / "samples"
-
-    def shown() -> None:
-        state.source, state.matches = path, found
-        if at is not None:
-            workspace.seek(nearest_tick(at, workspace.match.tick_rate))
-        if not is_sample:
-            state.remember_recent(path)
-        if not chosen.is_match_file:
-            _announce(shell, chosen, seek=at is None)
-
-    if shell.may_leave():
-        workspace.open(
-            chosen.document, path if chosen.is_match_file and not is_sample else None, str(path), shown
-        )
+    open_tags(shell, path)
 
 
 def _announce(shell: Shell, chosen: Found, seek: bool) -> None:

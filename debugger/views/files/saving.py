@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox
 
 from debugger.formats.matchfile.codec import SUFFIX
-from debugger.formats.opening import Found, reading
+from debugger.formats.opening import Found, read_matches
 from debugger.model.basics.errors import InputError
 from debugger.views.editor.busy import busy
 from debugger.views.frame.actions import Action
@@ -16,6 +16,7 @@ from debugger.views.frame.asking import last_folder, remember_folder_of
 from debugger.views.frame.notices import Choice
 from debugger.views.shell import Shell
 from debugger.workspace.disk import DiskFile
+from debugger.workspace.reading import start_reading
 
 _Button = QMessageBox.StandardButton
 _DISK_TOPIC, _SAVE_TOPIC = "disk", "save"
@@ -33,6 +34,7 @@ class Saving(QObject):
             Action("file.save_as", "Save as…", self.save_as, "File", ("Ctrl+Shift+S",), 30),
         )
         shell.guards.append(self.may_leave)
+        shell.workspace.leaving.connect(_finish_typing)
         disk.changed.connect(self._tell_of_disk)
         shell.workspace.opened.connect(lambda: shell.notices.dismiss(_SAVE_TOPIC))
 
@@ -72,26 +74,33 @@ class Saving(QObject):
         return self.save() if answer == _Button.Save else answer == _Button.Discard
 
     def reload(self) -> None:
-        workspace, path = self._workspace, self._workspace.path
+        """Give up the edits made so far, and open the file as it is now."""
+        workspace = self._workspace
+        path = workspace.path
         if path is None:
             return
         tick = workspace.cursor.tick
+        revision = workspace.revision
 
         def show(found: list[Found]) -> None:
-            saved_to = path if found[0].is_match_file else None
-            workspace.open(found[0].document, saved_to, str(path), lambda: workspace.seek(tick))
+            first = found[0]
+            # The notice comes back, and stays if the user keeps the open version after all.
+            self._tell_of_disk()
+            if workspace.may_leave_since(revision):
+                workspace.open(
+                    first.document,
+                    path if first.is_match_file else None,
+                    str(path),
+                    partial(workspace.seek, tick),
+                    digest=first.digest,
+                    must_run=not first.is_match_file,
+                )
 
         def failed(error: InputError) -> None:
             self._shell.refuse(error)
             self._tell_of_disk()
 
-        workspace.jobs.start(
-            "read again",
-            reading(path),
-            show,
-            label="Reading",
-            failed=failed,
-        )
+        start_reading(workspace.jobs, path, partial(read_matches, path), show, failed)
 
     def _write(self, path: Path) -> bool:
         _finish_typing()

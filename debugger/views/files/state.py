@@ -7,12 +7,14 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 
+from debugger.analysis.timeline.subjects import Focus
+from debugger.formats.importers import Sniffed
 from debugger.formats.importing import Found
+from debugger.model.basics.tags import tag_path
 from debugger.views.shell import Shell
 
 if TYPE_CHECKING:
     from debugger.formats.tags.declared import TagSet
-    from debugger.workspace.following import Following
 
 MAX_RECENT_FILES = 10
 IMPORT_TOPIC = "import"
@@ -22,20 +24,19 @@ class FilesState(QObject):
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
         # The file that the open match came from, and all of its matches.
-        self.source = Path()
+        self.source: Sniffed | None = None
         self.matches: list[Found] = []
         # The tags read last, whose comments and sources a match has no place for.
         self.tags: TagSet | None = None
-        self.following: Following | None = None
         self._shell = shell
         shell.workspace.opened.connect(self._forget)
 
-    def is_following(self) -> bool:
-        return self.following is not None and self.following.is_active
-
-    def stop_following(self) -> None:
-        if self.following is not None:
-            self.following.stop()
+    def declaration_lines(self, focus: Focus) -> list[str]:
+        """For Why: where the selected tag was declared."""
+        if focus.event is not None or self.tags is None or not focus.tag:
+            return []
+        declared = self.tags.tags.get(tag_path(focus.tag))
+        return [] if declared is None else [f"Declared in {declared.source}. {declared.comment}".strip()]
 
     def recent_paths(self) -> list[Path]:
         saved = self._shell.settings.value("recent_files")

@@ -1,12 +1,13 @@
 """Shows a project's tags, and asks which of them are phases."""
 
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QLayout, QLineEdit, QPlainTextEdit, QWidget
 
-from debugger.editing.tag_choice import TagChoice, choosing, with_phases
+from debugger.editing.tag_choice import TagChoice, read_tag_choice, with_phases
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.wording import counted
 from debugger.model.document.document import Document
@@ -17,6 +18,7 @@ from debugger.views.kit.rows import Cell, Column, RowView
 from debugger.views.kit.theme import current_theme
 from debugger.views.kit.widgets import flat_choice, label, row
 from debugger.views.shell import Shell
+from debugger.workspace.reading import start_reading
 
 _COLUMNS = (Column("Tag", 0.42), Column("Comment", 0.28), Column("Source", 0.3))
 _HINT = (
@@ -24,15 +26,13 @@ _HINT = (
 )
 
 
-def open_tags(shell: Shell, path: Path, job: str) -> None:
-    jobs, label = shell.workspace.jobs, f"Reading the tags of {path.name}"
-    jobs.start(
-        job,
-        choosing(path),
-        lambda choice: TagDialog(shell, path, choice).open(),
-        label=label,
-        cancelled=lambda: None,
-    )
+def open_tags(shell: Shell, path: Path) -> None:
+    """Read the tags of a file or a project's folder, and ask which are phases."""
+
+    def ask(choice: TagChoice) -> None:
+        TagDialog(shell, path, choice).open()
+
+    start_reading(shell.workspace.jobs, path, partial(read_tag_choice, path), ask)
 
 
 class TagDialog(Dialog):

@@ -6,7 +6,15 @@ from typing import Literal
 
 from PySide6.QtCore import QByteArray, QObject, QSettings, QSize, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QDockWidget, QMainWindow, QSizePolicy, QTabBar, QTabWidget, QWidget
+from PySide6.QtWidgets import (
+    QDockWidget,
+    QGraphicsOpacityEffect,
+    QMainWindow,
+    QSizePolicy,
+    QTabBar,
+    QTabWidget,
+    QWidget,
+)
 
 from debugger.views.kit.glyphs import glyph_icon
 from debugger.views.kit.painting import draw_text, text_width
@@ -19,6 +27,7 @@ Slot = Literal["left_top", "left_bottom", "centre_top", "centre_bottom", "right_
 # Each column's share of the width, and its upper dock's share of the height.
 _COLUMNS = {"left": (0.235, 0.6), "centre": (0.555, 0.5), "right": (0.21, 0.655)}
 _LAYOUT_VERSION = 1
+_DIMMED_OPACITY = 0.35
 
 
 @dataclass(frozen=True)
@@ -40,6 +49,8 @@ class _Caption(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._text = ""
+        # Shown in place of the text, whose figures it puts in doubt.
+        self.caveat = ""
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
 
     def set_text(self, text: str) -> None:
@@ -48,12 +59,13 @@ class _Caption(QWidget):
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        parts = self._text.split(" · ")
+        parts = (self.caveat or self._text).split(" · ")
         while len(parts) > 1 and text_width(" · ".join(parts), "small") > self.width():
             parts.pop()
         with QPainter(self) as painter:
-            text, muted = " · ".join(parts), current_theme().muted
-            draw_text(painter, self.width(), self.height() / 2, text, muted, "small", "right", self.width())
+            text = " · ".join(parts)
+            colour = current_theme().orange if self.caveat else current_theme().muted
+            draw_text(painter, self.width(), self.height() / 2, text, colour, "small", "right", self.width())
 
 
 class Dock(QDockWidget):
@@ -62,6 +74,7 @@ class Dock(QDockWidget):
         self.spec = spec
         self._panel: Panel | None = None
         self._caption = _Caption()
+        self._caveat = ""
         close = flat_button("", self.close, f"Close {spec.title}")
         close.setIcon(glyph_icon("cross", current_theme().muted, 10))
         close.setIconSize(QSize(10, 10))
@@ -87,8 +100,20 @@ class Dock(QDockWidget):
             placeholder = self.widget()
             self.setWidget(panel)
             placeholder.deleteLater()
+            self.set_caveat(self._caveat)
             panel.show()
         return self._panel
+
+    def set_caveat(self, caveat: str) -> None:
+        """Dim a panel that shows the recording, and say why in its header. No text undoes that."""
+        self._caveat = caveat
+        if self._panel is None or not self._panel.shows_recording or caveat == self._caption.caveat:
+            return
+        self._caption.caveat = caveat
+        self._caption.update()
+        dimming = QGraphicsOpacityEffect(self._panel, opacity=_DIMMED_OPACITY)
+        dimming.setEnabled(bool(caveat))
+        self._panel.setGraphicsEffect(dimming)
 
     def _on_visibility(self, visible: bool) -> None:
         # Qt parks a dock that is behind a tab outside the window, and may still call it visible.
@@ -120,6 +145,11 @@ class Docks(QObject):
         self.docks[spec.id] = Dock(spec, self._window)
         self.docks[spec.id].hide()
         self.docks[spec.id].visibilityChanged.connect(self._name_tab_bars)
+
+    def set_caveat(self, caveat: str) -> None:
+        """Say on every panel that shows the recording why it is not the open document's."""
+        for dock in self.docks.values():
+            dock.set_caveat(caveat)
 
     def _name_tab_bars(self, visible: bool) -> None:
         if not visible:

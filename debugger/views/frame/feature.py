@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QMessageBox, QWidget
 from debugger.version import __version__
 from debugger.views.frame.actions import Action
 from debugger.views.frame.docks import LAYOUTS
+from debugger.views.frame.refusal import RefusalNotice
 from debugger.views.kit.theme import THEMES, current_theme
 from debugger.views.kit.widgets import flat_button, row
 from debugger.views.shell import Shell
@@ -42,6 +43,7 @@ def install(shell: Shell) -> None:
         Action("help.about", "About Matchscope", partial(_show_about, shell), "Help", group=90),
     )
     _add_layout_buttons(shell)
+    RefusalNotice(shell)
 
 
 def _show_commands(shell: Shell) -> None:

@@ -24,25 +24,36 @@ class Notices(QWidget):
         self.setLayout(self._column)
         self.hide()
 
-    def post(self, text: str, tone: Tone = "info", choices: Sequence[Choice] = (), topic: str = "") -> None:
-        """A notice replaces the one with the same topic, which by default is its tone."""
+    def post(
+        self,
+        text: str,
+        tone: Tone = "info",
+        choices: Sequence[Choice] = (),
+        topic: str = "",
+        lasting: bool = False,
+    ) -> None:
+        """A notice replaces the one with the same topic, which by default is its tone.
+
+        A `lasting` one has no Dismiss button, and is not pushed out by others.
+        """
         topic = topic or tone
         self.dismiss(topic)
         message = label(text, wrap=True)
         message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         buttons = [self._button(topic, *choice) for choice in choices]
-        layout = row(message, *buttons, flat_button("Dismiss", lambda: self.dismiss(topic)))
+        closers = [] if lasting else [flat_button("Dismiss", lambda: self.dismiss(topic))]
+        layout = row(message, *buttons, *closers)
         layout.setStretch(0, 1)
         layout.setContentsMargins(12, 5, 6, 5)
         frame = QFrame()
         frame.setObjectName("notice")
         frame.setProperty("tone", tone)
-        frame.setProperty("asks", bool(choices))
+        frame.setProperty("importance", 2 if lasting else int(bool(choices)))
         frame.setLayout(layout)
         self._column.addWidget(frame)
         self._frames[topic], self.texts[topic] = frame, text
         if len(self._frames) > _MOST_SHOWN:
-            self.dismiss(min(self._frames, key=lambda other: self._frames[other].property("asks")))
+            self.dismiss(min(self._frames, key=lambda other: self._frames[other].property("importance")))
         frame.show()
         self._fit()
         self.show()

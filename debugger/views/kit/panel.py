@@ -10,6 +10,8 @@ class Panel(QWidget):
 
     # A few words for the right of the panel's header.
     caption_changed = Signal(str)
+    # False for a panel that is true of the document even when the recording is an earlier version's.
+    shows_recording = True
 
     def __init__(self) -> None:
         super().__init__()

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QMenu
 
 from debugger.analysis.lab.population import naming
 from debugger.editing.presets import changes_of, with_preset, without_preset
-from debugger.formats.opening import reading
+from debugger.formats.opening import read_matches
 from debugger.model.basics.work import Work
 from debugger.model.document.lab import Preset
 from debugger.model.engine.engine import tuned
@@ -18,6 +18,7 @@ from debugger.views.kit.prompt import Prompt, Question
 from debugger.views.kit.widgets import menu_text
 from debugger.views.lab.applying import apply_values
 from debugger.views.shell import Shell
+from debugger.workspace.reading import reading
 
 _KINDS = "Matches, logs and tables (*.json *.log *.csv *.tsv)"
 
@@ -38,7 +39,7 @@ def choose_baseline_file(shell: Shell) -> None:
 
 def use_baseline_file(shell: Shell, path: Path) -> None:
     def running() -> Work[Recording]:
-        found = yield from reading(path)
+        found = yield from reading(path, partial(read_matches, path))
         if found[1:]:
             shell.notices.post(
                 f"{path.name} holds {len(found)} matches; the baseline is the first.", "warning"

@@ -81,7 +81,7 @@ class ComparePanel(Panel):
     def step(self, direction: int) -> None:
         """From the chosen row while the cursor is still on it, so that those of one tick come in turn."""
         if self._workspace.is_stale:
-            self._shell.say("The match is still running; its differences are not known yet")
+            self._shell.say("The match has not finished a run, so its differences are not known")
             return
         self.refresh()
         cursor, chosen, last = (

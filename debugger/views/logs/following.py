@@ -9,9 +9,9 @@ from debugger.formats.logs.worlds import NO_ELIMINATIONS
 from debugger.formats.sample import sample_of
 from debugger.formats.text import naming_file
 from debugger.model.basics.errors import InputError
-from debugger.views.files.state import state_of
 from debugger.views.frame.asking import ask_for_file
 from debugger.views.frame.notices import Choice
+from debugger.views.logs.state import state_of
 from debugger.views.shell import Shell
 from debugger.workspace.following import Following
 

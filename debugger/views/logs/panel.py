@@ -34,20 +34,6 @@ _NO_LOG = "Open a game's log (Ctrl+O), or follow a running one (Ctrl+L), to set 
 _JOB = "log rows"
 
 
-def show_summary(shell: Shell) -> None:
-    _panel(shell).show_view(_VIEWS[2])
-
-
-def go_to_first_difference(shell: Shell) -> None:
-    _panel(shell).go_to_first_difference()
-
-
-def _panel(shell: Shell) -> "LogPanel":
-    panel = shell.docks.show_panel("log")
-    assert isinstance(panel, LogPanel)
-    return panel
-
-
 class LogPanel(Panel):
     def __init__(self, shell: Shell) -> None:
         super().__init__()
@@ -89,6 +75,10 @@ class LogPanel(Panel):
         else:
             workspace.jobs.start(_JOB, comparing(observed, workspace.recording), self._take)
             workspace.jobs.hurry(_JOB, SLICE_SECONDS)
+
+    def show_summary(self) -> None:
+        """Turn to how the import went."""
+        self.show_view(_VIEWS[2])
 
     def show_view(self, name: str) -> None:
         self.view.setCurrentText(name)

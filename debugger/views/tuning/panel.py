@@ -22,6 +22,8 @@ _COLUMNS = [Column("", 0.5), Column("was", 52, "right"), Column("now", 52, "righ
 
 
 class TuningPanel(Panel):
+    shows_recording = False
+
     def __init__(self, shell: Shell) -> None:
         super().__init__()
         self._shell = shell

@@ -28,6 +28,8 @@ _WARNING = (
 
 
 class UnrealPanel(Panel):
+    shows_recording = False
+
     def __init__(self, shell: Shell) -> None:
         super().__init__()
         self._shell = shell

@@ -1,7 +1,7 @@
-"""What the files add to Why: lines that are no input's own, and where a tag was declared."""
+"""What a log adds to Why: the lines that are no input's own."""
 
 from debugger.analysis.timeline.subjects import Focus
-from debugger.model.basics.tags import same_tag, tag_path
+from debugger.model.basics.tags import same_tag
 from debugger.model.document.observed import Observed
 from debugger.model.engine.events import Event
 from debugger.model.engine.flow.events import (
@@ -12,17 +12,16 @@ from debugger.model.engine.flow.events import (
     StartRequested,
 )
 from debugger.model.recording.recording import Recording
-from debugger.views.files.state import state_of
 from debugger.views.shell import Shell
 
 _MOST_CHARACTERS = 400
 
 
 def why_lines(shell: Shell, focus: Focus) -> list[str]:
-    observed, tags = shell.workspace.document.observed, state_of(shell).tags
+    """The logged line of the selected event, if it has one."""
+    observed = shell.workspace.document.observed
     if focus.event is None:
-        declared = tags.tags.get(tag_path(focus.tag)) if tags and focus.tag else None
-        return [] if declared is None else [f"Declared in {declared.source}. {declared.comment}".strip()]
+        return []
     line = None if observed is None else _own_line(observed, shell.workspace.recording, focus.event)
     if observed is None or line not in observed.lines:
         return []
@@ -33,6 +32,7 @@ def why_lines(shell: Shell, focus: Focus) -> list[str]:
 
 def _own_line(observed: Observed, recording: Recording, event: Event) -> int | None:
     """The line of an accolade, a cancellation or a nested start; Why shows the root input's already."""
+    # Imported on first use, which keeps the launch quick.
     from debugger.analysis.logs.comparison import start_lines
 
     if isinstance(event, AccoladeAwarded):
