@@ -93,3 +93,8 @@ def suffixes_of(*kinds: FileKind) -> tuple[str, ...]:
     """The suffixes of every format of these kinds, each once."""
     suffixes = (suffix for importer in IMPORTERS if importer.kind in kinds for suffix in importer.suffixes)
     return tuple(dict.fromkeys(suffixes))
+
+
+def patterns_of(*kinds: FileKind) -> str:
+    """The same suffixes as a file dialog takes them, such as `*.csv *.tsv`."""
+    return " ".join(f"*{suffix}" for suffix in suffixes_of(*kinds))

@@ -7,7 +7,7 @@ from debugger.formats.importing import NO_OPTIONS, Found, ImportOptions
 from debugger.formats.progress import Progress, no_progress
 from debugger.formats.text import naming_file
 from debugger.model.basics.errors import InputError
-from debugger.model.basics.work import WAITING, Work, collector_paused
+from debugger.model.basics.work import collector_paused
 from debugger.model.document.document import Document
 
 __all__ = ["Found", "pick", "read_matches", "read_rules"]
@@ -41,9 +41,3 @@ def pick(found: list[Found], number: int, path: Path) -> Found:
 
 def _sniffed(file: Path | Sniffed) -> Sniffed:
     return file if isinstance(file, Sniffed) else sniff(file)
-
-
-def reading(path: Path, options: ImportOptions = NO_OPTIONS) -> Work[list[Found]]:
-    """`read_matches` as a job of one step, before which a long file can be cancelled."""
-    yield WAITING if path.is_file() and path.stat().st_size > 300_000 else None
-    return read_matches(path, options)

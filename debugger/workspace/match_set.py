@@ -1,12 +1,13 @@
 """Which matches the lab looks at: the open one, many seeds of it, or a folder of playtests."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
 
-from debugger.analysis.lab.playtests import Playtests, putting_under_rules, reading_playtests
+from debugger.analysis.lab.playtests import Playtests, put_under_rules, read_playtests
 from debugger.analysis.lab.population import Member, check_size, reseeded
 from debugger.analysis.lab.scores import Values
 from debugger.model.basics.work import Work
@@ -14,6 +15,7 @@ from debugger.model.document.document import Document
 from debugger.model.document.match import Match
 from debugger.model.document.tunables import find_tunable
 from debugger.model.engine.engine import tuned
+from debugger.workspace.reading import reading
 from debugger.workspace.workspace import Workspace
 
 
@@ -53,7 +55,7 @@ class MatchSet(QObject):
             self.changed.emit()
             then(playtests)
 
-        work = reading_playtests(folder)
+        work = reading(folder, partial(read_playtests, folder))
         self._workspace.jobs.start("lab.playtests", work, adopt, label="Reading", cancelled=lambda: None)
 
     def use_open_rules(self, use: bool) -> None:
@@ -75,7 +77,8 @@ class MatchSet(QObject):
             return self.playtests.members
         rules, members = self._rules(), []
         for member in self.playtests.members:
-            members.append((yield from putting_under_rules(member, rules)))
+            members.append(put_under_rules(member, rules))
+            yield None
         return members
 
     def open_member(self, member: Member, values: Values) -> None:

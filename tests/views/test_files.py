@@ -84,6 +84,13 @@ def test_a_bad_file_gets_a_message_and_the_open_match_stays(window, tmp_path):
         open_at_launch(window.shell, Request(sniff(path)))
 
 
+def test_a_match_file_in_a_code_page_opens_with_a_warning(window, tmp_path):
+    (path := tmp_path / "a.match.json").write_bytes('{"format": 1, "name": "Zoë"}'.encode("cp1252"))
+    drop(window, path)
+    assert window.shell.workspace.match.name == "Zoë"
+    assert "Windows-1252" in " ".join(window.shell.notices.texts.values())
+
+
 def test_a_guard_or_a_cancel_keeps_the_open_match(window, tmp_path):
     workspace = show(window, document(name="Open"))
     (path := tmp_path / "long.log").write_text(logs.world() + logs.kill(1) * 20_000)

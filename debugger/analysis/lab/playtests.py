@@ -7,10 +7,10 @@ from msgspec import Struct
 from debugger.analysis.lab.population import Member, check_size
 from debugger.formats.folders import files_in
 from debugger.formats.importing import imported
-from debugger.formats.opening import reading
+from debugger.formats.opening import read_matches
+from debugger.formats.progress import Progress, no_progress, part_of
 from debugger.formats.text import naming_file
 from debugger.model.basics.errors import InputError
-from debugger.model.basics.work import Work, scaled
 from debugger.model.document.document import Document
 
 
@@ -21,12 +21,14 @@ class Playtests(Struct, frozen=True, eq=False):
     skipped: list[InputError]
 
 
-def reading_playtests(folder: Path) -> Work[Playtests]:
+def read_playtests(folder: Path, progress: Progress = no_progress) -> Playtests:
     """A stray file is skipped and reported, since a folder of logs often has one."""
-    paths, members, skipped = files_in(folder), [], []
-    for place, path in enumerate(paths, 1):
+    paths = files_in(folder)
+    members: list[Member] = []
+    skipped: list[InputError] = []
+    for place, path in enumerate(paths):
         try:
-            found = yield from scaled(reading(path), (place - 1) / len(paths), 1 / len(paths))
+            found = read_matches(path, progress=part_of(progress, place / len(paths), 1 / len(paths)))
         except InputError as error:
             skipped.append(error)
             continue
@@ -40,8 +42,8 @@ def reading_playtests(folder: Path) -> Work[Playtests]:
     return Playtests(folder, members, skipped)
 
 
-def putting_under_rules(member: Member, rules: Document) -> Work[Member]:
+def put_under_rules(member: Member, rules: Document) -> Member:
+    """The playtest's play under other rules."""
     assert member.found is not None
-    yield None
     found = imported(member.found.document, (), rules)
     return Member(member.label, found.document.match, member.path, found)

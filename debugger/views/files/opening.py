@@ -10,7 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from debugger.formats.bundled import resources_folder
-from debugger.formats.importers import FileKind, Sniffed, sniff, suffixes_of
+from debugger.formats.importers import Sniffed, patterns_of, sniff
 from debugger.formats.importing import NO_OPTIONS, Found, ImportOptions, imported
 from debugger.formats.opening import pick, read_matches, read_rules
 from debugger.formats.tables.columns import UnknownColumns
@@ -41,10 +41,10 @@ def ask_to_open(shell: Shell, under_open_rules: bool = False) -> None:
     if under_open_rules:
         options = ImportOptions(shell.workspace.document)
         chosen = partial(open_path, shell, options=options)
-        kinds = f"Logs and tables ({_patterns('log', 'table')} *.txt)"
+        kinds = f"Logs and tables ({patterns_of('log', 'table')} *.txt)"
         ask_for_file(shell, "Open data under these rules", kinds, chosen)
     else:
-        kinds = f"Matches, logs, tables and tags ({_patterns('match', 'log', 'table', 'tags')} *.txt)"
+        kinds = f"Matches, logs, tables and tags ({patterns_of('match', 'log', 'table', 'tags')} *.txt)"
         ask_for_file(shell, "Open", kinds, partial(open_path, shell))
 
 
@@ -53,7 +53,7 @@ def ask_for_tags(shell: Shell, from_project: bool) -> None:
     if from_project:
         ask_for_folder(shell, "Import a project's tags", partial(_open_tags, shell))
     else:
-        ask_for_file(shell, "Import tags", f"Tags ({_patterns('tags')} *.csv)", partial(_open_tags, shell))
+        ask_for_file(shell, "Import tags", f"Tags ({patterns_of('tags')} *.csv)", partial(_open_tags, shell))
 
 
 def ask_for_rules(shell: Shell) -> None:
@@ -65,7 +65,7 @@ def ask_for_rules(shell: Shell) -> None:
         workspace.edit(f"Apply the rules of {path.name}", replace(ruled, notes=workspace.document.notes))
         shell.say(f"The match now runs under the rules of {path.name}.")
 
-    ask_for_file(shell, "Apply the rules of a match file", f"Match files ({_patterns('match')})", apply)
+    ask_for_file(shell, "Apply the rules of a match file", f"Match files ({patterns_of('match')})", apply)
 
 
 def ask_for_other_match(shell: Shell) -> None:
@@ -160,10 +160,8 @@ class _Opening:
             state.remember_recent(self._path)
         if not chosen.is_match_file:
             _announce(self._shell, chosen, seek=at is None)
-
-
-def _patterns(*kinds: FileKind) -> str:
-    return " ".join(f"*{suffix}" for suffix in suffixes_of(*kinds))
+        elif chosen.remarks:
+            self._shell.notices.post(" ".join(chosen.remarks), "warning", topic=IMPORT_TOPIC)
 
 
 def _open_tags(shell: Shell, path: Path) -> None:

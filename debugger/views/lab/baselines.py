@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QMenu
 
 from debugger.analysis.lab.population import naming
 from debugger.editing.presets import changes_of, with_preset, without_preset
+from debugger.formats.importers import patterns_of
 from debugger.formats.opening import read_matches
 from debugger.model.basics.work import Work
 from debugger.model.document.lab import Preset
@@ -20,7 +21,7 @@ from debugger.views.lab.applying import apply_values
 from debugger.views.shell import Shell
 from debugger.workspace.reading import reading
 
-_KINDS = "Matches, logs and tables (*.json *.log *.csv *.tsv)"
+_KINDS = f"Matches, logs and tables ({patterns_of('match', 'log', 'table')})"
 
 
 def pin_baseline(shell: Shell) -> None:
