@@ -8,7 +8,6 @@ from PySide6.QtCore import QByteArray, QObject, QSettings, QSize, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QDockWidget,
-    QGraphicsOpacityEffect,
     QMainWindow,
     QSizePolicy,
     QTabBar,
@@ -20,14 +19,13 @@ from debugger.views.kit.glyphs import glyph_icon
 from debugger.views.kit.painting import draw_text, text_width
 from debugger.views.kit.panel import Panel
 from debugger.views.kit.theme import current_theme
-from debugger.views.kit.widgets import flat_button, label, row
+from debugger.views.kit.widgets import flat_button, label, row, set_dimmed
 
 LAYOUTS = ("Design", "QA", "Tuning")
 Slot = Literal["left_top", "left_bottom", "centre_top", "centre_bottom", "right_top", "right_bottom"]
 # Each column's share of the width, and its upper dock's share of the height.
 _COLUMNS = {"left": (0.235, 0.6), "centre": (0.555, 0.5), "right": (0.21, 0.655)}
 _LAYOUT_VERSION = 1
-_DIMMED_OPACITY = 0.35
 
 
 @dataclass(frozen=True)
@@ -111,9 +109,7 @@ class Dock(QDockWidget):
             return
         self._caption.caveat = caveat
         self._caption.update()
-        dimming = QGraphicsOpacityEffect(self._panel, opacity=_DIMMED_OPACITY)
-        dimming.setEnabled(bool(caveat))
-        self._panel.setGraphicsEffect(dimming)
+        set_dimmed(self._panel, bool(caveat))
 
     def _on_visibility(self, visible: bool) -> None:
         # Qt parks a dock that is behind a tab outside the window, and may still call it visible.

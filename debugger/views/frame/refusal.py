@@ -37,5 +37,7 @@ class RefusalNotice(QObject):
         else:
             state = "This match cannot run"
         if workspace.has_run:
-            return f"{state}: {refusal}. Your edits are kept. Dimmed panels show the last version that ran."
+            return (
+                f"{state}: {refusal}. Your edits are kept. The timeline and dimmed panels show the last run."
+            )
         return f"{state}: {refusal}. You can edit it, and the dimmed panels fill once it runs."

@@ -4,7 +4,19 @@ import html
 from collections.abc import Callable, Iterable
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QBoxLayout, QComboBox, QLabel, QLayout, QMenu, QSizePolicy, QToolButton, QWidget
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QComboBox,
+    QGraphicsOpacityEffect,
+    QLabel,
+    QLayout,
+    QMenu,
+    QSizePolicy,
+    QToolButton,
+    QWidget,
+)
+
+_DIMMED_OPACITY = 0.35
 
 
 def label(text: str = "", tone: str = "", wrap: bool = False) -> QLabel:
@@ -15,6 +27,14 @@ def label(text: str = "", tone: str = "", wrap: bool = False) -> QLabel:
     widget.setWordWrap(wrap)
     widget.setProperty("tone", tone)
     return widget
+
+
+def set_dimmed(widget: QWidget, is_dimmed: bool) -> None:
+    """Fade what is out of date. It can still be used."""
+    if widget.graphicsEffect() is None and is_dimmed:
+        widget.setGraphicsEffect(QGraphicsOpacityEffect(widget, opacity=_DIMMED_OPACITY))
+    if (effect := widget.graphicsEffect()) is not None:
+        effect.setEnabled(is_dimmed)
 
 
 def set_tone(widget: QWidget, tone: str) -> None:

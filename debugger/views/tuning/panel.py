@@ -14,7 +14,7 @@ from debugger.model.document.tunables import (
 from debugger.views.kit.panel import Panel
 from debugger.views.kit.rows import ROW_HEIGHT, Cell, Column, RowView
 from debugger.views.kit.theme import current_theme
-from debugger.views.kit.widgets import column, flat_choice
+from debugger.views.kit.widgets import column, flat_choice, set_dimmed
 from debugger.views.shell import Shell
 from debugger.views.tuning.slider import TunableRow
 
@@ -41,8 +41,9 @@ class TuningPanel(Panel):
         self._sliders = column(spacing=4)
         self._sliders.setContentsMargins(7, 2, 7, 0)
         parts = column(self._sliders, self.table, spacing=2)
-        for make in shell.tuning_extras:
-            parts.addWidget(make(), 100)
+        self._extras = [make() for make in shell.tuning_extras]
+        for extra in self._extras:
+            parts.addWidget(extra, 100)
         parts.addStretch(1)
         content = QWidget()
         content.setLayout(parts)
@@ -53,7 +54,7 @@ class TuningPanel(Panel):
         self.setLayout(column(scroller))
         self.setContentsMargins(3, 0, 3, 5)
         self.refresh_on(workspace.document_changed, workspace.recording_changed, workspace.baseline_changed)
-        self.refresh_on(shell.tuning.changed)
+        self.refresh_on(shell.tuning.changed, workspace.refusal_changed)
         workspace.cursor_changed.connect(self._on_cursor)
 
     def _on_cursor(self) -> None:
@@ -62,6 +63,8 @@ class TuningPanel(Panel):
 
     def refresh(self) -> None:
         workspace = self._workspace
+        for extra in self._extras:
+            set_dimmed(extra, workspace.refusal is not None)
         self.mode.setCurrentIndex(int(self._shell.tuning.from_cursor))
         known, before = _by_name(workspace.match), _by_name(workspace.baseline.match)
         self._make_rows(
