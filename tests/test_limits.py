@@ -63,15 +63,15 @@ def test_too_much_is_refused_before_any_run(matchscope, file_of, fields, words):
 @pytest.mark.parametrize(
     ("limit", "action", "words"),
     [
-        ("flow.context.MAX_FLOW_EVENTS", starting("A"), "500 phase and chain events"),
-        ("flow.context.MAX_FLOW_EVENTS", kill(None), "500 phase and chain events"),
-        ("loot.agents.MAX_DROPS", {"type": "agent", "agent": 1, "kind": "Grunt"}, "500 drops"),
+        ("engine.flow.context.MAX_FLOW_EVENTS", starting("A"), "500 phase and chain events"),
+        ("engine.flow.context.MAX_FLOW_EVENTS", kill(None), "500 phase and chain events"),
+        ("engine.loot.agents.MAX_DROPS", {"type": "agent", "agent": 1, "kind": "Grunt"}, "500 drops"),
         (
-            "loot.context.MAX_LOOT_EVENTS",
+            "engine.loot.context.MAX_LOOT_EVENTS",
             {"type": "agent", "agent": 1, "kind": "Grunt"},
             "500 agent and",
         ),
-        ("tunables.MAX_TUNING_CHANGES", set_value(None, "PoolMinimum", 1), "500 times"),
+        ("document.tunables.MAX_TUNING_CHANGES", set_value(None, "PoolMinimum", 1), "500 times"),
     ],
 )
 def test_observers_that_multiply_meet_a_limit(matchscope, file_of, monkeypatch, limit, action, words):
