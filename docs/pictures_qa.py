@@ -5,7 +5,8 @@ from PySide6.QtWidgets import QDialog
 from debugger import load
 from debugger.formats.bundled import resources_folder
 from debugger.model.basics.tags import leaf_of
-from debugger.model.document.checks import ExpectNever, PhaseIs
+from debugger.model.document.checks import ExpectNever
+from debugger.model.document.conditions import PhaseIs
 from debugger.views.checks.desk import Desk
 
 

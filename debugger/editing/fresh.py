@@ -12,7 +12,8 @@ from debugger.editing.properties import Property
 from debugger.editing.typed import accolade_tags, names_for
 from debugger.model.basics.tags import lineage
 from debugger.model.document import inputs
-from debugger.model.document.checks import ExpectOrder, PhaseIs
+from debugger.model.document.checks import ExpectOrder
+from debugger.model.document.conditions import PhaseIs
 from debugger.model.document.document import Document
 from debugger.model.document.flow_rules import Accolade, Observer, Phase
 from debugger.model.document.loot_rules import LootEntry
@@ -121,7 +122,7 @@ def _accolade(match: Match) -> Accolade:
 def _observer(match: Match) -> Observer:
     # Hearing only a finish, it cannot set off a loop before the user has filled it in.
     action = inputs.StartPhase(first_phase(match, -1))
-    return Observer(when="phase_end", tag=first_phase(match), reason="finished", do=action)
+    return Observer(when="phase_end", tag=first_phase(match), reason="finished", do=(action,))
 
 
 def _elimination(match: Match) -> inputs.Elimination:

@@ -79,7 +79,7 @@ def from_text(text: str) -> list[Input]:
 
 def free_uids(match: Match) -> Iterator[int]:
     """From 1 up, the UIDs that no written or generated agent has."""
-    roots = (*match.inputs, *(observer.do for observer in match.observers))
+    roots = (*match.inputs, *match.observer_actions)
     taken = {a.agent for root in roots for a in with_nested(root) if isinstance(a, AgentChange)}
     generated = _generated_uids(match)
     return (uid for uid in count(1) if uid not in taken and uid not in generated)

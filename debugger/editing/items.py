@@ -12,9 +12,9 @@ from debugger.editing.references import following
 from debugger.model.basics.errors import InputError
 from debugger.model.document.document import Document
 from debugger.model.document.flow_rules import Accolade, Phase
-from debugger.model.document.match import FieldPath, Match, value_at, with_value_at
+from debugger.model.document.match import Match, value_at, with_value_at
 from debugger.model.document.notes import Bookmark
-from debugger.model.document.walk import collected
+from debugger.model.document.walk import FieldPath, collected
 
 # The next document, and where the item is in it.
 Placed = tuple[Document, FieldPath]

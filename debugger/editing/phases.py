@@ -95,16 +95,21 @@ def _keeping(
 
 def _observer_without(observer: Observer, tag: str) -> Observer | None:
     heard = observer.tag if observer.when in ("phase_start", "phase_end") else None
-    action = _without(observer.do, tag)
-    if action is None or any(mention and matches(mention, tag) for mention in (heard, observer.during)):
+    actions = _all_without(observer.do, tag)
+    if not actions or any(mention and matches(mention, tag) for mention in (heard, observer.during)):
         return None
-    return observer if action == observer.do else replace(observer, do=action)
+    return observer if actions == observer.do else replace(observer, do=actions)
+
+
+def _all_without(actions: tuple[Input, ...], tag: str) -> tuple[Input, ...]:
+    return tuple(left for action in actions if (left := _without(action, tag)) is not None)
 
 
 def _without(action: Input, tag: str) -> Input | None:
     if isinstance(action, StartPhase | EndPhase) and matches(action.tag, tag):
         return None
-    if isinstance(action, StartPhase) and action.nested:
+    if isinstance(action, StartPhase) and (action.nested or action.on_ended):
         left = ((nested, _without(nested.do, tag)) for nested in action.nested)
-        return replace(action, nested=tuple(replace(nested, do=do) for nested, do in left if do is not None))
+        kept = tuple(replace(nested, do=do) for nested, do in left if do is not None)
+        return replace(action, nested=kept, on_ended=_all_without(action.on_ended, tag))
     return action

@@ -11,8 +11,8 @@ from debugger.editing.rotation import AXES, angles_of
 from debugger.model.document.document import Document
 from debugger.model.document.flow_rules import Observer
 from debugger.model.document.inputs import InputBase
-from debugger.model.document.match import FieldPath
 from debugger.model.document.shapes import Shape, fields_of, record_shape
+from debugger.model.document.walk import FieldPath
 
 _ANGLE = Shape("number", unit="°")
 _CHANCE_CURVE = ("X", "Y", "Z", "W")

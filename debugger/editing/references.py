@@ -16,9 +16,9 @@ from debugger.model.document.inputs import (
     SetValue,
     with_nested,
 )
-from debugger.model.document.match import FieldPath, Match
+from debugger.model.document.match import Match
 from debugger.model.document.tunables import tunables
-from debugger.model.document.walk import collected, rewritten
+from debugger.model.document.walk import FieldPath, collected, rewritten
 from debugger.model.engine.engine import schedule_of
 
 # A list's or map's old index or key to its new one; None when that item has gone.
@@ -80,7 +80,7 @@ def _with_moved_owner(drop: DropRef, moves: Moves) -> DropRef:
 def _following_entries(old: Match, after: Document, kind: str, moves: Moves) -> Document:
     @cache
     def owners() -> set[int]:
-        roots = (*old.inputs, *(observer.do for observer in old.observers))
+        roots = (*old.inputs, *old.observer_actions)
         actions = [action for root in roots for action in with_nested(root)]
         actions += [command.action for command in schedule_of(old).agents]
         return {action.agent for action in actions if isinstance(action, AgentChange) and action.kind == kind}

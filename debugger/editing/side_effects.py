@@ -9,7 +9,7 @@ from typing import Any
 from debugger.editing.nouns import counted_items
 from debugger.editing.properties import Property, child_of, property_at
 from debugger.model.document.document import Document
-from debugger.model.document.match import FieldPath
+from debugger.model.document.walk import FieldPath
 
 # A verb and its object, such as ("deleted", "2 inputs").
 Effect = tuple[str, str]

@@ -9,7 +9,7 @@ from debugger.model.basics.errors import InputError
 from debugger.model.basics.limits import MAX_INPUTS, MAX_PHASES
 from debugger.model.basics.tags import tag_path
 from debugger.model.document.document import Document
-from debugger.model.document.flow_rules import Phase, PhaseRules
+from debugger.model.document.flow_rules import Observer, Phase, PhaseRules
 from debugger.model.document.inputs import AgentChange, EndPhase, Input, StartPhase
 from debugger.model.document.match import Match, normalised
 from debugger.model.document.notes import Notes
@@ -70,7 +70,9 @@ def under_rules(data: Document, rules: Document) -> Document:
     inputs = played.inputs
     if any(map(_is_about_phases, inputs)):
         # The data says when phases start and end; the rules' own would start each one twice.
-        observers = tuple(observer for observer in match.observers if not _is_about_phases(observer.do))
+        observers = tuple(
+            left for observer in match.observers if (left := _without_phase_actions(observer)).do
+        )
         match = replace(match, phases=_untimed(match.phases, played.phases), observers=observers)
     else:
         first_id = max((written.id for written in inputs), default=0) + 1
@@ -95,6 +97,10 @@ def _is_about_phases(action: Input) -> bool:
     return isinstance(action, StartPhase | EndPhase)
 
 
+def _without_phase_actions(observer: Observer) -> Observer:
+    return replace(observer, do=tuple(action for action in observer.do if not _is_about_phases(action)))
+
+
 def _untimed(rules: PhaseRules, played: PhaseRules) -> PhaseRules:
     """A phase that the game could not cancel stays so, since that is a fact of the data."""
     stubborn = {tag_path(phase.tag) for phase in played.tags if not phase.cancellable}
@@ -102,7 +108,10 @@ def _untimed(rules: PhaseRules, played: PhaseRules) -> PhaseRules:
         Phase(phase.tag, cancellable=phase.cancellable and tag_path(phase.tag) not in stubborn)
         for phase in rules.tags or played.tags
     )
-    return replace(rules, tags=tags)
+    # Only a game whose starts do not wait can nest one in another.
+    return replace(
+        rules, tags=tags, sequencing="simple" if played.sequencing == "simple" else rules.sequencing
+    )
 
 
 def _unmatched_kinds(played: Match, rules: Match) -> tuple[str, ...]:

@@ -3,6 +3,7 @@
 import uuid
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import msgspec
 from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
@@ -12,6 +13,7 @@ from debugger.formats.matchfile.codec import check_document
 from debugger.formats.saving import write_atomically
 from debugger.model.basics.errors import InputError
 from debugger.model.document.document import Document
+from debugger.model.document.migration import FORMAT, migrate
 from debugger.workspace.disk import DiskFile
 from debugger.workspace.workspace import Workspace
 
@@ -26,6 +28,22 @@ class Unsaved(msgspec.Struct, frozen=True):
     path: str | None
     # Of the file as the edits found it, so that a later change to it is still noticed.
     digest: str | None
+    # The first release left it out.
+    format: int = 1
+
+
+class _AnyFormat(msgspec.Struct):
+    document: dict[str, dict[str, Any] | None]
+    format: int = 1
+
+
+def _decode(data: bytes) -> Unsaved:
+    """A copy that an earlier release left behind is migrated, as its files are."""
+    tree = msgspec.json.decode(data)
+    old = msgspec.convert(tree, _AnyFormat)
+    match = old.document.get("match") or {}
+    migrate(match, old.format)
+    return msgspec.convert({**tree, "document": {**old.document, "match": match}}, Unsaved, str_keys=True)
 
 
 class Copy:
@@ -50,7 +68,7 @@ class Copy:
 
     def read(self) -> Unsaved:
         try:
-            unsaved = msgspec.json.decode(self.path.read_bytes(), type=Unsaved)
+            unsaved = _decode(self.path.read_bytes())
             check_document(unsaved.document)
         except (OSError, msgspec.MsgspecError, InputError) as error:
             raise InputError(f"the unsaved work could not be read: {error}", file=str(self.path)) from None
@@ -83,7 +101,7 @@ class Recovery(QObject):
         document = with_cursor(workspace.document, workspace.cursor.tick)
         path = None if workspace.path is None else str(workspace.path.absolute())
         try:
-            self._write(Unsaved(document, path, self._disk.digest))
+            self._write(Unsaved(document, path, self._disk.digest, FORMAT))
         except InputError as error:
             if not self._is_failing:
                 self.failed.emit(error)

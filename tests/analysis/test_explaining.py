@@ -3,8 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from debugger.analysis.describe import describe
 from debugger.analysis.explain import explain, explain_event
+from debugger.analysis.systems.registry import describe
 from debugger.analysis.timeline.event_list import EventFilter, listing
 from debugger.analysis.timeline.pool_series import pool_bins
 from debugger.analysis.timeline.subjects import Focus

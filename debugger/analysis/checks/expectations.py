@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from debugger.analysis.checks.happenings import History
 from debugger.analysis.checks.sentences import condition_subject, describe_condition
+from debugger.analysis.systems.state import describe_values, state_changes
 from debugger.formats.importing import listed
 from debugger.model.basics.tags import matches, matches_as, tag_path
 from debugger.model.basics.ticks import nearest_tick
@@ -18,11 +19,13 @@ from debugger.model.document.checks import (
     ExpectAt,
     Expectation,
     ExpectOrder,
-    PhaseIs,
     PoolCount,
     conditions_of,
 )
-from debugger.model.recording.recording import Recording
+from debugger.model.document.conditions import Compare, PhaseIs
+from debugger.model.engine.flow import conditions
+from debugger.model.engine.flow.state import FlowState
+from debugger.model.recording.recording import Cursor, Recording
 from debugger.model.recording.tracks import Array
 
 # A moment is a tick times this, plus a place in the history. The pool changes last in its tick.
@@ -74,7 +77,9 @@ def judge(expectation: Expectation, recording: Recording, history: History) -> V
     wrong = np.flatnonzero(_holds(that, values) != isinstance(expectation, ExpectAt | ExpectAlways))
     if not len(wrong):
         return Verdict(expectation, "held")
-    return _failure(expectation, that, int(ends[wrong[0]]) // _TICK, int(values[wrong[0]]), rate, history)
+    return _failure(
+        expectation, that, int(ends[wrong[0]]) // _TICK, int(values[wrong[0]]), recording, history
+    )
 
 
 def _tick_ends(series: _Series, during: _Series | None) -> Array:
@@ -85,14 +90,20 @@ def _tick_ends(series: _Series, during: _Series | None) -> Array:
 
 
 def _failure(
-    expectation: Expectation, that: Condition, tick: int, value: int, rate: int, history: History
+    expectation: Expectation, that: Condition, tick: int, value: int, recording: Recording, history: History
 ) -> Verdict:
+    rate = recording.match.tick_rate
     how: object
     if isinstance(that, PhaseIs):
         tags = history.active_at(tick)
         actual = f"the active phases are {listed(tags, 8)}" if tags else "no phase is active"
         # An unwanted phase is its own evidence; a missing one is known by what took its place.
         how = "active" if value else frozenset(map(tag_path, tags))
+    elif isinstance(that, Compare):
+        actual = (
+            describe_values([that], recording.match, recording.moment(Cursor(tick)).flow) or "it is not so"
+        )
+        how = actual
     else:
         actual = f"the count of {condition_subject(that)} is {value:,}"
         too_few = value < (that.at_least or 0)
@@ -144,6 +155,8 @@ def _holds(that: Condition, values: Array) -> Array:
     holds: Array
     if isinstance(that, PhaseIs):
         holds = (values > 0) == that.active
+    elif isinstance(that, Compare):
+        holds = values > 0
     else:
         holds = (values >= (that.at_least or 0)) & (
             values <= (np.inf if that.at_most is None else that.at_most)
@@ -157,6 +170,8 @@ def _series(that: Condition, recording: Recording, history: History, during: str
         return _Series(pool["tick"].astype(np.int64) * _TICK + _TICK_END, np.append(0, pool[that.figure]))
     if isinstance(that, PhaseIs):
         return _active_runs(that, history)
+    if isinstance(that, Compare):
+        return _truth(that, recording)
     awards = (
         award
         for award in history.awards
@@ -175,3 +190,13 @@ def _active_runs(that: PhaseIs, history: History) -> _Series:
     moments = ticks * _TICK + places
     order = moments.argsort(kind="stable")
     return _Series(moments[order], np.append(0, np.cumsum(steps[order])))
+
+
+def _truth(that: Compare, recording: Recording) -> _Series:
+    """1 while the comparison holds."""
+    moments = []
+    values = [conditions.holds(that, recording.match, FlowState())]
+    for place, event, state in state_changes(recording):
+        moments.append(event.tick * _TICK + place)
+        values.append(conditions.holds(that, recording.match, state))
+    return _Series(np.array(moments, np.int64), np.array(values, np.int64))

@@ -19,6 +19,7 @@ from debugger.model.basics.work import Work
 from debugger.model.document.inputs import Elimination, EndPhase, Input, StartPhase
 from debugger.model.document.observed import LoggedPhase, Observed
 from debugger.model.engine.events import Kind, child_key
+from debugger.model.engine.flow.chains import ChainAwarded
 from debugger.model.engine.flow.events import (
     AccoladeAwarded,
     Eliminated,
@@ -29,8 +30,6 @@ from debugger.model.engine.flow.events import (
 from debugger.model.recording.recording import Recording
 from debugger.model.recording.tracks import Array
 
-_KINDS = np.zeros(max(Kind) + 1, bool)
-_KINDS[[Kind.START, Kind.PHASE_BEGAN, Kind.PHASE_ENDED, Kind.ACCOLADE]] = True
 # Room between two lines of a log for the starts that finish there, innermost first.
 _PER_LINE = 32
 # A cancelled phase's Ended line comes a moment after the start that cancels it.
@@ -90,7 +89,9 @@ class History(Struct, dict=True):
 
 def tracing(recording: Recording, observed: Observed | None) -> Work[History]:
     history, events = History(), recording.flow.events
-    for place in np.flatnonzero(_KINDS[recording.flow.kinds]).tolist():
+    for place in np.flatnonzero(
+        recording.flow.are(StartRequested, PhaseBegan, PhaseEnded, AccoladeAwarded)
+    ).tolist():
         match event := events[place]:
             case StartRequested():
                 history.phases.append(
@@ -100,7 +101,11 @@ def tracing(recording: Recording, observed: Observed | None) -> Work[History]:
                 what: Literal["starts", "finished", "cancelled"] = getattr(event, "reason", "starts")
                 history.phases.append(PhaseChange(event.tick, place, event.tag, what, event.run, event.key))
             case AccoladeAwarded(message=message):
-                history.awards.append(Awarded(event.tick, place, message.verb, message.instigator))
+                history.awards.append(
+                    Awarded(
+                        event.tick, place, message.verb, message.instigator, isinstance(event, ChainAwarded)
+                    )
+                )
         yield None
     if observed is not None and (observed.phases or observed.accolades):
         if (phases := _logged_phases(recording, observed)) is not None:

@@ -1,40 +1,25 @@
 """Breakpoints and expectations in words. `spell` may shorten tags for a narrow list."""
 
-from collections.abc import Callable
-
+from debugger.analysis.describe import Spell, describe_state
+from debugger.analysis.systems.registry import system_with
 from debugger.model.basics.wording import number
 from debugger.model.document.checks import (
-    AccoladeBreak,
     AccoladeCount,
     Breakpoint,
-    BrokenChainBreak,
     Condition,
     ExpectAlways,
     ExpectAt,
     Expectation,
     ExpectOrder,
-    HostBreak,
-    PhaseBreak,
-    PhaseIs,
-    PoolBreak,
     PoolCount,
+    ProblemBreak,
 )
-
-Spell = Callable[[str], str]
+from debugger.model.document.conditions import Compare, PhaseIs
 
 
 def describe_breakpoint(point: Breakpoint, spell: Spell = str) -> str:
-    if isinstance(point, PhaseBreak):
-        verb = "is cancelled" if point.when == "cancelled" else point.when
-        return f"{spell(point.tag)}{' or a child' * (point.match == 'partial')} {verb}"
-    if isinstance(point, AccoladeBreak):
-        return f"{point.player or 'Anyone'} gets {spell(point.tag) if point.tag else 'an accolade'}"
-    if isinstance(point, BrokenChainBreak):
-        return f"{point.player or 'Anyone'}'s chain breaks"
-    if isinstance(point, HostBreak):
-        return f"A host is {point.when}"
-    if isinstance(point, PoolBreak):
-        return f"{point.figure.title()} hosts pass {point.above:,}"
+    if not isinstance(point, ProblemBreak):
+        return system_with(point).breakpoint_line(point, spell)
     return f"The problem {point.code}" if point.code else "Any problem"
 
 
@@ -49,9 +34,10 @@ def describe_expectation(expectation: Expectation, spell: Spell = str) -> str:
 
 
 def describe_condition(that: Condition, spell: Spell = str, as_step: bool = False) -> str:
-    if isinstance(that, PhaseIs):
-        verbs = ("ends", "starts") if as_step else ("is not active", "is active")
-        return f"{spell(that.tag)}{' itself' * (that.match == 'exact')} {verbs[that.active]}"
+    if isinstance(that, PhaseIs) and as_step:
+        return f"{spell(that.tag)}{' itself' * (that.match == 'exact')} {'starts' if that.active else 'ends'}"
+    if isinstance(that, PhaseIs | Compare):
+        return describe_state(that, spell)
     least, most = that.at_least, that.at_most
     if least is None or most is None:
         amount = f"at most {most:,}" if least is None else f"at least {least:,}"

@@ -17,8 +17,8 @@ from debugger.model.basics.work import Work
 from debugger.model.document.match import Match
 from debugger.model.document.tunables import CHAIN_TIME_LIMIT, with_values
 from debugger.model.engine.events import Event
-from debugger.model.engine.flow.chains import continues
-from debugger.model.engine.flow.events import AccoladeAwarded, ChainStepped, PhaseBegan, PhaseEnded, ValueSet
+from debugger.model.engine.flow.chains import ChainAwarded, ChainStepped, continues
+from debugger.model.engine.flow.events import PhaseBegan, PhaseEnded, ValueSet
 from debugger.model.engine.scheduling import scheduling
 from debugger.model.recording.tracks import Array
 
@@ -117,7 +117,7 @@ def _reading_kills(events: list[Event], rate: int) -> Work[list[_Kill]]:
         for event in events[start : start + _EVENTS_PER_SLICE]:
             if type(event) is ChainStepped and event.counter:
                 kills.append(_kill(event, next(reversed(active.values()), NO_PHASE), was_set, rate))
-            elif type(event) is AccoladeAwarded:
+            elif type(event) is ChainAwarded:
                 kills[-1].award = event.message.magnitude
             elif type(event) is PhaseBegan:
                 active[event.run] = event.tag

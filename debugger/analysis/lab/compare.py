@@ -17,6 +17,7 @@ from debugger.model.document.match import Match
 from debugger.model.document.tunables import tunables
 from debugger.model.engine.flow.accolades import display_name
 from debugger.model.engine.flow.events import AccoladeAwarded, PhaseBegan, PhaseEnded
+from debugger.model.engine.flow.processors import accolade_channels
 from debugger.model.recording.recording import Recording
 from debugger.model.recording.tracks import Array
 
@@ -102,11 +103,13 @@ def _unpaired(
 
 def _accolades(recording: Recording, rate: int) -> Iterator[_Happening]:
     chains, scale = recording.match.chains, rate / recording.match.tick_rate
-    names = {tag: display_name(chains.accolades, tag) for tag in chains.tags.values()}
+    names = {
+        tag.casefold(): display_name(chains.accolades, tag) for tag in accolade_channels(recording.match)
+    }
     for event in recording.flow_events(AccoladeAwarded):
         player, tag = event.message.instigator or "", event.message.verb
         identity = player, f"{tag.casefold()} {event.message.magnitude}"
-        yield _Happening(round(event.tick * scale), event.key, player, names[tag], identity)
+        yield _Happening(round(event.tick * scale), event.key, player, names[tag.casefold()], identity)
 
 
 def _phases(recording: Recording, rate: int) -> Iterator[_Happening]:

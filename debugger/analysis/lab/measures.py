@@ -7,6 +7,8 @@ from typing import Literal
 from debugger.analysis.lab.population import Member
 from debugger.analysis.lab.scores import Score
 from debugger.analysis.lab.statistics import Estimate, estimate, examples
+from debugger.analysis.systems.registry import figures_of
+from debugger.analysis.systems.system import Figure
 from debugger.model.basics.wording import number
 from debugger.model.engine.flow.accolades import display_name
 
@@ -58,11 +60,6 @@ def accolade_names(members: Sequence[Member]) -> dict[int, str]:
     return dict(sorted(names.items()))
 
 
-def measures_for(members: Sequence[Member]) -> list[Measure]:
-    rates = [_rate(length, name) for length, name in accolade_names(members).items()]
-    return [*rates, KILLS_COUNTED, *LOOT_MEASURES]
-
-
 def percent(rate: float) -> str:
     return f"{100 * rate:.1f}%"
 
@@ -89,5 +86,15 @@ def byte_size(size: float) -> str:
     return f"{number(size / unit, 1)} {name}"
 
 
-def _rate(length: int, name: str) -> Measure:
-    return Measure(f"rate_{length}", name, lambda score: score.accolades.get(length, 0), "rate")
+def measures_for(members: Sequence[Member]) -> list[Measure]:
+    declared = {figure.key: figure for member in reversed(members) for figure in figures_of(member.match)}
+    rates = [_declared(declared[f"rate_{length}"]) for length in accolade_names(members)]
+    others = [_declared(figure) for figure in declared.values() if not figure.is_rate]
+    return [*rates, KILLS_COUNTED, *LOOT_MEASURES, *others]
+
+
+def _declared(figure: Figure) -> Measure:
+    def amount(score: Score) -> float:
+        return score.figures.get(figure.key, 0)
+
+    return Measure(figure.key, figure.title, amount, "rate" if figure.is_rate else "mean")

@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import cache
+from typing import Any
 
 from msgspec import Struct
 
@@ -13,22 +15,25 @@ from debugger.analysis.lab.pool_replay import (
     result_of_stage,
 )
 from debugger.analysis.lab.stages import holding_length, running_flow, running_loot
+from debugger.analysis.systems.registry import figures_of
+from debugger.analysis.systems.system import FlowRun, flow_run_of
 from debugger.model.basics.work import Work, scaled
 from debugger.model.document.loot_rules import PoolRules
 from debugger.model.document.match import Match
 from debugger.model.document.tunables import POOL_TUNABLES, find_tunable, with_values
 from debugger.model.engine.commands import Command
 from debugger.model.engine.engine import latest_end
-from debugger.model.engine.events import Event
-from debugger.model.engine.flow.events import AccoladeAwarded, ChainStepped
-from debugger.model.engine.loot.state import LootState
+from debugger.model.engine.flow.chains import ChainAwarded, ChainStepped
+from debugger.model.engine.flow.stage import FlowStage
 from debugger.model.engine.planner import LootSources, flow_rerun, loot_rerun
 from debugger.model.engine.schedule import Schedule
 from debugger.model.engine.scheduling import scheduling
-from debugger.model.engine.summary import LootTotals, awards, summarise
+from debugger.model.engine.summary import LootTotals, loot_totals
 from debugger.model.recording.recording import Recording
 
 Values = dict[str, float]
+# The first three fields of a Score.
+_FlowScore = tuple[int, dict[int, int], dict[str, float]]
 
 
 class Score(Struct, frozen=True):
@@ -36,15 +41,15 @@ class Score(Struct, frozen=True):
     kills: int
     # By chain length.
     accolades: dict[int, int]
+    # What the systems declare, by key.
+    figures: dict[str, float]
     loot: LootTotals
     pool: PoolResult
 
 
 def score_of(recording: Recording) -> Score:
-    events = [*recording.flow_events(ChainStepped), *recording.flow_events(AccoladeAwarded)]
-    return Score(
-        *_chains(events), _loot_totals(recording.match, recording.loot.final), result_of_recording(recording)
-    )
+    flow = _flow_score(flow_run_of(recording))
+    return Score(*flow, loot_totals(recording.loot.final), result_of_recording(recording))
 
 
 def scoring(match: Match, combinations: Sequence[Values]) -> Work[list[Score]]:
@@ -66,7 +71,7 @@ class _Scorer:
     def __init__(self, schedule: Schedule) -> None:
         self._schedule = schedule
         self._flow_of: Schedule | None = None
-        self._chains: tuple[int, dict[int, int]] = 0, {}
+        self._flow: _FlowScore = 0, {}, {}
         self._given: list[Command] = []
         self._loot_of: LootSources | None = None
         self._loot: tuple[LootTotals, Replayer] | None = None
@@ -79,23 +84,28 @@ class _Scorer:
             flow = yield from running_flow(schedule)
             self._flow_of = schedule
             self._given = schedule.loot_with(flow.passed_on)
-            self._chains = _chains(flow.context.events)
+            self._flow = _flow_score(_run_of_stage(schedule, flow))
         loot_of = LootSources(match, self._given, schedule.agents, latest_end(schedule))
         rules = match.loot.pool
         if self._loot is None or self._loot_of is None or loot_rerun(self._loot_of, loot_of) == "everything":
             stage = yield from running_loot(schedule, self._given, latest_end(schedule))
-            totals = _loot_totals(match, stage.state)
+            totals = loot_totals(stage.state)
             self._loot_of, self._loot = loot_of, (totals, Replayer(demand_of_stage(stage, self._given)))
             self._pools = {rules: result_of_stage(stage)}
         if rules not in self._pools:
             self._pools[rules] = yield from self._loot[1].replaying(rules)
-        return Score(*self._chains, self._loot[0], self._pools[rules])
+        return Score(*self._flow, self._loot[0], self._pools[rules])
 
 
-def _loot_totals(match: Match, final: LootState) -> LootTotals:
-    return summarise(match, final.tick, [], final).loot
+def _run_of_stage(schedule: Schedule, stage: FlowStage) -> FlowRun:
+    @cache
+    def events(*types: type[Any]) -> list[Any]:
+        return [event for event in stage.context.events if isinstance(event, types)]
+
+    return FlowRun(schedule.match, latest_end(schedule), stage.state, events)
 
 
-def _chains(events: list[Event]) -> tuple[int, dict[int, int]]:
-    kills = sum(1 for event in events if type(event) is ChainStepped and event.counter)
-    return kills, dict(Counter(award.magnitude for award in awards(events)))
+def _flow_score(run: FlowRun) -> _FlowScore:
+    kills = sum(1 for step in run.events(ChainStepped) if step.counter)
+    lengths = Counter(award.message.magnitude for award in run.events(ChainAwarded))
+    return kills, dict(lengths), {figure.key: figure.read(run) for figure in figures_of(run.match)}

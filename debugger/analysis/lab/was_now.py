@@ -1,10 +1,9 @@
 """The few figures that a tuner watches, in the baseline and now."""
 
-from collections import Counter
 from typing import NamedTuple
 
-from debugger.analysis.describe import accolade_name
-from debugger.analysis.timeline.lanes import Lanes
+from debugger.analysis.systems.registry import figures_of
+from debugger.analysis.systems.system import flow_run_of
 from debugger.model.engine.summary import reuse_rate
 from debugger.model.recording.recording import Recording
 
@@ -18,18 +17,14 @@ class Reading(NamedTuple):
 
 
 def readings(baseline: Recording, recording: Recording) -> list[Reading]:
-    tags = {**baseline.match.chains.tags, **recording.match.chains.tags}
-    was, now = _awarded(baseline), _awarded(recording)
-    found = [Reading(accolade_name(recording, tags[n]), was[n], now[n]) for n in sorted(tags) if n > 1]
+    figures = {f.key: f for each in (baseline, recording) for f in figures_of(each.match)}
+    was = baseline.derived(_figure_values)
+    now = recording.derived(_figure_values)
+    found = [Reading(f.title, was.get(key, 0), now.get(key, 0), f.decimals) for key, f in figures.items()]
     if baseline.loot.final.requested or recording.loot.final.requested:
         pairs = zip(_pool_figures(baseline), _pool_figures(recording), strict=True)
         found += [Reading(name, old, new, decimals, True) for (name, old, decimals), (_, new, _) in pairs]
     return found
-
-
-def _awarded(recording: Recording) -> Counter[int]:
-    lengths = recording.derived(Lanes).lengths
-    return Counter({length: lengths[length] for length in recording.match.chains.tags})
 
 
 def _pool_figures(recording: Recording) -> list[tuple[str, float, int]]:
@@ -39,3 +34,8 @@ def _pool_figures(recording: Recording) -> list[tuple[str, float, int]]:
         ("Mean idle", final.pool.idle_host_ticks(final.tick) / max(1, final.tick + 1), 1),
         ("Reuse %", 100 * (reuse_rate(final.pool) or 0), 0),
     ]
+
+
+def _figure_values(recording: Recording) -> dict[str, float]:
+    run = flow_run_of(recording)
+    return {figure.key: figure.read(run) for figure in figures_of(recording.match)}

@@ -5,18 +5,21 @@ from typing import Literal, NamedTuple
 
 from debugger.analysis.describe import short_tag
 from debugger.analysis.logs.comparison import Disagreement, disagreements, kill_events, start_lines
-from debugger.model.basics.tags import parent_of
+from debugger.model.basics.tags import parent_of, tag_path
 from debugger.model.basics.ticks import nearest_tick
 from debugger.model.basics.work import Work
 from debugger.model.document.inputs import EndPhase
 from debugger.model.document.observed import LoggedPhase, Observed
 from debugger.model.engine.flow.cancellation import conflict
+from debugger.model.engine.flow.chains import ChainAwarded
 from debugger.model.engine.flow.events import AccoladeAwarded, EndRequested, PhaseChecked, StartRequested
+from debugger.model.engine.flow.processors import accolade_channels
 from debugger.model.recording.recording import Recording
 
 # "tuned" is a difference that the rules' values or an edit explain; "logged" is shown and not compared.
 Agreement = Literal["agrees", "error", "warning", "conflict", "tuned", "logged"]
 _ROWS_PER_SLICE = 300
+_OTHER_AWARDS = "The game awards this otherwise than these rules do, or a kill was edited."
 _GONE = "not in the match"
 
 
@@ -39,7 +42,7 @@ def comparing(observed: Observed, recording: Recording) -> Work[list[LogRow]]:
     wrong = {found.line: found for found in disagreements(observed, recording)}
     yield None
     rows = []
-    for part in (_phase_rows, _kill_rows):
+    for part in (_phase_rows, _kill_rows, _accolade_rows):
         for row in part(observed, recording):
             rows.append(_blamed(row, wrong[row.line]) if row.line in wrong else row)
             if len(rows) % _ROWS_PER_SLICE == 0:
@@ -111,10 +114,7 @@ def _end_rows(observed: Observed, recording: Recording) -> Iterator[LogRow]:
 
 def _kill_rows(observed: Observed, recording: Recording) -> Iterator[LogRow]:
     events, rate = recording.derived(kill_events), recording.match.tick_rate
-    given: dict[int | None, AccoladeAwarded] = {}
-    for award in recording.flow_events(AccoladeAwarded):
-        if (step := recording.cause_of(award)) is not None:
-            given[step.cause] = award
+    given = {kill: award for kill, award in _awards(recording) if isinstance(award, ChainAwarded)}
     tuned = "The game's accolades come from another limit or map than these rules have, or a kill was edited."
     for kill in observed.kills:
         event = events.get(kill.line)
@@ -127,13 +127,48 @@ def _kill_rows(observed: Observed, recording: Recording) -> Iterator[LogRow]:
         else:
             model = f"{event.kill.instigator}: {_chain(length)}"
             yield LogRow(kill.line, event.tick, logged, model, "tuned", (awarded or event).key, tuned)
-    compared = {kill.line for kill in observed.kills}
+
+
+def _accolade_rows(observed: Observed, recording: Recording) -> Iterator[LogRow]:
+    """The accolades that are not chains. Those that a processor of the match can give are compared."""
+    events = recording.derived(kill_events)
+    channels = {tag_path(tag) for tag in accolade_channels(recording.match)}
+    given = {
+        (kill, tag_path(award.message.verb)): award
+        for kill, award in _awards(recording)
+        if not isinstance(award, ChainAwarded)
+    }
+    chained = {kill.line for kill in observed.kills}
     for accolade in observed.accolades:
-        if not (accolade.is_chain and accolade.kill in compared):
-            name = accolade.tag.removeprefix(f"{parent_of(parent_of(accolade.tag) or '')}.")
-            event, tick = events.get(accolade.kill or 0), nearest_tick(accolade.at, rate)
-            logged = f"{accolade.player or 'No one'}: {name}"
-            yield LogRow(accolade.line, tick, logged, "not compared", "logged", event.key if event else None)
+        if accolade.is_chain and accolade.kill in chained:
+            continue
+        kill = events.get(accolade.kill or 0)
+        key = None if kill is None else kill.key
+        tick = nearest_tick(accolade.at, recording.match.tick_rate)
+        logged = _accolade(accolade.player, accolade.tag)
+        if kill is None or accolade.is_chain or tag_path(accolade.tag) not in channels:
+            yield LogRow(accolade.line, tick, logged, "not compared", "logged", key)
+        elif (award := given.pop((key, tag_path(accolade.tag)), None)) is not None:
+            yield LogRow(accolade.line, tick, logged, logged, "agrees", award.key)
+        else:
+            yield LogRow(accolade.line, tick, logged, "no accolade", "tuned", key, _OTHER_AWARDS)
+    lines = {event.key: line for line, event in events.items()}
+    for (key, _), award in given.items():
+        if key is not None and key in lines:
+            model = _accolade(award.message.instigator, award.message.verb)
+            yield LogRow(lines[key], award.tick, "no accolade", model, "tuned", award.key, _OTHER_AWARDS)
+
+
+def _awards(recording: Recording) -> Iterator[tuple[int | None, AccoladeAwarded]]:
+    """Each accolade, after the key of the elimination that earned it."""
+    for award in recording.flow_events(AccoladeAwarded):
+        if (step := recording.cause_of(award)) is not None:
+            yield step.cause, award
+
+
+def _accolade(player: str | None, tag: str) -> str:
+    name = tag.removeprefix(f"{parent_of(parent_of(tag) or '')}.")
+    return f"{player or 'No one'}: {name}"
 
 
 def _chain(length: int | None) -> str:

@@ -17,8 +17,9 @@ from debugger.formats.properties.struct_text import number_text
 from debugger.model.basics.wording import clock
 from debugger.model.document.flow_rules import Accolade, Observer, Phase
 from debugger.model.document.inputs import SetValue
-from debugger.model.document.match import FieldPath, Match, value_at
+from debugger.model.document.match import Match, value_at
 from debugger.model.document.tunables import find_tunable
+from debugger.model.document.walk import FieldPath
 
 ABSENT = "(none)"
 _POOL = ("loot", "pool")

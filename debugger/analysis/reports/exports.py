@@ -6,14 +6,15 @@ from collections.abc import Iterator
 import numpy as np
 from msgspec.structs import asdict
 
-from debugger.analysis.describe import describe
-from debugger.analysis.timeline.subjects import player_of, tag_of
+from debugger.analysis.systems.registry import about, describe
 from debugger.formats.csv_export import Value
 from debugger.model.basics.tags import tag_path
 from debugger.model.document.match import Match, phase_spellings
+from debugger.model.document.walk import collected
 from debugger.model.engine.flow.events import AccoladeAwarded, Eliminated
+from debugger.model.engine.flow.processors import accolade_channels
 from debugger.model.engine.loot.events import LootEvent
-from debugger.model.engine.summary import reuse_rate
+from debugger.model.engine.summary import awards, reuse_rate
 from debugger.model.recording.recording import Recording
 
 Row = tuple[Value, ...]
@@ -27,10 +28,11 @@ def event_rows(recording: Recording) -> Iterator[Row]:
         seconds = round(tick / recording.match.tick_rate, 6)
         for event in recording.events_at(tick):
             numbers[event.key] = count = count + 1
-            tag = event.message.verb if isinstance(event, AccoladeAwarded) else tag_of(event)
+            phase, player = about(recording, event)
+            tag = event.message.verb if isinstance(event, AccoladeAwarded) else phase
             host = (event.host or None) if isinstance(event, LootEvent) else None
             when = count, numbers.get(event.cause), tick, seconds, event.kind.name.lower()
-            yield *when, player_of(recording, event), tag, host, describe(recording, event)
+            yield *when, player, tag, host, describe(recording, event)
 
 
 def statistic_rows(recording: Recording) -> Iterator[Row]:
@@ -44,7 +46,7 @@ def statistic_rows(recording: Recording) -> Iterator[Row]:
     for tag, count in runs.items():
         yield "phase", tag, "runs", count
         yield "phase", tag, "seconds", round(ticks[tag] / summary.tick_rate, 6)
-    for tag, count in Counter(award.tag for award in summary.accolades).items():
+    for tag, count in Counter(award.tag for award in (*summary.accolades, *summary.streaks)).items():
         yield "accolade", tag, "awarded", count
     yield from _player_rows(recording)
     for group, totals in (("loot", summary.loot), ("pool", summary.pool)):
@@ -53,9 +55,8 @@ def statistic_rows(recording: Recording) -> Iterator[Row]:
 
 
 def tags_of(match: Match) -> list[str]:
-    """The phases and accolades that the engine must know for this match's rules."""
-    accolades = (*match.chains.tags.values(), *(accolade.tag for accolade in match.chains.accolades))
-    spellings = {tag_path(tag): tag for tag in accolades} | phase_spellings(match)
+    """The tags that the engine must know for this match's rules."""
+    spellings = {tag_path(tag): tag for tag in reversed(collected(match, "tag"))} | phase_spellings(match)
     return [spellings[path] for path in sorted(spellings)]
 
 
@@ -63,9 +64,9 @@ def _player_rows(recording: Recording) -> Iterator[Row]:
     kills = [event.kill for event in recording.flow_events(Eliminated)]
     scored = Counter(kill.instigator for kill in kills if kill.instigator != kill.target)
     deaths = Counter(kill.target for kill in kills)
-    awards = Counter((award.player, award.tag) for award in recording.summary().accolades)
-    tags = dict.fromkeys(recording.match.chains.tags.values())
+    given = Counter((award.player, award.tag) for award in awards(recording.flow.events, AccoladeAwarded))
+    tags = accolade_channels(recording.match)
     for player in recording.match.players:
         yield "player", player, "eliminations", scored[player]
         yield "player", player, "deaths", deaths[player]
-        yield from (("player", player, tag, awards[player, tag]) for tag in tags)
+        yield from (("player", player, tag, given[player, tag]) for tag in tags)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from debugger.analysis.describe import describe
+from debugger.analysis.systems.registry import describe
 from debugger.model.basics.work import Work
 from debugger.model.engine.events import Event, Kind
 from debugger.model.recording.recording import Recording

@@ -97,10 +97,10 @@ def _links(match: Match, tags: list[str]) -> Iterator[Link]:
     for place, observer in enumerate(match.observers):
         sources = _heard_from(observer, tags)
         for source in sources:
-            inherited = observer.during is not None and observer.when in ("score", "message")
+            inherited = observer.during is not None and observer.when not in ("phase_start", "phase_end")
             inherited = inherited and any(is_strict_ancestor(other, source) for other in sources)
             instant = observer.after == 0 and observer.when in ("phase_start", "phase_end")
-            for target in _started_by(observer.do):
+            for target in (tag for action in observer.do for tag in _started_by(action)):
                 yield Link(source, target, place, _label(observer), instant, inherited)
 
 
@@ -120,6 +120,7 @@ def _label(observer: Observer) -> str:
         "phase_end": observer.reason or "end",
         "message": leaf_of(observer.tag or ""),
         "score": f"score {observer.count}",
+        "condition": "if",
     }[observer.when]
     return f"{heard} +{seconds(observer.after)}" if observer.after else heard
 

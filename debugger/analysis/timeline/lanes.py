@@ -6,7 +6,8 @@ from operator import attrgetter, itemgetter
 
 from debugger.model.basics.ticks import exact
 from debugger.model.document.tunables import CHAIN_TIME_LIMIT
-from debugger.model.engine.flow.events import ChainStepped, ValueSet
+from debugger.model.engine.flow.chains import ChainStepped
+from debugger.model.engine.flow.events import ValueSet
 from debugger.model.recording.recording import Recording
 
 _tick = attrgetter("tick")

@@ -4,7 +4,8 @@ import math
 
 import numpy as np
 
-from debugger.analysis.timeline.subjects import Focus, player_of, tag_of
+from debugger.analysis.systems.registry import about
+from debugger.analysis.timeline.subjects import Focus
 from debugger.model.basics.tags import matches
 from debugger.model.engine.events import Event, Kind
 from debugger.model.recording.recording import Cursor, Recording
@@ -55,8 +56,8 @@ def next_on_lane(recording: Recording, focus: Focus, tick: int, direction: int) 
 def _is_on_lane(recording: Recording, focus: Focus, event: Event) -> bool:
     if focus.tag is not None:
         is_change = event.kind in (Kind.PHASE_BEGAN, Kind.PHASE_ENDED)
-        return is_change and matches(tag_of(event) or "", focus.tag)
-    return event.kind == Kind.ELIMINATION and focus.player in (None, player_of(recording, event))
+        return is_change and matches(about(recording, event).phase or "", focus.tag)
+    return event.kind == Kind.ELIMINATION and focus.player in (None, about(recording, event).player)
 
 
 def _beyond(ticks: Array, tick: int, direction: int) -> int | None:

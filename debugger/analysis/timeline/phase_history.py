@@ -9,7 +9,6 @@ import numpy as np
 from msgspec import Struct
 
 from debugger.model.basics.tags import TagPath, leaf_of, lineage, tag_path
-from debugger.model.engine.events import Kind
 from debugger.model.engine.flow.cancellation import verdict
 from debugger.model.engine.flow.events import PhaseBegan, PhaseChecked, PhaseEnded, Ruling, StartRequested
 from debugger.model.engine.flow.state import ActivePhase
@@ -49,7 +48,9 @@ class PhaseHistory:
         self._ends: dict[TagPath, list[int]] = {}
         self._open: dict[int, tuple[int, Band]] = {}
         self._free_rows: list[int] = []
-        for place in np.flatnonzero(recording.flow.kinds <= Kind.PHASE_ENDED).tolist():
+        for place in np.flatnonzero(
+            recording.flow.are(StartRequested, PhaseChecked, PhaseBegan, PhaseEnded)
+        ).tolist():
             self._take(place, recording.last_tick)
 
     def latest_starts(self, moment: Moment) -> list[StartRequested]:

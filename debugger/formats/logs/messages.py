@@ -12,6 +12,10 @@ from debugger.model.document.inputs import Elimination, Input
 from debugger.model.document.observed import LoggedAccolade, LoggedKill
 
 STOCK_CHAIN_TAGS = {length: f"Lyra.ShooterGame.Accolade.EliminationChain.{length}x" for length in (2, 3, 4)}
+STOCK_STREAK_TAGS = {
+    count: f"Lyra.ShooterGame.Accolade.EliminationStreak.{count}" for count in (5, 10, 15, 20)
+}
+_STREAK_NAME = re.compile(r"streak\.?0*([1-9]\d{0,3})$", re.I)
 _CHAIN_NAME = re.compile(r"chain|multi|combo|double|triple|quad|penta|\.\d+x$", re.I)
 _LENGTH_IN_NAME = re.compile(r"\.(\d{1,4})x$", re.I)
 
@@ -54,8 +58,14 @@ class MessageHistory:
 
     def chain_tags(self) -> dict[int, str]:
         """Stock Lyra's map with what the log adds to it, or the log's alone if its tags are its own."""
-        is_stock = all(same_tag(tag, STOCK_CHAIN_TAGS.get(n, tag)) for n, tag in self.shown_tags.items())
-        return dict(sorted(((STOCK_CHAIN_TAGS if is_stock else {}) | self.shown_tags).items()))
+        return _with_stock(self.shown_tags, STOCK_CHAIN_TAGS)
+
+    def streak_tags(self) -> dict[int, str]:
+        """As `chain_tags`, but none unless the game logged a streak accolade."""
+        shown = {
+            int(named[1]): each.tag for each in self.accolades if (named := _STREAK_NAME.search(each.tag))
+        }
+        return _with_stock(shown, STOCK_STREAK_TAGS) if shown else {}
 
     def _eliminate(self, message: Message, line: int, at: float) -> None:
         player, tags = message.instigator, (message.instigator_tags, message.context_tags)
@@ -86,3 +96,8 @@ class MessageHistory:
         named = _LENGTH_IN_NAME.search(tag)
         lengths = [message.magnitude or 0, int(named[1]) if named else 0, *known]
         return next((length for length in lengths if length >= 2), None)
+
+
+def _with_stock(shown: dict[int, str], stock: dict[int, str]) -> dict[int, str]:
+    is_stock = all(same_tag(tag, stock.get(count, tag)) for count, tag in shown.items())
+    return dict(sorted(((stock if is_stock else {}) | shown).items()))

@@ -8,7 +8,7 @@ from itertools import islice
 from debugger.formats.logs.lines import PhaseLine
 from debugger.formats.logs.scanner import Entry
 from debugger.model.basics.tags import TagPath, same_tag, tag_path
-from debugger.model.document.flow_rules import Phase, PhaseRule
+from debugger.model.document.flow_rules import Phase, PhaseRule, Sequencing
 from debugger.model.document.inputs import EndPhase, Input, Nested, StartPhase
 from debugger.model.document.observed import LoggedPhase
 from debugger.model.engine.flow.cancellation import cancels
@@ -81,6 +81,10 @@ class LoggedRuns:
         for run in self.runs:
             spellings.setdefault(tag_path(run.tag), run.tag)
         return tuple(Phase(tag, cancellable=path not in stubborn) for path, tag in spellings.items())
+
+    def sequencing(self) -> Sequencing:
+        """Lyra makes a start wait for the one under way, so a start inside another shows a fork."""
+        return "simple" if any(run.inside for run in self.runs) else "lyra"
 
     def inputs(self, seconds: dict[int, float]) -> list[Input]:
         """`seconds` is the time of each line."""

@@ -21,7 +21,7 @@ from debugger.model.basics.limits import MAX_NAME_LENGTH, MAX_SECONDS
 from debugger.model.basics.wording import counted
 from debugger.model.basics.work import Work
 from debugger.model.document.document import Document
-from debugger.model.document.flow_rules import ChainRules, PhaseRule, PhaseRules
+from debugger.model.document.flow_rules import ChainRules, PhaseRule, PhaseRules, StreakRules
 from debugger.model.document.match import Match
 from debugger.model.document.observed import Observed
 from debugger.model.engine.flow.limit_fit import describe_ranges, fit_limit, roundest_limit
@@ -68,8 +68,9 @@ def assembling(scanner: LogScanner, world: World, source: str, options: ImportOp
         tick_rate=IMPORT_TICK_RATE,
         frame_rate=options.frame_rate or world.frame_rate or DEFAULT_FRAME_RATE,
         duration=duration,
-        phases=PhaseRules(rule, phases.declared()),
+        phases=PhaseRules(rule, phases.declared(), phases.sequencing()),
         chains=ChainRules(roundest_limit(fit, _STOCK_LIMIT), tags=messages.chain_tags()),
+        streaks=StreakRules(messages.streak_tags()),
         inputs=tuple(sorted(phases.inputs(seconds) + messages.inputs, key=lambda written: written.id)),
     )
     yield None

@@ -16,9 +16,9 @@ from debugger.model.basics.limits import MAX_INPUTS
 from debugger.model.document.document import Document
 from debugger.model.document.inputs import Input, with_nested
 from debugger.model.document.match import Match, normalised
-from debugger.model.document.validation import check_match, unchecked_places
+from debugger.model.document.migration import FORMAT, migrate
+from debugger.model.document.validation import check_match, check_mentions, unchecked_places
 
-FORMAT = 1
 SUFFIX = ".match.json"
 _SECTIONS = frozenset(Document.__struct_fields__) - {"match"}
 
@@ -33,13 +33,18 @@ def parse_document(text: str) -> Document:
         raise InputError(
             f"format {version} is newer than this Matchscope reads ({FORMAT}); update it", "format"
         )
-    if type(version) is not int or version != FORMAT:
-        raise InputError(f"the format must be the number {FORMAT}, not {json.dumps(version)[:40]}", "format")
+    if type(version) is not int or version < 1:
+        raise InputError(
+            f"the format must be a number from 1 to {FORMAT}, not {json.dumps(version)[:40]}", "format"
+        )
     sections = {name: tree.pop(name) for name in _SECTIONS if name in tree}
+    migrate(tree, version)
     match = _convert_match(tree)
     check_match(match)
     document: Document = _convert(sections, Document)
-    return replace(document, match=normalised(match))
+    match = normalised(match)
+    check_mentions(match, document.checks, "checks")
+    return replace(document, match=match)
 
 
 def _convert_match(tree: dict[str, Any]) -> Match:
@@ -47,7 +52,8 @@ def _convert_match(tree: dict[str, Any]) -> Match:
     if isinstance(written, list) and len(written) > MAX_INPUTS:
         raise InputError(f"there are more than the limit of {MAX_INPUTS:,} inputs", "inputs")
     match: Match = _convert(tree, Match)
-    _refuse_ids([observer.do for observer in match.observers], "observers[{}].do")
+    for index, observer in enumerate(match.observers):
+        _refuse_ids(observer.do, f"observers[{index}].do[{{}}]")
     _refuse_ids(match.inputs, "inputs[{}]")
     return match
 
@@ -82,6 +88,7 @@ def check_document(document: Document, known_good: Document | None = None) -> No
         name: part for name in _SECTIONS if (part := getattr(document, name)) is not getattr(old, name)
     }
     _convert(_as_tree(Document(**changed)), Document)
+    check_mentions(match, document.checks, "checks")
 
 
 def _as_tree(record: msgspec.Struct) -> dict[str, Any]:

@@ -21,8 +21,9 @@ from debugger.formats.properties.struct_text import (
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.limits import MAX_NAME_LENGTH
 from debugger.model.document.loot_rules import LootAsset, LootEntry
-from debugger.model.document.match import FieldPath, Match, value_at, with_value_at
+from debugger.model.document.match import Match, value_at, with_value_at
 from debugger.model.document.validation import check_tag
+from debugger.model.document.walk import FieldPath
 
 MAX_TEXT_LENGTH = 1_000_000
 CHAIN_TIME_LIMIT: FieldPath = ("chains", "chain_time_limit")

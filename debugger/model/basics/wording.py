@@ -37,6 +37,12 @@ def counted(count: int, noun: str, plural: str | None = None) -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
+def joined(parts: Iterable[str]) -> str:
+    """a, b and c"""
+    *most, last = [*parts] or [""]
+    return f"{', '.join(most)} and {last}" if most else last
+
+
 def parse_decimal(text: str) -> float:
     """A typed number, with a point or a comma as its decimal sign in any locale."""
     try:

@@ -1,10 +1,19 @@
 """Breakpoints and expectations, as data. Their dialogs are made from these labels and fields."""
 
-from typing import Annotated, ClassVar, Literal
+from typing import Annotated, Literal
 
-from msgspec import Meta
+from msgspec import Meta, field
 
-from debugger.model.basics.tags import MatchType, tag_fault
+from debugger.model.basics.tags import MatchType
+from debugger.model.document.conditions import (
+    MATCH_TYPES,
+    MAX_CONDITIONS,
+    Check,
+    Compare,
+    PhaseIs,
+    PhaseOrAbove,
+    StateCondition,
+)
 from debugger.model.document.fields import Count, Name, Saved, Seconds, Tag, about
 
 MAX_CHECKS = 1_000
@@ -20,9 +29,7 @@ _PHASE_MOMENTS = {
     "cancelled": "Is cancelled",
     "ends": "Ends either way",
 }
-_MATCH_TYPES = {"exact": "Exact: this tag alone", "partial": "Partial: its children too"}
 
-_Phase = Annotated[Tag, about("Phase", "A phase, or a tag above several.")]
 _AnyAccolade = Annotated[
     Tag | None, about("Accolade", "This accolade, or any under it.", absent="any accolade", names="accolade")
 ]
@@ -30,27 +37,15 @@ _AnyPlayer = Annotated[Name | None, about("Player", "Only this player's.", absen
 _During = Annotated[Tag | None, about("During", "Only while this phase is active.", absent="the whole match")]
 
 
-class _Check(Saved, frozen=True, kw_only=True, tag_field="type"):
-    # What the editor calls this kind of record.
-    label: ClassVar[str]
-
-    def __post_init__(self) -> None:
-        # A check on a tag that cannot exist would pass, or never stop, without a word.
-        for name in ("tag", "during"):
-            tag = getattr(self, name, None)
-            if tag is not None and (fault := tag_fault(tag)):
-                raise ValueError(f"'{name}' must be a valid tag ({fault})")
-
-
-class _Breakpoint(_Check, frozen=True, kw_only=True):
+class _Breakpoint(Check, frozen=True, kw_only=True):
     enabled: Annotated[bool, about("Enabled", "Off, it stays in the file and stops nothing.")] = True
 
 
 class PhaseBreak(_Breakpoint, frozen=True, tag="phase"):
     label = "A phase"
-    tag: _Phase
+    tag: PhaseOrAbove
     when: Annotated[PhaseMoment, about("When it", "The moment to stop at.", words=_PHASE_MOMENTS)] = "starts"
-    match: Annotated[MatchType, about("MatchType", "Which tags count.", words=_MATCH_TYPES)] = "exact"
+    match: Annotated[MatchType, about("MatchType", "Which tags count.", words=MATCH_TYPES)] = "exact"
 
 
 class AccoladeBreak(_Breakpoint, frozen=True, tag="accolade"):
@@ -62,6 +57,21 @@ class AccoladeBreak(_Breakpoint, frozen=True, tag="accolade"):
 class BrokenChainBreak(_Breakpoint, frozen=True, tag="broken_chain"):
     label = "A broken chain"
     player: _AnyPlayer = None
+
+
+class StreakBreak(_Breakpoint, frozen=True, tag="streak_end"):
+    label = "The end of a streak"
+    player: _AnyPlayer = None
+    at_least: Annotated[Count, about("At least", "Shorter streaks do not stop.")] = 1
+
+
+class ConditionBreak(_Breakpoint, frozen=True, tag="condition"):
+    label = "A condition turning true"
+    conditions: Annotated[
+        tuple[StateCondition, ...],
+        Meta(min_length=1, max_length=MAX_CONDITIONS),
+        about("If", "Stop when these all come to hold.", noun="condition"),
+    ] = field(name="if")
 
 
 class HostBreak(_Breakpoint, frozen=True, tag="host"):
@@ -82,21 +92,19 @@ class ProblemBreak(_Breakpoint, frozen=True, tag="problem"):
     ] = None
 
 
-Breakpoint = PhaseBreak | AccoladeBreak | BrokenChainBreak | HostBreak | PoolBreak | ProblemBreak
+Breakpoint = (
+    PhaseBreak
+    | AccoladeBreak
+    | BrokenChainBreak
+    | StreakBreak
+    | ConditionBreak
+    | HostBreak
+    | PoolBreak
+    | ProblemBreak
+)
 
 
-class PhaseIs(_Check, frozen=True, tag="phase"):
-    label = "A phase"
-    tag: _Phase
-    active: Annotated[
-        bool, about("State", "What must be true of it.", words={True: "is active", False: "is not active"})
-    ] = True
-    match: Annotated[
-        MatchType, about("MatchType", "Partial is what IsPhaseActive answers.", words=_MATCH_TYPES)
-    ] = "partial"
-
-
-class Bounded(_Check, frozen=True, kw_only=True):
+class Bounded(Check, frozen=True, kw_only=True):
     at_least: Annotated[
         Count | None, about("At least", "The lowest count that will do.", absent="no minimum", first=1)
     ] = None
@@ -105,7 +113,6 @@ class Bounded(_Check, frozen=True, kw_only=True):
     ] = None
 
     def __post_init__(self) -> None:
-        super().__post_init__()
         if self.at_least is None and self.at_most is None:
             raise ValueError("a count needs 'at_least', 'at_most' or both")
         if self.at_most is not None and (self.at_least or 0) > self.at_most:
@@ -123,29 +130,29 @@ class PoolCount(Bounded, frozen=True, tag="pool"):
     figure: Annotated[PoolFigure, about("Hosts", "The hosts to count.")]
 
 
-Condition = PhaseIs | AccoladeCount | PoolCount
+Condition = PhaseIs | Compare | AccoladeCount | PoolCount
 _That = Annotated[Condition, about("About", "What the statement is about.")]
 
 
-class ExpectAt(_Check, frozen=True, tag="at"):
+class ExpectAt(Check, frozen=True, tag="at"):
     label = "At a time"
     that: _That
     at: Annotated[Seconds | None, about("Time", "When it must hold.", absent="the end of the match")] = None
 
 
-class ExpectAlways(_Check, frozen=True, tag="always"):
+class ExpectAlways(Check, frozen=True, tag="always"):
     label = "Always"
     that: _That
     during: _During = None
 
 
-class ExpectNever(_Check, frozen=True, tag="never"):
+class ExpectNever(Check, frozen=True, tag="never"):
     label = "Never"
     that: _That
     during: _During = None
 
 
-class ExpectOrder(_Check, frozen=True, tag="order"):
+class ExpectOrder(Check, frozen=True, tag="order"):
     label = "In this order"
     steps: Annotated[
         tuple[Condition, ...],

@@ -6,7 +6,25 @@ from typing import Annotated, Literal, get_args
 
 from msgspec import Meta, field
 
-from debugger.model.document.fields import Count, Name, Number, Quaternion, Saved, Seconds, Tag, Vector, about
+from debugger.model.basics.limits import MAX_ACTIONS_PER_CAUSE
+from debugger.model.document.fields import (
+    AccoladeTag,
+    AgentKind,
+    Count,
+    CounterName,
+    Name,
+    Number,
+    OtherTag,
+    Player,
+    Quaternion,
+    Saved,
+    Seconds,
+    Tag,
+    TunableName,
+    Vector,
+    Whole,
+    about,
+)
 from debugger.model.document.geometry import NO_ROTATION, ORIGIN
 
 AgentState = Literal["None", "Appearing", "Sleeping", "Patrolling", "Attacking", "Hit", "Dying"]
@@ -32,6 +50,10 @@ class StartPhase(InputBase, frozen=True, tag="start_phase"):
     nested: Annotated[
         tuple[Nested, ...], about("Nested", "What the game did from inside this start's cancellations.")
     ] = ()
+    on_ended: Annotated[
+        Actions,
+        about("PhaseEnded", "The callback: it runs as this run ends, for either reason.", noun="action"),
+    ] = ()
 
 
 class EndPhase(InputBase, frozen=True, tag="end_phase"):
@@ -39,10 +61,10 @@ class EndPhase(InputBase, frozen=True, tag="end_phase"):
 
 
 class Elimination(InputBase, frozen=True, tag="elimination"):
-    instigator: Annotated[Name | None, about("Instigator", "Who scored it; none is the world.")] = None
-    target: Annotated[Name | None, about("Target", "Who was eliminated.")] = None
-    instigator_tags: Annotated[tuple[Tag, ...], about("InstigatorTags", "Copied to the accolade.")] = ()
-    context_tags: Annotated[tuple[Tag, ...], about("ContextTags", "Copied to the accolade.")] = ()
+    instigator: Annotated[Player | None, about("Instigator", "Who scored it; none is the world.")] = None
+    target: Annotated[Player | None, about("Target", "Who was eliminated.")] = None
+    instigator_tags: Annotated[tuple[OtherTag, ...], about("InstigatorTags", "Copied to the accolade.")] = ()
+    context_tags: Annotated[tuple[OtherTag, ...], about("ContextTags", "Copied to the accolade.")] = ()
     instigator_position: Annotated[
         Vector, about("Instigator position", "Where AtTarget loot spawns.", unit="cm")
     ] = ORIGIN
@@ -51,7 +73,7 @@ class Elimination(InputBase, frozen=True, tag="elimination"):
 
 class AgentChange(InputBase, frozen=True, tag="agent", gc=False):
     agent: Annotated[AgentUid, about("UID", "The agent; -1 makes requests with no owner.")]
-    kind: Annotated[Name, about("Kind", "Selects the agent's loot entries.")]
+    kind: Annotated[AgentKind, about("Kind", "Selects the agent's loot entries.")]
     state: Annotated[AgentState, about("State", "The behaviour state that it enters.")] = "Dying"
     position: Annotated[Vector | None, about("Position", "None keeps it where it is.", unit="cm")] = None
     rotation: Annotated[Quaternion, about("Rotation", "A unit quaternion: X, Y, Z and W.")] = NO_ROTATION
@@ -62,8 +84,18 @@ class AgentChange(InputBase, frozen=True, tag="agent", gc=False):
 
 
 class SetValue(InputBase, frozen=True, tag="set"):
-    name: Annotated[Name, about("Name", "The number to change from this tick on.")]
+    name: Annotated[TunableName, about("Name", "The number to change from this tick on.")]
     value: Annotated[Number, about("Value", "Its new value.")]
+
+
+class SendMessage(InputBase, frozen=True, tag="message"):
+    tag: Annotated[AccoladeTag, about("Message", "The tag to broadcast; message observers hear it.")]
+
+
+class ChangeCounter(InputBase, frozen=True, tag="count"):
+    counter: Annotated[CounterName, about("Counter", "The counter to change.")]
+    add: Annotated[Whole, about("Add", "What to add to it.")] = 1
+    to: Annotated[Whole | None, about("Set to", "Its new value, in place of adding.")] = None
 
 
 class DropRef(Saved, frozen=True, gc=False):
@@ -83,7 +115,18 @@ class FlagHost(InputBase, frozen=True, tag="flag_host"):
     drop: Annotated[DropRef, about("Drop", "The drop whose host gets bShouldDestroy.")]
 
 
-Input = StartPhase | EndPhase | Elimination | AgentChange | SetValue | ClaimLoot | FlagHost
+Input = (
+    StartPhase
+    | EndPhase
+    | Elimination
+    | AgentChange
+    | SetValue
+    | ClaimLoot
+    | FlagHost
+    | SendMessage
+    | ChangeCounter
+)
+Actions = Annotated[tuple[Input, ...], Meta(max_length=MAX_ACTIONS_PER_CAUSE, extra={"may_be_single": True})]
 
 
 class Nested(Saved, frozen=True):
@@ -94,7 +137,8 @@ class Nested(Saved, frozen=True):
 
 
 def with_nested(action: Input) -> list[Input]:
-    """The action and every action nested in it."""
-    if isinstance(action, StartPhase) and action.nested:
-        return [action, *(inner for nested in action.nested for inner in with_nested(nested.do))]
+    """The action and every action that it carries: those nested in a start, and those of its callback."""
+    if isinstance(action, StartPhase) and (action.nested or action.on_ended):
+        carried = (*(nested.do for nested in action.nested), *action.on_ended)
+        return [action, *(inner for each in carried for inner in with_nested(each))]
     return [action]

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from debugger.model.document.fields import Count, Name, Number, Saved
+from debugger.model.document.fields import Count, Name, Number, Saved, TunableName, role
 
 MAX_PINNED = 50
 MAX_PRESETS = 200
@@ -13,12 +13,12 @@ MAX_PRESETS = 200
 class Preset(Saved, frozen=True):
     name: Name
     # Starting values, by the names that `--set` takes.
-    values: dict[str, Number] = {}
+    values: dict[Annotated[str, role("tunable")], Number] = {}
 
 
 class Lab(Saved, frozen=True):
     # Tunables shown in the tuning panel besides the usual three.
-    pinned: Annotated[tuple[Name, ...], Meta(max_length=MAX_PINNED)] = ()
+    pinned: Annotated[tuple[TunableName, ...], Meta(max_length=MAX_PINNED)] = ()
     presets: Annotated[tuple[Preset, ...], Meta(max_length=MAX_PRESETS)] = ()
     # The memory that one host takes; 0 is unknown.
     host_bytes: Count = 0

@@ -5,7 +5,18 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from debugger.model.basics.limits import MAX_DROP_ENTRIES, MAX_SPAWN_CONTENT
-from debugger.model.document.fields import Amount, Count, Name, Number, Saved, Seconds, about
+from debugger.model.document.fields import (
+    AgentKind,
+    Amount,
+    Count,
+    Name,
+    Number,
+    Saved,
+    Seconds,
+    about,
+    role,
+    tuned_as,
+)
 from debugger.model.document.geometry import IDENTITY, Transform
 from debugger.model.document.inputs import AgentState
 
@@ -14,6 +25,7 @@ DEFAULT_IDLE_LIFE_SPAN = 15.0
 MULTIPLIED = ("lifespan", "flytime", "scale", "value")
 Reuse = Literal["newest", "oldest"]
 SpawnList = Annotated[tuple[Name, ...], Meta(max_length=MAX_SPAWN_CONTENT)]
+_Factor = Annotated[Number, tuned_as("{key}.{number}.Multipliers.{name}", measure="amount")]
 _IF_ENABLED = ("enable",)
 
 
@@ -39,13 +51,23 @@ class LootSpawn(Saved, frozen=True):
 
 
 class LootAsset(Saved, frozen=True):
-    life_span: Annotated[Seconds | None, about("LifeSpan", "It expires then; none is never.")] = 10.0
+    life_span: Annotated[
+        Seconds | None, tuned_as("{key}.LifeSpan"), about("LifeSpan", "It expires then; none is never.")
+    ] = 10.0
     claim_after: Annotated[
-        tuple[Seconds, Seconds] | None, about("ClaimAfter", "It is claimed in this range; none is never.")
+        tuple[Seconds, Seconds] | None,
+        tuned_as("{key}.ClaimAfterMin", "{key}.ClaimAfterMax"),
+        about("ClaimAfter", "It is claimed in this range; none is never."),
     ] = None
-    fly_time: Annotated[Seconds, about("FlyTime", "From its claim to its arrival.")] = 0.5
-    scale: Annotated[Amount, about("Scale", "Scales the item's transform.")] = 1.0
-    value: Annotated[Amount, about("Value", "What collecting it is worth.")] = 1.0
+    fly_time: Annotated[
+        Seconds, tuned_as("{key}.FlyTime"), about("FlyTime", "From its claim to its arrival.")
+    ] = 0.5
+    scale: Annotated[
+        Amount, tuned_as("{key}.Scale", measure="amount"), about("Scale", "Scales the item's transform.")
+    ] = 1.0
+    value: Annotated[
+        Amount, tuned_as("{key}.Value", measure="amount"), about("Value", "What collecting it is worth.")
+    ] = 1.0
     spawn: Annotated[LootSpawn, about("Spawn", "What each moment of its life spawns.")] = LootSpawn()
 
 
@@ -59,10 +81,13 @@ class Inheritance(Saved, frozen=True):
 class LootEntry(Saved, frozen=True):
     """FLootConfig. `needs` lists the fields that must be on for another to be editable."""
 
-    asset: Annotated[str, about("LootConfigDataAsset", "The asset to spawn.", needs=_IF_ENABLED)] = ""
+    asset: Annotated[
+        str, role("asset"), about("LootConfigDataAsset", "The asset to spawn.", needs=_IF_ENABLED)
+    ] = ""
     enable: Annotated[bool, about("bEnable", "Whether the entry makes requests.")] = True
     multipliers: Annotated[
-        dict[Name, Number], about("Multipliers", "LifeSpan, FlyTime, Scale and Value multiply the asset's.")
+        dict[Annotated[Name, role("multiplier")], _Factor],
+        about("Multipliers", "LifeSpan, FlyTime, Scale and Value multiply the asset's."),
     ] = {}
     transform: Annotated[Transform, about("Transform", "The offset from the spawn origin.")] = IDENTITY
     spawn_origin: Annotated[
@@ -72,14 +97,28 @@ class LootEntry(Saved, frozen=True):
     despawn_when_no_parent: Annotated[
         bool, about("bDespawnWhenNoParent", "It goes when its owner goes.", needs=("enable", "attached"))
     ] = True
-    delay: Annotated[Seconds, about("Delay", "From the request to the spawn.", needs=_IF_ENABLED)] = 0.0
+    delay: Annotated[
+        Seconds,
+        tuned_as("{key}.{number}.Delay"),
+        about("Delay", "From the request to the spawn.", needs=_IF_ENABLED),
+    ] = 0.0
     spawn_probability: Annotated[
         tuple[Number, Number, Number, Number],
+        tuned_as(
+            "{key}.{number}.AgentCountMin",
+            "{key}.{number}.ChanceAtMin",
+            "{key}.{number}.AgentCountMax",
+            "{key}.{number}.ChanceAtMax",
+            measure=("amount", "chance", "amount", "chance"),
+        ),
         about("SpawnProbability", "The chance is Y at X agents in the state, W at Z, and linear between."),
     ] = (0.0, 1.0, 10000.0, 1.0)
     agent_behavior_state: Annotated[
-        AgentState, about("AgentBehaviorState", "The state that makes the request, and whose agents count.")
+        AgentState, about("AgentBehaviorState", "The state whose agents SpawnProbability counts.")
     ] = "Dying"
+    trigger: Annotated[AgentState, about("Trigger", "Assumed: entering this state makes the request.")] = (
+        "Dying"
+    )
     inherit_from_spawner: Annotated[
         Inheritance, about("InheritFromSpawner", "What the loot takes from its owner.", needs=_IF_ENABLED)
     ] = Inheritance()
@@ -90,9 +129,15 @@ class LootEntry(Saved, frozen=True):
 
 class PoolRules(Saved, frozen=True):
     idle_life_span: Annotated[
-        Seconds, about("PoolIdleLifeSpan", "How long an idle host waits to be reused.")
+        Seconds,
+        tuned_as("PoolIdleLifeSpan"),
+        about("PoolIdleLifeSpan", "How long an idle host waits to be reused."),
     ] = DEFAULT_IDLE_LIFE_SPAN
-    minimum: Annotated[Count, about("Pool minimum", "The pool is never trimmed below this.")] = 0
+    minimum: Annotated[
+        Count,
+        tuned_as("PoolMinimum", measure="count"),
+        about("Pool minimum", "The pool is never trimmed below this."),
+    ] = 0
     reuse: Annotated[Reuse, about("Reuse", "Assumed: which idle host a request takes.")] = "newest"
     release: Annotated[
         Literal["loot_gone", "spawned"], about("Release", "Assumed: when an unattached host returns.")
@@ -110,9 +155,13 @@ Entries = Annotated[tuple[LootEntry, ...], Meta(max_length=MAX_DROP_ENTRIES)]
 
 class LootRules(Saved, frozen=True):
     pool: Annotated[PoolRules, about("Pool", "The host pool.")] = PoolRules()
-    dying_time: Annotated[Seconds, about("DyingTime", "How long a Dying agent stays.")] = 1.0
-    assets: Annotated[dict[Name, LootAsset], about("Assets", "Loot data assets, by name.")] = {}
-    drops: Annotated[dict[Name, Entries], about("Drops", "Each agent kind's loot entries.")] = {}
+    dying_time: Annotated[
+        Seconds, tuned_as("DyingTime"), about("DyingTime", "How long a Dying agent stays.")
+    ] = 1.0
+    assets: Annotated[
+        dict[Annotated[Name, role("asset")], LootAsset], about("Assets", "Loot data assets, by name.")
+    ] = {}
+    drops: Annotated[dict[AgentKind, Entries], about("Drops", "Each agent kind's loot entries.")] = {}
 
 
 def multiplier_name(name: str) -> str:

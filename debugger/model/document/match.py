@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Generator, Iterable
 from typing import Annotated, Any, TypeVar
 
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from debugger.model.basics.limits import (
+    MAX_COUNTERS,
     MAX_INPUTS,
     MAX_MATCH_SECONDS,
     MAX_NAME_LENGTH,
@@ -18,15 +19,23 @@ from debugger.model.basics.limits import (
 from debugger.model.basics.tags import TagPath, tag_path
 from debugger.model.basics.ticks import nearest_tick
 from debugger.model.basics.work import finish, in_slices
-from debugger.model.document.fields import Name, Saved, about
-from debugger.model.document.flow_rules import ChainRules, Observer, PhaseRules, Scoring
-from debugger.model.document.inputs import Elimination, EndPhase, Input, StartPhase, with_nested
+from debugger.model.document.fields import CounterName, Player, Saved, Whole, about
+from debugger.model.document.flow_rules import (
+    PHASE_TRIGGERS,
+    ChainRules,
+    Lives,
+    Observer,
+    PhaseRules,
+    Scoring,
+    StreakRules,
+)
+from debugger.model.document.inputs import Elimination, Input, StartPhase, with_nested
 from debugger.model.document.loot_rules import LootRules
 from debugger.model.document.traffic import Traffic
+from debugger.model.document.walk import FieldPath, mentions
 
 Rate = Annotated[int, Meta(ge=1, le=1000, extra={"unit": "Hz"})]
 MatchTime = Annotated[float, Meta(ge=0, le=MAX_MATCH_SECONDS, extra={"unit": "s"})]
-FieldPath = tuple[str | int, ...]
 T = TypeVar("T")
 
 
@@ -41,12 +50,19 @@ class Match(Saved, frozen=True):
         None
     )
     players: Annotated[
-        tuple[Name, ...], Meta(max_length=MAX_PLAYERS), about("Players", "One lane each.")
+        tuple[Player, ...], Meta(max_length=MAX_PLAYERS), about("Players", "One lane each.")
     ] = ()
     phases: PhaseRules = PhaseRules()
     observers: Annotated[tuple[Observer, ...], Meta(max_length=MAX_OBSERVERS)] = ()
     chains: ChainRules = ChainRules()
+    streaks: StreakRules = StreakRules()
     scoring: Scoring = Scoring()
+    lives: Lives = Lives()
+    counters: Annotated[
+        dict[CounterName, Whole],
+        Meta(max_length=MAX_COUNTERS),
+        about("Counters", "Whole numbers that actions change, with their starting values.", noun="counter"),
+    ] = {}
     loot: LootRules = LootRules()
     traffic: Traffic = Traffic()
     inputs: Annotated[tuple[Input, ...], Meta(max_length=MAX_INPUTS)] = ()
@@ -54,6 +70,10 @@ class Match(Saved, frozen=True):
     @property
     def ticks_per_frame(self) -> float:
         return max(1.0, self.tick_rate / (self.frame_rate or self.tick_rate))
+
+    @property
+    def observer_actions(self) -> list[Input]:
+        return [action for observer in self.observers for action in observer.do]
 
     def tick_of(self, written: Input) -> int:
         return nearest_tick(written.at or 0.0, self.tick_rate)
@@ -107,7 +127,7 @@ def _gathering_players(match: Match) -> Generator[None, None, tuple[str, ...]]:
     for places in in_slices(sorted(range(len(ticks)), key=ticks.__getitem__)):
         others |= dict.fromkeys(players_in(naming[place] for place in places))
         yield
-    others |= dict.fromkeys(players_in(observer.do for observer in match.observers))
+    others |= dict.fromkeys(players_in(match.observer_actions))
     new = tuple(name for name in others if name not in known)
     return match.players + new if new else match.players
 
@@ -126,28 +146,12 @@ def players_in(roots: Iterable[Input]) -> list[str]:
 
 def phase_spellings(match: Match) -> dict[TagPath, str]:
     """Every phase that the match declares or mentions, in the first spelling seen, rules before inputs."""
-    spellings: dict[TagPath, str] = {}
-    for tag in _phase_mentions(match):
-        if tag is not None:
+    spellings = {tag_path(phase.tag): phase.tag for phase in match.phases.tags}
+    for path, tag, _, owner in mentions(match, "phase"):
+        is_message = isinstance(owner, Observer) and path[-1] == "tag" and owner.when not in PHASE_TRIGGERS
+        if not is_message:
             spellings.setdefault(tag_path(tag), tag)
     return spellings
-
-
-def _phase_mentions(match: Match) -> Iterator[str | None]:
-    yield from (phase.tag for phase in match.phases.tags)
-    yield from (phase.next for phase in match.phases.tags)
-    for observer in match.observers:
-        yield observer.tag if observer.when in ("phase_start", "phase_end") else None
-        yield observer.during
-        yield from _phases_in(observer.do)
-    yield from (match.chains.during, match.scoring.during, match.scoring.reset_on)
-    for written in match.inputs:
-        if type(written) in (StartPhase, EndPhase):
-            yield from _phases_in(written)
-
-
-def _phases_in(root: Input) -> list[str]:
-    return [action.tag for action in with_nested(root) if isinstance(action, StartPhase | EndPhase)]
 
 
 def value_at(record: Any, path: FieldPath) -> Any:
@@ -172,9 +176,3 @@ def with_value_at(record: T, path: FieldPath, value: Any) -> T:
             changed = (*record[:step], inner, *record[step + 1 :])
     result: T = changed
     return result
-
-
-def demand_part(match: Match) -> Match:
-    """Equal for two matches that are sure to ask the same of their pools."""
-    pool = replace(match.loot.pool, idle_life_span=0.0, minimum=0)
-    return replace(match, name="", loot=replace(match.loot, pool=pool))

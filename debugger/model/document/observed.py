@@ -1,6 +1,6 @@
 """What an imported log or table said, kept beside the match that it became. Lines tie the two together."""
 
-from debugger.model.document.fields import Count, Name, Saved, Seconds, Tag
+from debugger.model.document.fields import AccoladeTag, Count, Player, Saved, Seconds, Tag
 
 
 class LoggedPhase(Saved, frozen=True):
@@ -22,7 +22,7 @@ class LoggedKill(Saved, frozen=True, gc=False):
 
     line: Count
     at: Seconds
-    player: Name
+    player: Player
     # The line of the player's previous one: 0 if there was none, and None if the log cannot tell.
     previous: Count | None = 0
     # The length of the chain accolade that followed it.
@@ -32,8 +32,8 @@ class LoggedKill(Saved, frozen=True, gc=False):
 class LoggedAccolade(Saved, frozen=True, gc=False):
     line: Count
     at: Seconds
-    tag: Tag
-    player: Name | None = None
+    tag: AccoladeTag
+    player: Player | None = None
     # The line of the elimination that it followed.
     kill: Count | None = None
     is_chain: bool = False

@@ -10,28 +10,10 @@ from typing import Any, Literal
 from msgspec import NODEFAULT, Struct, inspect
 
 Form = Literal["flag", "whole", "number", "text", "choice", "numbers", "list", "map", "record", "other"]
-Role = Literal["", "tag", "player", "kind", "asset", "tunable", "multiplier", "problem"]
+Role = Literal[
+    "", "tag", "player", "kind", "asset", "tunable", "multiplier", "problem", "team", "counter", "quantity"
+]
 
-# The texts that name something else in the document, besides tags, which say so in their type.
-_VALUE_ROLES: dict[str, Role] = {
-    "Match.players": "player",
-    "Elimination.instigator": "player",
-    "Elimination.target": "player",
-    "Scoring.teams": "player",
-    "LoggedKill.player": "player",
-    "LoggedAccolade.player": "player",
-    "AgentChange.kind": "kind",
-    "Waves.kind": "kind",
-    "LootEntry.asset": "asset",
-    "SetValue.name": "tunable",
-    "Lab.pinned": "tunable",
-}
-_KEY_ROLES: dict[str, Role] = {
-    "LootRules.assets": "asset",
-    "LootRules.drops": "kind",
-    "LootEntry.multipliers": "multiplier",
-    "Preset.values": "tunable",
-}
 _PLAIN_FORMS: dict[type, Form] = {
     inspect.BoolType: "flag",
     inspect.IntType: "whole",
@@ -72,6 +54,11 @@ class Shape:
     is_fixed: bool = False
     # A text that may be a number instead.
     takes_number: bool = False
+    # A list that a file may write as its only item.
+    may_be_single: bool = False
+    # The name and measure under which each of its numbers can be tuned.
+    tunables: tuple[tuple[str, str], ...] = ()
+    lowest: float = 0
 
 
 @dataclass(frozen=True)
@@ -87,7 +74,7 @@ def fields_of(record_type: type[Struct]) -> dict[str, Field]:
     assert isinstance(info, inspect.StructType)
     fields = {}
     for field in info.fields:
-        shape = _shape(field.type, f"{record_type.__name__}.{field.name}")
+        shape = _shape(field.type)
         shape = replace(shape, title=shape.title or field.name.replace("_", " ").capitalize())
         default = field.default if field.default_factory is NODEFAULT else field.default_factory()
         fields[field.name] = Field(field.name, shape, default)
@@ -98,27 +85,27 @@ def record_shape(record_type: type[Struct]) -> Shape:
     return Shape("record", records=(record_type,))
 
 
-def _shape(info: inspect.Type, address: str, roles: dict[str, Role] = _VALUE_ROLES) -> Shape:
+def _shape(info: inspect.Type) -> Shape:
     if isinstance(info, inspect.Metadata):
-        return _annotated(_shape(info.type, address, roles), info)
+        return _annotated(_shape(info.type), info)
     if isinstance(info, inspect.UnionType):
-        options = [_shape(each, address) for each in info.types if not isinstance(each, inspect.NoneType)]
+        options = [_shape(each) for each in info.types if not isinstance(each, inspect.NoneType)]
         return replace(_one_of(options), optional=info.includes_none)
     if isinstance(info, inspect.StructType):
         return record_shape(info.cls)
     if isinstance(info, inspect.LiteralType):
         return Shape("choice", choices=tuple(info.values))
     if isinstance(info, inspect.StrType):
-        return Shape("text", role=roles.get(address, ""))
+        return Shape("text")
     if isinstance(info, inspect.VarTupleType):
-        return Shape("list", item=_shape(info.item_type, address), fewest=info.min_length or 0)
+        return Shape("list", item=_shape(info.item_type), fewest=info.min_length or 0)
     if isinstance(info, inspect.DictType):
-        key = _shape(info.key_type, address, _KEY_ROLES)
-        return Shape("map", key=key, item=_shape(info.value_type, address))
+        key = _shape(info.key_type)
+        return Shape("map", key=key, item=_shape(info.value_type))
     if isinstance(info, inspect.TupleType):
-        item = _shape(info.item_types[0], address)
+        item = _shape(info.item_types[0])
         return Shape("numbers", unit=item.unit, item=item, size=len(info.item_types))
-    return Shape(_PLAIN_FORMS.get(type(info), "other"))
+    return Shape(_PLAIN_FORMS.get(type(info), "other"), lowest=getattr(info, "ge", None) or 0)
 
 
 def _one_of(options: list[Shape]) -> Shape:
@@ -134,8 +121,6 @@ def _one_of(options: list[Shape]) -> Shape:
 def _annotated(shape: Shape, info: inspect.Metadata) -> Shape:
     labels = info.extra_json_schema or {}
     extra = dict(info.extra or {})
-    if extra.pop("tag", False):
-        extra["role"] = "tag"
     if "words" in extra:
         extra |= {"form": "choice", "choices": tuple(extra["words"])}
     if "names" in extra and shape.item is not None:

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from debugger.model.basics.limits import MAX_WAVE_SETS
-from debugger.model.document.fields import Amount, Count, Name, Saved, Seconds, Share, about
+from debugger.model.document.fields import AgentKind, Amount, Count, Name, Saved, Seconds, Share, about
 
 # The states that each agent of a wave enters, in order.
 WAVE_STATES = ("Appearing", "Attacking", "Dying")
@@ -21,7 +21,7 @@ class Fights(Saved, frozen=True):
 
 
 class Waves(Saved, frozen=True):
-    kind: Annotated[Name, about("Kind", "Selects the agents' loot entries.")] = "Grunt"
+    kind: Annotated[AgentKind, about("Kind", "Selects the agents' loot entries.")] = "Grunt"
     start: Annotated[Seconds, about("Start", "When the first wave appears.")] = 0.0
     count: Annotated[Count, about("Waves", "How many waves come.")] = 10
     every: Annotated[Seconds, about("Every", "From one wave to the next.")] = 30.0

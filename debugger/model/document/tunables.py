@@ -3,14 +3,15 @@
 from collections import deque
 from collections.abc import Iterator
 from operator import is_
-from typing import Literal, Protocol
+from typing import Literal, Protocol, cast
 
 from msgspec import Struct
 
 from debugger.model.basics.errors import InputError, suggestion
 from debugger.model.basics.limits import MAX_NUMBER, MAX_SECONDS, MAX_TUNING_CHANGES
-from debugger.model.document.loot_rules import MULTIPLIED, multiplier_name
-from debugger.model.document.match import FieldPath, Match, value_at, with_value_at
+from debugger.model.document.loot_rules import MULTIPLIED, LootEntry, multiplier_name
+from debugger.model.document.match import Match, value_at, with_value_at
+from debugger.model.document.walk import FieldPath, Mention, mentions
 
 CHAIN_TIME_LIMIT = "ChainTimeLimit"
 POOL_IDLE_LIFE_SPAN = "PoolIdleLifeSpan"
@@ -20,6 +21,9 @@ ALWAYS_PINNED = (CHAIN_TIME_LIMIT, *POOL_TUNABLES)
 
 Unit = Literal["seconds", "count", "chance", "amount"]
 _HIGHEST: dict[Unit, float] = {"seconds": MAX_SECONDS, "count": MAX_NUMBER, "chance": 1, "amount": MAX_NUMBER}
+# The length of the path to a loot entry's field. Only a multiplier lies deeper.
+_ENTRY_FIELD_DEPTH = 5
+_RULES = [name for name in Match.__struct_fields__ if name != "inputs"]
 
 
 class Tunable(Struct, frozen=True):
@@ -64,7 +68,7 @@ _indexes: deque[tuple[tuple[object, ...], _Index]] = deque(maxlen=8)
 
 
 def tunables(match: Match) -> list[Tunable]:
-    return list(_tunables(match))
+    return _tunables(match)
 
 
 def find_tunable(match: Match, name: str) -> Tunable:
@@ -113,49 +117,26 @@ def _index_of(match: Match) -> _Index:
 
 
 def _named_parts(match: Match) -> tuple[object, ...]:
-    return match.phases.tags, match.observers, match.chains.accolades, match.loot.assets, match.loot.drops
+    return tuple(getattr(match, name) for name in _RULES)
 
 
-def _tunables(match: Match) -> Iterator[Tunable]:
-    yield Tunable(CHAIN_TIME_LIMIT, ("chains", "chain_time_limit"))
-    yield Tunable(POOL_IDLE_LIFE_SPAN, ("loot", "pool", "idle_life_span"))
-    yield Tunable(POOL_MINIMUM, ("loot", "pool", "minimum"), "count")
-    yield Tunable("DyingTime", ("loot", "dying_time"))
-    yield from _flow_tunables(match)
-    yield from _loot_tunables(match)
+def _tunables(match: Match) -> list[Tunable]:
+    """The fields marked with `tuned_as`. Those that every match has come first."""
+    found = [tunable for mention in mentions(match, "tuned") for tunable in _tunables_at(mention)]
+    return sorted(found, key=lambda tunable: "." in tunable.name)
 
 
-def _flow_tunables(match: Match) -> Iterator[Tunable]:
-    for place, phase in enumerate(match.phases.tags):
-        if phase.duration is not None:
-            yield Tunable(f"{phase.tag}.Duration", ("phases", "tags", place, "duration"))
-    for place, observer in enumerate(match.observers):
-        yield Tunable(f"Observer.{place + 1}.After", ("observers", place, "after"))
-        if observer.count is not None:
-            yield Tunable(f"Observer.{place + 1}.Count", ("observers", place, "count"), "count", lowest=1)
-    for place, accolade in enumerate(match.chains.accolades):
-        yield Tunable(f"{accolade.tag}.DisplayDuration", ("chains", "accolades", place, "display_time"))
-
-
-def _loot_tunables(match: Match) -> Iterator[Tunable]:
-    for name, asset in match.loot.assets.items():
-        path: FieldPath = ("loot", "assets", name)
-        if asset.life_span is not None:
-            yield Tunable(f"{name}.LifeSpan", (*path, "life_span"))
-        if asset.claim_after is not None:
-            yield Tunable(f"{name}.ClaimAfterMin", (*path, "claim_after", 0))
-            yield Tunable(f"{name}.ClaimAfterMax", (*path, "claim_after", 1))
-        yield Tunable(f"{name}.FlyTime", (*path, "fly_time"))
-        yield Tunable(f"{name}.Scale", (*path, "scale"), "amount")
-        yield Tunable(f"{name}.Value", (*path, "value"), "amount")
-    for kind, entries in match.loot.drops.items():
-        for place, entry in enumerate(entries):
-            prefix, path = f"{kind}.{place + 1}", ("loot", "drops", kind, place)
-            yield Tunable(f"{prefix}.Delay", (*path, "delay"))
-            yield Tunable(f"{prefix}.AgentCountMin", (*path, "spawn_probability", 0), "amount")
-            yield Tunable(f"{prefix}.ChanceAtMin", (*path, "spawn_probability", 1), "chance")
-            yield Tunable(f"{prefix}.AgentCountMax", (*path, "spawn_probability", 2), "amount")
-            yield Tunable(f"{prefix}.ChanceAtMax", (*path, "spawn_probability", 3), "chance")
-            for name in entry.multipliers:
-                if multiplier_name(name) in MULTIPLIED:
-                    yield Tunable(f"{prefix}.Multipliers.{name}", (*path, "multipliers", name), "amount")
+def _tunables_at(mention: Mention) -> Iterator[Tunable]:
+    """A name may use its record's tag, the key that holds the record, and its number in a list."""
+    path, _, shape, owner = mention
+    if (
+        isinstance(owner, LootEntry)
+        and len(path) > _ENTRY_FIELD_DEPTH
+        and multiplier_name(str(path[-1])) not in MULTIPLIED
+    ):
+        return
+    number = next((step + 1 for step in path if isinstance(step, int)), 0)
+    key = path[2] if len(path) > 2 else ""
+    for place, (template, unit) in enumerate(shape.tunables):
+        name = template.format(tag=getattr(owner, "tag", ""), key=key, number=number, name=path[-1])
+        yield Tunable(name, (*path, place) if shape.size else path, cast(Unit, unit), max(0, shape.lowest))

@@ -1,12 +1,12 @@
 """What a match must satisfy beyond its fields' types and ranges."""
 
-from collections.abc import Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from msgspec.structs import astuple
+from msgspec import Struct
+from msgspec.structs import astuple, replace
 
-from debugger.model.basics.errors import InputError
+from debugger.model.basics.errors import InputError, suggestion
 from debugger.model.basics.limits import (
-    MAX_ACCOLADES,
     MAX_DROPS,
     MAX_GENERATED_AGENTS,
     MAX_GENERATED_CONTENT,
@@ -15,51 +15,40 @@ from debugger.model.basics.limits import (
     MAX_SECONDS,
 )
 from debugger.model.basics.tags import same_tag, tag_fault, tag_path
-from debugger.model.basics.work import finish, in_slices
+from debugger.model.document.conditions import ALIVE, SCORE
 from debugger.model.document.fields import Quaternion
 from debugger.model.document.flow_rules import Observer
 from debugger.model.document.inputs import (
     ELIMINATION_CHANNEL,
     PLAYER_KIND,
     AgentChange,
-    Elimination,
-    EndPhase,
+    ChangeCounter,
     Input,
+    SendMessage,
     SetValue,
     StartPhase,
 )
 from debugger.model.document.loot_rules import MULTIPLIED, LootAsset, multiplier_name
-from debugger.model.document.match import Match, players_in, same_cast
+from debugger.model.document.match import Match, normalised, players_in, same_cast
+from debugger.model.document.shapes import Role
 from debugger.model.document.traffic import WAVE_STATES, agent_count, kill_count
 from debugger.model.document.tunables import find_tunable, tunables
+from debugger.model.document.walk import Mention, mentions, place_text
 
 
 def check_match(match: Match, known_good: Match | None = None) -> None:
     """Raise an InputError that names the first fault's place, as a path in the match file."""
-    finish(checking_match(match, known_good))
-
-
-def checking_match(match: Match, known_good: Match | None = None) -> Generator[None, None, None]:
     _check_rules(match)
-    for places in in_slices(unchecked_places(match, known_good)):
-        for place in places:
-            _check_input(match, match.inputs[place], f"inputs[{place}]", timed=True)
-        yield
+    for place in unchecked_places(match, known_good):
+        _check_input(match, match.inputs[place], f"inputs[{place}]", timed=True)
     if known_good is None or not same_cast(known_good, match):
-        names = {*match.players, *players_in(observer.do for observer in match.observers)}
-        for part in in_slices(match.inputs):
-            names.update(players_in(part))
-            yield
+        names = {*match.players, *players_in(match.observer_actions), *players_in(match.inputs)}
         if len(names) > MAX_PLAYERS:
             raise InputError(f"the match names more than the limit of {MAX_PLAYERS:,} players", "players")
 
 
 def _check_rules(match: Match) -> None:
-    for name in ("tags", "accolades"):
-        if len(getattr(match.chains, name)) > MAX_ACCOLADES:
-            raise InputError(f"there are more than the limit of {MAX_ACCOLADES:,}", f"chains.{name}")
-    for place, tag in _rule_tags(match):
-        check_tag(tag, place)
+    check_mentions(match, replace(match, inputs=()))
     _check_unique(
         (tag_path(p.tag) for p in match.phases.tags), [p.tag for p in match.phases.tags], "phases.tags"
     )
@@ -68,9 +57,7 @@ def _check_rules(match: Match) -> None:
     _check_unique(match.players, list(match.players), "players")
     members = [player for players in match.scoring.teams.values() for player in players]
     _check_unique(members, members, "scoring.teams")
-    for length, tag in match.chains.tags.items():
-        if same_tag(tag, ELIMINATION_CHANNEL):
-            raise InputError("an accolade cannot be the elimination message itself", f"chains.tags.{length}")
+    _check_counters(match)
     for index, observer in enumerate(match.observers):
         _check_observer(match, observer, f"observers[{index}]")
     _check_loot(match)
@@ -79,37 +66,75 @@ def _check_rules(match: Match) -> None:
 
 
 def unchecked_places(match: Match, known_good: Match | None) -> Sequence[int]:
-    """Of the inputs that are new, and those that may name a number which the new rules no longer have."""
+    """Of the inputs that are new, and those that may name a number or a counter that has gone."""
     if known_good is None:
         return range(len(match.inputs))
     same_names = set(tunables(known_good)) <= set(tunables(match))
+    same_names = same_names and known_good.counters.keys() <= match.counters.keys()
     if same_names and match.inputs is known_good.inputs:
         return []
     checked = set(map(id, known_good.inputs))
-    naming = () if same_names else (SetValue, StartPhase)
+    naming = () if same_names else (SetValue, ChangeCounter, StartPhase)
     return [place for place, i in enumerate(match.inputs) if id(i) not in checked or type(i) in naming]
+
+
+def check_mentions(match: Match, record: Struct, place: str = "") -> None:
+    """Every tag in `record` must be valid, and every counter and quantity one that the match has."""
+    checks: dict[Role, Callable[[Match, Mention], None]] = {
+        "tag": _check_tag_mention,
+        "counter": _check_counter,
+        "quantity": _check_quantity,
+    }
+    for wanted, check in checks.items():
+        for found in mentions(record, wanted):
+            try:
+                check(match, found)
+            except InputError as error:
+                raise InputError(
+                    error.cause, f"{place}.{place_text(record, found.path)}".lstrip(".")
+                ) from None
+
+
+def _check_tag_mention(_: Match, found: Mention) -> None:
+    check_tag(found.value)
+    # Listeners of eliminations would hear it, and a processor would feed itself.
+    is_broadcast = isinstance(found.owner, SendMessage) or isinstance(found.path[-1], int)
+    if found.shape.names == "accolade" and is_broadcast and same_tag(found.value, ELIMINATION_CHANNEL):
+        raise InputError("an accolade cannot be the elimination message itself")
+
+
+def _check_counter(match: Match, found: Mention) -> None:
+    if found.value not in match.counters:
+        hint = suggestion(found.value, match.counters) or "; declare it under 'counters'"
+        raise InputError(f"this match has no counter named '{found.value}'{hint}")
+
+
+def _check_quantity(match: Match, found: Mention) -> None:
+    if isinstance(found.value, str) and found.value not in match.counters:
+        names = quantity_names(normalised(match))
+        if found.value not in names:
+            hint = suggestion(found.value, names) or "; use a counter, Alive, Alive.TEAM or Score.NAME"
+            raise InputError(f"this match has nothing named '{found.value}' to compare{hint}")
+
+
+def quantity_names(match: Match) -> list[str]:
+    """Every name that a `compare` condition can use."""
+    teams = match.scoring.teams
+    members = (player for players in teams.values() for player in players)
+    scorers = dict.fromkeys((*teams, *match.players, *members))
+    alive = (f"{ALIVE}.{team}" for team in teams)
+    return [*match.counters, ALIVE, *alive, *(f"{SCORE}.{name}" for name in scorers)]
+
+
+def _check_counters(match: Match) -> None:
+    for name in match.counters:
+        if name == ALIVE or name.startswith((f"{ALIVE}.", f"{SCORE}.")):
+            raise InputError(f"'{name}' is what conditions call the living or a score; rename it", "counters")
 
 
 def check_tag(tag: str | None, place: str = "") -> None:
     if tag is not None and (fault := tag_fault(tag)):
         raise InputError(f"{tag[:200]!r} is not a valid tag: {fault}", place)
-
-
-def _rule_tags(match: Match) -> Iterator[tuple[str, str | None]]:
-    for index, phase in enumerate(match.phases.tags):
-        yield f"phases.tags[{index}].tag", phase.tag
-        yield f"phases.tags[{index}].next", phase.next
-    for index, observer in enumerate(match.observers):
-        yield f"observers[{index}].tag", observer.tag
-        yield f"observers[{index}].during", observer.during
-    for length, tag in match.chains.tags.items():
-        yield f"chains.tags.{length}", tag
-    for index, accolade in enumerate(match.chains.accolades):
-        yield f"chains.accolades[{index}].tag", accolade.tag
-        yield f"chains.accolades[{index}].family", accolade.family
-    yield "chains.during", match.chains.during
-    yield "scoring.during", match.scoring.during
-    yield "scoring.reset_on", match.scoring.reset_on
 
 
 def _check_unique(identities: Iterable[object], names: list[str], place: str) -> None:
@@ -121,16 +146,27 @@ def _check_unique(identities: Iterable[object], names: list[str], place: str) ->
 
 
 def _check_observer(match: Match, observer: Observer, place: str) -> None:
-    needed, unwanted = ("count", "tag") if observer.when == "score" else ("tag", "count")
-    if getattr(observer, needed) is None:
+    needed = {"score": "count", "condition": None}.get(observer.when, "tag")
+    if needed is not None and getattr(observer, needed) is None:
         raise InputError(f"a {observer.when} observer needs a '{needed}'", place)
-    if getattr(observer, unwanted) is not None:
-        raise InputError(f"a {observer.when} observer takes a '{needed}', not a '{unwanted}'", place)
+    for unwanted in ("tag", "count"):
+        if unwanted != needed and getattr(observer, unwanted) is not None:
+            takes = f"takes a '{needed}', not a" if needed else "takes no"
+            raise InputError(f"a {observer.when} observer {takes} '{unwanted}'", place)
+    if observer.when == "condition" and not observer.conditions and observer.during is None:
+        raise InputError("a condition observer needs an 'if' or a 'during'", place)
     if observer.reason is not None and observer.when != "phase_end":
         raise InputError("only a phase_end observer has a 'reason'", place)
-    if observer.do.muted:
-        raise InputError("an observer's action cannot be muted", f"{place}.do")
-    _check_input(match, observer.do, f"{place}.do", timed=False)
+    if observer.with_phase and observer.when != "phase_start":
+        raise InputError("only a phase_start observer has 'with_phase'", place)
+    _check_actions(match, observer.do, f"{place}.do")
+
+
+def _check_actions(match: Match, actions: tuple[Input, ...], place: str) -> None:
+    for index, action in enumerate(actions):
+        if action.muted:
+            raise InputError("an observer's or a callback's action cannot be muted", f"{place}[{index}]")
+        _check_input(match, action, f"{place}[{index}]", timed=False)
 
 
 def _check_input(match: Match, action: Input, place: str, timed: bool) -> None:
@@ -140,20 +176,19 @@ def _check_input(match: Match, action: Input, place: str, timed: bool) -> None:
         )
     if isinstance(action, AgentChange):
         _check_rotation(action.rotation, f"{place}.rotation")
-    elif isinstance(action, StartPhase | EndPhase):
-        check_tag(action.tag, f"{place}.tag")
-    elif isinstance(action, Elimination):
-        for tag in (*action.instigator_tags, *action.context_tags):
-            check_tag(tag, place)
-    elif isinstance(action, SetValue):
+    elif timed:
+        check_mentions(match, action, place)
+    if isinstance(action, SetValue):
         try:
             find_tunable(match, action.name).checked(action.value)
         except InputError as error:
             raise InputError(error.cause, place) from None
-    if isinstance(action, StartPhase):
+    elif isinstance(action, ChangeCounter) and action.to is not None and action.add != 1:
+        raise InputError("a count takes 'add' or 'to', not both", place)
+    elif isinstance(action, StartPhase):
         for index, nested in enumerate(action.nested):
-            check_tag(nested.cancelling, f"{place}.nested[{index}].cancelling")
             _check_input(match, nested.do, f"{place}.nested[{index}].do", timed=False)
+        _check_actions(match, action.on_ended, f"{place}.on_ended")
 
 
 def _check_rotation(rotation: Quaternion, place: str) -> None:
@@ -196,7 +231,7 @@ def _check_generated_loot(match: Match) -> None:
     drops = content = 0
     for kind, state, count in _generated_changes(match):
         for entry in match.loot.drops.get(kind, ()):
-            if entry.enable and entry.agent_behavior_state == state:
+            if entry.enable and entry.trigger == state:
                 drops += count
                 content += count * _content_size(match.loot.assets.get(entry.asset))
     if drops > MAX_DROPS:

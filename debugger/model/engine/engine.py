@@ -114,4 +114,6 @@ def run(match: Match, previous: Schedule | None = None) -> Summary:
         last_tick = length_of(schedule)
         engine = Engine(schedule)
         engine.jump(last_tick)
-        return summarise(schedule.match, last_tick, engine.flow.context.events, engine.loot.state)
+        return summarise(
+            schedule.match, last_tick, engine.flow.context.events, engine.flow.state, engine.loot.state
+        )

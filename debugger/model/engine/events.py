@@ -1,17 +1,24 @@
 """What every recorded event has: a kind, a tick, a stable key and the key of its cause."""
 
 from enum import IntEnum, auto
+from functools import cache
 from typing import ClassVar
 
 from msgspec import Struct
 
 
 class Kind(IntEnum):
+    """The flow's kinds, then the loot's from AGENT on. `child_key` has room for 63."""
+
     START = auto()
     CHECK = auto()
     PHASE_BEGAN = auto()
     PHASE_ENDED = auto()
     END = auto()
+    START_WAITS = auto()
+    CALLBACK = auto()
+    ENDED_AGAIN = auto()
+    REGISTERED = auto()
     TIMER_SET = auto()
     TIMER_FIRED = auto()
     OBSERVER = auto()
@@ -21,6 +28,13 @@ class Kind(IntEnum):
     CHAIN = auto()
     ACCOLADE = auto()
     RELAY = auto()
+    STREAK = auto()
+    STREAK_ACCOLADE = auto()
+    STREAK_ENDED = auto()
+    MESSAGE = auto()
+    COUNTER = auto()
+    DIED = auto()
+    RESPAWNED = auto()
     SCORE = auto()
     SCORE_RESET = auto()
 
@@ -60,6 +74,13 @@ class Event(Struct, frozen=True, gc=False):
     tick: int
     key: int
     cause: int | None
+
+
+@cache
+def event_types(base: type[Event]) -> tuple[type[Event], ...]:
+    """The classes at and under `base` that have a kind of their own."""
+    under = (found for child in base.__subclasses__() for found in event_types(child))
+    return (base, *under) if "kind" in vars(base) else tuple(under)
 
 
 def child_key(parent: int, step: int) -> int:

@@ -4,6 +4,7 @@ A function named `..._reads` gives what one stage reads of a match. Where two ma
 stage is sure to run alike.
 """
 
+from collections.abc import Collection
 from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
@@ -13,7 +14,9 @@ from debugger.model.document.loot_rules import LootRules
 from debugger.model.document.match import Match, same_cast
 from debugger.model.document.tunables import CHAIN_TIME_LIMIT, POOL_TUNABLES, find_tunable, with_values
 from debugger.model.engine.commands import Command
+from debugger.model.engine.flow.chains import ChainProcessor
 from debugger.model.engine.flow.observers import hears
+from debugger.model.engine.flow.processors import accolade_channels
 from debugger.model.engine.schedule import Schedule
 
 # "processors" sends the recorded eliminations through the processors again, and keeps all other events.
@@ -65,7 +68,7 @@ def drop_reads(match: Match) -> Match:
 
 def limit_feeds_back(match: Match) -> bool:
     """Whether an observer hears chain accolades, so that ChainTimeLimit can change what happens next."""
-    return any(hears(o, "message", tag) for o in match.observers for tag in match.chains.tags.values())
+    return _is_heard(match, ChainProcessor.channels(match))
 
 
 def edit_rerun(old: Match, new: Match) -> Literal["nothing", "pool", "loot", "flow"]:
@@ -86,7 +89,7 @@ def flow_rerun(old: Schedule, new: Schedule) -> FlowRerun:
             return "nothing"
     elif _without_limits(old.flow) != _without_limits(new.flow):
         return "everything"
-    return "everything" if limit_feeds_back(new.match) else "processors"
+    return "everything" if _is_heard(new.match, accolade_channels(new.match)) else "processors"
 
 
 def loot_rerun(old: LootSources, new: LootSources) -> LootRerun:
@@ -108,6 +111,10 @@ def pool_changes_apart(given: list[Command], match: Match) -> tuple[list[Command
     ]
     keys = {command.key for command in changes}
     return changes, [command for command in given if command.key not in keys] if changes else given
+
+
+def _is_heard(match: Match, channels: Collection[str]) -> bool:
+    return any(hears(observer, "message", tag) for observer in match.observers for tag in channels)
 
 
 def _sets_pool(action: SetValue, match: Match) -> bool:

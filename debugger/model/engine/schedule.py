@@ -9,7 +9,13 @@ from msgspec.structs import replace
 
 from debugger.model.basics.tags import TagPath
 from debugger.model.basics.ticks import seconds_at
-from debugger.model.document.inputs import Elimination, EndPhase, Input, SetValue, StartPhase
+from debugger.model.document.inputs import (
+    AgentChange,
+    ClaimLoot,
+    FlagHost,
+    Input,
+    SetValue,
+)
 from debugger.model.document.match import Match, normalised
 from debugger.model.document.traffic import Traffic
 from debugger.model.document.tunables import find_tunable
@@ -41,7 +47,7 @@ class Schedule(Struct, frozen=True):
 def is_for_flow(match: Match, action: Input) -> bool:
     if type(action) is SetValue:
         return not find_tunable(match, action.name).is_loot
-    return type(action) in (Elimination, StartPhase, EndPhase)
+    return type(action) not in (AgentChange, ClaimLoot, FlagHost)
 
 
 def baked(schedule: Schedule) -> Match:

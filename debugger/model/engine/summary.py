@@ -7,7 +7,10 @@ from msgspec import Struct
 from debugger.model.document.flow_rules import EndReason
 from debugger.model.document.match import Match
 from debugger.model.engine.events import Event
-from debugger.model.engine.flow.events import AccoladeAwarded, PhaseEnded, StartRequested
+from debugger.model.engine.flow.chains import ChainAwarded
+from debugger.model.engine.flow.events import AccoladeAwarded, PhaseEnded, PhaseEndedAgain, StartRequested
+from debugger.model.engine.flow.state import FlowState
+from debugger.model.engine.flow.streaks import StreakAwarded
 from debugger.model.engine.loot.pool import Pool
 from debugger.model.engine.loot.state import LootState
 
@@ -51,17 +54,38 @@ class Summary(Struct, frozen=True):
     tick_rate: int
     last_tick: int
     phases: list[PhaseRun]
+    # The chain processor's alone.
     accolades: list[Award]
     loot: LootTotals
     pool: PoolTotals
+    streaks: list[Award]
+    counters: dict[str, int]
+    # By team, or by player for one who has no team. Those with no points are left out.
+    scores: dict[str, int]
 
 
-def summarise(match: Match, last_tick: int, events: list[Event], loot: LootState) -> Summary:
-    totals = LootTotals(loot.requested, loot.skipped, loot.born, loot.collected, loot.expired, loot.destroyed)
-    runs = list(phase_runs(events).values())
+def summarise(match: Match, last_tick: int, events: list[Event], flow: FlowState, loot: LootState) -> Summary:
     return Summary(
-        match.tick_rate, last_tick, runs, awards(events), totals, pool_totals(loot.pool, last_tick)
+        tick_rate=match.tick_rate,
+        last_tick=last_tick,
+        phases=list(phase_runs(events).values()),
+        accolades=awards(events, ChainAwarded),
+        loot=loot_totals(loot),
+        pool=pool_totals(loot.pool, last_tick),
+        streaks=awards(events, StreakAwarded),
+        counters=match.counters | flow.counters,
+        scores=final_scores(match, flow),
     )
+
+
+def loot_totals(loot: LootState) -> LootTotals:
+    return LootTotals(loot.requested, loot.skipped, loot.born, loot.collected, loot.expired, loot.destroyed)
+
+
+def final_scores(match: Match, flow: FlowState) -> dict[str, int]:
+    members = {player for players in match.scoring.teams.values() for player in players}
+    alone = {player: score for player, score in flow.scores.items() if player not in members}
+    return {name: score for name, score in (alone | flow.team_scores).items() if score}
 
 
 def phase_runs(events: Iterable[Event]) -> dict[int, PhaseRun]:
@@ -70,16 +94,16 @@ def phase_runs(events: Iterable[Event]) -> dict[int, PhaseRun]:
     for event in events:
         if isinstance(event, StartRequested):
             runs[event.key] = PhaseRun(event.tag, event.tick)
-        elif isinstance(event, PhaseEnded):
+        elif isinstance(event, PhaseEnded | PhaseEndedAgain):
             runs[event.run] = PhaseRun(event.tag, runs[event.run].start, event.tick, event.reason)
     return runs
 
 
-def awards(events: Iterable[Event]) -> list[Award]:
+def awards(events: Iterable[Event], awarded: type[AccoladeAwarded]) -> list[Award]:
     return [
         Award(event.tick, event.message.instigator or "", event.message.verb, event.message.magnitude)
         for event in events
-        if isinstance(event, AccoladeAwarded)
+        if isinstance(event, awarded)
     ]
 
 

@@ -18,8 +18,8 @@ from debugger.model.engine.schedule import Schedule
 from debugger.model.engine.scheduling import scheduling
 from debugger.model.recording.keyframes import Keyframes
 from debugger.model.recording.recording import Recording
-from debugger.model.recording.retuning.chains import rescoring
 from debugger.model.recording.retuning.pool import is_within_limits, repooling
+from debugger.model.recording.retuning.processors import rescoring
 from debugger.model.recording.tracks import FlowTrack, LootTrack
 
 

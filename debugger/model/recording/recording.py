@@ -68,9 +68,10 @@ class Recording:
         result: T = known[compute]
         return result
 
-    def flow_events(self, event_type: type[E]) -> list[E]:
+    def flow_events(self, *types: type[E]) -> list[E]:
+        """The flow's events of these classes and those under them, in order."""
         events = self.flow.events
-        found: list[Any] = [events[p] for p in np.flatnonzero(self.flow.kinds == event_type.kind).tolist()]
+        found: list[Any] = [events[place] for place in np.flatnonzero(self.flow.are(*types)).tolist()]
         return found
 
     def loot_events(self, kinds: Iterable[Kind]) -> Iterator[LootEvent]:
@@ -139,4 +140,10 @@ class Recording:
 
 
 def _summary(recording: Recording) -> Summary:
-    return summarise(recording.match, recording.last_tick, recording.flow.events, recording.loot.final)
+    return summarise(
+        recording.match,
+        recording.last_tick,
+        recording.flow.events,
+        recording.flow.final,
+        recording.loot.final,
+    )

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from debugger.model.basics.work import Work
 from debugger.model.engine.commands import Command
-from debugger.model.engine.events import Event
+from debugger.model.engine.events import Event, event_types
 from debugger.model.engine.flow.stage import FlowStage
 from debugger.model.engine.flow.state import FlowState
 from debugger.model.engine.loot.events import LOOT_EVENT_TYPES, LootEvent
@@ -25,7 +25,7 @@ from debugger.model.recording.keyframes import Keyframes
 Array = NDArray[Any]
 _FACTS_PER_SLICE = 20_000
 _tick = attrgetter("tick")
-_KIND_CODES = {cls: int(cls.kind) for cls in Event.__subclasses__() if cls is not LootEvent}
+_KIND_CODES = {cls: int(cls.kind) for cls in event_types(Event)}
 EVENT_ROWS = np.dtype(
     [("kind", "u1"), ("tick", "<i4"), ("slot", "<i4"), ("key", "<i8"), ("cause", "<i8"), ("host", "<i4")]
 )
@@ -69,6 +69,12 @@ class FlowTrack:
     @cached_property
     def kinds(self) -> Array:
         return kinds_of(self.events)
+
+    def are(self, *types: type[Event]) -> Array:
+        """For each event, whether it is of one of these classes or those under them."""
+        is_wanted = np.zeros(256, bool)
+        is_wanted[[found.kind for base in types for found in event_types(base)]] = True
+        return is_wanted[self.kinds]
 
     def place_of(self, key: int, likely_tick: int | None = None) -> int | None:
         """Most causes share their effect's tick, which spares a fresh run the index of all keys."""

@@ -1,13 +1,18 @@
 """Draws one player's lane: kills, draining windows, badges and near misses, then the state at the cursor."""
 
+from bisect import bisect_left, bisect_right
+from itertools import pairwise
+from math import inf
+
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from debugger.analysis.describe import accolade_name
+from debugger.analysis.systems.registry import lane_marks
+from debugger.analysis.systems.system import LaneMark
 from debugger.analysis.timeline.lanes import Lanes
 from debugger.model.basics.wording import seconds
-from debugger.model.engine.flow.chains import seconds_left
-from debugger.model.engine.flow.events import ChainStepped
+from debugger.model.engine.flow.chains import ChainStepped, seconds_left
 from debugger.views.kit.glyphs import draw_glyph
 from debugger.views.kit.painting import NO_PEN, draw_box, draw_dot, draw_text, text_width
 from debugger.views.kit.theme import Theme, mix
@@ -16,12 +21,17 @@ from debugger.workspace.workspace import Workspace
 
 _RAMP_HEIGHT = 14
 _BADGE_HEIGHT = 13
+_MARK_SIZE = 10
 # Below this, a window is too narrow to see, and kills are drawn as strokes.
 _NARROWEST_WINDOW = 9
 
 
 def dot_y(top: float, height: float) -> float:
     return top + height / 2 + 3
+
+
+def _mark_tick(mark: LaneMark) -> int:
+    return mark.event.tick
 
 
 class LanePainter:
@@ -45,7 +55,26 @@ class LanePainter:
         steps, y = self._lanes.showing(player, self._axis.start, self._axis.end), dot_y(top, height)
         if self._is_dense:
             self._draw_strokes(steps, y)
-            return
+        else:
+            self._draw_steps(steps, top, height)
+        self._draw_marks(player, min(y + _RAMP_HEIGHT, top + height - 1) - 5)
+
+    def _draw_marks(self, player: str, y: float) -> None:
+        """What other systems mark, under the kills. Where they crowd, the words go and then the signs."""
+        axis = self._axis
+        marks = self._workspace.recording.derived(lane_marks).get(player, [])
+        first = bisect_left(marks, axis.start, key=_mark_tick)
+        shown = marks[first : bisect_right(marks, axis.end, key=_mark_tick)]
+        edges = [*(axis.x(mark.event.tick) for mark in shown), inf]
+        for mark, (x, next_x) in zip(shown, pairwise(edges), strict=True):
+            colour = getattr(self._theme, mark.look.colour)
+            if next_x - x >= _MARK_SIZE / 2:
+                draw_glyph(self._painter, mark.look.glyph, x, y, colour, _MARK_SIZE)
+            if not self._is_dense and next_x - x > text_width(mark.text, "small") + 2 * _MARK_SIZE:
+                draw_text(self._painter, x + 7, y, mark.text, colour, "small")
+
+    def _draw_steps(self, steps: list[ChainStepped], top: float, height: float) -> None:
+        y = dot_y(top, height)
         floor = min(y + _RAMP_HEIGHT, top + height - 1)
         nexts = [*(self._axis.x(step.tick) for step in steps[1:]), float("inf")]
         for step in steps:
@@ -65,7 +94,7 @@ class LanePainter:
         left, width, middle = self._axis.right + 12, RIGHT_GUTTER - 26, top + height / 2
         info, limit = moment.flow.chains.get(player), moment.rules.chains.chain_time_limit
         remaining = seconds_left(info, moment.flow.tick, limit, self._lanes.rate)
-        showing = moment.flow.on_screen(player)
+        showing = next(iter(moment.flow.on_screen(player)), None)
         y = middle - (7 if showing else 3)
         if info is not None and remaining is not None:
             colour = theme.orange if info.counter > 1 else theme.blue
@@ -80,7 +109,11 @@ class LanePainter:
         if showing is not None:
             name = accolade_name(self._workspace.recording, showing.tag)
             draw_glyph(painter, "star", left + 5, middle + 7, theme.orange, 10)
-            draw_text(painter, left + 14, middle + 7, name, theme.text, "small", room=width - 10)
+            others = len(moment.flow.on_screen(player)) - 1 + len(moment.flow.queued(player))
+            more = f"+{others}" if others else ""
+            room = width - 10 - text_width(more, "small_bold")
+            draw_text(painter, left + 14, middle + 7, name, theme.text, "small", room=room)
+            draw_text(painter, left + width + 4, middle + 7, more, theme.orange, "small_bold", "right")
 
     def _draw_strokes(self, steps: list[ChainStepped], y: float) -> None:
         plain, chained = dict[int, QLineF](), dict[int, QLineF]()

@@ -21,11 +21,11 @@ from debugger.model.document.checks import (
     ExpectOrder,
     HostBreak,
     PhaseBreak,
-    PhaseIs,
     PoolBreak,
     PoolCount,
     ProblemBreak,
 )
+from debugger.model.document.conditions import PhaseIs
 from debugger.model.engine.flow.cancellation import conflict
 from debugger.model.engine.flow.events import AccoladeAwarded, PhaseBegan
 from debugger.model.recording.recording import Cursor, Moment, Recording

@@ -13,6 +13,7 @@ from debugger.model.basics.errors import InputError
 from debugger.model.basics.ticks import seconds_at
 from debugger.model.document import checks
 from debugger.model.document.checks import Breakpoint, Condition, Expectation
+from debugger.model.document.conditions import PhaseIs
 from debugger.model.document.fields import Name, Seconds, about
 from debugger.views.editor.details.record_dialog import RecordDialog
 from debugger.views.shell import Shell
@@ -101,4 +102,4 @@ def _condition_on_selection(workspace: Workspace) -> Condition:
         return checks.PoolCount("busy", at_least=1)
     if focus.tag is None and focus.player is not None:
         return checks.AccoladeCount(player=focus.player, at_least=1)
-    return checks.PhaseIs(focus.tag or first_phase(workspace.match))
+    return PhaseIs(focus.tag or first_phase(workspace.match))

@@ -6,7 +6,8 @@ from functools import partial
 from PySide6.QtWidgets import QMenu
 
 from debugger.analysis.describe import short_tag
-from debugger.analysis.timeline.subjects import Focus, PhaseSubject, drop_of
+from debugger.analysis.systems.loot import drop_of
+from debugger.analysis.timeline.subjects import Focus, PhaseSubject
 from debugger.editing import inputs, phases
 from debugger.editing.side_effects import side_effects
 from debugger.editing.typed import completed, names_for, parse_whole
@@ -15,7 +16,7 @@ from debugger.model.basics.tags import leaf_of, lineage, matches, parent_of
 from debugger.model.basics.wording import clock
 from debugger.model.document.document import Document
 from debugger.model.document.inputs import PLAYER_KIND, ClaimLoot, Elimination, EndPhase, FlagHost, StartPhase
-from debugger.model.document.match import FieldPath
+from debugger.model.document.walk import FieldPath
 from debugger.model.engine.events import Event
 from debugger.model.engine.flow.events import Eliminated
 from debugger.model.engine.loot.items import can_claim

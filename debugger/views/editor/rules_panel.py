@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from debugger.editing.changes import changed
 from debugger.editing.properties import Property, child_of, property_at
 from debugger.model.document.document import Document
-from debugger.model.document.match import FieldPath
+from debugger.model.document.walk import FieldPath
 from debugger.views.editor.details.editor import Details
 from debugger.views.kit.panel import Panel
 from debugger.views.kit.rows import Cell, Column, RowView

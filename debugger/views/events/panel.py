@@ -4,10 +4,10 @@ from PySide6.QtCore import QPoint
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLineEdit
 
-from debugger.analysis.describe import describe
+from debugger.analysis.systems.registry import SYSTEMS, describe, kinds_of
 from debugger.analysis.timeline.event_list import EventFilter, EventList, listing
 from debugger.analysis.timeline.subjects import EventSubject
-from debugger.model.engine.events import LOOT_KINDS, Kind
+from debugger.model.engine.events import Kind
 from debugger.views.kit.event_looks import event_look
 from debugger.views.kit.painting import text_width
 from debugger.views.kit.panel import Panel
@@ -17,26 +17,11 @@ from debugger.views.kit.widgets import column, flat_choice
 from debugger.views.shell import Shell
 from debugger.workspace.jobs import SLICE_SECONDS
 
-_PHASES = frozenset(kind for kind in Kind if kind <= Kind.LIMIT)
-_CHAINS = frozenset(kind for kind in Kind if Kind.VALUE_SET <= kind <= Kind.SCORE_RESET)
 _AGENTS = frozenset({Kind.AGENT, Kind.AGENT_REMOVED})
-_MAIN = (_PHASES - {Kind.CHECK, Kind.PHASE_BEGAN, Kind.TIMER_SET}) | {
-    *(
-        Kind.ELIMINATION,
-        Kind.ACCOLADE,
-        Kind.VALUE_SET,
-        Kind.LOOT_VALUE_SET,
-        Kind.LOOT_ORDER,
-        Kind.ORDER_MISSED,
-    ),
-    *(Kind.HOST_CREATED, Kind.HOST_TRIMMED, Kind.HOST_DESTROYED),
-}
 _KINDS = {
-    "main": _MAIN,
+    "main": frozenset(kind for system in SYSTEMS for kind in system.main_kinds),
     "all": frozenset(Kind),
-    "phases": _PHASES,
-    "chains": _CHAINS,
-    "loot": LOOT_KINDS - _AGENTS,
+    **{system.name: kinds_of(system) - _AGENTS for system in SYSTEMS},
     "agents": _AGENTS,
 }
 

@@ -2,8 +2,9 @@
 
 from PySide6.QtGui import QResizeEvent
 
-from debugger.analysis.describe import describe, short_tag
-from debugger.analysis.explain.phases import STAYS_ACTIVE, check_wording
+from debugger.analysis.describe import short_tag
+from debugger.analysis.systems.phases import STAYS_ACTIVE, check_wording
+from debugger.analysis.systems.registry import describe
 from debugger.analysis.timeline.phase_history import PhaseHistory, preview_start
 from debugger.analysis.timeline.subjects import EventSubject
 from debugger.model.engine.events import Event

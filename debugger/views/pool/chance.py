@@ -3,7 +3,7 @@
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter, QPen
 
-from debugger.analysis.timeline.subjects import drop_of
+from debugger.analysis.systems.loot import drop_of
 from debugger.model.document.loot_rules import LootEntry
 from debugger.model.engine.loot.templates import spawn_chance
 from debugger.views.kit.painting import draw_dot, draw_text, smooth

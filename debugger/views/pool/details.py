@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QTabBar, QWidget
 
-from debugger.analysis.describe import describe
+from debugger.analysis.systems.registry import describe
 from debugger.analysis.timeline.hosts import Field, host_fields, item_fields, item_of
 from debugger.model.basics.wording import number
 from debugger.model.engine.events import Event

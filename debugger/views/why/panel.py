@@ -5,8 +5,8 @@ from html import escape
 from PySide6.QtCore import QUrl
 from PySide6.QtWidgets import QTextBrowser
 
-from debugger.analysis.describe import describe
 from debugger.analysis.explain import Explanation, explain
+from debugger.analysis.systems.registry import describe
 from debugger.model.engine.events import Event
 from debugger.views.kit.panel import Panel
 from debugger.views.kit.theme import current_theme

@@ -15,11 +15,11 @@ from debugger.model.document.checks import (
     ExpectOrder,
     HostBreak,
     PhaseBreak,
-    PhaseIs,
     PoolBreak,
     PoolCount,
     ProblemBreak,
 )
+from debugger.model.document.conditions import PhaseIs
 from debugger.model.recording.recording import Cursor
 from tests.builders import agent, document, end, kill, start
 from tests.qa_builders import HEALTHY_LOG, SURVIVOR_LOG, case_of, problems, read_log

@@ -15,9 +15,9 @@ from debugger.model.document.checks import (
     ExpectAlways,
     ExpectAt,
     ExpectNever,
-    PhaseIs,
     PoolCount,
 )
+from debugger.model.document.conditions import PhaseIs
 from debugger.model.document.document import Document
 from debugger.model.document.inputs import StartPhase
 from debugger.model.document.traffic import Traffic

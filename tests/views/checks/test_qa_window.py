@@ -16,11 +16,11 @@ from debugger.model.document.checks import (
     ExpectOrder,
     HostBreak,
     PhaseBreak,
-    PhaseIs,
     PoolBreak,
     PoolCount,
     ProblemBreak,
 )
+from debugger.model.document.conditions import PhaseIs
 from debugger.model.engine.flow.events import AccoladeAwarded
 from debugger.views.checks.desk import Desk
 from tests.builders import document, end, kill, sample, show

@@ -10,10 +10,10 @@ from debugger.model.document.checks import (
     ExpectAt,
     Expectation,
     ExpectOrder,
-    PhaseIs,
     PoolCount,
     ProblemBreak,
 )
+from debugger.model.document.conditions import PhaseIs
 from debugger.model.document.fields import Count, Name, Saved, Tag
 from debugger.views.editor.details.record_dialog import RecordDialog
 from debugger.views.editor.details.sentences import kind_words

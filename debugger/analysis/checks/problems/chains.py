@@ -5,7 +5,8 @@ from bisect import bisect_right
 from debugger.analysis.checks.problems.problem import Case, Findings, Problem
 from debugger.model.basics.ticks import exact
 from debugger.model.basics.wording import number
-from debugger.model.engine.flow.events import ChainStepped, PhaseBegan, PhaseEnded
+from debugger.model.engine.flow.chains import ChainStepped
+from debugger.model.engine.flow.events import PhaseBegan, PhaseEnded
 from debugger.model.recording.recording import Cursor
 
 

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from debugger.analysis.checks.problems.problem import Case, Findings, Problem
 from debugger.model.basics.errors import nearest
 from debugger.model.basics.tags import TagPath, leaf_of, tag_path
-from debugger.model.document.checks import PhaseIs, conditions_of
+from debugger.model.document.walk import collected
 from debugger.model.recording.recording import Cursor
 
 # A project can declare tens of thousands of tags, and comparing spellings is slow.
@@ -41,8 +41,7 @@ def undeclared_tags(case: Case) -> Findings:
 def _mentions(case: Case) -> Iterator[str]:
     yield from case.recording.schedule.spellings.values()
     for expectation in case.document.checks.expectations:
-        yield from (that.tag for that in conditions_of(expectation) if isinstance(that, PhaseIs))
-        yield from filter(None, [getattr(expectation, "during", None)])
+        yield from collected(expectation, "phase")
 
 
 def _nearest(tag: str, declared: dict[TagPath, str], searches: int) -> Generator[None, None, str | None]:

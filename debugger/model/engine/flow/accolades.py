@@ -1,6 +1,8 @@
 """The accolade relay: what is on each player's screen, and what waits behind it."""
 
-from debugger.model.basics.tags import TagPath, leaf_of, parent_of, same_tag, tag_path
+from typing import NamedTuple
+
+from debugger.model.basics.tags import leaf_of, matches, parent_of, same_tag
 from debugger.model.basics.ticks import length_in_ticks
 from debugger.model.document.flow_rules import Accolade
 from debugger.model.engine.events import RELAY_STEP, child_key
@@ -18,41 +20,69 @@ def display_name(definitions: tuple[Accolade, ...], tag: str) -> str:
     return definition_of(definitions, tag).name or leaf_of(tag)
 
 
+class Display(NamedTuple):
+    """How the screen treats one accolade."""
+
+    tags: tuple[str, ...]
+    cancel_tags: tuple[str, ...]
+    location: str | None
+    ticks: int
+
+
+def display_of(definition: Accolade, rate: int) -> Display:
+    """A family is both a tag and a cancel tag. A definition with no tags at all is of its parent's family."""
+    family = definition.family
+    if family is None and not definition.tags and not definition.cancel_tags:
+        family = parent_of(definition.tag) or definition.tag
+    shared = () if family is None else (family,)
+    location = None if definition.location is None else definition.location.casefold()
+    ticks = length_in_ticks(definition.display_time, rate)
+    return Display((*definition.tags, *shared), (*definition.cancel_tags, *shared), location, ticks)
+
+
+def removes(new: Display, old: Display) -> bool:
+    return any(matches(tag, cancelled) for tag in old.tags for cancelled in new.cancel_tags)
+
+
 class AccoladeRelay:
     def __init__(self, context: FlowContext) -> None:
         self._context = context
         self._definitions = context.rules.chains.accolades
-        self._known: dict[str, tuple[TagPath, int]] = {}
+        self._displays: dict[str, Display] = {}
 
     def on_accolade(self, message: VerbMessage, cause: int) -> None:
         """Each turn on screen is fixed here, so the queue needs no timers."""
-        state, tag, player = self._context.state, message.verb, message.instigator or ""
-        family, length = self._family_and_length(tag)
-        tick, start = state.tick, state.tick
+        state = self._context.state
+        player = message.instigator or ""
+        display = self._display(message.verb)
         turns: list[Showing] = []
-        turn = replaced = None
+        removed: list[str] = []
+        free_from = state.tick
         for showing in state.screens.get(player, ()):
-            if showing.end <= tick:
+            if showing.end <= state.tick:
                 continue
-            if turn is not None:
-                showing = Showing(showing.tag, start, start + showing.end - showing.start)
-            elif self._family_and_length(showing.tag)[0] == family:
-                replaced = showing.tag
-                showing = turn = Showing(tag, start, start + length)
-            turns.append(showing)
-            start = showing.end
-        if turn is None:
-            turns.append(turn := Showing(tag, start, start + length))
-        state.screens[player] = tuple(turns)
+            if showing.location != display.location:
+                turns.append(showing)
+            elif removes(display, self._display(showing.tag)):
+                removed.append(showing.tag)
+            else:
+                # The shown one stays as it is, and the waiting ones close up.
+                start = min(showing.start, free_from)
+                free_from = start + showing.end - showing.start
+                turns.append(Showing(showing.tag, start, free_from, showing.location))
+        turn = Showing(message.verb, free_from, free_from + display.ticks, display.location)
+        state.screens[player] = (*turns, turn)
         key = child_key(cause, RELAY_STEP)
-        self._context.emit(AccoladeRelayed(tick, key, cause, player, tag, turn.start, turn.end, replaced))
+        relayed = AccoladeRelayed(
+            state.tick, key, cause, player, turn.tag, turn.start, turn.end, tuple(removed)
+        )
+        self._context.emit(relayed)
 
-    def _family_and_length(self, tag: str) -> tuple[TagPath, int]:
+    def _display(self, tag: str) -> Display:
         rules = self._context.rules
         if rules.chains.accolades is not self._definitions:
-            self._definitions, self._known = rules.chains.accolades, {}
-        if tag not in self._known:
-            definition = definition_of(self._definitions, tag)
-            family = tag_path(definition.family or parent_of(tag) or tag)
-            self._known[tag] = family, length_in_ticks(definition.display_time, rules.tick_rate)
-        return self._known[tag]
+            self._definitions = rules.chains.accolades
+            self._displays = {}
+        if tag not in self._displays:
+            self._displays[tag] = display_of(definition_of(self._definitions, tag), rules.tick_rate)
+        return self._displays[tag]

@@ -1,14 +1,33 @@
 """UEliminationChainProcessor."""
 
-from debugger.model.basics.tags import tag_path
+from collections.abc import Collection
+from typing import ClassVar, Literal
+
 from debugger.model.basics.ticks import exact, longest_gap
-from debugger.model.document.inputs import ELIMINATION_CHANNEL
-from debugger.model.engine.events import ACCOLADE_STEP, CHAIN_STEP, child_key
-from debugger.model.engine.flow.accolades import AccoladeRelay
-from debugger.model.engine.flow.context import FlowContext
-from debugger.model.engine.flow.events import AccoladeAwarded, ChainOutcome, ChainStepped
-from debugger.model.engine.flow.messages import Listener, MessageBus, VerbMessage
+from debugger.model.document.match import Match
+from debugger.model.engine.events import CHAIN_STEP, Event, Kind, child_key
+from debugger.model.engine.flow.events import AccoladeAwarded
+from debugger.model.engine.flow.messages import VerbMessage
+from debugger.model.engine.flow.processor import Processor
 from debugger.model.engine.flow.state import ChainInfo
+
+ChainOutcome = Literal["first", "after_tick_zero", "continued", "broken", "self", "world", "outside_phase"]
+
+
+class ChainStepped(Event, frozen=True):
+    kind: ClassVar[Kind] = Kind.CHAIN
+    player: str | None
+    outcome: ChainOutcome
+    # Ticks since the player's previous counted elimination.
+    gap: int | None
+    limit: float
+    counter_before: int
+    # 0 when the processor ignored the elimination.
+    counter: int
+
+
+class ChainAwarded(AccoladeAwarded, frozen=True):
+    kind: ClassVar[Kind] = Kind.ACCOLADE
 
 
 def continues(gap: int, limit: float, rate: int) -> bool:
@@ -23,23 +42,20 @@ def seconds_left(info: ChainInfo | None, tick: int, limit: float, rate: int) -> 
     return float((exact(limit) * rate - (tick - info.last_tick)) / rate)
 
 
-def chain_bus(context: FlowContext, *listeners: Listener) -> MessageBus:
-    """A bus on which the processor hears eliminations, and the relay and then `listeners` hear accolades."""
-    bus, relay = MessageBus(), AccoladeRelay(context)
-    ChainProcessor(context, bus)
-    for channel in {tag_path(tag): tag for tag in context.rules.chains.tags.values()}.values():
-        for listener in (relay.on_accolade, *listeners):
-            bus.listen(channel, listener)
-    return bus
+class ChainProcessor(Processor):
+    events = (ChainStepped, ChainAwarded)
+    state_fields = ("chains",)
 
+    @staticmethod
+    def channels(match: Match) -> Collection[str]:
+        return match.chains.tags.values()
 
-class ChainProcessor:
-    def __init__(self, context: FlowContext, bus: MessageBus) -> None:
-        self._context = context
-        self._bus = bus
-        bus.listen(ELIMINATION_CHANNEL, self._on_elimination)
+    @classmethod
+    def is_used(cls, match: Match) -> bool:
+        """The lanes draw chains whether or not they award anything."""
+        return True
 
-    def _on_elimination(self, message: VerbMessage, cause: int) -> None:
+    def on_elimination(self, message: VerbMessage, cause: int) -> None:
         context, state = self._context, self._context.state
         rules, player, tick = context.rules.chains, message.instigator, state.tick
         key, limit = child_key(cause, CHAIN_STEP), rules.chain_time_limit
@@ -60,10 +76,4 @@ class ChainProcessor:
         state.chains[player] = ChainInfo(tick, counter)
         context.emit(ChainStepped(tick, key, cause, player, outcome, gap, limit, before, counter))
         if outcome == "continued" and counter in rules.tags:
-            self._award(rules.tags[counter], counter, message, key)
-
-    def _award(self, tag: str, length: int, kill: VerbMessage, cause: int) -> None:
-        message = VerbMessage(tag, kill.instigator, None, kill.instigator_tags, kill.context_tags, length)
-        key = child_key(cause, ACCOLADE_STEP)
-        self._context.emit(AccoladeAwarded(self._context.state.tick, key, cause, message))
-        self._bus.broadcast(message, key)
+            self._award(ChainAwarded, rules.tags[counter], counter, message, key)

@@ -25,6 +25,7 @@ class FlowContext:
         self.slot = 0
         self.stop_at = MAX_FLOW_EVENTS + 1
         self._budget = 0
+        self._root_place = 0
 
     def emit(self, event: Event) -> int:
         """Record an event whose change to the state is already made, and return its key."""
@@ -48,16 +49,30 @@ class FlowContext:
         return ValueSet(self.state.tick, key, cause, tunable.name, old, value)
 
     def begin_root(self, slot: int) -> None:
+        """A root is a timer, a registration or an input. Each has its own budget of actions."""
         self.slot = slot
         self._budget = MAX_ACTIONS_PER_CAUSE
+        self._root_place = len(self.events)
+
+    @property
+    def root_key(self) -> int:
+        """The key of the present root's first event."""
+        return self.events[self._root_place].key
 
     @property
     def is_spent(self) -> bool:
         return self._budget < 0
 
     def spend(self, cause: int) -> bool:
-        """Count one start or observer action against its input or timer; False means drop it."""
+        """Count one start or other action against its root; False means drop it."""
         self._budget -= 1
         if self._budget == -1:
             self.emit(LimitReached(self.state.tick, child_key(cause, Kind.LIMIT), cause, "actions"))
         return self._budget >= 0
+
+
+def run_actions(context: FlowContext, perform: Perform, actions: tuple[Input, ...], cause: int) -> None:
+    """An observer's or a callback's actions, in order, as far as the root's budget goes."""
+    for place, action in enumerate(actions):
+        if context.spend(cause):
+            perform(action, child_key(cause, Kind.START + 64 * place), cause)

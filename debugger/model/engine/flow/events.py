@@ -3,17 +3,27 @@
 from typing import ClassVar, Literal
 
 from debugger.model.document.flow_rules import EndReason
-from debugger.model.document.inputs import Elimination
+from debugger.model.document.inputs import Elimination, Input
 from debugger.model.engine.events import Event, Kind
 from debugger.model.engine.flow.messages import VerbMessage
 
 Ruling = Literal["kept", "cancelled", "uncancellable"]
-ChainOutcome = Literal["first", "after_tick_zero", "continued", "broken", "self", "world", "outside_phase"]
+ScoreOutcome = Literal["counted", "outside_phase", "team_kill"]
+CallbackMoment = Literal["ending", "start_waits", "already_ended"]
 
 
 class StartRequested(Event, frozen=True):
     kind: ClassVar[Kind] = Kind.START
     tag: str
+
+
+class StartWaits(Event, frozen=True):
+    """A start that was asked for while the start `behind` was under way."""
+
+    kind: ClassVar[Kind] = Kind.START_WAITS
+    tag: str
+    run: int
+    behind: int
 
 
 class PhaseChecked(Event, frozen=True):
@@ -37,6 +47,25 @@ class PhaseEnded(Event, frozen=True):
     reason: EndReason
     # The start that cancelled it.
     by: int | None
+
+
+class PhaseEndedAgain(Event, frozen=True):
+    """An end that goes on after its own callback has ended the run from inside. It began first."""
+
+    kind: ClassVar[Kind] = Kind.ENDED_AGAIN
+    tag: str
+    run: int
+    reason: EndReason
+
+
+class CallbackRan(Event, frozen=True):
+    """The PhaseEndedCallback of a start."""
+
+    kind: ClassVar[Kind] = Kind.CALLBACK
+    tag: str
+    run: int
+    moment: CallbackMoment
+    actions: tuple[Input, ...]
 
 
 class EndRequested(Event, frozen=True):
@@ -65,6 +94,11 @@ class TimerFired(Event, frozen=True):
     skipped: bool
 
 
+class ObserverRegistered(Event, frozen=True):
+    kind: ClassVar[Kind] = Kind.REGISTERED
+    observer: int
+
+
 class ObserverHeard(Event, frozen=True):
     kind: ClassVar[Kind] = Kind.OBSERVER
     observer: int
@@ -88,20 +122,9 @@ class Eliminated(Event, frozen=True):
     kill: Elimination
 
 
-class ChainStepped(Event, frozen=True):
-    kind: ClassVar[Kind] = Kind.CHAIN
-    player: str | None
-    outcome: ChainOutcome
-    # Ticks since the player's previous counted elimination.
-    gap: int | None
-    limit: float
-    counter_before: int
-    # 0 when the processor ignored the elimination.
-    counter: int
-
-
 class AccoladeAwarded(Event, frozen=True):
-    kind: ClassVar[Kind] = Kind.ACCOLADE
+    """Any processor's accolade. Each processor has its own kind of it."""
+
     message: VerbMessage
 
 
@@ -111,7 +134,8 @@ class AccoladeRelayed(Event, frozen=True):
     tag: str
     shown_from: int
     shown_until: int
-    replaced: str | None
+    # The shown and waiting accolades that its cancel tags removed.
+    removed: tuple[str, ...]
 
 
 class Scored(Event, frozen=True):
@@ -119,8 +143,34 @@ class Scored(Event, frozen=True):
     player: str
     team: str | None
     score: int
-    counted: bool
+    outcome: ScoreOutcome
 
 
 class ScoresReset(Event, frozen=True):
     kind: ClassVar[Kind] = Kind.SCORE_RESET
+
+
+class MessageSent(Event, frozen=True):
+    kind: ClassVar[Kind] = Kind.MESSAGE
+    tag: str
+
+
+class CounterChanged(Event, frozen=True):
+    kind: ClassVar[Kind] = Kind.COUNTER
+    counter: str
+    old: int
+    new: int
+
+
+class PlayerDied(Event, frozen=True):
+    kind: ClassVar[Kind] = Kind.DIED
+    player: str
+    # The tick of the respawn timer, if there is one.
+    until: int | None
+
+
+class PlayerRespawned(Event, frozen=True):
+    kind: ClassVar[Kind] = Kind.RESPAWNED
+    player: str
+    # The phase whose start brought them back; None for their timer.
+    phase: str | None

@@ -1,12 +1,22 @@
 """Observers: who hears what, and when their actions run."""
 
-from debugger.model.basics.tags import TagPath, matches_as, tag_path
+from msgspec.structs import replace
+
+from debugger.model.basics.limits import MAX_OBSERVERS
+from debugger.model.basics.tags import TagPath, matches, matches_as, tag_path
+from debugger.model.basics.ticks import nearest_tick
 from debugger.model.document.flow_rules import EndReason, Observer, Trigger
+from debugger.model.document.match import Match
+from debugger.model.engine.commands import NEVER
 from debugger.model.engine.events import Kind, child_key
-from debugger.model.engine.flow.context import FlowContext, Perform
-from debugger.model.engine.flow.events import ObserverHeard, TimerFired
-from debugger.model.engine.flow.state import Timer
+from debugger.model.engine.flow.conditions import all_hold
+from debugger.model.engine.flow.context import FlowContext, Perform, run_actions
+from debugger.model.engine.flow.events import ObserverHeard, ObserverRegistered, TimerFired
+from debugger.model.engine.flow.state import FlowState, Timer
 from debugger.model.engine.flow.timers import set_timer
+
+# A registration is a root with no input, so its key lies above every written input's id.
+FIRST_REGISTRATION_KEY = 1 << 39
 
 
 def hears(observer: Observer, when: Trigger, tag: str, reason: EndReason | None = None) -> bool:
@@ -18,60 +28,136 @@ def hears(observer: Observer, when: Trigger, tag: str, reason: EndReason | None 
     )
 
 
+def may_act(observer: Observer, match: Match, state: FlowState) -> bool:
+    """Whether its `during` and its `if` hold now."""
+    return state.allows(observer.during) and all_hold(observer.conditions, match, state)
+
+
 class Observers:
+    """An observer is known by its place in the file. They run in the order in which they registered."""
+
     def __init__(self, context: FlowContext, perform: Perform) -> None:
         self._context = context
         self._perform = perform
+        observers = context.rules.observers
+        early = [place for place, observer in enumerate(observers) if observer.registered is None]
+        # The tick and place of each one that registers late.
+        self._late = sorted(
+            (nearest_tick(observer.registered, context.rules.tick_rate), place)
+            for place, observer in enumerate(observers)
+            if observer.registered is not None
+        )
+        order = [*early, *(place for _, place in self._late)]
+        # An observer listens once the match has had this many registrations, which is also its turn.
+        self._turns = {place: turn for turn, place in enumerate(order, 1 - len(early))}
         self._hearing: dict[tuple[Trigger, str, EndReason | None], list[int]] = {}
         self._by_path: dict[TagPath, list[int]] = {}
-        for place, observer in enumerate(context.rules.observers):
-            self._by_path.setdefault(tag_path(observer.tag or ""), []).append(place)
-        self.scorers = [place for place, o in enumerate(context.rules.observers) if o.when == "score"]
+        for place in order:
+            self._by_path.setdefault(tag_path(observers[place].tag or ""), []).append(place)
+        self.scorers = [place for place in order if observers[place].when == "score"]
+        self.watchers = [place for place in order if observers[place].when == "condition"]
+
+    def next_registration(self) -> int:
+        """The tick on which the next late observer registers."""
+        done = self._context.state.registrations
+        return self._late[done][0] if done < len(self._late) else NEVER
+
+    def register_next(self) -> None:
+        """As WhenPhaseStartsOrIsActive does, a start observer fires for a phase that is already active."""
+        context, state = self._context, self._context.state
+        _, place = self._late[state.registrations]
+        state.registrations += 1
+        key = context.emit(ObserverRegistered(state.tick, FIRST_REGISTRATION_KEY + place, None, place))
+        observer = context.rules.observers[place]
+        if observer.when == "phase_start":
+            oldest = next(
+                (run for run in state.active.values() if matches(run.tag, observer.tag or "")), None
+            )
+            if oldest is not None:
+                self._fire(place, key, oldest.run, oldest.tag)
 
     def notify(
         self, when: Trigger, tag: str, cause: int, reason: EndReason | None = None, run: int | None = None
     ) -> None:
-        places = self._hearing.get((when, tag, reason))
-        if places is None:
-            path, observers = tag_path(tag), self._context.rules.observers
-            near = (place for depth in range(len(path)) for place in self._by_path.get(path[: depth + 1], ()))
-            places = sorted(place for place in near if hears(observers[place], when, tag, reason))
-            self._hearing[when, tag, reason] = places
-        for place in places:
-            self._fire(place, cause, run, None if run is None else tag)
-            if self._context.is_spent:
-                break
+        for place in self._hearers(when, tag, reason):
+            if self._is_listening(place):
+                self._fire(place, cause, run, None if run is None else tag)
 
     def notify_score(self, score: int, cause: int) -> None:
         state, observers = self._context.state, self._context.rules.observers
-        for place in self.scorers:
+        for place in filter(self._is_listening, self.scorers):
             if place not in state.spent_observers and score >= (observers[place].count or 0):
-                state.spent_observers = {**state.spent_observers, place: state.tick}
-                self._fire(place, cause, None, None)
+                state.spent_observers[place] = state.tick
+                self._fire(place, cause)
+
+    def examine_conditions(self) -> None:
+        """After a root: fire the first armed observer that is true, and start over until none is."""
+        state = self._context.state
+        firings = 0
+        while (place := self._first_true_watcher()) is not None:
+            state.spent_observers[place] = state.tick
+            self._fire(place, self._context.root_key, repeat=firings)
+            firings += 1
 
     def timer_fired(self, timer: Timer, place: int) -> None:
         context, state = self._context, self._context.state
         observer = context.rules.observers[place]
         outlived = timer.run is not None and timer.run not in state.active
-        skipped = not state.allows(observer.during)
+        skipped = not may_act(observer, context.rules, state)
         key = child_key(timer.key, Kind.TIMER_FIRED)
         context.emit(
             TimerFired(state.tick, key, timer.key, timer.tag, place, timer.set_at, outlived, skipped)
         )
-        if not skipped and context.spend(key):
-            self._perform(observer.do, child_key(key, Kind.START), key)
+        if not skipped:
+            run_actions(context, self._perform, observer.do, key)
 
-    def _fire(self, place: int, cause: int, run: int | None, tag: str | None) -> None:
+    def _is_listening(self, place: int) -> bool:
+        return self._turns[place] <= self._context.state.registrations
+
+    def _hearers(self, when: Trigger, tag: str, reason: EndReason | None) -> list[int]:
+        places = self._hearing.get((when, tag, reason))
+        if places is None:
+            path, observers = tag_path(tag), self._context.rules.observers
+            near = (place for depth in range(len(path)) for place in self._by_path.get(path[: depth + 1], ()))
+            places = [place for place in near if hears(observers[place], when, tag, reason)]
+            places.sort(key=self._turns.__getitem__)
+            self._hearing[when, tag, reason] = places
+        return places
+
+    def _first_true_watcher(self) -> int | None:
+        """On the way to it, each observer that is false is armed again."""
+        rules, state = self._context.rules, self._context.state
+        for place in filter(self._is_listening, self.watchers):
+            if not may_act(rules.observers[place], rules, state):
+                state.spent_observers.pop(place, None)
+            elif place not in state.spent_observers:
+                return place
+        return None
+
+    def _fire(
+        self, place: int, cause: int, run: int | None = None, tag: str | None = None, repeat: int = 0
+    ) -> None:
+        context, state = self._context, self._context.state
+        if context.is_spent:
+            return
+        observer = context.rules.observers[place]
+        key = child_key(cause, Kind.OBSERVER + 64 * (place + MAX_OBSERVERS * repeat))
+        if observer.after > 0:
+            self._delay(place, key, cause, run, tag)
+        elif may_act(observer, context.rules, state):
+            context.emit(ObserverHeard(state.tick, key, cause, place, "ran"))
+            run_actions(context, self._perform, observer.do, key)
+        else:
+            context.emit(ObserverHeard(state.tick, key, cause, place, "skipped"))
+
+    def _delay(self, place: int, key: int, cause: int, run: int | None, tag: str | None) -> None:
         context, state = self._context, self._context.state
         observer = context.rules.observers[place]
-        key = child_key(cause, Kind.OBSERVER + 64 * place)
-        if observer.after == 0 and not state.allows(observer.during):
+        owner = state.active.get(run or 0)
+        if observer.with_phase and owner is None:
             context.emit(ObserverHeard(state.tick, key, cause, place, "skipped"))
-        elif not context.spend(cause):
-            return
-        elif observer.after > 0:
+        elif context.spend(cause):
             context.emit(ObserverHeard(state.tick, key, cause, place, "delayed"))
+            if observer.with_phase and owner is not None:
+                state.active[owner.run] = replace(owner, delays=(*owner.delays, state.timers_set))
             set_timer(context, observer.after, key, run, tag, place)
-        else:
-            context.emit(ObserverHeard(state.tick, key, cause, place, "ran"))
-            self._perform(observer.do, child_key(key, Kind.START), key)

@@ -1,23 +1,35 @@
-"""Starting and ending phases, as ULyraGamePhaseSubsystem does, its classic race included."""
+"""Starting and ending phases, as ULyraGamePhaseSubsystem does on top of the ability system.
+
+A run is one activation of a phase, named by the key of its start.
+"""
+
+from operator import attrgetter
+
+from msgspec.structs import replace
 
 from debugger.model.basics.tags import TagPath, same_tag, tag_path
 from debugger.model.document.flow_rules import EndReason, Phase
-from debugger.model.document.inputs import Nested, StartPhase
+from debugger.model.document.inputs import Input, Nested, StartPhase
 from debugger.model.engine.events import Kind, child_key
 from debugger.model.engine.flow.cancellation import verdict
-from debugger.model.engine.flow.context import FlowContext, Perform
+from debugger.model.engine.flow.context import FlowContext, Perform, run_actions
 from debugger.model.engine.flow.events import (
+    CallbackMoment,
+    CallbackRan,
     EndRequested,
     PhaseBegan,
     PhaseChecked,
     PhaseEnded,
+    PhaseEndedAgain,
     StartRequested,
+    StartWaits,
     TimerFired,
 )
+from debugger.model.engine.flow.lives import respawn_on
 from debugger.model.engine.flow.observers import Observers
 from debugger.model.engine.flow.scoring import reset_scores_on
-from debugger.model.engine.flow.state import ActivePhase
-from debugger.model.engine.flow.timers import set_timer
+from debugger.model.engine.flow.state import ActivePhase, WaitingStart
+from debugger.model.engine.flow.timers import kill_timer, set_timer
 
 
 class Phases:
@@ -25,83 +37,147 @@ class Phases:
         self, context: FlowContext, observers: Observers, perform: Perform, spellings: dict[TagPath, str]
     ) -> None:
         self._context = context
+        self._state = context.state
         self._observers = observers
         self._perform = perform
         self._spellings = spellings
         self._places = {tag_path(phase.tag): place for place, phase in enumerate(context.rules.phases.tags)}
+        self._is_lyra = context.rules.phases.sequencing == "lyra"
+        # The start that has locked the ability system's list, and the starts that wait for it.
+        self._under_way: int | None = None
+        self._queue: list[WaitingStart] = []
 
     def start(self, action: StartPhase, run: int, cause: int | None) -> None:
-        context, state = self._context, self._context.state
-        tag = self._spelt(action.tag)
-        context.emit(StartRequested(state.tick, run, cause, tag))
-        waiting = dict(enumerate(action.nested))
-        for phase in list(state.active.values()):
-            if phase.run in state.active:
-                self._check(phase, tag, run, waiting)
-        # The engine records the new phase last, so a phase started from a cancellation never met it.
-        self._begin(tag, run)
-        # The start no longer cancels what the game's did, but the game still did these.
-        for place, nested in waiting.items():
-            self._run_nested(place, nested, run)
+        """The engine attaches the callback last, and runs it at once if it finds the phase not active."""
+        if self._under_way is not None:
+            self._wait(action, run, cause, self._under_way)
+            return
+        self._start_with_queue(action, run, cause)
+        if action.on_ended and run in self._state.active:
+            self._state.active[run] = replace(self._state.active[run], on_ended=action.on_ended)
+        else:
+            self._call_back(action.on_ended, self._spelt(action.tag), run, "already_ended", run)
 
     def end(self, tag: str, key: int, cause: int | None) -> None:
-        state = self._context.state
-        runs = [phase for phase in state.active.values() if same_tag(phase.tag, tag)]
+        state = self._state
+        runs = [phase.run for phase in state.active.values() if same_tag(phase.tag, tag)]
         self._context.emit(EndRequested(state.tick, key, cause, self._spelt(tag), len(runs)))
-        for phase in runs:
-            if phase.run in state.active:
-                self._remove(phase, "finished", key, None)
+        for run in runs:
+            if self._can_end(run):
+                self._end_run(run, "finished", key, None)
 
     def time_up(self, run: int, cause: int, set_at: int) -> None:
-        context, state = self._context, self._context.state
-        phase = state.active[run]
+        context, state = self._context, self._state
+        tag = state.active[run].tag
         key = child_key(cause, Kind.TIMER_FIRED)
-        context.emit(TimerFired(state.tick, key, cause, phase.tag, None, set_at, False, False))
-        following = self._declared(phase.tag).next
+        context.emit(TimerFired(state.tick, key, cause, tag, None, set_at, False, False))
+        following = self._declared(tag).next
         if following is None:
-            self._remove(phase, "finished", key, None)
+            self._end_run(run, "finished", key, None)
         elif context.spend(key):
             self.start(StartPhase(following), child_key(key, Kind.START), key)
 
-    def _check(self, phase: ActivePhase, incoming: str, start: int, waiting: dict[int, Nested]) -> None:
+    def _wait(self, action: StartPhase, run: int, cause: int | None, behind: int) -> None:
+        waiting = WaitingStart(action, run, self._spelt(action.tag), child_key(run, Kind.START_WAITS))
+        self._queue.append(waiting)
+        self._state.waiting[run] = waiting
+        self._context.emit(StartWaits(self._state.tick, waiting.key, cause, waiting.tag, run, behind))
+        self._call_back(action.on_ended, waiting.tag, run, "start_waits", waiting.key)
+
+    def _start_with_queue(self, action: StartPhase, run: int, cause: int | None) -> None:
+        """The start, and then each start that it made wait, depth first."""
+        queue = self._queue = []
+        self._under_way = run if self._is_lyra else None
+        self._activate(action, run, cause)
+        self._under_way = None
+        for waiting in queue:
+            del self._state.waiting[waiting.run]
+            self._start_with_queue(waiting.action, waiting.run, waiting.key)
+
+    def _activate(self, action: StartPhase, run: int, cause: int | None) -> None:
+        state = self._state
+        tag = self._spelt(action.tag)
+        self._context.emit(StartRequested(state.tick, run, cause, tag))
+        nested = dict(enumerate(action.nested))
+        for phase in self._in_test_order():
+            if self._can_end(phase.run):
+                self._check(phase, tag, run, nested)
+        # The engine records the new phase last, so a phase started from a cancellation never met it.
+        self._begin(tag, run)
+        # The start no longer cancels what the game's did, but the game still did these.
+        for place, left_over in nested.items():
+            self._run_nested(place, left_over, run)
+
+    def _in_test_order(self) -> list[ActivePhase]:
+        phases = list(self._state.active.values())
+        return sorted(phases, key=attrgetter("slot")) if self._is_lyra else phases
+
+    def _can_end(self, run: int) -> bool:
+        """Lyra ends a run again even while it is ending."""
+        phase = self._state.active.get(run)
+        return phase is not None and (self._is_lyra or not phase.is_ending)
+
+    def _check(self, phase: ActivePhase, incoming: str, start: int, nested: dict[int, Nested]) -> None:
         context = self._context
-        result = verdict(
-            context.rules.phases.rule, phase.tag, incoming, self._declared(phase.tag).cancellable
-        )
+        rule = context.rules.phases.rule
+        ruling = verdict(rule, phase.tag, incoming, self._declared(phase.tag).cancellable)
         key = child_key(start, Kind.CHECK + 64 * phase.run)
-        context.emit(PhaseChecked(context.state.tick, key, start, phase.tag, phase.run, incoming, result))
-        if result == "cancelled":
-            ended = self._remove(phase, "cancelled", key, start)
-            for place in [
-                place for place, nested in waiting.items() if same_tag(nested.cancelling, phase.tag)
-            ]:
-                self._run_nested(place, waiting.pop(place), ended)
+        context.emit(PhaseChecked(context.state.tick, key, start, phase.tag, phase.run, incoming, ruling))
+        if ruling == "cancelled":
+            ended = self._end_run(phase.run, "cancelled", key, start)
+            for place in [place for place, each in nested.items() if same_tag(each.cancelling, phase.tag)]:
+                self._run_nested(place, nested.pop(place), ended)
 
     def _run_nested(self, place: int, nested: Nested, cause: int) -> None:
         if not nested.do.muted and self._context.spend(cause):
             self._perform(nested.do, child_key(cause, Kind.START + 64 * place), cause)
 
     def _begin(self, tag: str, run: int) -> None:
-        context, state = self._context, self._context.state
+        context, state = self._context, self._state
         duration = self._declared(tag).duration
-        state.active[run] = ActivePhase(run, tag, state.tick, state.timers_set if duration else None)
+        timer = state.timers_set if duration else None
+        slot = state.free_slots.pop() if state.free_slots else len(state.active)
+        state.active[run] = ActivePhase(run, tag, state.tick, timer, slot)
         began = context.emit(PhaseBegan(state.tick, child_key(run, Kind.PHASE_BEGAN), run, tag, run))
         if duration:
             set_timer(context, duration, began, run, tag, None)
         reset_scores_on(context, tag, began)
+        respawn_on(context, tag, began)
         self._observers.notify("phase_start", tag, began, run=run)
         if duration == 0 and run in state.active:
             self.time_up(run, began, state.tick)
 
-    def _remove(self, phase: ActivePhase, reason: EndReason, cause: int, by: int | None) -> int:
-        state = self._context.state
-        del state.active[phase.run]
-        if phase.timer is not None:
-            state.timers.pop(phase.timer, None)
-        key = child_key(cause, Kind.PHASE_ENDED + 64 * phase.run)
-        self._context.emit(PhaseEnded(state.tick, key, cause, phase.tag, phase.run, reason, by))
+    def _end_run(self, run: int, reason: EndReason, cause: int, by: int | None) -> int:
+        """The callback runs first, while the run still counts as active. Returns the end's key."""
+        context, state = self._context, self._state
+        phase = state.active[run]
+        if phase.on_ended:
+            state.active[run] = replace(phase, is_ending=True)
+            self._call_back(phase.on_ended, phase.tag, run, "ending", cause)
+        key = child_key(cause, Kind.PHASE_ENDED + 64 * run)
+        if run in state.active:
+            self._remove(state.active[run])
+            context.emit(PhaseEnded(state.tick, key, cause, phase.tag, run, reason, by))
+        else:
+            context.emit(PhaseEndedAgain(state.tick, key, cause, phase.tag, run, reason))
         self._observers.notify("phase_end", phase.tag, key, reason)
         return key
+
+    def _remove(self, phase: ActivePhase) -> None:
+        state = self._state
+        del state.active[phase.run]
+        state.free_slots.append(phase.slot)
+        for timer in (phase.timer, *phase.delays):
+            kill_timer(state, timer)
+
+    def _call_back(
+        self, actions: tuple[Input, ...], tag: str, run: int, moment: CallbackMoment, cause: int
+    ) -> None:
+        context = self._context
+        if actions and not context.is_spent:
+            key = child_key(cause, Kind.CALLBACK + 64 * run)
+            context.emit(CallbackRan(self._state.tick, key, cause, tag, run, moment, actions))
+            run_actions(context, self._perform, actions, key)
 
     def _declared(self, tag: str) -> Phase:
         place = self._places.get(tag_path(tag))

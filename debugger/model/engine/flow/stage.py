@@ -1,20 +1,39 @@
-"""Runs the flow: timers, then inputs, on only those ticks that have any."""
+"""Runs the flow: timers, then registrations, then inputs, on only those ticks that have any."""
 
-from debugger.model.document.inputs import Elimination, EndPhase, Input, SetValue, StartPhase
+import sys
+from typing import assert_never
+
+from debugger.model.basics.limits import MAX_ACTIONS_PER_CAUSE
+from debugger.model.document.inputs import (
+    AgentChange,
+    ChangeCounter,
+    ClaimLoot,
+    Elimination,
+    EndPhase,
+    FlagHost,
+    Input,
+    SendMessage,
+    SetValue,
+    StartPhase,
+)
 from debugger.model.document.match import Match
 from debugger.model.engine.commands import NEVER, TIMER_SLOT, Command
 from debugger.model.engine.events import AGENT_STEP, child_key
-from debugger.model.engine.flow.chains import chain_bus
 from debugger.model.engine.flow.context import FlowContext
-from debugger.model.engine.flow.events import Eliminated
+from debugger.model.engine.flow.events import Eliminated, MessageSent
+from debugger.model.engine.flow.lives import die, respawn
 from debugger.model.engine.flow.messages import VerbMessage, elimination_message
 from debugger.model.engine.flow.observers import Observers
 from debugger.model.engine.flow.phases import Phases
-from debugger.model.engine.flow.scoring import Scorer
-from debugger.model.engine.flow.state import FlowState
+from debugger.model.engine.flow.processors import processor_bus
+from debugger.model.engine.flow.scoring import Scorer, change_counter
+from debugger.model.engine.flow.state import FlowState, Timer
 from debugger.model.engine.flow.timers import next_due, pop_timer
 from debugger.model.engine.schedule import Schedule, is_for_flow
 from debugger.model.engine.stage import Stage
+
+# A root's actions can all nest inside each other, each about a dozen calls deep.
+sys.setrecursionlimit(max(sys.getrecursionlimit(), 1_000 + 15 * MAX_ACTIONS_PER_CAUSE))
 
 
 class FlowStage(Stage[FlowState]):
@@ -30,50 +49,75 @@ class FlowStage(Stage[FlowState]):
         self._observers = Observers(context, self._perform)
         self._phases = Phases(context, self._observers, self._perform, schedule.spellings)
         self._scorer = Scorer(context, self._observers)
-        self._bus = chain_bus(context, self._tell_observers)
+        self._bus = processor_bus(context, self._tell_observers)
 
     def next_tick(self) -> int:
-        place, timer = self.state.next_command, next_due(self.state)
+        place = self.state.next_command
         command = self._commands[place].tick if place < len(self._commands) else NEVER
-        return command if command < timer else timer
+        return min(command, next_due(self.state), self._observers.next_registration())
 
     def _run_tick(self, tick: int) -> None:
         context, state, commands = self.context, self.state, self._commands
         state.tick = state.last_activity = tick
         while state.timer_heap and state.timer_heap[0][0] <= tick and next_due(state) == tick:
             context.begin_root(TIMER_SLOT)
-            timer = pop_timer(state)
-            if timer.observer is not None:
-                self._observers.timer_fired(timer, timer.observer)
-            elif timer.run is not None:
-                self._phases.time_up(timer.run, timer.key, timer.set_at)
+            self._fire(pop_timer(state))
+            self._end_root()
+        while self._observers.next_registration() == tick:
+            context.begin_root(TIMER_SLOT)
+            self._observers.register_next()
+            self._end_root()
         while state.next_command < len(commands) and (command := commands[state.next_command]).tick == tick:
             state.next_command += 1
             context.begin_root(command.slot)
             if type(command.action) is StartPhase:
                 context.spend(command.key)
             self._perform(command.action, command.key, None)
+            self._end_root()
+
+    def _end_root(self) -> None:
+        if self._observers.watchers:
+            self._observers.examine_conditions()
+
+    def _fire(self, timer: Timer) -> None:
+        if timer.observer is not None:
+            self._observers.timer_fired(timer, timer.observer)
+        elif timer.player is not None:
+            respawn(self.context, timer.player, timer.key)
+        elif timer.run is not None:
+            self._phases.time_up(timer.run, timer.key, timer.set_at)
 
     def _perform(self, action: Input, key: int, cause: int | None) -> None:
-        if isinstance(action, Elimination):
-            self._eliminate(action, key, cause)
-        elif isinstance(action, StartPhase):
-            self._phases.start(action, key, cause)
-        elif isinstance(action, EndPhase):
-            self._phases.end(action.tag, key, cause)
-        elif isinstance(action, SetValue) and is_for_flow(self.context.rules, action):
-            self.context.emit(self.context.set_value(action.name, action.value, key, cause))
-        else:
-            self.passed_on.append(Command(self.state.tick, self.context.slot, key, action, cause))
+        context = self.context
+        match action:
+            case Elimination():
+                self._eliminate(action, key, cause)
+            case StartPhase():
+                self._phases.start(action, key, cause)
+            case EndPhase():
+                self._phases.end(action.tag, key, cause)
+            case SendMessage():
+                context.emit(MessageSent(self.state.tick, key, cause, action.tag))
+                self._observers.notify("message", action.tag, key)
+            case ChangeCounter():
+                change_counter(context, action, key, cause)
+            case SetValue() if is_for_flow(context.rules, action):
+                context.emit(context.set_value(action.name, action.value, key, cause))
+            case SetValue() | AgentChange() | ClaimLoot() | FlagHost():
+                self.passed_on.append(Command(self.state.tick, context.slot, key, action, cause))
+            case _:
+                assert_never(action)
 
     def _eliminate(self, kill: Elimination, key: int, cause: int | None) -> None:
-        context, tick, instigator = self.context, self.state.tick, kill.instigator
+        """The target dies, the processors hear of it in turn, and then it scores."""
+        context, tick = self.context, self.state.tick
         context.emit(Eliminated(tick, key, cause, kill))
         if kill.target is not None:
             self.passed_on.append(Command(tick, context.slot, child_key(key, AGENT_STEP), kill, key))
+            die(context, kill.target, key)
         self._bus.broadcast(elimination_message(kill), key)
-        if instigator is not None and instigator != kill.target:
-            self._scorer.score(instigator, key)
+        if kill.instigator is not None and kill.instigator != kill.target:
+            self._scorer.score(kill.instigator, kill.target, key)
 
     def _tell_observers(self, message: VerbMessage, cause: int) -> None:
         self._observers.notify("message", message.verb, cause)

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from debugger.model.basics.tags import matches
+from debugger.model.document.inputs import Input, StartPhase
 
 
 class ActivePhase(Struct, frozen=True, gc=False):
@@ -13,6 +14,20 @@ class ActivePhase(Struct, frozen=True, gc=False):
     tag: str
     since: int
     timer: int | None = None
+    # Its place in the ability system's list, which is the order in which Lyra tests phases.
+    slot: int = 0
+    # Observers' delays that die with it.
+    delays: tuple[int, ...] = ()
+    on_ended: tuple[Input, ...] = ()
+    is_ending: bool = False
+
+
+class WaitingStart(Struct, frozen=True, gc=False):
+    action: StartPhase
+    run: int
+    tag: str
+    # The key of its StartWaits event.
+    key: int
 
 
 class Timer(Struct, frozen=True, gc=False):
@@ -23,6 +38,8 @@ class Timer(Struct, frozen=True, gc=False):
     run: int | None
     tag: str | None
     observer: int | None
+    # The player whom it respawns.
+    player: str | None = None
 
 
 class ChainInfo(Struct, frozen=True, gc=False):
@@ -38,6 +55,7 @@ class Showing(Struct, frozen=True, gc=False):
     tag: str
     start: int
     end: int
+    location: str | None = None
 
 
 class FlowState(Struct, gc=False):
@@ -50,32 +68,40 @@ class FlowState(Struct, gc=False):
     value_changes: int = 0
     # By run, in the order they became active.
     active: dict[int, ActivePhase] = {}
+    # The last one freed is the next one taken.
+    free_slots: list[int] = []
+    # By run. Only inside a tick are there any.
+    waiting: dict[int, WaitingStart] = {}
     timers: dict[int, Timer] = {}
     timer_heap: list[tuple[int, int]] = []
     timers_set: int = 0
     chains: dict[str, ChainInfo] = {}
+    streaks: dict[str, int] = {}
     screens: dict[str, tuple[Showing, ...]] = {}
     scores: dict[str, int] = {}
     team_scores: dict[str, int] = {}
-    # Score observers that have fired, and when. Replaced, never changed, so copies can share it.
+    # Those that have changed; the others still have their starting values.
+    counters: dict[str, int] = {}
+    # The dead, each with the number of their respawn timer if they have one.
+    dead: dict[str, int | None] = {}
+    # Score observers that have fired and condition observers that are not armed, each with the tick it fired.
     spent_observers: dict[int, int] = {}
+    # How many of the late observers have registered.
+    registrations: int = 0
 
     def copy(self) -> FlowState:
-        return replace(
-            self,
-            values=self.values.copy(),
-            active=self.active.copy(),
-            timers=self.timers.copy(),
-            timer_heap=self.timer_heap.copy(),
-            chains=self.chains.copy(),
-            screens=self.screens.copy(),
-            scores=self.scores.copy(),
-            team_scores=self.team_scores.copy(),
-        )
+        parts = zip(self.__struct_fields__, astuple(self), strict=True)
+        return replace(self, **{name: part.copy() for name, part in parts if type(part) in (dict, list)})
 
     def spacing(self) -> int:
         """How many events pay for one keyframe of this state."""
-        return len(self.active) + len(self.timer_heap) + 3 * len(self.scores)
+        return (
+            len(self.active)
+            + len(self.timer_heap)
+            + 3 * len(self.scores)
+            + len(self.counters)
+            + len(self.spent_observers)
+        )
 
     def is_phase_active(self, tag: str) -> bool:
         return any(matches(phase.tag, tag) for phase in self.active.values())
@@ -83,5 +109,11 @@ class FlowState(Struct, gc=False):
     def allows(self, during: str | None) -> bool:
         return during is None or self.is_phase_active(during)
 
-    def on_screen(self, player: str) -> Showing | None:
-        return next((s for s in self.screens.get(player, ()) if s.start <= self.tick < s.end), None)
+    def queued(self, player: str) -> list[Showing]:
+        """The accolades that wait for the player's screen, the next one first."""
+        waiting = (showing for showing in self.screens.get(player, ()) if showing.start > self.tick)
+        return sorted(waiting, key=lambda showing: showing.start)
+
+    def on_screen(self, player: str) -> list[Showing]:
+        """What the player sees: at most one accolade in each location."""
+        return [each for each in self.screens.get(player, ()) if each.start <= self.tick < each.end]

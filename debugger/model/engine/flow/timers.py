@@ -16,16 +16,29 @@ def set_timer(
 ) -> None:
     """The new timer's number is `timers_set` as it stood before the call."""
     state = context.state
-    number = state.timers_set
-    state.timers_set += 1
     key = child_key(cause, Kind.TIMER_SET)
     if len(state.timers) >= MAX_PENDING_TIMERS:
+        state.timers_set += 1
         context.emit(LimitReached(state.tick, key, cause, "timers"))
         return
     due = state.tick + length_in_ticks(seconds, context.rules.tick_rate)
-    state.timers[number] = Timer(due, state.tick, key, run, tag, observer)
-    heappush(state.timer_heap, (due, number))
+    add_timer(state, Timer(due, state.tick, key, run, tag, observer))
     context.emit(TimerSet(state.tick, key, cause, due, tag, observer))
+
+
+def add_timer(state: FlowState, timer: Timer) -> int:
+    """Returns its number, by which `kill_timer` knows it."""
+    number = state.timers_set
+    state.timers_set += 1
+    state.timers[number] = timer
+    heappush(state.timer_heap, (timer.due, number))
+    return number
+
+
+def kill_timer(state: FlowState, number: int | None) -> None:
+    """It never fires. One that has fired already is left alone."""
+    if number is not None:
+        state.timers.pop(number, None)
 
 
 def next_due(state: FlowState) -> int:

@@ -80,9 +80,7 @@ class Agents:
 
     def _entries_for(self, agent: Agent) -> list[int]:
         entries = enumerate(self._context.rules.loot.drops.get(agent.kind, ()))
-        return [
-            place for place, entry in entries if entry.enable and entry.agent_behavior_state == agent.state
-        ]
+        return [place for place, entry in entries if entry.enable and entry.trigger == agent.state]
 
     def _pose_of(self, uid: int) -> Transform | None:
         agent = self._state.agents.get(uid)

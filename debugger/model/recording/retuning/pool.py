@@ -64,7 +64,3 @@ def _rewriting(origin: LootTrack, script: Script, replay: Replay, own: Array, be
         ).tobytes()
         yield None
     return np.frombuffer(written, EVENT_ROWS)
-
-
-def can_repool(track: LootTrack, match: Match, given: list[Command]) -> bool:
-    return is_within_limits(track, given)

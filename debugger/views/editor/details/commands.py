@@ -18,7 +18,8 @@ from debugger.editing.typed import completed, parsed, suggestions
 from debugger.formats.properties.property_text import property_text, with_property_text
 from debugger.model.basics.ticks import seconds_at
 from debugger.model.document.document import Document
-from debugger.model.document.match import FieldPath, value_at
+from debugger.model.document.match import value_at
+from debugger.model.document.walk import FieldPath
 from debugger.views.editor.details.outline import Outline
 from debugger.views.shell import Shell
 

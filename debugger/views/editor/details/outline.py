@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from debugger.editing.properties import Property, child_of, steps_in
-from debugger.model.document.match import FieldPath
+from debugger.model.document.walk import FieldPath
 
 
 class OutlineRow(NamedTuple):

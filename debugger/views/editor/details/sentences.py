@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from debugger.analysis.describe import describe_action, describe_observer
+from debugger.analysis.describe import describe_action, describe_actions, describe_observer
 from debugger.editing.nouns import counted_items
 from debugger.editing.properties import Property, child_of, key_of, parts_of, steps_in
 from debugger.editing.typed import text_of
@@ -149,9 +149,9 @@ def _observer(prop: Property) -> list[Piece]:
     heard = "When|tag|" + ("or a tag under it" if observer.match == "partial" else "") + "|when"
     template = "When|when||count" if observer.when == "score" else heard
     template += "||reason" if observer.reason else ""
-    template += "|wait|after|then|do" if observer.after else "|then|do"
+    template += "|wait|after|then" if observer.after else "|then"
     condition = _fill(prop, "if|during|is active") if observer.during else []
-    return [*_fill(prop, template), *_action(child_of(prop, "do")), *condition]
+    return [*_fill(prop, template), describe_actions(observer.do), *condition]
 
 
 def _action(prop: Property) -> list[Piece]:
@@ -169,7 +169,7 @@ def _action(prop: Property) -> list[Piece]:
 def _entry(prop: Property) -> list[Piece]:
     _, first, _, last = prop.value.spawn_probability
     ends = dict.fromkeys(f"{number(100 * chance, 1)}%" for chance in (first, last))
-    return [*_fill(prop, "|enable||asset|on|agent_behavior_state"), " to ".join(ends)]
+    return [*_fill(prop, "|enable||asset|on|trigger"), " to ".join(ends)]
 
 
 def _content(prop: Property) -> list[Piece]:

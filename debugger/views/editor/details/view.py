@@ -11,7 +11,7 @@ from debugger.editing.properties import Property
 from debugger.editing.typed import text_of
 from debugger.model.basics.errors import InputError
 from debugger.model.document.document import Document
-from debugger.model.document.match import FieldPath
+from debugger.model.document.walk import FieldPath
 from debugger.model.recording.recording import Recording
 from debugger.views.editor.details.commands import Command, Commands, Edited
 from debugger.views.editor.details.drawing import Spot, paint_spot, spots_of, titles_width

@@ -4,13 +4,14 @@ from itertools import islice
 
 from msgspec import Struct
 
-from debugger.analysis.describe import describe
-from debugger.analysis.explain import chains, loot, phases
+from debugger.analysis.systems.chains import explain_chain
+from debugger.analysis.systems.loot_reasons import explain_host
+from debugger.analysis.systems.phases import explain_tag
+from debugger.analysis.systems.registry import SYSTEMS, describe, system_of
 from debugger.analysis.timeline.subjects import Focus
 from debugger.model.document.inputs import Input
 from debugger.model.engine.events import Event
 from debugger.model.engine.generator import FIRST_GENERATED_ID
-from debugger.model.engine.loot.events import LootEvent
 from debugger.model.recording.recording import Moment, Recording
 
 _MOST_CAUSES = 12
@@ -30,19 +31,18 @@ def explain(recording: Recording, moment: Moment, focus: Focus) -> Explanation |
     if focus.event is not None:
         return explain_event(recording, focus.event)
     if focus.tag is not None:
-        return _of_state(recording, *phases.explain_tag(recording, moment, focus.tag))
+        return _of_state(recording, *explain_tag(recording, moment, focus.tag))
     if focus.host is not None:
-        return _of_state(recording, *loot.explain_host(recording, moment, focus.host))
+        return _of_state(recording, *explain_host(recording, moment, focus.host))
     if focus.player is not None:
-        return _of_state(recording, *chains.explain_player(recording, moment, focus.player))
+        headline, sentences, latest = explain_chain(recording, moment, focus.player)
+        facts = (fact for system in SYSTEMS for fact in system.player_facts(recording, moment, focus.player))
+        return _of_state(recording, headline, [*sentences, *facts], latest)
     return None
 
 
 def explain_event(recording: Recording, event: Event) -> Explanation:
-    if isinstance(event, LootEvent):
-        sentences = loot.explain_event(recording, event)
-    else:
-        sentences = chains.explain_event(recording, event) or phases.explain_event(recording, event)
+    sentences = system_of(event).why(recording, event)
     causes = list(islice(recording.causes(event), _MOST_CAUSES))
     first = causes[-1] if causes else event
     root = recording.derived(_inputs_by_id).get(first.key) if first.cause is None else None

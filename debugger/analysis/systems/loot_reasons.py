@@ -1,5 +1,7 @@
 """Explains agents, loot and hosts, and says where a result rests on an assumption."""
 
+from typing import assert_never, cast
+
 from debugger.analysis.describe import agent_name, asset_name
 from debugger.analysis.timeline.hosts import item_of, next_change, status_of
 from debugger.model.basics.wording import counted, number, seconds
@@ -8,6 +10,17 @@ from debugger.model.engine.events import Event, Kind
 from debugger.model.engine.loot import events as loot
 from debugger.model.engine.loot.records import Drop, Host
 from debugger.model.recording.recording import Moment, Recording
+
+AnyLootEvent = (
+    loot.DropEvent
+    | loot.AgentChanged
+    | loot.AgentRemoved
+    | loot.LootRequested
+    | loot.ContentSpawned
+    | loot.LootValueSet
+    | loot.OrderGiven
+    | loot.OrderMissed
+)
 
 _PLAIN = {
     Kind.HOST_FLAGGED: "An input set bShouldDestroy. The host is destroyed on the next tick, not pooled.",
@@ -18,7 +31,7 @@ _PLAIN = {
 }
 
 
-def explain_event(recording: Recording, event: loot.LootEvent) -> list[str]:
+def explain_loot_event(recording: Recording, event: AnyLootEvent) -> list[str]:
     match event:
         case loot.DropEvent():
             return [_PLAIN[event.kind]] if event.kind in _PLAIN else _drop_event(recording, event)
@@ -43,11 +56,12 @@ def explain_event(recording: Recording, event: loot.LootEvent) -> list[str]:
             return [was, "Countdowns that are already running keep their length."]
         case loot.OrderGiven():
             return ["It takes effect in this tick's loot step."]
-        case loot.OrderMissed(order=ClaimLoot()):
-            return ["That drop's item is not born yet, already claimed, or gone."]
         case loot.OrderMissed():
+            if isinstance(event.order, ClaimLoot):
+                return ["That drop's item is not born yet, already claimed, or gone."]
             return ["That drop has no busy host now, or its host is flagged already."]
-    raise TypeError(event)
+        case _:
+            assert_never(event)
 
 
 def _since(recording: Recording, event: Event, tick: int) -> str:
@@ -116,7 +130,7 @@ def explain_host(
         gone = "has not been created yet" if len(places) else "is never created with these values"
         return (
             f"{name} {'is gone' if latest else gone}.",
-            explain_event(recording, latest) if latest else [],
+            explain_loot_event(recording, cast(AnyLootEvent, latest)) if latest else [],
             latest,
         )
     return f"{name} is {status_of(host, state).lower()}.", _host(recording, moment, host), latest

@@ -1,7 +1,7 @@
 """A recorded flow under another ChainTimeLimit, without running the flow again.
 
-Unless an observer hears accolades, the limit changes nothing but chain steps and what they award. So the
-run's eliminations go through a new chain processor, whose events take the place of the old one's.
+Unless an observer hears accolades, the processors change nothing but their own state and the screens. So the
+run's eliminations go through new processors, whose events take the place of the old ones'.
 """
 
 from bisect import bisect_right
@@ -14,29 +14,27 @@ from msgspec.structs import replace
 
 from debugger.model.basics.work import Work, in_slices
 from debugger.model.document.inputs import SetValue
-from debugger.model.document.match import with_value_at
-from debugger.model.engine.events import Kind
-from debugger.model.engine.flow.chains import chain_bus
 from debugger.model.engine.flow.context import FlowContext
-from debugger.model.engine.flow.events import ChainStepped, Eliminated, ValueSet
+from debugger.model.engine.flow.events import Eliminated, PhaseBegan, PhaseEnded, ValueSet
 from debugger.model.engine.flow.messages import VerbMessage, elimination_message
+from debugger.model.engine.flow.processors import PROCESSED_EVENTS, PROCESSED_STATE, processor_bus
 from debugger.model.engine.flow.stage import FlowStage
-from debugger.model.engine.flow.state import FlowState
+from debugger.model.engine.flow.state import ActivePhase, FlowState
 from debugger.model.engine.schedule import Schedule
 from debugger.model.recording.tracks import Array, FlowTrack, kinds_of
 
-# An elimination's message, or its step if it was out of phase and so needs no processor, or a `set`.
-_Cue = VerbMessage | ChainStepped | ValueSet
+# What the processors hear, and the events that change what they read.
+_Cue = VerbMessage | ValueSet | PhaseBegan | PhaseEnded
 
 
 class _Script(Struct, frozen=True):
-    """What stays of a run whatever its limit."""
+    """The events of a run that no processor emitted, and so that ChainTimeLimit cannot change."""
 
     events: Array
     ticks: Array
     slots: Array
     kinds: Array
-    # Each with its event's tick, place among these events, and key.
+    # Each with its tick, the place among these events that it comes at or after, and its event's key.
     cues: list[tuple[int, int, int, _Cue]]
 
 
@@ -45,8 +43,7 @@ def rescoring(track: FlowTrack, schedule: Schedule) -> Work[FlowTrack]:
     if _Script not in origin.derived:
         origin.derived[_Script] = yield from _reading(origin)
     script: _Script = origin.derived[_Script]
-    # The script already knows which eliminations were outside `during`.
-    context = FlowContext(with_value_at(schedule.match, ("chains", "during"), None), FlowState())
+    context = FlowContext(schedule.match, FlowState())
     context.state.event_count = len(script.events)
     kept, stops = script.events.copy(), (*origin.keyframes.ticks, origin.final.tick)
     commands = schedule.flow if origin.final.values else ()
@@ -56,7 +53,8 @@ def rescoring(track: FlowTrack, schedule: Schedule) -> Work[FlowTrack]:
     def adapted(state: FlowState) -> FlowState:
         ours = saved[state.tick]
         count = ours.event_count - len(kept) + int(script.ticks.searchsorted(state.tick, "right"))
-        return replace(state, event_count=count, values=ours.values, chains=ours.chains, screens=ours.screens)
+        processed = {name: getattr(ours, name) for name in PROCESSED_STATE}
+        return replace(state, event_count=count, values=ours.values, **processed)
 
     scored, kills = context.events, np.array(context.slots, int)
     # As in a stage, the parts refer to each other and would hold on to these.
@@ -71,19 +69,23 @@ def rescoring(track: FlowTrack, schedule: Schedule) -> Work[FlowTrack]:
 
 
 def _reading(track: FlowTrack) -> Work[_Script]:
-    kept = np.flatnonzero(~np.isin(track.kinds, (Kind.CHAIN, Kind.ACCOLADE, Kind.RELAY)))
-    events, kinds = np.fromiter(track.events, object, len(track.events))[kept], track.kinds[kept]
-    cues = []
-    for part in in_slices(np.flatnonzero(np.isin(kinds, (Kind.ELIMINATION, Kind.VALUE_SET))).tolist()):
+    is_kept = ~track.are(*PROCESSED_EVENTS)
+    kept = np.flatnonzero(is_kept)
+    events = np.fromiter(track.events, object, len(track.events))[kept]
+    # The processors' first event for a kill follows the kill, or the target's death.
+    is_heard = np.append(~is_kept[1:], False)[kept]
+    is_cue = track.are(Eliminated, ValueSet, PhaseBegan, PhaseEnded)[kept]
+    cues: list[tuple[int, int, int, _Cue]] = []
+    for part in in_slices(np.flatnonzero(is_cue).tolist()):
         for place in part:
-            event = cue = events[place]
+            event = events[place]
             if isinstance(event, Eliminated):
-                step = track.events[kept[place] + 1]
-                is_outside = isinstance(step, ChainStepped) and step.outcome == "outside_phase"
-                cue = step if is_outside else elimination_message(event.kill)
-            cues.append((event.tick, place, event.key, cue))
+                after = place if is_heard[place] else place + 1
+                cues.append((event.tick, after, event.key, elimination_message(event.kill)))
+            else:
+                cues.append((event.tick, place, event.key, event))
         yield None
-    return _Script(events, track.ticks[kept], np.array(track.slots, int)[kept], kinds, cues)
+    return _Script(events, track.ticks[kept], np.array(track.slots, int)[kept], track.kinds[kept], cues)
 
 
 def _replaying(
@@ -94,15 +96,17 @@ def _replaying(
     `values` are those of the written `set` inputs, by key. Each event that the context records has its
     elimination's place for a slot.
     """
-    state, bus, saved, start = context.state, chain_bus(context), {}, 0
+    state, bus, saved, start = context.state, processor_bus(context), {}, 0
     for stop in stops:
         end = bisect_right(script.cues, stop, key=itemgetter(0))
         for tick, place, key, cue in script.cues[start:end]:
             state.tick, context.slot = tick, place
             if isinstance(cue, VerbMessage):
                 bus.broadcast(cue, key)
-            elif isinstance(cue, ChainStepped):
-                context.emit(replace(cue, limit=context.rules.chains.chain_time_limit))
+            elif isinstance(cue, PhaseBegan):
+                state.active[cue.run] = ActivePhase(cue.run, cue.tag, tick)
+            elif isinstance(cue, PhaseEnded):
+                del state.active[cue.run]
             else:
                 kept[place] = context.set_value(cue.name, values.get(key, cue.new), key, cue.cause)
         saved[stop], start = state.copy(), end

@@ -1,0 +1,70 @@
+"""Every system, and the way from an event or a breakpoint to the one that knows it."""
+
+from typing import Any, get_args
+
+from debugger.analysis.systems.accolades import Accolades
+from debugger.analysis.systems.chains import Chains
+from debugger.analysis.systems.loot import Loot
+from debugger.analysis.systems.observers import Observers
+from debugger.analysis.systems.phases import Phases
+from debugger.analysis.systems.state import GameState
+from debugger.analysis.systems.streaks import Streaks
+from debugger.analysis.systems.system import About, Figure, LaneMark, Look, System
+from debugger.model.document.match import Match
+from debugger.model.engine.events import Event, Kind, event_types
+from debugger.model.recording.recording import Recording
+
+AnySystem = System[Any, Any]
+SYSTEMS: tuple[AnySystem, ...] = (
+    Phases(),
+    Observers(),
+    Chains(),
+    Streaks(),
+    Accolades(),
+    GameState(),
+    Loot(),
+)
+
+
+def kinds_of(system: AnySystem) -> frozenset[Kind]:
+    bases = get_args(system.events) or (system.events,)
+    return frozenset(found.kind for base in bases for found in event_types(base))
+
+
+_BY_KIND = {kind: system for system in SYSTEMS for kind in kinds_of(system)}
+
+
+def system_of(event: Event) -> AnySystem:
+    return _BY_KIND[event.kind]
+
+
+def system_with(point: object) -> AnySystem:
+    """The system that a breakpoint belongs to."""
+    [system] = (system for system in SYSTEMS if isinstance(point, system.breakpoints))
+    return system
+
+
+def describe(recording: Recording, event: Event) -> str:
+    """One line for any event."""
+    return system_of(event).line(recording, event)
+
+
+def look_of(event: Event) -> Look:
+    return system_of(event).look(event)
+
+
+def about(recording: Recording, event: Event) -> About:
+    return system_of(event).about(recording, event)
+
+
+def figures_of(match: Match) -> list[Figure]:
+    return [figure for system in SYSTEMS for figure in system.figures(match)]
+
+
+def lane_marks(recording: Recording) -> dict[str, list[LaneMark]]:
+    """Each player's, in time order. Use `recording.derived(lane_marks)`."""
+    marks: dict[str, list[LaneMark]] = {}
+    every = (mark for system in SYSTEMS for mark in system.lane_marks(recording))
+    for mark in sorted(every, key=lambda mark: mark.event.tick):
+        marks.setdefault(mark.player, []).append(mark)
+    return marks
