@@ -5,6 +5,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
+from debugger.editing import names
 from debugger.editing.fresh import first_accolade, first_phase, fresh_record, fresh_value
 from debugger.editing.phases import PHASES, rename_tag
 from debugger.editing.properties import Property
@@ -12,14 +13,14 @@ from debugger.editing.references import following
 from debugger.editing.rotation import angles_of, quaternion_of
 from debugger.model.basics.errors import InputError
 from debugger.model.document.checks import Bounded
+from debugger.model.document.conditions import Compare
 from debugger.model.document.document import Document
-from debugger.model.document.flow_rules import Observer, Trigger
-from debugger.model.document.inputs import SetValue
+from debugger.model.document.flow_rules import PHASE_TRIGGERS, Observer, Trigger
+from debugger.model.document.inputs import ChangeCounter, SetValue
 from debugger.model.document.match import Match, value_at, with_value_at
 from debugger.model.document.shapes import Shape, fields_of
 from debugger.model.document.tunables import find_tunable
 from debugger.model.document.validation import check_tag
-from debugger.model.document.walk import rewritten
 
 PLAYERS = ("match", "players")
 _FIRST_SCORE = 10
@@ -38,7 +39,7 @@ def changed(document: Document, prop: Property, value: Any) -> Document:
     if path[:3] == PHASES and path[4:] == ("tag",):
         return rename_tag(document, prop.value, value)
     if path[:-1] == PLAYERS:
-        return rewritten(document, "player", lambda name: value if name == prop.value else name)
+        return names.renamed(document, "player", prop.value, value)
     owner = value_at(document, path[:-1])
     if prop.axis is not None:
         angles = angles_of(value_at(document, path))
@@ -49,6 +50,8 @@ def changed(document: Document, prop: Property, value: Any) -> Document:
         path, value = path[:-1], _listening_for(document.match, owner, value)
     elif isinstance(owner, SetValue) and path[-1] == "name":
         path, value = path[:-1], _setting(document.match, owner, value)
+    elif isinstance(owner, ChangeCounter) and path[-1] == "to":
+        path, value = path[:-1], replace(owner, to=value, add=1)
     elif isinstance(owner, Bounded) and path[-1] in ("at_least", "at_most"):
         path, value = path[:-1], _bounded(owner, str(path[-1]), value)
     return following(document, with_value_at(document, path, value))
@@ -70,8 +73,8 @@ def _with_key_renamed(document: Document, prop: Property, new: str | int) -> Doc
     def renamed(key: str | int) -> str | int:
         return new if key == old else key
 
-    if prop.shape.role in ("asset", "kind"):
-        after = rewritten(document, prop.shape.role, renamed)
+    if prop.shape.role in ("asset", "kind", "team", "counter"):
+        after = names.renamed(document, prop.shape.role, old, str(new))
     else:
         pairs = [(renamed(key), item) for key, item in items.items()]
         after = with_value_at(document, holder, dict(sorted(pairs) if isinstance(new, int) else pairs))
@@ -105,13 +108,15 @@ def _bounded(count: Bounded, name: str, value: int | None) -> Bounded:
 
 
 def _listening_for(match: Match, observer: Observer, when: Trigger) -> Observer:
+    """The observer with the fields that this trigger needs, and none that it refuses."""
+    bare = replace(observer, when=when, tag=None, count=None, reason=None, with_phase=False)
     if when == "score":
-        return replace(observer, when=when, tag=None, count=_FIRST_SCORE, match="exact", reason=None)
+        return replace(bare, count=_FIRST_SCORE, match="exact")
+    if when == "condition":
+        return replace(bare, conditions=observer.conditions or (fresh_record(match, Compare),), match="exact")
     if when == "message":
-        tag = first_accolade(match)
-    else:
-        tag = observer.tag if observer.tag and observer.when != "message" else first_phase(match)
-    return replace(observer, when=when, tag=tag, count=None, reason=None)
+        return replace(bare, tag=first_accolade(match))
+    return replace(bare, tag=observer.tag if observer.when in PHASE_TRIGGERS else first_phase(match))
 
 
 def _setting(match: Match, action: SetValue, name: str) -> SetValue:

@@ -10,10 +10,11 @@ from debugger.editing.inputs import free_uids
 from debugger.editing.phases import root_of
 from debugger.editing.properties import Property
 from debugger.editing.typed import accolade_tags, names_for
+from debugger.model.basics.errors import InputError
 from debugger.model.basics.tags import lineage
 from debugger.model.document import inputs
 from debugger.model.document.checks import ExpectOrder
-from debugger.model.document.conditions import PhaseIs
+from debugger.model.document.conditions import ALIVE, Compare, PhaseIs
 from debugger.model.document.document import Document
 from debugger.model.document.flow_rules import Accolade, Observer, Phase
 from debugger.model.document.loot_rules import LootEntry
@@ -23,7 +24,9 @@ from debugger.model.document.traffic import Waves
 from debugger.model.document.tunables import CHAIN_TIME_LIMIT
 from debugger.model.document.walk import collected
 
-_NEW_KEYS = {"assets": "NewAsset", "drops": "NewKind", "teams": "NewTeam"}
+_NEW_KEYS = {"assets": "NewAsset", "drops": "NewKind", "teams": "NewTeam", "counters": "NewCounter"}
+# Stock Lyra awards every fifth elimination of a streak.
+_STREAK_STEP = 5
 
 
 def unused(stem: str, taken: Iterable[object]) -> str:
@@ -44,6 +47,8 @@ def taken_names(document: Document, role: Role) -> list[str]:
 def fresh_key(document: Document, holder: Property) -> str | int:
     """A key that is not yet in this map."""
     assert holder.shape.key is not None
+    if holder.path[-2] == "streaks":
+        return int(max(holder.value, default=0)) + _STREAK_STEP
     if holder.shape.key.form == "whole":
         return int(max(holder.value, default=1)) + 1
     offered = names_for(Match(), "multiplier") if holder.shape.key.role == "multiplier" else []
@@ -59,6 +64,9 @@ def fresh_item(document: Document, holder: Property) -> Any:
     assert shape is not None
     if shape.records == (Phase,):
         return Phase(unused(f"{root_of(match)}.NewPhase", taken_names(document, "tag")))
+    if inputs.StartPhase in shape.records:
+        # The first phase is the likeliest to be the one whose start or end runs this action.
+        return inputs.StartPhase(first_phase(match, -1))
     if shape.form != "text":
         return fresh_value(match, shape)
     taken = holder.value.values() if holder.shape.key else holder.value
@@ -87,7 +95,7 @@ def fresh_value(match: Match, shape: Shape) -> Any:
         return (fresh_value(match, shape.item),) * shape.fewest
     if shape.form == "numbers":
         return (0.0, 5.0) if shape.size == 2 else (0.0,) * shape.size
-    return 1 if shape.form == "whole" else 1.0
+    return 0 if shape.form == "whole" else 1.0
 
 
 def fresh_record(match: Match, record_type: type[Struct]) -> Any:
@@ -115,7 +123,7 @@ def _first_kind(match: Match) -> str:
 
 def _accolade(match: Match) -> Accolade:
     defined = [accolade.tag.casefold() for accolade in match.chains.accolades]
-    undefined = (tag for tag in match.chains.tags.values() if tag.casefold() not in defined)
+    undefined = (tag for tag in accolade_tags(match) if tag.casefold() not in defined)
     return Accolade(next(undefined, None) or unused("Accolade.NewAccolade", defined))
 
 
@@ -123,6 +131,22 @@ def _observer(match: Match) -> Observer:
     # Hearing only a finish, it cannot set off a loop before the user has filled it in.
     action = inputs.StartPhase(first_phase(match, -1))
     return Observer(when="phase_end", tag=first_phase(match), reason="finished", do=(action,))
+
+
+def _counting(match: Match) -> inputs.ChangeCounter:
+    if not match.counters:
+        raise InputError("there is no counter yet; add one under State, in the Rules panel")
+    return inputs.ChangeCounter(next(iter(match.counters)))
+
+
+def _comparison(match: Match) -> Compare:
+    counter = next(iter(match.counters), None)
+    return Compare(ALIVE, "<=", 1.0) if counter is None else Compare(counter, ">=", 1.0)
+
+
+def _message(match: Match) -> inputs.SendMessage:
+    heard = (observer.tag for observer in match.observers if observer.when == "message")
+    return inputs.SendMessage(next(heard, None) or "Message.NewMessage")
 
 
 def _elimination(match: Match) -> inputs.Elimination:
@@ -134,6 +158,9 @@ _MAKERS: dict[type[Struct], Callable[[Match], Struct]] = {
     ExpectOrder: lambda match: ExpectOrder((PhaseIs(first_phase(match)), PhaseIs(first_phase(match, -1)))),
     Observer: _observer,
     Accolade: _accolade,
+    Compare: _comparison,
+    inputs.ChangeCounter: _counting,
+    inputs.SendMessage: _message,
     LootEntry: lambda match: LootEntry(next(iter(match.loot.assets), "")),
     Waves: lambda match: Waves(_first_kind(match)),
     inputs.Nested: lambda match: inputs.Nested(first_phase(match), inputs.StartPhase(first_phase(match, -1))),

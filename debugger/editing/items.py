@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from debugger.editing.changes import PLAYERS
 from debugger.editing.fresh import fresh_item, fresh_key, taken_names, unused
+from debugger.editing.names import check_unneeded
 from debugger.editing.phases import PHASES, delete_phase
 from debugger.editing.properties import Property, key_of, property_at
 from debugger.editing.references import following
@@ -56,8 +57,10 @@ def without_item(document: Document, item: Property) -> Document:
         return delete_phase(document, item.value.tag)
     if holder == PLAYERS:
         document = _without_mentions(document, item.value)
+        check_unneeded(document, "player", item.value)
     items = value_at(document, holder)
     if isinstance(items, dict):
+        check_unneeded(document, key_of(item).shape.role, str(step))
         left = {key: value for key, value in items.items() if key != step}
         return following(document, with_value_at(document, holder, left))
     if item.holder is not None and len(items) <= item.holder.fewest:

@@ -19,10 +19,9 @@ _NOUNS: dict[str | int, str] = {
     "expectations": "expectation",
     "presets": "preset",
     "pinned": "pinned number",
-    "do": "action",
-    "on_ended": "action",
+    "cancel_tags": "tag",
 }
-_TAG_NOUNS: dict[str | int, str] = {"phases": "phase", "chains": "chain length", "streaks": "streak"}
+_TAG_NOUNS: dict[str | int, str] = {"phases": "phase", "chains": "chain length"}
 _PLURALS = {"entry": "entries", "set of waves": "sets of waves"}
 
 

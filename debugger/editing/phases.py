@@ -5,8 +5,9 @@ from msgspec.structs import replace
 from debugger.editing.references import following
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.tags import leaf_of, matches, same_tag, tag_path
+from debugger.model.document.conditions import PhaseIs
 from debugger.model.document.document import Document
-from debugger.model.document.flow_rules import Observer, Phase
+from debugger.model.document.flow_rules import PHASE_TRIGGERS, Observer, Phase
 from debugger.model.document.inputs import EndPhase, Input, StartPhase
 from debugger.model.document.match import Match, phase_spellings, with_value_at
 from debugger.model.document.validation import check_tag
@@ -68,7 +69,8 @@ def delete_phase(document: Document, tag: str) -> Document:
 
     match = replace(
         match,
-        inputs=tuple(left for written in match.inputs if (left := _without(written, tag)) is not None),
+        inputs=_all_without(match.inputs, tag),
+        lives=replace(match.lives, respawn_on=kept(match.lives.respawn_on)),
         chains=replace(match.chains, during=kept(match.chains.during)),
         scoring=replace(
             match.scoring, during=kept(match.scoring.during), reset_on=kept(match.scoring.reset_on)
@@ -94,11 +96,17 @@ def _keeping(
 
 
 def _observer_without(observer: Observer, tag: str) -> Observer | None:
-    heard = observer.tag if observer.when in ("phase_start", "phase_end") else None
-    actions = _all_without(observer.do, tag)
-    if not actions or any(mention and matches(mention, tag) for mention in (heard, observer.during)):
+    """None if it could never fire again, or would have nothing left to do."""
+    tests = [that for that in observer.conditions if isinstance(that, PhaseIs) and matches(that.tag, tag)]
+    heard = observer.tag if observer.when in PHASE_TRIGGERS else None
+    needs_it = any(mention and matches(mention, tag) for mention in (heard, observer.during))
+    if needs_it or any(that.active for that in tests):
         return None
-    return observer if actions == observer.do else replace(observer, do=actions)
+    conditions = tuple(that for that in observer.conditions if that not in tests)
+    left = replace(observer, conditions=conditions, do=_all_without(observer.do, tag))
+    if not left.do or (left.when == "condition" and not conditions and left.during is None):
+        return None
+    return observer if left == observer else left
 
 
 def _all_without(actions: tuple[Input, ...], tag: str) -> tuple[Input, ...]:
@@ -108,8 +116,12 @@ def _all_without(actions: tuple[Input, ...], tag: str) -> tuple[Input, ...]:
 def _without(action: Input, tag: str) -> Input | None:
     if isinstance(action, StartPhase | EndPhase) and matches(action.tag, tag):
         return None
-    if isinstance(action, StartPhase) and (action.nested or action.on_ended):
-        left = ((nested, _without(nested.do, tag)) for nested in action.nested)
-        kept = tuple(replace(nested, do=do) for nested, do in left if do is not None)
-        return replace(action, nested=kept, on_ended=_all_without(action.on_ended, tag))
-    return action
+    if not isinstance(action, StartPhase):
+        return action
+    inner = ((nested, _without(nested.do, tag)) for nested in action.nested)
+    left = replace(
+        action,
+        nested=tuple(replace(nested, do=do) for nested, do in inner if do is not None),
+        on_ended=_all_without(action.on_ended, tag),
+    )
+    return action if left == action else left

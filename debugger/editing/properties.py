@@ -10,7 +10,7 @@ from msgspec import NODEFAULT, Struct
 from debugger.editing.rotation import AXES, angles_of
 from debugger.model.document.document import Document
 from debugger.model.document.flow_rules import Observer
-from debugger.model.document.inputs import InputBase
+from debugger.model.document.inputs import ChangeCounter, InputBase
 from debugger.model.document.shapes import Shape, fields_of, record_shape
 from debugger.model.document.walk import FieldPath
 
@@ -119,10 +119,16 @@ def _applies(parent: Property, name: str) -> bool:
             "at": is_action,
             "line": record.line is None,
             "muted": is_action and not record.muted,
+            "add": isinstance(record, ChangeCounter) and record.to is not None,
         }
     elif isinstance(record, Observer):
-        scores = record.when == "score"
-        hidden = {"tag": scores, "match": scores, "count": not scores, "reason": record.when != "phase_end"}
+        hidden = {
+            "tag": record.tag is None,
+            "match": record.tag is None,
+            "count": record.when != "score",
+            "reason": record.when != "phase_end",
+            "with_phase": record.when != "phase_start",
+        }
     else:
         hidden = {}
     return not hidden.get(name, False)

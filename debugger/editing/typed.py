@@ -8,14 +8,17 @@ from debugger.editing.properties import Property
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.tags import lineage
 from debugger.model.basics.wording import parse_decimal
+from debugger.model.document.conditions import Check
 from debugger.model.document.document import Document
-from debugger.model.document.inputs import PLAYER_KIND
+from debugger.model.document.inputs import PLAYER_KIND, SendMessage
 from debugger.model.document.match import Match, phase_spellings, value_at
 from debugger.model.document.shapes import Role, Shape
 from debugger.model.document.tunables import tunables
-from debugger.model.document.walk import collected
+from debugger.model.document.validation import quantity_names
+from debugger.model.document.walk import collected, mentions
 
 _WHOLE = re.compile(r"[-+]?(\d{1,30}|\d{1,3}(,\d{3}){1,9})")
+_DECIMAL = re.compile(r"[-+]?\d{0,30}[.,]\d{1,30}")
 _MINUTES = re.compile(r"(\d{1,6}):([0-5]\d(?:[.,]\d{0,9})?)")
 _MULTIPLIERS = ["LifeSpan", "FlyTime", "Scale", "Value"]
 
@@ -24,14 +27,17 @@ def text_of(prop: Property) -> str:
     """Exact, and with no unit."""
     if prop.value is None:
         return ""
-    return f"{Decimal(str(prop.value)).normalize():f}" if prop.shape.form == "number" else str(prop.value)
+    is_decimal = prop.shape.form == "number" or isinstance(prop.value, float)
+    return f"{Decimal(str(prop.value)).normalize():f}" if is_decimal else str(prop.value)
 
 
 def parsed(shape: Shape, text: str) -> Any:
     if shape.optional and not text.strip():
         return None
-    if shape.form == "text":
-        return parse_whole(text) if shape.takes_number and _WHOLE.fullmatch(text.strip()) else text.strip()
+    if shape.takes_number and _WHOLE.fullmatch(text.strip()):
+        return parse_whole(text)
+    if shape.form == "text" and not (shape.takes_number and _DECIMAL.fullmatch(text.strip())):
+        return text.strip()
     text = text.strip().removesuffix(shape.unit).strip()
     if shape.optional and text.casefold() == "none":
         return None
@@ -54,25 +60,24 @@ def parse_seconds(text: str) -> float:
 
 
 def suggestions(document: Document, prop: Property) -> list[str]:
-    if prop.shape.role != "tag":
-        return names_for(document.match, prop.shape.role)
+    """The names that the document already has for a property's value."""
     match = document.match
+    if prop.shape.role != "tag":
+        return names_for(match, prop.shape.role)
     if prop.path[:3] == ("match", "phases", "tags") and prop.path[-1] == "tag":
-        return []
-    if prop.shape.names == "accolade":
-        return accolade_tags(match)
-    if prop.shape.names == "none" or (prop.holder is not None and prop.holder.form == "list"):
         return []
     owner = value_at(document, prop.path[:-1])
     hears_message = prop.path[-1] == "tag" and getattr(owner, "when", "") == "message"
-    is_accolade = prop.path[:2] == ("match", "chains") and prop.path[2] != "during"
-    if hears_message or is_accolade:
-        return accolade_tags(match)
-    phases = names_for(match, "tag")
-    if "match" not in prop.path[:1]:
-        # A check may also name a tag above the phases.
-        phases += [parent for tag in phases for parent in lineage(tag)]
-    return list(dict.fromkeys(phases))
+    if hears_message or prop.shape.names == "accolade":
+        tags = [*accolade_tags(match), *(sent.tag for sent in collected(match, SendMessage))]
+    elif prop.shape.names == "none":
+        tags = [found.value for found in mentions(match.chains, "tag") if found.shape.names == "none"]
+    else:
+        tags = names_for(match, "tag")
+        if isinstance(owner, Check):
+            # A check may also name a tag above the phases.
+            tags += [parent for tag in tags for parent in lineage(tag)]
+    return list(dict.fromkeys(tags))
 
 
 def completed(text: str, tags: list[str]) -> str:
@@ -88,6 +93,10 @@ def names_for(match: Match, role: Role) -> list[str]:
         return list(phase_spellings(match).values())
     if role == "kind":
         return list(dict.fromkeys([*match.loot.drops, *collected(match.traffic, "kind"), PLAYER_KIND]))
+    if role == "quantity":
+        return quantity_names(match)
+    if role == "counter":
+        return list(match.counters)
     if role == "tunable":
         return [tunable.name for tunable in tunables(match)]
     return {"player": list(match.players), "asset": list(match.loot.assets), "multiplier": _MULTIPLIERS}.get(
@@ -96,4 +105,7 @@ def names_for(match: Match, role: Role) -> list[str]:
 
 
 def accolade_tags(match: Match) -> list[str]:
-    return list(dict.fromkeys([*match.chains.tags.values(), *(each.tag for each in match.chains.accolades)]))
+    """Those that the rules award or define."""
+    rules = Match(chains=match.chains, streaks=match.streaks)
+    found = (mention for mention in mentions(rules, "tag") if mention.shape.names == "accolade")
+    return list(dict.fromkeys(mention.value for mention in found))

@@ -35,10 +35,14 @@ SECTIONS = (
     ),
     Section(
         "Phases",
-        "match.phases.rule match.phases.tags",
+        "match.phases.rule match.phases.sequencing match.phases.tags",
         "Retype a tag to rename it or give it another parent; everything that mentions it follows.",
     ),
-    Section("Observers", "match.observers", "They run from the top. Open one to add a delay or a condition."),
+    Section(
+        "Observers",
+        "match.observers",
+        "They run from the top. Open one to add an action, a delay or a condition.",
+    ),
     Section(
         "Players",
         "match.players match.scoring",
@@ -48,6 +52,14 @@ SECTIONS = (
         "Chains",
         "match.chains.chain_time_limit match.chains.during match.chains.tags match.chains.accolades",
         "A length that is missing from the map awards nothing.",
+    ),
+    Section(
+        "Streaks",
+        "match.streaks.tags match.chains.accolades",
+        "A streak counts a player's eliminations since they were last eliminated.",
+    ),
+    Section(
+        "State", "match.counters match.lives", "Conditions can compare counters, scores and who is alive."
     ),
     Section(
         "Loot assets", "match.loot.assets", "Open an asset for its claim time and its four spawn tables."

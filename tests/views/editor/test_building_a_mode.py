@@ -77,12 +77,12 @@ def test_the_designers_guide_adds_sudden_death(hands):
     assert flow.caption == "2 unreachable · 1 dead end"
 
     observers = hands.section("Observers")
-    for place, when in enumerate(("starts", "is awarded")):
+    for place, when in enumerate(("starts", "is broadcast")):
         hands.click(observers, "match.observers", "add")
         hands.click(observers, f"match.observers.{place}.when")
         hands.pick(when)
     hands.fill(observers, "match.observers.0.tag", "Playing")
-    hands.fill(observers, "match.observers.0.do.tag", "Standard")
+    hands.fill(observers, "match.observers.0.do.0.tag", "Standard")
     hands.click(observers, "match.observers.1", "expander")
     hands.fill(observers, "match.observers.1.during", "SuddenDeath")
     workspace = hands.workspace

@@ -61,5 +61,5 @@ class Outline:
 
 def _opens_by_itself(prop: Property, depth: int) -> bool:
     is_chosen_kind = len(prop.shape.records) > 1 and prop.holder is None
-    is_needed_list = prop.shape.fewest > 0 or prop.path[-1] in ("do", "drop")
+    is_needed_list = prop.shape.fewest > 0 or prop.path[-1] in ("do", "drop", "on_ended", "conditions")
     return depth == 0 or is_chosen_kind or is_needed_list or prop.path[-2] == "drops"

@@ -6,12 +6,13 @@ from typing import Any
 
 from msgspec import Struct
 
-from debugger.analysis.describe import describe_action, describe_actions, describe_observer
+from debugger.analysis.describe import describe_action, describe_observer
 from debugger.editing.nouns import counted_items
 from debugger.editing.properties import Property, child_of, key_of, parts_of, steps_in
 from debugger.editing.typed import text_of
 from debugger.model.basics.wording import counted, number, without_root
 from debugger.model.document import inputs
+from debugger.model.document.conditions import PhaseIs
 from debugger.model.document.flow_rules import Accolade, Observer, Phase
 from debugger.model.document.loot_rules import LootAsset, LootEntry, LootSpawn, SpawnContent
 from debugger.model.document.notes import Bookmark
@@ -19,6 +20,8 @@ from debugger.model.document.observed import Observed
 from debugger.model.document.traffic import Fights, Waves, agent_count, kill_count
 
 Piece = str | Property
+# A row spells out this many of a list's actions or conditions, and counts the rest.
+_MOST_IN_A_ROW = 3
 
 ACTION_WORDS: dict[Any, str] = {
     inputs.StartPhase: "start",
@@ -28,14 +31,18 @@ ACTION_WORDS: dict[Any, str] = {
     inputs.SetValue: "set",
     inputs.ClaimLoot: "claim item",
     inputs.FlagHost: "flag host",
+    inputs.SendMessage: "message",
+    inputs.ChangeCounter: "count",
 }
 _CHOICE_WORDS: dict[str | int, dict[Any, str]] = {
     "when": {
         "phase_start": "starts",
         "phase_end": "ends",
-        "message": "is awarded",
+        "message": "is broadcast",
         "score": "a score reaches",
+        "condition": "it turns true that",
     },
+    "sequencing": {"lyra": "lyra: a nested start waits", "simple": "simple: it runs at once"},
     "reason": {None: "for any reason", "cancelled": "as cancelled", "finished": "as finished"},
 }
 # What an empty field means, where "none" would not say.
@@ -61,7 +68,9 @@ def pieces_of(prop: Property, is_item: bool) -> list[Piece]:
         return [prop, *_essentials(prop)] if is_item else [prop]
     if prop.shape.form == "record":
         return [*key, *switch, *_SENTENCES.get(type(prop.value), _switches)(prop)]
-    return [*key, prop]
+    if key and prop.shape.names == "accolade":
+        return [*key, "awards", prop]
+    return [*key, "starts at", prop] if key and prop.path[-2] == "counters" else [*key, prop]
 
 
 def brief_pieces_of(prop: Property, phases_root: str) -> list[Piece] | None:
@@ -116,6 +125,8 @@ def _essentials(prop: Property) -> list[Piece]:
     """The row of any kind of record: an action's sentence, or else each plain field that has been set."""
     if isinstance(prop.value, inputs.InputBase):
         return _action(prop)
+    if isinstance(prop.value, PhaseIs):
+        return _fill(prop, "|tag|" + ("itself" if prop.value.match == "exact" else "") + "|active")
     pieces: list[Piece] = []
     for field in (child_of(prop, step) for step in steps_in(prop)):
         if field.value != field.default and not field.is_container and not field.shape.records:
@@ -146,24 +157,52 @@ def _phase(prop: Property) -> list[Piece]:
 
 def _observer(prop: Property) -> list[Piece]:
     observer: Observer = prop.value
-    heard = "When|tag|" + ("or a tag under it" if observer.match == "partial" else "") + "|when"
-    template = "When|when||count" if observer.when == "score" else heard
-    template += "||reason" if observer.reason else ""
-    template += "|wait|after|then" if observer.after else "|then"
-    condition = _fill(prop, "if|during|is active") if observer.during else []
-    return [*_fill(prop, template), describe_actions(observer.do), *condition]
+    conditions = _joined(child_of(prop, "conditions"), _essentials)
+    if observer.during:
+        conditions += ["and" if conditions else "", child_of(prop, "during"), "is active"]
+    actions = _fill(prop, "wait|after|then" if observer.after else "then") + _actions(child_of(prop, "do"))
+    opening = _fill(prop, "When" if observer.registered is None else "From|registered|on, when")
+    if observer.when == "condition":
+        return [*opening, child_of(prop, "when"), *conditions, *actions]
+    heard = "|tag|" + ("or a tag under it" if observer.match == "partial" else "") + "|when"
+    trigger = "|when||count" if observer.when == "score" else heard + ("||reason" if observer.reason else "")
+    return [*opening, *_fill(prop, trigger), *actions, *(["if", *conditions] if conditions else [])]
+
+
+def _joined(holder: Property, pieces: Callable[[Property], list[Piece]]) -> list[Piece]:
+    """The first few items of a list, with "and" between them."""
+    shown = [child_of(holder, step) for step in steps_in(holder)[:_MOST_IN_A_ROW]]
+    joined = [piece for item in shown for piece in ("and", *pieces(item))][1:]
+    others = len(holder.value) - len(shown)
+    return [*joined, f"and {others} more"] if others else joined
+
+
+def _actions(holder: Property) -> list[Piece]:
+    return _joined(holder, lambda action: [action, *_action(action)])
 
 
 def _action(prop: Property) -> list[Piece]:
+    action = prop.value
+    if isinstance(action, inputs.StartPhase) and action.on_ended:
+        return [child_of(prop, "tag"), "(when it ends,", *_actions(child_of(prop, "on_ended")), ")"]
+    if isinstance(action, inputs.ChangeCounter):
+        return _fill(prop, "|counter|up by|add" if action.to is None else "|counter|to|to")
     templates: dict[type, str] = {
         inputs.StartPhase: "|tag",
         inputs.EndPhase: "|tag",
+        inputs.SendMessage: "|tag",
         inputs.Elimination: "of|target|by|instigator",
         inputs.AgentChange: "|kind||agent|becomes|state",
         inputs.SetValue: "|name|to|value",
     }
-    template = templates.get(type(prop.value))
-    return [describe_action(prop.value)] if template is None else _fill(prop, template)
+    template = templates.get(type(action))
+    return [describe_action(action)] if template is None else _fill(prop, template)
+
+
+def _accolade(prop: Property) -> list[Piece]:
+    accolade: Accolade = prop.value
+    pieces = _fill(prop, "|tag|shows|name|for|display_time" + ("|at|location" if accolade.location else ""))
+    return [*pieces, f"and cancels {', '.join(accolade.cancel_tags)}"] if accolade.cancel_tags else pieces
 
 
 def _entry(prop: Property) -> list[Piece]:
@@ -188,7 +227,7 @@ _SENTENCES: dict[type, Callable[[Property], list[Piece]]] = {
     LootEntry: _entry,
     SpawnContent: _content,
     LootSpawn: _spawn,
-    Accolade: lambda prop: _fill(prop, "|tag|shows|name|for|display_time"),
+    Accolade: _accolade,
     LootAsset: lambda prop: _fill(prop, "lasts|life_span|worth|value"),
     Bookmark: lambda prop: _fill(prop, "|at||note"),
     Observed: lambda prop: [f"what {prop.value.source or 'the log'} said, kept to check the rules against"],
