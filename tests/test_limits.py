@@ -50,7 +50,10 @@ def waves(size, entries=1, **asset):
         (waves(100_000, spawn={"on_birth": LISTS}), "traffic: 10,000,000 actors, FX and sounds are over"),
         ({"traffic": {"fights": {"kills_per_minute": 1e9}}}, "eliminations are over the limit"),
         ({"traffic": {"waves": [{"count": 10**6, "size": 0}]}}, "traffic.waves[0]: the waves go on past"),
-        ({"chains": {"tags": dict.fromkeys(range(2, 2000), "A")}}, "chains.tags: there are more than"),
+        (
+            {"chains": {"tags": dict.fromkeys(range(2, 2000), "A")}},
+            "chains.tags: expected an object with a length of at most 1000",
+        ),
         ({"duration": 1e8}, "duration: expected a number of at most"),
         ({"inputs": [kill(1, f"P{n}") for n in range(1000)]}, "players: the match names more than the limit"),
     ],

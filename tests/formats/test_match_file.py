@@ -24,8 +24,8 @@ def refusal(text):
     [
         (" \n", "the file is empty"),
         ("[]", 'no "format" key'),
-        ('{"format": 2}', "newer than this Matchscope"),
-        ('{"format": true}', "must be the number 1, not true"),
+        ('{"format": 3}', "newer than this Matchscope"),
+        ('{"format": true}', "must be a number from 1 to 2, not true"),
         ('{"format": 1,\n"seed": 1\n"name": ""}', "line 3, column 1: this is not valid JSON: expecting ','"),
         ('{"format": 1,\n"players": ["a",]}', "this is not valid JSON: no comma may"),
         ('{"format": 1, }', "no comma may"),
@@ -52,7 +52,10 @@ def refusal(text):
         ({"lab": {"presets": [{"name": "a", "values": {"x": 1, "y": 1e99}}]}}, "lab.presets[0].values.y:"),
         ({"notes": {"loop": [1]}}, "notes.loop: expected a list"),
         ({"observed": {"lines": {"one": ""}}}, "observed.lines: a key is wrong"),
-        ({"checks": {"breakpoints": [{"type": "phase", "tag": "."}]}}, "checks.breakpoints[0]: 'tag' must"),
+        (
+            {"checks": {"breakpoints": [{"type": "phase", "tag": "."}]}},
+            "checks.breakpoints[0].tag: '.' is not a valid tag",
+        ),
     ],
 )
 def test_a_refusal_names_its_place_and_cause(text, words):

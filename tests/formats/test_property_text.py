@@ -92,7 +92,7 @@ def test_every_field_of_a_sample_entry_pastes_back_unchanged():
     rules = sample("extraction").match
     kind = next(iter(rules.loot.drops))
     paths = [("loot", "drops", kind, 0, field) for field in LootEntry.__struct_fields__]
-    assert [path[-1] for path in paths if not has_property_text(path)] == ["unknown_fields"]
+    assert [path[-1] for path in paths if not has_property_text(path)] == ["trigger", "unknown_fields"]
     for path in filter(has_property_text, paths):
         assert with_property_text(rules, path, property_text(rules, path)) == rules
 
@@ -114,3 +114,13 @@ def test_every_field_of_a_sample_entry_pastes_back_unchanged():
 def test_bad_text_is_refused_with_its_place_and_cause(path, text, words):
     with pytest.raises(InputError, match=words):
         with_property_text(grunt(), path, text)
+
+
+def test_pasting_an_entry_keeps_its_trigger_which_the_engine_does_not_have():
+    before = with_value_at(sample("horde").match, ("loot", "drops", "Grunt", 0, "trigger"), "Hit")
+    for path in (
+        ("loot", "drops", "Grunt"),
+        ("loot", "drops", "Grunt", 0),
+        ("loot", "drops", "Grunt", 0, "multipliers"),
+    ):
+        assert with_property_text(before, path, property_text(before, path)) == before

@@ -147,7 +147,7 @@ def test_scoring_by_phase_reset_and_team():
     recording = record(
         *inputs, scoring=scoring, observers=[{"when": "score", "count": 2, "do": starting("Round.Won")}]
     )
-    assert [(event.score, event.counted) for event in recording.flow_events(flow.Scored)] == [
+    assert [(event.score, event.outcome == "counted") for event in recording.flow_events(flow.Scored)] == [
         (0, 0),
         (1, 1),
         (1, 1),
@@ -164,7 +164,7 @@ def test_an_accolade_carries_the_eliminations_tags():
 
 def on_screen(recording, *ticks):
     return [
-        showing and showing.tag for tick in ticks for showing in [state(recording, tick).on_screen("Ada")]
+        next((showing.tag for showing in state(recording, tick).on_screen("Ada")), None) for tick in ticks
     ]
 
 

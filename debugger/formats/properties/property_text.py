@@ -55,9 +55,13 @@ def with_property_text(match: Match, path: FieldPath, text: str) -> Match:
     if _is_inner_struct(path):
         items_of(text)
         fields = loot_text.entry_fields(value_at(match, path[:4])) | {ENTRY_FIELDS[str(path[4])][0]: text}
-        return with_value_at(match, path[:4], loot_text.entry_of(struct_text(fields)))
+        return _keeping_triggers(
+            match, with_value_at(match, path[:4], loot_text.entry_of(struct_text(fields))), path
+        )
     pasted = with_value_at(match, path, codec.read(text))
-    return _with_named_assets(pasted, pasted.loot.drops[str(path[2])]) if path[:2] == _DROPS else pasted
+    if path[:2] != _DROPS:
+        return pasted
+    return _with_named_assets(_keeping_triggers(match, pasted, path), pasted.loot.drops[str(path[2])])
 
 
 def _codec(path: FieldPath) -> Codec | None:
@@ -66,9 +70,9 @@ def _codec(path: FieldPath) -> Codec | None:
             return NUMBER
         case ("loot", "pool", "minimum"):
             return Codec(str, _whole_number_of)
-        case ("chains", "tags"):
+        case ("chains" | "streaks", "tags"):
             return Codec(_map_text, _map_of)
-        case ("chains", "tags", _) | ("phases", "tags", _, "tag"):
+        case ("chains" | "streaks", "tags", _) | ("phases", "tags", _, "tag"):
             return Codec(_tag_text, _tag_of)
         case ("loot", "drops", _):
             return Codec(loot_text.entries_text, loot_text.entries_of)
@@ -128,6 +132,14 @@ def _map_of(text: str) -> dict[int, str]:
                 raise InputError(f"the chain length {length} is given twice")
             tags[length] = _tag_of(pair[1])
     return tags
+
+
+def _keeping_triggers(before: Match, pasted: Match, path: FieldPath) -> Match:
+    """The engine's text has no trigger, so each entry keeps the one that its place had."""
+    kind = str(path[2])
+    for place, old in enumerate(before.loot.drops[kind][: len(pasted.loot.drops[kind])]):
+        pasted = with_value_at(pasted, (*_DROPS, kind, place, "trigger"), old.trigger)
+    return pasted
 
 
 def _with_named_assets(match: Match, entries: tuple[LootEntry, ...]) -> Match:
