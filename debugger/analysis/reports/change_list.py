@@ -33,7 +33,7 @@ _ENGINE_PROPERTIES: dict[FieldPath, str] = {
 _UNSPOKEN = ("chains", "loot", "pool", "tags", "drops", "assets", "accolades", "phases")
 
 
-class Change(NamedTuple):
+class ValueChange(NamedTuple):
     property: str
     old: str
     new: str
@@ -41,27 +41,27 @@ class Change(NamedTuple):
     path: FieldPath | None = None
 
 
-def changes(old: Match, new: Match) -> list[Change]:
-    found: list[Change] = []
+def changes(old: Match, new: Match) -> list[ValueChange]:
+    found: list[ValueChange] = []
     for part in ("chains", "loot", "phases", "observers", "scoring"):
         name = "" if part in _UNSPOKEN else part.title()
         found += _differences(old, new, (part,), (part,), name)
     return found + list(_timed_changes(old, new))
 
 
-def engine_properties(old: Match, new: Match) -> list[Change]:
+def engine_properties(old: Match, new: Match) -> list[ValueChange]:
     """Everything that is pasted whole in the engine, changed or not."""
     names = dict(_ENGINE_PROPERTIES)
     for kind, entries in new.loot.drops.items():
         names["loot", "drops", kind] = f"{kind}: all loot entries"
         for place, entry in enumerate(entries):
             names["loot", "drops", kind, place] = f"{kind}[{place}]: {entry.asset or 'no asset'}"
-    return [Change(name, _text(old, path), _text(new, path), path) for path, name in names.items()]
+    return [ValueChange(name, _text(old, path), _text(new, path), path) for path, name in names.items()]
 
 
 def _differences(
     old: Match, new: Match, old_path: FieldPath | None, path: FieldPath | None, name: str
-) -> Iterator[Change]:
+) -> Iterator[ValueChange]:
     """A path is None in the match that lacks the value."""
     before = None if old_path is None else value_at(old, old_path)
     after = None if path is None else value_at(new, path)
@@ -79,7 +79,7 @@ def _differences(
                 yield from _differences(old, new, paths[0], paths[1], _shortened(joined, name, paths))
             return
     copyable = path if path is not None and has_property_text(path) else None
-    yield Change(name, _text(old, old_path), _text(new, path), copyable)
+    yield ValueChange(name, _text(old, old_path), _text(new, path), copyable)
 
 
 def _shortened(joined: str, outer: str, paths: list[FieldPath | None]) -> str:
@@ -129,7 +129,7 @@ def _plain(value: Any) -> str:
     return number_text(value) if isinstance(value, float) else str(value)
 
 
-def _timed_changes(old: Match, new: Match) -> Iterator[Change]:
+def _timed_changes(old: Match, new: Match) -> Iterator[ValueChange]:
     """Values tuned from a tick on, which in the engine would need game code."""
     if old.inputs is new.inputs:
         return
@@ -142,4 +142,4 @@ def _timed_changes(old: Match, new: Match) -> Iterator[Change]:
         ):
             tunable, when = find_tunable(new, written.name), clock(new.tick_of(written), new.tick_rate)
             name = f"{tunable.name} from {when} on (needs game code)"
-            yield Change(name, _plain(tunable.value(new)), _plain(tunable.checked(written.value)))
+            yield ValueChange(name, _plain(tunable.value(new)), _plain(tunable.checked(written.value)))

@@ -6,7 +6,7 @@ from PySide6.QtCore import QEvent, QObject, QPoint
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QPushButton
 
-from debugger.analysis.reports.change_list import Change, changes, engine_properties
+from debugger.analysis.reports.change_list import ValueChange, changes, engine_properties
 from debugger.formats.properties.property_text import with_property_text
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.wording import counted
@@ -34,7 +34,7 @@ class UnrealPanel(Panel):
         super().__init__()
         self._shell = shell
         self._workspace = workspace = shell.workspace
-        self._changes: list[Change] = []
+        self._changes: list[ValueChange] = []
         self.view = flat_choice("What to list", _VIEWS, lambda _: self.refresh())
         self.header_widgets = [self.view]
         self.rows = RowView("Properties for Unreal", _COLUMNS, self._cells)
@@ -105,7 +105,7 @@ class UnrealPanel(Panel):
             (partial(self._shell.attempt, run) for keys, run in runs.items() if event.matches(keys)), None
         )
 
-    def _selected(self) -> Change:
+    def _selected(self) -> ValueChange:
         self.refresh_if_needed()
         if self.rows.selected is None:
             raise InputError("select a property first")
