@@ -17,7 +17,7 @@ from debugger.formats.importing import NO_OPTIONS, ImportOptions
 from debugger.formats.opening import Found
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.ticks import nearest_tick
-from debugger.views.files.opening import Request, open_at_launch
+from debugger.views.files.opening import OpenRequest, open_at_launch
 from debugger.views.frame.error_sink import ErrorSink
 from debugger.views.kit.painting import font, png_bytes
 from debugger.views.window import MainWindow
@@ -65,7 +65,9 @@ def run_window(
 
         follow_path(window.shell, path, options)
     else:
-        open_at_launch(window.shell, Request(sniff(path or sample_path(FIRST_SAMPLE)), options, number, at))
+        open_at_launch(
+            window.shell, OpenRequest(sniff(path or sample_path(FIRST_SAMPLE)), options, number, at)
+        )
     # A sample is ready by then, and the first paint shows it rather than an empty window.
     window.shell.workspace.jobs.hurry(OPEN_JOB, 0.3)
     window.show()

@@ -10,7 +10,7 @@ from debugger.formats.bundled import resources_folder, sample_path
 from debugger.formats.importers import sniff
 from debugger.formats.tags.ini import format_ini
 from debugger.model.basics.errors import InputError
-from debugger.views.files.opening import Request, open_at_launch, open_path
+from debugger.views.files.opening import OpenRequest, open_at_launch, open_path
 from debugger.workspace.reading import READ_JOB
 from tests import logs
 from tests.builders import document, kill, sample, show, start
@@ -81,7 +81,7 @@ def test_a_bad_file_gets_a_message_and_the_open_match_stays(window, tmp_path):
         drop(window, dropped)
         assert (words in window.shell.notices.texts["error"], workspace.match.name) == (True, "Open")
     with pytest.raises(InputError, match="line 3"):
-        open_at_launch(window.shell, Request(sniff(path)))
+        open_at_launch(window.shell, OpenRequest(sniff(path)))
 
 
 def test_a_match_file_in_a_code_page_opens_with_a_warning(window, tmp_path):

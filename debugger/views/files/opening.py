@@ -25,7 +25,7 @@ from debugger.workspace.reading import IN_PLACE_BYTES, start_reading
 _IN_PLACE_BYTES_AT_LAUNCH = 5_000_000
 
 
-class Request(Struct, frozen=True):
+class OpenRequest(Struct, frozen=True):
     """A file to open, and how."""
 
     file: Sniffed
@@ -72,7 +72,7 @@ def ask_for_other_match(shell: Shell) -> None:
     """Offer the other matches of the file that the open one came from."""
     state = state_of(shell)
     if state.source is not None:
-        _Opening(shell, Request(state.source)).choose(state.matches)
+        _Opening(shell, OpenRequest(state.source)).choose(state.matches)
 
 
 def open_dropped(shell: Shell, paths: list[Path]) -> None:
@@ -82,21 +82,21 @@ def open_dropped(shell: Shell, paths: list[Path]) -> None:
         files = {file.kind: file for file in map(sniff, paths[:2])}
         data = files.get("log") or files.get("table")
         if len(paths) == 2 and "match" in files and data is not None:
-            _Opening(shell, Request(data, ImportOptions(read_rules(files["match"])))).start()
+            _Opening(shell, OpenRequest(data, ImportOptions(read_rules(files["match"])))).start()
         elif len(paths) > 1:
             raise InputError("drop one file, or a log or table together with the match file of its rules")
         elif paths:
-            _Opening(shell, Request(next(iter(files.values())))).start()
+            _Opening(shell, OpenRequest(next(iter(files.values())))).start()
 
     shell.attempt(run)
 
 
 def open_path(shell: Shell, path: Path, options: ImportOptions = NO_OPTIONS) -> None:
     """Open whatever the file holds, asking first if there are unsaved edits. Faults are shown, not raised."""
-    shell.attempt(lambda: _Opening(shell, Request(sniff(path), options)).start())
+    shell.attempt(lambda: _Opening(shell, OpenRequest(sniff(path), options)).start())
 
 
-def open_at_launch(shell: Shell, request: Request) -> None:
+def open_at_launch(shell: Shell, request: OpenRequest) -> None:
     """Raises InputError for a bad file, unless it is so large that the window is shown before it is read."""
     _Opening(shell, request).start(_IN_PLACE_BYTES_AT_LAUNCH)
 
@@ -104,7 +104,7 @@ def open_at_launch(shell: Shell, request: Request) -> None:
 class _Opening:
     """One request on its way: read the file, choose one of its matches, run it and show it."""
 
-    def __init__(self, shell: Shell, request: Request) -> None:
+    def __init__(self, shell: Shell, request: OpenRequest) -> None:
         self._shell = shell
         self._request = request
         self._path = request.file.path

@@ -27,7 +27,7 @@ class Blend(NamedTuple):
         )
 
 
-class Look(NamedTuple):
+class PhaseLook(NamedTuple):
     blend: Blend
     glyph: str
     status: str
@@ -53,22 +53,22 @@ class Looks:
         inside = moment.cursor.event is not None
         self._starting = [s.tag for s in starts if inside and s.key not in begun and not self._has_ended(s)]
 
-    def of(self, node: TagNode) -> Look:
+    def of(self, node: TagNode) -> PhaseLook:
         tag, path = node.tag, tag_path(node.tag)
         lit = float(any(matches(other, tag) for other in (*self._starting, *(p.tag for p in self._active))))
         if path in self._runs:
             return self._running(tag, self._runs[path])
         if any(tag_path(starting) == path for starting in self._starting):
-            return Look(Blend(0, 1, 1, 0), "play", "starting")
+            return PhaseLook(Blend(0, 1, 1, 0), "play", "starting")
         ended = self._history.last_end(tag, self._moment)
         if ended is None or (lit and not self._glow(ended.tick)):
-            return Look(Blend(lit=lit), "ring", "through a child" if lit and node.is_phase else "")
+            return PhaseLook(Blend(lit=lit), "ring", "through a child" if lit and node.is_phase else "")
         when = "at once" if ended.run in self._history.instant_runs else short_clock(ended.tick / self._rate)
         cancelled = ended.reason == "cancelled"
         blend = Blend(0, lit, self._glow(ended.tick), float(cancelled))
-        return Look(blend, "cross" if cancelled else "check", f"{ended.reason} {when}")
+        return PhaseLook(blend, "cross" if cancelled else "check", f"{ended.reason} {when}")
 
-    def _running(self, tag: str, runs: list[int]) -> Look:
+    def _running(self, tag: str, runs: list[int]) -> PhaseLook:
         age, glow = (self._moment.flow.tick - runs[-1]) / self._rate, self._glow(runs[-1])
         status = f"started · {age:.1f} s" if glow else short_clock(age)
         if tag_path(tag) in self._kept and not glow:
@@ -76,7 +76,7 @@ class Looks:
         if len(runs) > 1:
             status = f"{len(runs)} runs · {status}"
         clashes = any(conflict(tag, other.tag) for other in self._active[:_MOST_RUNS_COMPARED])
-        return Look(
+        return PhaseLook(
             Blend(1, 1, glow, 0), "dot", f"conflict · {short_clock(age)}" if clashes else status, clashes
         )
 

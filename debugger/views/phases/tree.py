@@ -21,7 +21,7 @@ from debugger.model.basics.tags import TagPath, same_tag, tag_path
 from debugger.views.kit.glyphs import draw_glyph
 from debugger.views.kit.painting import NO_PEN, draw_box, draw_hint, draw_text, smooth
 from debugger.views.kit.theme import Theme, current_theme, faded, mix
-from debugger.views.phases.looks import Blend, Look, Looks
+from debugger.views.phases.looks import Blend, Looks, PhaseLook
 from debugger.views.shell import Shell
 
 _ANIMATION_MILLISECONDS = 450
@@ -40,7 +40,7 @@ class PhaseTree(QAbstractScrollArea):
         self.hovered: str | None = None
         # What is on screen, on its way to `looks`.
         self.blends: dict[TagPath, Blend] = {}
-        self.looks: dict[int, Look] = {}
+        self.looks: dict[int, PhaseLook] = {}
         self._shell = shell
         self._workspace = shell.workspace
         self._revealed: object = None
@@ -142,7 +142,7 @@ class PhaseTree(QAbstractScrollArea):
             painter.strokePath(path, QPen(mix(theme.green, theme.line, lit), 1 + lit))
 
     def _draw_node(
-        self, painter: QPainter, place: int, look: Look, doomed: bool | None, theme: Theme
+        self, painter: QPainter, place: int, look: PhaseLook, doomed: bool | None, theme: Theme
     ) -> None:
         node, box, (active, lit, glow, struck) = self.nodes[place], self.box(place), look.blend
         # The flash peaks halfway through the strike, so it plays backwards too.
