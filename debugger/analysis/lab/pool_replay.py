@@ -85,6 +85,7 @@ class Replayer:
     def replaying(self, rules: PoolRules) -> Work[PoolResult]:
         """`rules` holds the starting values, which the match's `set` inputs still change."""
         demand, pool, by_frame = self._demand, Pool(), defaultdict[float, int](int)
+        pool.prewarm(rules.prewarm, length_in_ticks(rules.idle_life_span, demand.tick_rate))
         for start, end, in_force in self._stretches(rules):
             first, last = bisect_left(self._columns[0], start), bisect_left(self._columns[0], end)
             life = length_in_ticks(in_force.idle_life_span, demand.tick_rate)
@@ -144,9 +145,14 @@ def _trim_before(pool: Pool, tick: int, minimum: int) -> None:
 
 def _demand(match: Match, rows: Array, given: list[Command], last_tick: int) -> Demand:
     changes = list(_changes(match, given, last_tick))
-    totals = np.array([rows["destroyed"], rows["created"] + rows["reused"], rows["returned"]])
+    totals = np.array(
+        [rows["destroyed"], rows["created"] + rows["reused"] - match.loot.pool.prewarm, rows["returned"]]
+    )
     counts = np.diff(totals, prepend=0)
     kept = counts.any(axis=0) | np.isin(rows["tick"], [tick for tick, _, _ in changes])
+    if not len(rows) or rows["tick"][0]:
+        rows, counts, kept = np.insert(rows, 0, 0), np.insert(counts, 0, 0, axis=1), np.append(False, kept)
+    kept[0] = True
     table = np.vstack([rows["tick"], counts])[:, kept].astype(np.int32)
     return Demand(table, changes, last_tick, match.tick_rate, match.ticks_per_frame)
 
@@ -161,5 +167,5 @@ def _changes(match: Match, given: list[Command], last_tick: int) -> Iterator[tup
 
 def _result(match: Match, pool: Pool, rows: Array, last_tick: int) -> PoolResult:
     ends_frame = np.diff(rows["tick"] // match.ticks_per_frame, append=-1) != 0
-    worst = int(np.diff(rows["created"][ends_frame], prepend=0).max(initial=0))
+    worst = int(np.diff(rows["created"][ends_frame], prepend=match.loot.pool.prewarm).max(initial=0))
     return PoolResult(pool_totals(pool, last_tick), worst, last_tick + 1)

@@ -70,7 +70,7 @@ class Loot(System[AnyLootEvent, HostBreak | PoolBreak]):
             case loot.AgentRemoved(agent=agent):
                 return f"{agent_name(recording, agent)} removed"
             case loot.LootRequested(request=request):
-                entry = recording.loot_match.loot.drops[request.owner.kind][request.entry]
+                entry = recording.loot_match.loot.entries_of(request.owner.kind)[request.entry]
                 return f"{agent_name(recording, request.owner)} requests {entry.asset or '(no asset)'}"
             case loot.ContentSpawned(content=content):
                 return f"{content.occasion} {content.category} {content.name}"

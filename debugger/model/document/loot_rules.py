@@ -1,10 +1,11 @@
 """The saved rules of the loot stage, mirroring MassBattle's LootHostConfig.h."""
 
+from collections.abc import Collection
 from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from debugger.model.basics.limits import MAX_DROP_ENTRIES, MAX_SPAWN_CONTENT
+from debugger.model.basics.limits import MAX_DROP_ENTRIES, MAX_PREWARM, MAX_SPAWN_CONTENT
 from debugger.model.document.fields import (
     AgentKind,
     Amount,
@@ -148,6 +149,12 @@ class PoolRules(Saved, frozen=True):
     sort_commands: Annotated[
         bool, about("Sort FLootOptCommand", "Off, requests run in arrival order and peers can desync.")
     ] = True
+    prewarm: Annotated[
+        int,
+        Meta(ge=0, le=MAX_PREWARM),
+        tuned_as("PoolPrewarm", measure="count"),
+        about("Prewarm", "Hosts made and pooled at tick 0, before anything else. It needs game code."),
+    ] = 0
 
 
 Entries = Annotated[tuple[LootEntry, ...], Meta(max_length=MAX_DROP_ENTRIES)]
@@ -163,7 +170,23 @@ class LootRules(Saved, frozen=True):
     ] = {}
     drops: Annotated[dict[AgentKind, Entries], about("Drops", "Each agent kind's loot entries.")] = {}
 
+    def asset_named(self, name: str) -> LootAsset | None:
+        """The asset that an entry with this LootConfigDataAsset spawns, if there is one."""
+        return self.assets.get(spelling_among(self.assets, name))
+
+    def entries_of(self, kind: str) -> tuple[LootEntry, ...]:
+        """The loot entries of an agent of this kind."""
+        return self.drops.get(spelling_among(self.drops, kind), ())
+
+
+def spelling_among(names: Collection[str], name: str) -> str:
+    """Unreal's names ignore case: with no exact match, `name` means the first that differs in case alone."""
+    if name in names:
+        return name
+    folded = name.casefold()
+    return next((other for other in names if other.casefold() == folded), name)
+
 
 def multiplier_name(name: str) -> str:
-    """LifeSpan, life_span and "life span" are one name."""
-    return name.casefold().replace("_", "").replace(" ", "")
+    """LifeSpan, life_span, "life span" and LifeSpanMult are one name."""
+    return name.casefold().replace("_", "").replace(" ", "").removesuffix("mult")

@@ -8,7 +8,7 @@ from typing import Literal, Protocol, cast
 from msgspec import Struct
 
 from debugger.model.basics.errors import InputError, suggestion
-from debugger.model.basics.limits import MAX_NUMBER, MAX_SECONDS, MAX_TUNING_CHANGES
+from debugger.model.basics.limits import MAX_NUMBER, MAX_PREWARM, MAX_SECONDS, MAX_TUNING_CHANGES
 from debugger.model.document.loot_rules import MULTIPLIED, LootEntry, multiplier_name
 from debugger.model.document.match import Match, value_at, with_value_at
 from debugger.model.document.walk import FieldPath, Mention, mentions
@@ -16,8 +16,9 @@ from debugger.model.document.walk import FieldPath, Mention, mentions
 CHAIN_TIME_LIMIT = "ChainTimeLimit"
 POOL_IDLE_LIFE_SPAN = "PoolIdleLifeSpan"
 POOL_MINIMUM = "PoolMinimum"
-POOL_TUNABLES = (POOL_IDLE_LIFE_SPAN, POOL_MINIMUM)
-ALWAYS_PINNED = (CHAIN_TIME_LIMIT, *POOL_TUNABLES)
+POOL_PREWARM = "PoolPrewarm"
+POOL_TUNABLES = (POOL_IDLE_LIFE_SPAN, POOL_MINIMUM, POOL_PREWARM)
+ALWAYS_PINNED = (CHAIN_TIME_LIMIT, POOL_IDLE_LIFE_SPAN, POOL_MINIMUM)
 
 Unit = Literal["seconds", "count", "chance", "amount"]
 _HIGHEST: dict[Unit, float] = {"seconds": MAX_SECONDS, "count": MAX_NUMBER, "chance": 1, "amount": MAX_NUMBER}
@@ -34,7 +35,7 @@ class Tunable(Struct, frozen=True):
 
     @property
     def highest(self) -> float:
-        return _HIGHEST[self.unit]
+        return MAX_PREWARM if self.name == POOL_PREWARM else _HIGHEST[self.unit]
 
     @property
     def is_loot(self) -> bool:

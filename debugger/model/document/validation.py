@@ -230,10 +230,10 @@ def _check_generated_loot(match: Match) -> None:
     """A run would reach these limits too, but only after a long wait and gigabytes."""
     drops = content = 0
     for kind, state, count in _generated_changes(match):
-        for entry in match.loot.drops.get(kind, ()):
+        for entry in match.loot.entries_of(kind):
             if entry.enable and entry.trigger == state:
                 drops += count
-                content += count * _content_size(match.loot.assets.get(entry.asset))
+                content += count * _content_size(match.loot.asset_named(entry.asset))
     if drops > MAX_DROPS:
         raise InputError(f"{drops:,} drops are over the limit of {MAX_DROPS:,}", "traffic")
     if content > MAX_GENERATED_CONTENT:

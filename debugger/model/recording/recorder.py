@@ -43,6 +43,8 @@ def simulating(
             return Recording(schedule, flow, previous.loot, match)
     if preview is not None:
         preview(_preview(schedule, flow, previous))
+    if previous is not None and (match.loot.pool.prewarm or previous.loot_match.loot.pool.prewarm):
+        rerun = "everything"
     if previous is not None and rerun == "pool" and is_within_limits(previous.loot, given):
         restore = partial(LootStage, match, given, schedule.agents)
         loot = yield from repooling(previous.loot, match, given, restore)

@@ -35,7 +35,7 @@ def missing_assets(case: Case) -> Findings:
         entry.asset: kind
         for kind, entries in loot.drops.items()
         for entry in entries
-        if entry.enable and entry.asset not in loot.assets
+        if entry.enable and loot.asset_named(entry.asset) is None
     }
     unrequested = dict(users)
     for place, drop in _facts(recording, Kind.SKIPPED) if users else ():

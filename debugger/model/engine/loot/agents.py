@@ -79,7 +79,7 @@ class Agents:
         self.change(change, command, Transform(kill.instigator_position) if has_other else None)
 
     def _entries_for(self, agent: Agent) -> list[int]:
-        entries = enumerate(self._context.rules.loot.drops.get(agent.kind, ()))
+        entries = enumerate(self._context.rules.loot.entries_of(agent.kind))
         return [place for place, entry in entries if entry.enable and entry.trigger == agent.state]
 
     def _pose_of(self, uid: int) -> Transform | None:

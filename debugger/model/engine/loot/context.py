@@ -49,9 +49,7 @@ class LootContext:
         found = self._resolved.get(kind)
         if found is None:
             loot = self.rules.loot
-            found = self._resolved[kind] = tuple(
-                resolve(e, loot, self.rate) for e in loot.drops.get(kind, ())
-            )
+            found = self._resolved[kind] = tuple(resolve(e, loot, self.rate) for e in loot.entries_of(kind))
         return found
 
     def emit(self, event_type: type[LootEvent], key: int, cause: int, host: int, facts: object) -> None:

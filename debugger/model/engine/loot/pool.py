@@ -32,6 +32,13 @@ class Pool(Struct, gc=False):
     def copy(self) -> Pool:
         return replace(self, cohorts=[cohort.copy() for cohort in self.cohorts])
 
+    def prewarm(self, count: int, deadline: int) -> None:
+        for _ in range(count):
+            self.created += 1
+            self.busy += 1
+            self.give_back(self.created, deadline)
+        self.returned = 0
+
     def take(self, reuse: Reuse) -> tuple[int, bool]:
         """A host's number, and whether it was reused."""
         self.busy += 1

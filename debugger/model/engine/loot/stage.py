@@ -4,13 +4,14 @@ import struct
 from collections.abc import Callable
 
 from debugger.model.document.inputs import AgentChange, Elimination, SetValue
+from debugger.model.document.loot_rules import LootEntry
 from debugger.model.document.match import Match
 from debugger.model.engine.commands import LOOT_STEP_SLOT, NEVER, REMOVAL_SLOT, Command
 from debugger.model.engine.loot.agents import Agents
 from debugger.model.engine.loot.context import NO_CAUSE, LootContext
 from debugger.model.engine.loot.events import OrderGiven
 from debugger.model.engine.loot.pool import Pool
-from debugger.model.engine.loot.records import Request
+from debugger.model.engine.loot.records import Host, Request
 from debugger.model.engine.loot.state import PER_TICK, LootState
 from debugger.model.engine.loot.step import LootStep
 from debugger.model.engine.stage import Stage
@@ -55,7 +56,7 @@ class LootStage(Stage[LootState]):
         state = self.state
         following, given, generated = state.tick + 1, state.next_given, state.next_generated
         soonest = self._generated[generated].tick if generated < len(self._generated) else NEVER
-        if soonest == following or state.flagged:
+        if soonest == following or state.flagged or (not following and self.context.pool_rules.prewarm):
             return following
         for heap in (state.item_times, state.spawns, state.removals):
             if heap and (tick := heap[0] // PER_TICK) < soonest:
@@ -71,6 +72,10 @@ class LootStage(Stage[LootState]):
     def _run_tick(self, tick: int) -> None:
         context, state, agents = self.context, self.state, self._agents
         state.tick, context.slot = tick, REMOVAL_SLOT
+        if tick == 0 and (count := context.pool_rules.prewarm):
+            host = Host(LootEntry()).reset(0, context.rate, context.pool_rules.idle_life_span)
+            state.hosts |= dict.fromkeys(range(1, count + 1), host)
+            state.pool.prewarm(count, host.deadline)
         agents.begin_tick()
         orders: list[Command] = []
         state.next_given = self._run_commands(self._given, state.next_given, orders)

@@ -198,7 +198,8 @@ class LootStep:
 
 
 def record_trim(context: LootContext, number: int, host: Host) -> None:
-    drop = _drop_of(host)
+    if (drop := host.drop) is None:
+        return
     context.emit(events.HostTrimmed, drop.request.key + TRIMMED, drop.request.key + POOLED, number, drop)
 
 

@@ -56,7 +56,7 @@ def spawn_chance(curve: tuple[float, float, float, float], agents: float) -> flo
 
 
 def resolve(entry: LootEntry, rules: LootRules, rate: int) -> ResolvedEntry:
-    asset = rules.assets.get(entry.asset)
+    asset = rules.asset_named(entry.asset)
     template = None if asset is None else _template(asset, entry.multipliers, rate)
     return ResolvedEntry(entry, asset, template, length_in_ticks(entry.delay, rate))
 
