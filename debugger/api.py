@@ -27,7 +27,7 @@ def simulate(document: Document, values: dict[str, float] | None = None) -> dict
     from debugger.model.engine.engine import run, tuned
 
     result: dict[str, Any] = msgspec.to_builtins(run(tuned(document.match, values or {})))
-    return result
+    return result | {"assumptions": list(document.assumptions)}
 
 
 def sweep(

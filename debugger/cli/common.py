@@ -5,9 +5,8 @@ from typing import Annotated
 
 import typer
 
-from debugger.formats.importing import ImportOptions
+from debugger.formats.importing import TIME_UNITS, ImportOptions
 from debugger.formats.opening import read_rules
-from debugger.formats.tables.times import TIME_UNITS
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.limits import MAX_SECONDS
 
@@ -38,6 +37,12 @@ ColumnOption = Annotated[
 TimeUnitOption = Annotated[
     str | None, typer.Option("--time-unit", metavar="|".join(TIME_UNITS), help="Of a table's plain times.")
 ]
+WhereOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--where", metavar="COLUMN=VALUE", help="Read only a table's rows that hold this; * is any value."
+    ),
+]
 
 
 def import_options(
@@ -45,8 +50,9 @@ def import_options(
     frame_rate: int | None = None,
     columns: list[str] | None = None,
     time_unit: str | None = None,
+    where: list[str] | None = None,
 ) -> ImportOptions:
-    """What `--rules`, `--frame-rate`, `--column` and `--time-unit` ask for."""
+    """What `--rules`, `--frame-rate`, `--column`, `--time-unit` and `--where` ask for."""
     if frame_rate is not None and not 1 <= frame_rate <= 1000:
         raise InputError("a frame rate must be from 1 to 1000", f"--frame-rate {frame_rate}")
     if time_unit is not None and time_unit.lower() not in TIME_UNITS:
@@ -57,8 +63,14 @@ def import_options(
         if not equals:
             raise InputError("write it as ROLE=HEADER, such as killer=Attacker", f"--column {column}")
         chosen[role.strip().lower()] = header.strip()
+    wanted: dict[str, tuple[str, ...]] = {}
+    for condition in where or ():
+        header, equals, value = map(str.strip, condition.partition("="))
+        if not (equals and header):
+            raise InputError("write it as COLUMN=VALUE, such as event=kill", f"--where {condition}")
+        wanted[header] = (*wanted.get(header, ()), value)
     document = None if rules is None else read_rules(rules)
-    return ImportOptions(document, frame_rate, chosen, time_unit and time_unit.lower())
+    return ImportOptions(document, frame_rate, chosen, time_unit and time_unit.lower(), wanted)
 
 
 def _number(text: str, place: str) -> float:

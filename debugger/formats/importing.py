@@ -20,6 +20,7 @@ IMPORT_TICK_RATE = 1000
 DEFAULT_FRAME_RATE = 30
 MAX_KEPT_LINE_LENGTH = 2_000
 MAX_MATCHES = 10_000
+TIME_UNITS = ("s", "ms", "us", "min", "frames")
 
 
 class ImportOptions(Struct, frozen=True):
@@ -28,6 +29,8 @@ class ImportOptions(Struct, frozen=True):
     # For tables: a header or a column number, from 1, for each role; and the unit of plain times.
     columns: dict[str, str] = {}
     time_unit: str | None = None
+    # For tables: only rows that hold one of these values in each of these columns are read.
+    where: dict[str, tuple[str, ...]] = {}
     # For tags: the phases are those under these. With none, roots are proposed.
     phase_roots: tuple[str, ...] = ()
 
@@ -60,7 +63,8 @@ def imported(document: Document, remarks: Iterable[str], rules: Document | None)
     match = normalised(document.match)
     # Importers check each input as they make it, where its line is known; but other rules may lack a number.
     check_match(replace(match, inputs=()) if rules is None else match)
-    observed = document.observed and replace(document.observed, summary=document.observed.summary + remarks)
+    remarks = tuple(dict.fromkeys(document.assumptions + remarks))
+    observed = document.observed and replace(document.observed, assumptions=remarks)
     return Found(replace(document, match=match, observed=observed), False, remarks)
 
 
@@ -83,6 +87,7 @@ def under_rules(data: Document, rules: Document) -> Document:
         name=played.name,
         tick_rate=played.tick_rate,
         frame_rate=played.frame_rate,
+        clock_step=played.clock_step,
         duration=played.duration,
         players=played.players,
         traffic=played.traffic,

@@ -163,7 +163,7 @@ def test_a_phase_with_ending_and_no_ended_survives(tmp_path):
 def test_the_limit_is_one_that_the_logged_accolades_allow(tmp_path, kills, limit, words):
     [found] = read(tmp_path, world(), *kills)
     assert found.document.match.chains.chain_time_limit == limit
-    assert words in " ".join(found.document.observed.summary)
+    assert words in " ".join(found.document.observed.report)
 
 
 def test_the_log_s_own_chain_tags_are_used_and_streaks_are_only_kept(tmp_path):

@@ -9,6 +9,7 @@ from typing import Literal
 
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import replace
 
 from debugger.analysis.lab.batch import Task, running, shares
 from debugger.analysis.lab.chain_steps import (
@@ -59,6 +60,8 @@ class ChainCurve:
         # The first limit about which it says nothing.
         self.end = math.nextafter(FEEDBACK_REACH, math.inf) if self.by_runs else math.inf
         self.gaps: Array = np.empty(0)
+        # The curves of the fewest and the most accolades possible, if a clock is too coarse to be sure.
+        self.bounds: list[ChainCurve] = []
         self._groups: dict[Grouping, dict[str, int]] = {"player": {}, "phase": {}}
         # For each length, and each part asked about, its steps' columns in the order of their limits.
         self._columns: dict[tuple[int, Part | None], dict[str, Array]] = {}
@@ -83,6 +86,9 @@ class ChainCurve:
                 yield None
             self._columns[length, None] = columns
         self.gaps = np.concatenate([steps.gaps for _, steps in found])
+        for side in (0, 1) if any(steps.bounds for _, steps in found) else ():
+            self.bounds.append(ChainCurve(self.members))
+            yield from self.bounds[side].filling([(place, _bound(steps, side)) for place, steps in found])
 
     def counts(self, length: int, part: Part | None = None) -> Steps:
         """How many chains reach `length`, or with KILLS how many eliminations count."""
@@ -158,6 +164,10 @@ def _finding_steps(member: Member, stretch: tuple[float, float] | None) -> Work[
     match = member.match
     work = steps_of_match(match) if stretch is None else steps_by_runs(match, *stretch, _stride(match))
     return naming(member.label, work)
+
+
+def _bound(steps: ChainSteps, side: int) -> ChainSteps:
+    return replace(steps, rows=steps.bounds[side], bounds=None) if steps.bounds else steps
 
 
 def _stride(match: Match) -> float:

@@ -36,6 +36,8 @@ class ChainSteps(Struct, frozen=True):
     phases: list[str]
     # In seconds, between each player's eliminations.
     gaps: Array
+    # Where the clock is too coarse to decide every gap: rows for the fewest and the most accolades possible.
+    bounds: tuple[Array, Array] | None = None
 
 
 class _Kill(Struct, gc=False):
@@ -63,17 +65,34 @@ def steps_of_run(match: Match, events: list[Event]) -> Work[ChainSteps]:
     each = np.zeros(len(kills), STEP)
     each["change"], each["length"] = 1, KILLS
     each["player"], each["phase"] = [players[k.player] for k in kills], [phases[k.phase] for k in kills]
-    needs, parts = np.array([kill.needs for kill in kills]), [each]
+    needs = np.array([kill.needs for kill in kills])
+    rows = yield from _stepping(match, each, needs, needs)
+    bounds = None
+    if match.clock_step:
+        # A true gap is less than one step of the clock from the written one.
+        surely = needs + match.clock_step
+        possibly = np.maximum(0, np.nextafter(needs - match.clock_step, math.inf))
+        possibly[needs == math.inf] = math.inf
+        fewest = yield from _stepping(match, each, surely, possibly)
+        most = yield from _stepping(match, each, possibly, surely)
+        bounds = (fewest, most)
+    return ChainSteps(rows, list(players), list(phases), _gaps(kills), bounds)
+
+
+def _stepping(match: Match, each: Array, to_begin: Array, to_end: Array) -> Work[Array]:
+    """`each` has a row for each kill; the others hold the limit from which that kill continues a chain."""
+    parts = [each]
     for length in match.chains.tags:
-        if 2 <= length <= len(kills):
+        if 2 <= length <= len(each):
             # The kill is this far into a chain from one limit, and further into it from the other.
-            begins, ends = _largest_of_last(needs, length - 1), _largest_of_last(needs, length)
+            begins = _largest_of_last(to_begin, length - 1)
+            ends = np.roll(to_end, length - 1)
             for limits, change in ((begins, 1), (ends, -1)):
                 kept = (begins < ends) & (limits < math.inf)
                 parts.append(part := each[kept])
                 part["limit"], part["change"], part["length"] = limits[kept], change, length
             yield None
-    return ChainSteps(np.concatenate(parts), list(players), list(phases), _gaps(kills))
+    return np.concatenate(parts)
 
 
 def steps_by_runs(match: Match, start: float, end: float, stride: float) -> Work[ChainSteps]:

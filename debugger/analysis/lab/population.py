@@ -59,6 +59,11 @@ def describe_sample(members: Sequence[Member]) -> str:
     return counted(len(members), "match", "matches") + (f" ({generated:,} generated)" if generated else "")
 
 
+def assumptions_of(members: Sequence[Member]) -> list[str]:
+    """What the imports of these matches took for granted, each once."""
+    return list(dict.fromkeys(text for member in members if member.found for text in member.found.remarks))
+
+
 def naming(label: str, work: Work[T]) -> Work[T]:
     """Say which match of a batch could not run."""
     try:

@@ -12,11 +12,12 @@ from msgspec.structs import asdict
 
 from debugger.analysis.lab.batch import running, shares, wait_for
 from debugger.analysis.lab.measures import Measure, measures_for
-from debugger.analysis.lab.population import Member, check_size, naming
+from debugger.analysis.lab.population import Member, assumptions_of, check_size, naming
 from debugger.analysis.lab.scores import Score, Values, cost_order, scoring
 from debugger.analysis.lab.statistics import Estimate
 from debugger.analysis.lab.variations import check_sweep_size
 from debugger.formats.csv_export import writing_csv
+from debugger.formats.importing import Found
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.work import Work, finish, scaled
 from debugger.model.document.document import Document
@@ -48,7 +49,10 @@ class Sweep(Struct, frozen=True):
 
 def sweep(documents: Sequence[Document], vary: Vary, executor: Executor | None = None) -> dict[str, Any]:
     """What `matchscope sweep --json` prints. `executor` takes the place of the worker processes."""
-    members = [Member(f"match {place}", document.match) for place, document in enumerate(documents, 1)]
+    members = [
+        Member(f"match {place}", document.match, found=Found(document, remarks=document.assumptions))
+        for place, document in enumerate(documents, 1)
+    ]
     return sweep_tree(wait_for(sweeping(members, vary, executor)))
 
 
@@ -79,6 +83,7 @@ def sweep_tree(result: Sweep) -> dict[str, Any]:
         "matches": len(result.members),
         "generated": sum(member.is_generated for member in result.members),
         "rows": [_row_tree(row) for row in result.rows],
+        "assumptions": assumptions_of(result.members),
     }
 
 

@@ -27,6 +27,7 @@ class Checked(Struct, frozen=True):
     problems: list[Problem] = []
     verdicts: list[Verdict] = []
     refusal: str = ""
+    assumptions: tuple[str, ...] = ()
 
     @property
     def name(self) -> str:

@@ -20,6 +20,7 @@ from debugger.cli.common import (
     MatchOption,
     RulesOption,
     TimeUnitOption,
+    WhereOption,
     import_options,
 )
 from debugger.cli.output import check_out, print_json, remark
@@ -41,6 +42,7 @@ def command(
     frame_rate: FrameRateOption = None,
     columns: ColumnOption = None,
     time_unit: TimeUnitOption = None,
+    where: WhereOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Look for problems and test expectations; fail on an error.
@@ -50,7 +52,7 @@ def command(
     paths = expand_paths(files)
     if junit is not None:
         check_out(junit, rules, *paths)
-    options, results = import_options(rules, frame_rate, columns, time_unit), []
+    options, results = import_options(rules, frame_rate, columns, time_unit, where), []
     for path in paths:
         for result in _checking(path, number, options, peers):
             results.append(result)
@@ -83,7 +85,13 @@ def _checked(source: Source, peers: bool) -> Checked:
     if peers and all(problem.code != "peers-desync" for problem in problems):
         problems = ranked([*problems, peer_problem(recording, finish(comparing_peers(recording)))])
     return Checked(
-        str(source.path), source.number, source.total, recording.match.tick_rate, problems, case.verdicts
+        str(source.path),
+        source.number,
+        source.total,
+        recording.match.tick_rate,
+        problems,
+        case.verdicts,
+        assumptions=source.found.remarks,
     )
 
 
@@ -124,4 +132,5 @@ def _as_json(results: list[Checked]) -> dict[str, object]:
         for result in results
         for verdict in result.verdicts
     ]
-    return {"problems": problems, "expectations": expectations}
+    assumptions = list(dict.fromkeys(text for result in results for text in result.assumptions))
+    return {"problems": problems, "expectations": expectations, "assumptions": assumptions}

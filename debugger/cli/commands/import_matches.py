@@ -15,6 +15,7 @@ from debugger.cli.common import (
     MatchOption,
     RulesOption,
     TimeUnitOption,
+    WhereOption,
     import_options,
 )
 from debugger.cli.output import remark
@@ -33,13 +34,16 @@ def command(
     frame_rate: FrameRateOption = None,
     columns: ColumnOption = None,
     time_unit: TimeUnitOption = None,
+    where: WhereOption = None,
     roots: Annotated[
         list[str] | None, typer.Option("--phase-root", metavar="TAG", help="For tags: phases lie under this.")
     ] = None,
     force: Annotated[bool, typer.Option("--force", help="Replace match files that differ.")] = False,
 ) -> None:
     """Write a match file for each match in a log, a table or a project's tags, and print their paths."""
-    options = replace(import_options(rules, frame_rate, columns, time_unit), phase_roots=tuple(roots or ()))
+    options = replace(
+        import_options(rules, frame_rate, columns, time_unit, where), phase_roots=tuple(roots or ())
+    )
     stem = re.sub(r"(?i)(\.match)?\.\w+$", "", Path(os.path.realpath(file)).name) or "match"
     targets = {
         out / f"{stem}{f'-{source.number}' * (source.total > 1)}{SUFFIX}": source.found
@@ -58,7 +62,7 @@ def command(
         save_document(found.document, path)
         print(path)
         observed = found.document.observed
-        for text in observed.summary if observed else found.remarks:
+        for text in observed.report if observed else found.remarks:
             remark(f"  {text}")
 
 

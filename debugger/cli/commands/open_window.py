@@ -12,6 +12,7 @@ from debugger.cli.common import (
     MatchOption,
     RulesOption,
     TimeUnitOption,
+    WhereOption,
     check_time,
     import_options,
 )
@@ -30,10 +31,11 @@ def command(
     frame_rate: FrameRateOption = None,
     columns: ColumnOption = None,
     time_unit: TimeUnitOption = None,
+    where: WhereOption = None,
 ) -> None:
     """Open the window. The word `open` can be left out."""
     check_time(at)
-    options = import_options(rules, frame_rate, columns, time_unit)
+    options = import_options(rules, frame_rate, columns, time_unit, where)
     if follow and (file is None or at is not None or number is not None):
         raise InputError(
             "name a log, and leave out --at and --match: it shows the end of the last", "--follow"

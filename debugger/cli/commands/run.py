@@ -4,6 +4,7 @@ from collections import Counter
 from typing import Annotated
 
 import typer
+from msgspec.structs import asdict
 
 from debugger.cli.common import (
     ColumnOption,
@@ -13,6 +14,7 @@ from debugger.cli.common import (
     MatchOption,
     RulesOption,
     TimeUnitOption,
+    WhereOption,
     import_options,
     parse_settings,
 )
@@ -36,13 +38,15 @@ def command(
     frame_rate: FrameRateOption = None,
     columns: ColumnOption = None,
     time_unit: TimeUnitOption = None,
+    where: WhereOption = None,
 ) -> None:
     """Simulate a match and report its phases, accolades, loot and pool."""
-    match = one_match(file, number, import_options(rules, frame_rate, columns, time_unit)).document.match
+    found = one_match(file, number, import_options(rules, frame_rate, columns, time_unit, where))
+    match = found.document.match
     with blaming(file):
         summary = run(tuned(match, parse_settings(settings)))
     if as_json:
-        print_json(summary)
+        print_json({**asdict(summary), "assumptions": found.remarks})
     else:
         print("\n".join(_report(match.name or file.name, summary)))
 

@@ -13,6 +13,7 @@ from debugger.cli.common import (
     MatchOption,
     RulesOption,
     TimeUnitOption,
+    WhereOption,
     check_time,
     import_options,
 )
@@ -38,6 +39,7 @@ def command(
     frame_rate: FrameRateOption = None,
     columns: ColumnOption = None,
     time_unit: TimeUnitOption = None,
+    where: WhereOption = None,
 ) -> None:
     """Draw the window to a PNG file. This needs no display."""
     check_time(at)
@@ -48,7 +50,7 @@ def command(
         )
     path = file or sample_path(FIRST_SAMPLE)
     check_out(out, path, rules)
-    found = one_match(path, number, import_options(rules, frame_rate, columns, time_unit))
+    found = one_match(path, number, import_options(rules, frame_rate, columns, time_unit, where))
     use_no_display()
     from debugger.views.application import draw_window
     from debugger.views.frame.docks import LAYOUTS

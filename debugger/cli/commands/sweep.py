@@ -34,6 +34,7 @@ def command(
     frame_rate: common.FrameRateOption = None,
     columns: common.ColumnOption = None,
     time_unit: common.TimeUnitOption = None,
+    where: common.WhereOption = None,
     as_json: common.JsonOption = False,
     csv: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write the figures as CSV.")] = None,
 ) -> None:
@@ -44,9 +45,11 @@ def command(
         check_out(csv, rules, *expand_paths(files))
     try:
         sources = all_matches(
-            files, match_number, common.import_options(rules, frame_rate, columns, time_unit)
+            files, match_number, common.import_options(rules, frame_rate, columns, time_unit, where)
         )
-        members = [Member(s.label, s.found.document.match) for s in islice(sources, MAX_MATCHES + 1)]
+        members = [
+            Member(s.label, s.found.document.match, s.path, s.found) for s in islice(sources, MAX_MATCHES + 1)
+        ]
         if len(members) > MAX_MATCHES:
             raise InputError(f"the files hold more than the limit of {MAX_MATCHES:,} matches")
         members = members if seeds is None else reseeded(members, seeds)

@@ -30,5 +30,5 @@ def read_match_file(sample: Sample, options: ImportOptions, _progress: Progress)
     text = decode_text(content)
     document = parse_document(text.whole)
     if options.rules is None:
-        return [Found(document, remarks=tuple(text.remarks), digest=digest_of(content))]
+        return [Found(document, remarks=(*text.remarks, *document.assumptions), digest=digest_of(content))]
     return [imported(document, text.remarks, options.rules)]

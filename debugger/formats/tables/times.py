@@ -13,7 +13,6 @@ from msgspec import Struct
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.limits import MAX_SECONDS
 
-TIME_UNITS = ("s", "ms", "us", "min", "frames")
 _SECONDS_IN = {"s": Decimal(1), "ms": Decimal("0.001"), "us": Decimal("0.000001"), "min": Decimal(60)}
 _DAY = 86_400
 # September 2001 in epoch seconds, milliseconds, microseconds and nanoseconds.

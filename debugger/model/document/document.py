@@ -14,3 +14,8 @@ class Document(Saved, frozen=True):
     notes: Notes = Notes()
     checks: Checks = Checks()
     lab: Lab = Lab()
+
+    @property
+    def assumptions(self) -> tuple[str, ...]:
+        """What was taken for granted in reading the log or table that it came from."""
+        return self.observed.assumptions if self.observed else ()

@@ -45,6 +45,10 @@ class Match(Saved, frozen=True):
     frame_rate: Annotated[
         Rate | None, about("Frame rate", "The game's frames a second, when ticks are finer than that.")
     ] = None
+    clock_step: Annotated[
+        MatchTime | None,
+        about("Clock step", "Eliminations' times are known only to this, as with a clock of whole seconds."),
+    ] = None
     seed: Annotated[int, Meta(ge=-(2**63), le=2**63 - 1), about("Seed", "Seeds traffic and rolls.")] = 0
     duration: Annotated[MatchTime | None, about("Duration", "None is 30 s past the last input or timer.")] = (
         None

@@ -51,3 +51,10 @@ class Observed(Saved, frozen=True):
     accolades: tuple[LoggedAccolade, ...] = ()
     # The text of each line that an input's `line` names.
     lines: dict[Count, str] = {}
+    # What the import had to take for granted. Every result from this data rests on these.
+    assumptions: tuple[str, ...] = ()
+
+    @property
+    def report(self) -> tuple[str, ...]:
+        """All that the import had to say."""
+        return self.summary + self.assumptions

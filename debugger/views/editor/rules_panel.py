@@ -30,7 +30,8 @@ class Section(NamedTuple):
 SECTIONS = (
     Section(
         "Match",
-        "match.name notes.description match.duration match.seed match.tick_rate match.frame_rate observed",
+        "match.name notes.description match.duration match.seed match.tick_rate match.frame_rate "
+        "match.clock_step observed",
         "Click a value to change it. The match runs again at once.",
     ),
     Section(

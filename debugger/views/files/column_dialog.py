@@ -8,11 +8,10 @@ from PySide6.QtWidgets import QComboBox, QGridLayout
 
 from debugger.analysis.describe import describe_action
 from debugger.formats.importers import Sniffed
-from debugger.formats.importing import DEFAULT_FRAME_RATE, Found, ImportOptions
+from debugger.formats.importing import DEFAULT_FRAME_RATE, TIME_UNITS, Found, ImportOptions
 from debugger.formats.opening import read_matches
 from debugger.formats.tables.columns import AGENT_ROLES, KILL_ROLES, ROLES, UnknownColumns
 from debugger.formats.tables.reading import preview
-from debugger.formats.tables.times import TIME_UNITS
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.wording import clock
 from debugger.views.kit.dialog import Dialog

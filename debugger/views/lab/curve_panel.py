@@ -96,7 +96,7 @@ class CurvePanel(StudyPanel):
         self.table.horizontalHeader().viewport().update()
         self.plot.show_curve(curve, self.length, self.part, self.target if solving else None)
         kills = counted(int(curve.counts(KILLS).at(self._limit)), "kill")
-        how = "sampled" if not curve.is_exact else "exact"
+        how = "sampled" if not curve.is_exact else "coarse clock" if curve.bounds else "exact"
         runs = [f"full runs to {number(curve.end)} s, as accolades feed back"] if curve.by_runs else []
         self.show_body(curve.members, study.is_running, kills, how, *runs)
 

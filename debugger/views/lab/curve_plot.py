@@ -35,10 +35,19 @@ class CurvePlot:
         self._histogram = pg.PlotCurveItem(fillLevel=0, pen=None)
         self._meeting = pg.BarGraphItem(x0=[], x1=[], height=0, pen=None)
         self._band = pg.PlotCurveItem(fillLevel="enclosed", pen=None)
+        self.undecided = pg.PlotCurveItem(fillLevel="enclosed")
         self.curves = [pg.PlotCurveItem() for _ in range(1 if small else 5)]
         self._target = pg.InfiniteLine(angle=0)
         self.marker = pg.InfiniteLine(angle=90)
-        for item in (self._histogram, self._meeting, self._band, *self.curves, self._target, self.marker):
+        for item in (
+            self._histogram,
+            self._meeting,
+            self._band,
+            self.undecided,
+            *self.curves,
+            self._target,
+            self.marker,
+        ):
             plot.addItem(item)
         self._names = [add_text(plot, (0.5, 1)) for _ in self.curves]
         self._corner, self._value = add_text(plot, (1, 0)), add_text(plot, (0, 0))
@@ -79,7 +88,7 @@ class CurvePlot:
         else:
             title_axes(self.widget, theme, "ChainTimeLimit (s)", "% of kills")
         self.marker.setPen(pg.mkPen(theme.cursor))
-        for item in (*self.curves, *self._names, self._band, self._histogram, self._corner):
+        for item in (*self.curves, *self._names, self._band, self.undecided, self._histogram, self._corner):
             item.hide()
         top = 0.0 if curve is None else self._draw_rates(curve, length, part, theme)
         top = 1.16 * max(top, 1.0, target.percent if target else 0)
@@ -88,7 +97,7 @@ class CurvePlot:
         self._target.setVisible(self._meeting.isVisible())
         self._corner.setPos(self.reach, top)
         if curve is not None and not self._small:
-            self._draw_histogram(curve.gaps, top, theme)
+            self._draw_histogram(curve, top, theme)
         if curve is not None and target is not None:
             self._draw_target(solve(curve.rates(length, part), target).ranges, target, top, theme)
 
@@ -111,13 +120,27 @@ class CurvePlot:
                 self._band.setBrush(faded(colour, 0.25))
                 self._band.show()
                 top = max(top, 100 * float(high.max()))
+            if each == length and curve.bounds:
+                top = max(
+                    top, self._draw_undecided([bound.rates(each, part) for bound in curve.bounds], colour)
+                )
         return top
 
-    def _draw_histogram(self, gaps: Array, top: float, theme: Theme) -> None:
-        counts, edges = np.histogram(gaps, _BINS, (0, self.reach))
+    def _draw_undecided(self, bounds: list[Steps], colour: str) -> float:
+        """The band in which a coarse clock leaves the rate. Returns its highest percentage."""
+        (low_x, low), (high_x, high) = (_outline(bound, self.reach) for bound in bounds)
+        self.undecided.setData(np.append(low_x, high_x[::-1]), np.append(low, high[::-1]))
+        self.undecided.setPen(pg.mkPen(faded(colour, 0.6), style=Qt.PenStyle.DotLine))
+        self.undecided.setBrush(faded(colour, 0.18))
+        self.undecided.show()
+        return float(high.max())
+
+    def _draw_histogram(self, curve: ChainCurve, top: float, theme: Theme) -> None:
+        counts, edges = np.histogram(curve.gaps, _BINS, (0, self.reach))
         heights = counts * (_HISTOGRAM_HEIGHT * top / max(1, counts.max()))
         self._histogram.setData(edges, heights, stepMode="center", brush=faded(theme.muted, 0.22))
-        self._corner.setText(f"grey: gaps between kills, up to {counts.max():,} a bar", theme.muted)
+        key = f"grey: gaps between kills, up to {counts.max():,} a bar"
+        self._corner.setText(key + "\ndotted: what the clock cannot decide" * bool(curve.bounds), theme.muted)
         self._histogram.show()
         self._corner.show()
 

@@ -7,16 +7,19 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QLabel, QLayout, QPushButton, QSizePolicy, QStackedWidget, QWidget
 
-from debugger.analysis.lab.population import SAME_PLAY, Member, describe_sample
+from debugger.analysis.lab.population import SAME_PLAY, Member, assumptions_of, describe_sample
 from debugger.analysis.lab.statistics import how_intervals
 from debugger.views.frame.asking import ask_to_save
 from debugger.views.kit.painting import font, png_bytes
 from debugger.views.kit.panel import Panel
 from debugger.views.kit.rows import RowView
-from debugger.views.kit.widgets import column, flat_button, label, row
+from debugger.views.kit.widgets import column, flat_button, label, row, tooltip
 from debugger.views.lab.study_choice import SourceChoice
 from debugger.views.shell import Shell
 from debugger.workspace.studies import Study, studies_of
+
+_MOST_ASSUMED = 2
+_MOST_ASSUMED_IN_TIP = 30
 
 
 class StudyPanel(Panel):
@@ -65,7 +68,11 @@ class StudyPanel(Panel):
     def show_body(self, members: Sequence[Member], is_stale: bool, *facts: str) -> None:
         self._pages.setCurrentIndex(1)
         sample = describe_sample(members) + (f", {how_intervals(len(members))}" if members[1:] else "")
-        self.foot.setText(f"{sample}. {SAME_PLAY}")
+        is_imported = any(member.found for member in members)
+        assumed = assumptions_of(members) if is_imported else self.shell.workspace.document.assumptions
+        more = [f"And {len(assumed) - _MOST_ASSUMED:,} more: point here."] * (len(assumed) > _MOST_ASSUMED)
+        self.foot.setText(" ".join([f"{sample}. {SAME_PLAY}", *assumed[:_MOST_ASSUMED], *more]))
+        self.foot.setToolTip(tooltip("\n".join(assumed[:_MOST_ASSUMED_IN_TIP])))
         self.set_caption(" · ".join(["stale"] * is_stale + list(facts)))
 
     def try_again(self) -> None:

@@ -64,7 +64,7 @@ class LogPanel(Panel):
     def refresh(self) -> None:
         workspace, observed = self._workspace, self._workspace.document.observed
         if observed is not self._asked[0]:
-            self.summary.setPlainText("\n".join([observed.source, *observed.summary]) if observed else "")
+            self.summary.setPlainText("\n".join([observed.source, *observed.report]) if observed else "")
         if observed is self._asked[0] and workspace.recording.flow is self._asked[1]:
             self._show()
             return
@@ -133,7 +133,7 @@ class LogPanel(Panel):
 
     def _tell(self, row: LogRow | None) -> None:
         observed = self._workspace.document.observed
-        fits = [text for text in observed.summary if "accolades fit" in text] if observed else []
+        fits = [text for text in observed.report if "accolades fit" in text] if observed else []
         note = row.note if row and row.note else " ".join(fits)
         self.note.setText(note)
         set_tone(

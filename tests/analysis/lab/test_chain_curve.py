@@ -129,3 +129,30 @@ def test_intervals_cover_the_true_mean_about_as_often_as_they_claim():
 
 def test_examples_are_the_typical_and_the_extremes():
     assert examples([9, 1, 4], [10, 10, 10]) == {"typical": (2, 0.4), "lowest": (1, 0.1), "highest": (0, 0.9)}
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_band_of_a_whole_second_clock_holds_the_true_curve(seed):
+    random = np.random.default_rng(seed)
+    times = np.round(1 + random.exponential(3, 60).cumsum(), 3).tolist()
+    players = random.choice(["Ada", "Bo"], 60).tolist()
+
+    def played(moments, **more):
+        return match(tick_rate=1000, inputs=list(map(kill, moments, players)), **more)
+
+    true = curve_of(played(times))
+    coarse = curve_of(played([math.floor(time) for time in times], clock_step=1))
+    limits = np.linspace(0, 30, 601)
+    assert not true.bounds
+    for length in true.names:
+        fewest, most = (bound.counts(length).at(limits) for bound in coarse.bounds)
+        for curve in (true, coarse):
+            counts = curve.counts(length).at(limits)
+            assert (fewest <= counts).all()
+            assert (counts <= most).all()
+
+
+def test_the_band_is_open_only_within_a_second_of_a_gap():
+    curve = curve_of(match(inputs=[kill(12, "Ada"), kill(16, "Ada")], clock_step=1))
+    fewest, most = (bound.counts(2).at(np.array([3, 3.01, 4.99, 5])).tolist() for bound in curve.bounds)
+    assert (fewest, most) == ([0, 0, 0, 1], [0, 1, 1, 1])

@@ -43,6 +43,9 @@ def chains_across_phases(case: Case) -> Findings:
 
 def chains_near_limit(case: Case) -> Findings:
     match = case.recording.match
+    if match.clock_step:
+        yield from _undecided_by_clock(case, match.clock_step)
+        return
     rate, frame = match.tick_rate, match.ticks_per_frame
     limits: dict[float, float] = {}
     for step in case.recording.flow_events(ChainStepped):
@@ -61,4 +64,27 @@ def chains_near_limit(case: Case) -> Findings:
             f"({number(step.limit)} s). Here the chain is {step.outcome}; the game could go either way.",
             "Do not rest a test on this elimination: move it a few frames from the limit.",
             "The chain's outcome does not hang on one frame.",
+        )
+
+
+def _undecided_by_clock(case: Case, clock_step: float) -> Findings:
+    """A true gap is less than one step of the clock from the written one."""
+    rate = case.recording.match.tick_rate
+    for step in case.recording.flow_events(ChainStepped):
+        gap = (step.gap or 0) / rate
+        if step.outcome not in ("continued", "broken") or round(abs(gap - step.limit), 9) >= clock_step:
+            yield None
+            continue
+        yield Problem(
+            "chain-near-limit",
+            "note",
+            (),
+            Cursor(step.tick, step.key),
+            "The data's clock cannot decide a chain",
+            f"The clock moves in steps of {number(clock_step)} s, so {step.player}'s gap of {number(gap)} s "
+            f"may be anything from {number(max(0, gap - clock_step))} to {number(gap + clock_step)} s. "
+            f"Here the chain is {step.outcome} under ChainTimeLimit ({number(step.limit)} s); "
+            "the game could have gone either way.",
+            "Export the times with their fractions of a second, or as ticks.",
+            "The chain's outcome does not hang on the clock's rounding.",
         )
