@@ -21,6 +21,7 @@ from debugger.model.document.inputs import (
     SetValue,
     StartPhase,
 )
+from debugger.model.document.match import Match
 from debugger.model.engine.flow.accolades import display_name
 from debugger.model.engine.loot.records import Agent, Drop
 from debugger.model.recording.recording import Recording
@@ -128,11 +129,7 @@ def _side(side: str | float) -> str:
 def describe_observer(observer: Observer, shorten: Spell = str) -> str:
     late = "" if observer.registered is None else f"From {seconds(observer.registered)} on, "
     start = f"{late}when" if late else "When"
-    wait = (
-        f"wait {seconds(observer.after)}{' of that run' * observer.with_phase}, then "
-        if observer.after
-        else ""
-    )
+    wait = _before_acting(observer)
     actions = describe_actions(observer.do, shorten)
     states = [describe_state(that, shorten) for that in observer.conditions]
     during = None if observer.during is None else shorten(observer.during)
@@ -145,7 +142,31 @@ def describe_observer(observer: Observer, shorten: Spell = str) -> str:
     return f"{start} {_trigger(observer, shorten)}, {wait}{actions}{' if ' * bool(states)}{joined(states)}"
 
 
+def observer_name(match: Match, place: int) -> str:
+    """Its own name, or else such as "Observer 3"."""
+    return match.observers[place].name or f"Observer {place + 1}"
+
+
+def describe_delay(observer: Observer) -> str:
+    """Such as "5 s" or "20 to 80 s"; empty for an observer that acts at once."""
+    if observer.random_delay:
+        return f"{number(observer.after)} to {seconds(observer.longest_delay)}"
+    return seconds(observer.after) if observer.after else ""
+
+
+def percent(share: float) -> str:
+    return f"{number(100 * share, 2)}%"
+
+
+def _before_acting(observer: Observer) -> str:
+    chance = "" if observer.chance is None else f"{percent(observer.chance)} of the time "
+    delay = describe_delay(observer)
+    return f"{chance}wait {delay}{' of that run' * observer.with_phase}, then " if delay else chance
+
+
 def _trigger(observer: Observer, shorten: Spell) -> str:
+    if observer.when == "agent_death":
+        return f"any {observer.kind} dies"
     if observer.when == "score":
         return f"a score first reaches {observer.count}"
     under = " or a tag under it" if observer.match == "partial" else ""

@@ -6,7 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from debugger.editing import names
-from debugger.editing.fresh import first_accolade, first_phase, fresh_record, fresh_value
+from debugger.editing.fresh import first_accolade, first_kind, first_phase, fresh_record, fresh_value
 from debugger.editing.phases import PHASES, rename_tag
 from debugger.editing.properties import Property
 from debugger.editing.references import following
@@ -109,9 +109,11 @@ def _bounded(count: Bounded, name: str, value: int | None) -> Bounded:
 
 def _listening_for(match: Match, observer: Observer, when: Trigger) -> Observer:
     """The observer with the fields that this trigger needs, and none that it refuses."""
-    bare = replace(observer, when=when, tag=None, count=None, reason=None, with_phase=False)
+    bare = replace(observer, when=when, tag=None, kind=None, count=None, reason=None, with_phase=False)
     if when == "score":
         return replace(bare, count=_FIRST_SCORE, match="exact")
+    if when == "agent_death":
+        return replace(bare, kind=first_kind(match), match="exact")
     if when == "condition":
         return replace(bare, conditions=observer.conditions or (fresh_record(match, Compare),), match="exact")
     if when == "message":

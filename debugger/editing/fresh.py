@@ -117,7 +117,7 @@ def first_phase(match: Match, place: int = 0) -> str:
     return tags[place]
 
 
-def _first_kind(match: Match) -> str:
+def first_kind(match: Match) -> str:
     return next((kind for kind in names_for(match, "kind") if kind != inputs.PLAYER_KIND), Waves().kind)
 
 
@@ -162,10 +162,10 @@ _MAKERS: dict[type[Struct], Callable[[Match], Struct]] = {
     inputs.ChangeCounter: _counting,
     inputs.SendMessage: _message,
     LootEntry: lambda match: LootEntry(next(iter(match.loot.assets), "")),
-    Waves: lambda match: Waves(_first_kind(match)),
+    Waves: lambda match: Waves(first_kind(match)),
     inputs.Nested: lambda match: inputs.Nested(first_phase(match), inputs.StartPhase(first_phase(match, -1))),
     inputs.Elimination: _elimination,
-    inputs.AgentChange: lambda match: inputs.AgentChange(next(free_uids(match)), _first_kind(match)),
+    inputs.AgentChange: lambda match: inputs.AgentChange(next(free_uids(match)), first_kind(match)),
     inputs.SetValue: lambda match: inputs.SetValue(CHAIN_TIME_LIMIT, match.chains.chain_time_limit),
     inputs.ClaimLoot: lambda match: inputs.ClaimLoot(inputs.DropRef(0, 1)),
     inputs.FlagHost: lambda match: inputs.FlagHost(inputs.DropRef(0, 1)),

@@ -11,6 +11,7 @@ from debugger.model.basics.ticks import seconds_at
 from debugger.model.document.inputs import AgentChange, Input, with_nested
 from debugger.model.document.match import Match
 from debugger.model.document.traffic import agent_count
+from debugger.model.engine.baking import as_played
 from debugger.model.engine.engine import schedule_of
 from debugger.model.engine.generator import generate_agents
 from debugger.model.engine.schedule import Schedule, baked
@@ -100,7 +101,7 @@ def dying_wave(match: Match, kind: str, size: int) -> list[Input]:
 
 def with_traffic_written(match: Match, previous: Schedule | None = None, agents: bool = True) -> Match:
     """Turn the generated eliminations, and unless told otherwise the waves, into ordinary inputs."""
-    schedule = schedule_of(match, previous)
+    schedule = as_played(schedule_of(match, previous))
     if agents:
         return baked(schedule)
     return replace(baked(replace(schedule, agents=[])), traffic=replace(match.traffic, fights=None))

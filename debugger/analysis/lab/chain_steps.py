@@ -19,6 +19,7 @@ from debugger.model.document.tunables import CHAIN_TIME_LIMIT, with_values
 from debugger.model.engine.events import Event
 from debugger.model.engine.flow.chains import ChainAwarded, ChainStepped, continues
 from debugger.model.engine.flow.events import PhaseBegan, PhaseEnded, ValueSet
+from debugger.model.engine.schedule import examines_roots, heard_kinds
 from debugger.model.engine.scheduling import scheduling
 from debugger.model.recording.tracks import Array
 
@@ -124,8 +125,10 @@ def lowest_limit(gap: int, rate: int) -> float:
 
 
 def _without_agents(match: Match) -> Match:
-    """Waves cannot touch the flow, except by making a match with no duration longer."""
-    return match if match.duration is None else replace(match, traffic=replace(match.traffic, waves=()))
+    """Waves touch the flow only if observers notice them, or by making a match with no duration longer."""
+    if match.duration is None or heard_kinds(match) or examines_roots(match):
+        return match
+    return replace(match, traffic=replace(match.traffic, waves=()))
 
 
 def _reading_kills(events: list[Event], rate: int) -> Work[list[_Kill]]:

@@ -22,9 +22,10 @@ from debugger.model.document.inputs import Input, StartPhase
 from debugger.model.document.match import Match, normalised
 from debugger.model.document.notes import Notes
 from debugger.model.document.traffic import Traffic
-from debugger.model.engine.commands import NEVER
+from debugger.model.engine.baking import fights_played
+from debugger.model.engine.commands import GENERATED_AGENT_SLOT, NEVER
 from debugger.model.engine.engine import with_length
-from debugger.model.engine.schedule import baked, is_for_flow
+from debugger.model.engine.schedule import baked, reaches_flow
 from debugger.model.recording.recording import Recording
 
 T = TypeVar("T")
@@ -46,16 +47,20 @@ def needs_loot(problem: Problem) -> bool:
 def input_count(recording: Recording) -> int:
     """Written and generated inputs together."""
     schedule = recording.schedule
-    return len(schedule.flow) + len(schedule.loot) + len(schedule.agents)
+    kills = fights_played(schedule, recording.flow.events, recording.flow.slots)
+    return sum(not written.muted for written in recording.match.inputs) + len(kills) + len(schedule.agents)
 
 
 def flattening(recording: Recording, with_loot: bool, until: int = NEVER) -> Work[Match]:
     """The match at a held length, with written inputs alone, in time order; without loot, only the flow's."""
     schedule, match = recording.schedule, recording.match
-    inputs = [i for i in match.inputs if not i.muted and (with_loot or is_for_flow(match, i))]
+    is_for_flow = reaches_flow(match)
+    inputs = [i for i in match.inputs if not i.muted and (with_loot or is_for_flow(i))]
+    kills = fights_played(schedule, recording.flow.events, recording.flow.slots)
+    noticed = [command for command in schedule.flow if command.slot == GENERATED_AGENT_SLOT]
     generated = [
         command
-        for commands in (schedule.kills, schedule.agents if with_loot else [])
+        for commands in (kills, schedule.agents if with_loot else noticed)
         for command in commands[: bisect_right(commands, until, key=attrgetter("tick"))]
     ]
     bare = replace(schedule, match=Match(tick_rate=match.tick_rate), agents=[])

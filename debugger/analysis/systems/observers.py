@@ -3,27 +3,40 @@
 from functools import partial
 from typing import Never, assert_never
 
-from debugger.analysis.describe import Spell, describe_observer, describe_state, short_tag
+from debugger.analysis.describe import (
+    Spell,
+    describe_delay,
+    describe_observer,
+    describe_state,
+    observer_name,
+    percent,
+    short_tag,
+)
 from debugger.analysis.systems.state import describe_values
 from debugger.analysis.systems.system import About, Look, Stops, System
 from debugger.model.basics.limits import MAX_ACTIONS_PER_CAUSE, MAX_PENDING_TIMERS
-from debugger.model.basics.wording import seconds
+from debugger.model.basics.wording import number, seconds
 from debugger.model.engine.events import Event, Kind
 from debugger.model.engine.flow import events as flow
 from debugger.model.engine.flow.conditions import holds
 from debugger.model.recording.recording import Cursor, Recording
 
 ObserverEvent = (
-    flow.TimerSet | flow.TimerFired | flow.ObserverRegistered | flow.ObserverHeard | flow.LimitReached
+    flow.TimerSet
+    | flow.TimerFired
+    | flow.ObserverRegistered
+    | flow.ObserverHeard
+    | flow.LimitReached
+    | flow.AgentDied
 )
 
-_OUTCOMES = {"ran": "runs", "delayed": "waits", "skipped": "is skipped"}
+_OUTCOMES = {"ran": "runs", "delayed": "waits", "skipped": "is skipped", "unlucky": "misses its chance"}
 
 
 class Observers(System[ObserverEvent, Never]):
     name = "observers"
     events = ObserverEvent
-    main_kinds = (Kind.TIMER_FIRED, Kind.REGISTERED, Kind.OBSERVER, Kind.LIMIT)
+    main_kinds = (Kind.TIMER_FIRED, Kind.REGISTERED, Kind.OBSERVER, Kind.AGENT_DIED, Kind.LIMIT)
 
     def line(self, recording: Recording, event: ObserverEvent) -> str:
         match event:
@@ -32,11 +45,14 @@ class Observers(System[ObserverEvent, Never]):
             case flow.TimerFired():
                 if event.observer is None:
                     return f"{short_tag(recording, event.tag or '')}'s time is up"
-                return f"Observer {event.observer + 1}'s timer {'is skipped' if event.skipped else 'fires'}"
+                name = observer_name(recording.match, event.observer)
+                return f"{name}'s timer {'is skipped' if event.skipped else 'fires'}"
             case flow.ObserverRegistered():
-                return f"Observer {event.observer + 1} registers"
+                return f"{observer_name(recording.match, event.observer)} registers"
             case flow.ObserverHeard():
-                return f"Observer {event.observer + 1} {_OUTCOMES[event.outcome]}"
+                return f"{observer_name(recording.match, event.observer)} {_OUTCOMES[event.outcome]}"
+            case flow.AgentDied():
+                return f"{event.agent_kind} dies"
             case flow.LimitReached():
                 return "Phase loop cut short" if event.limit == "actions" else "Too many timers; one dropped"
             case _:
@@ -51,7 +67,9 @@ class Observers(System[ObserverEvent, Never]):
             case flow.ObserverRegistered():
                 return _registering(recording, event)
             case flow.ObserverHeard():
-                return _observer(recording, event, event.observer, event.outcome == "skipped")
+                return _observer(recording, event, event.observer, event.outcome == "skipped") + _roll(event)
+            case flow.AgentDied():
+                return [f"An agent of the kind {event.agent_kind} entered Dying, which observers listen for."]
             case flow.LimitReached():
                 if event.limit == "timers":
                     return [f"{MAX_PENDING_TIMERS:,} timers were already pending, so this one was not set."]
@@ -67,6 +85,8 @@ class Observers(System[ObserverEvent, Never]):
                 return Look("clock", "text")
             case flow.ObserverRegistered() | flow.ObserverHeard():
                 return Look("branch")
+            case flow.AgentDied():
+                return Look("cross", "text")
             case flow.LimitReached():
                 return Look("warning", "red")
             case _:
@@ -86,7 +106,19 @@ def _setting(recording: Recording, event: flow.TimerSet) -> list[str]:
     match = recording.match
     dies = event.observer is None or match.observers[event.observer].with_phase
     fate = "dies with this run of the phase" if dies else "outlives every phase"
-    return [f"It fires in {seconds((event.due - event.tick) / match.tick_rate)}, and {fate}."]
+    sentences = [f"It fires in {seconds((event.due - event.tick) / match.tick_rate)}, and {fate}."]
+    if event.observer is not None and (observer := match.observers[event.observer]).random_delay:
+        sentences.append(f"That was rolled from {describe_delay(observer)}, with the seed {match.seed}.")
+    return sentences
+
+
+def _roll(event: flow.ObserverHeard) -> list[str]:
+    if event.roll is None or event.chance is None:
+        return []
+    result = "not under" if event.outcome == "unlucky" else "under"
+    return [
+        f"It rolled {number(100 * event.roll, 2)}, which is {result} its chance of {percent(event.chance)}."
+    ]
 
 
 def _firing(recording: Recording, event: flow.TimerFired) -> list[str]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import partial
 from typing import assert_never
 
-from debugger.analysis.describe import Spell, describe_actions, short_tag
+from debugger.analysis.describe import Spell, describe_actions, observer_name, short_tag
 from debugger.analysis.systems.system import About, Look, Stops, System
 from debugger.analysis.timeline.phase_history import PhaseHistory
 from debugger.model.basics.tags import matches, matches_as, parent_of, same_tag, tag_path
@@ -180,7 +180,7 @@ def asker_of(recording: Recording, start: Event) -> str:
     """Who asked for a start, to begin a sentence with."""
     cause = recording.cause_of(start)
     if isinstance(cause, flow.ObserverHeard | flow.TimerFired) and cause.observer is not None:
-        return f"Observer {cause.observer + 1}"
+        return observer_name(recording.match, cause.observer)
     if isinstance(cause, flow.TimerFired):
         return f"{short_tag(recording, cause.tag or '')}'s timer"
     if isinstance(cause, flow.CallbackRan):

@@ -8,6 +8,7 @@ import networkx as nx
 from msgspec import Struct
 from msgspec.structs import replace
 
+from debugger.analysis.describe import describe_delay
 from debugger.analysis.lab.stages import running_flow
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.tags import TagPath, is_strict_ancestor, leaf_of, matches, tag_path
@@ -99,7 +100,7 @@ def _links(match: Match, tags: list[str]) -> Iterator[Link]:
         for source in sources:
             inherited = observer.during is not None and observer.when not in ("phase_start", "phase_end")
             inherited = inherited and any(is_strict_ancestor(other, source) for other in sources)
-            instant = observer.after == 0 and observer.when in ("phase_start", "phase_end")
+            instant = observer.longest_delay == 0 and observer.when in ("phase_start", "phase_end")
             for target in (tag for action in observer.do for tag in _started_by(action)):
                 yield Link(source, target, place, _label(observer), instant, inherited)
 
@@ -121,8 +122,9 @@ def _label(observer: Observer) -> str:
         "message": leaf_of(observer.tag or ""),
         "score": f"score {observer.count}",
         "condition": "if",
+        "agent_death": f"{observer.kind} dies",
     }[observer.when]
-    return f"{heard} +{seconds(observer.after)}" if observer.after else heard
+    return f"{heard} +{describe_delay(observer)}" if observer.longest_delay else heard
 
 
 def _is_dead_end(match: Match, graph: "nx.DiGraph[str]", tag: str) -> bool:

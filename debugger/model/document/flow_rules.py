@@ -9,12 +9,14 @@ from debugger.model.basics.tags import MatchType
 from debugger.model.document.conditions import MAX_CONDITIONS, StateCondition
 from debugger.model.document.fields import (
     AccoladeTag,
+    AgentKind,
     Name,
     OtherTag,
     Player,
     Positive,
     Saved,
     Seconds,
+    Share,
     Tag,
     Team,
     about,
@@ -25,7 +27,7 @@ from debugger.model.document.inputs import Actions
 PhaseRule = Literal["strict", "lyra-5.1", "lyra-5.0"]
 PHASE_RULES: tuple[PhaseRule, ...] = get_args(PhaseRule)
 EndReason = Literal["cancelled", "finished"]
-Trigger = Literal["phase_start", "phase_end", "message", "score", "condition"]
+Trigger = Literal["phase_start", "phase_end", "message", "score", "condition", "agent_death"]
 PHASE_TRIGGERS = ("phase_start", "phase_end")
 Sequencing = Literal["lyra", "simple"]
 
@@ -59,8 +61,12 @@ class PhaseRules(Saved, frozen=True):
 
 
 class Observer(Saved, frozen=True, kw_only=True):
+    name: Annotated[
+        Name | None, about("Name", "Events call it this, and its rolls follow from it.", absent="its number")
+    ] = None
     when: Annotated[Trigger, about("When", "What it listens for.")]
     tag: Annotated[Tag | None, about("Tag", "The phase or message that it listens for.")] = None
+    kind: Annotated[AgentKind | None, about("Kind", "The kind of agent whose death it hears.")] = None
     count: Annotated[
         Positive | None,
         tuned_as("Observer.{number}.Count", measure="count"),
@@ -68,11 +74,21 @@ class Observer(Saved, frozen=True, kw_only=True):
     ] = None
     match: Annotated[MatchType, about("MatchType", "Partial also hears the tags under it.")] = "exact"
     reason: Annotated[EndReason | None, about("Reason", "Hear only this kind of end.")] = None
+    chance: Annotated[
+        Share | None,
+        tuned_as("Observer.{number}.Chance", measure="chance"),
+        about("Chance", "From 0 to 1, rolled each time that it hears, before any delay.", absent="always"),
+    ] = None
     after: Annotated[
         Seconds,
         tuned_as("Observer.{number}.After"),
         about("After", "Above 0, a world timer, which outlives phases."),
     ] = 0.0
+    random_delay: Annotated[
+        Seconds | None,
+        tuned_as("Observer.{number}.RandomDelay"),
+        about("Random delay", "Up to this much is added to After, rolled each time."),
+    ] = None
     during: Annotated[Tag | None, about("During", "Skip the action unless this phase is active.")] = None
     conditions: Annotated[
         tuple[StateCondition, ...],
@@ -86,6 +102,14 @@ class Observer(Saved, frozen=True, kw_only=True):
         Seconds | None, about("Registered", "It hears nothing before this time.", absent="from the start")
     ] = None
     do: Annotated[Actions, Meta(min_length=1), about("Do", "The actions, in order.", noun="action")]
+
+    @property
+    def longest_delay(self) -> float:
+        return self.after + (self.random_delay or 0.0)
+
+    @property
+    def is_random(self) -> bool:
+        return self.chance is not None or bool(self.random_delay)
 
 
 def _default_chain_tags() -> dict[int, str]:

@@ -5,10 +5,11 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from debugger.model.basics.limits import MAX_WAVE_SETS
-from debugger.model.document.fields import AgentKind, Amount, Count, Name, Saved, Seconds, Share, about
+from debugger.model.document.fields import AgentKind, Amount, Count, Name, Saved, Seconds, Share, Tag, about
 
 # The states that each agent of a wave enters, in order.
 WAVE_STATES = ("Appearing", "Attacking", "Dying")
+_VERSIONS = {1: "1: anyone eliminates anyone", 2: "2: only living enemies fight"}
 
 
 class Fights(Saved, frozen=True):
@@ -18,6 +19,9 @@ class Fights(Saved, frozen=True):
     burstiness: Annotated[Share, about("Burstiness", "The chance that a kill leads to another.")] = 0.35
     burst_gap: Annotated[Seconds, about("Burst gap", "The mean gap between the kills of a burst.")] = 3.5
     skill_spread: Annotated[Share, about("Skill spread", "0 makes all players equal.")] = 0.6
+    during: Annotated[
+        Tag | None, about("During", "Players fight only in this phase. It needs version 2.")
+    ] = None
 
 
 class Waves(Saved, frozen=True):
@@ -34,7 +38,9 @@ class Waves(Saved, frozen=True):
 
 
 class Traffic(Saved, frozen=True):
-    version: Annotated[Literal[1], about("Generator", "A released version's output never changes.")] = 1
+    version: Annotated[
+        Literal[1, 2], about("Generator", "A released version's output never changes.", words=_VERSIONS)
+    ] = 1
     fights: Annotated[Fights | None, about("Fights", "Players who eliminate each other in bursts.")] = None
     waves: Annotated[
         tuple[Waves, ...], Meta(max_length=MAX_WAVE_SETS), about("Waves", "Agents that appear, move and die.")
@@ -44,8 +50,14 @@ class Traffic(Saved, frozen=True):
     def is_empty(self) -> bool:
         return self.fights is None and not self.waves
 
+    @property
+    def follows_state(self) -> bool:
+        """Whether phases, lives and teams decide which of the drawn fights take place."""
+        return self.version == 2 and self.fights is not None
+
 
 def kill_count(fights: Fights) -> int:
+    """How many eliminations are drawn. Version 2 drops those that the game's state rules out."""
     return int(fights.kills_per_minute * max(0.0, fights.end - fights.start) / 60 + 0.5)
 
 

@@ -146,13 +146,14 @@ def _check_unique(identities: Iterable[object], names: list[str], place: str) ->
 
 
 def _check_observer(match: Match, observer: Observer, place: str) -> None:
-    needed = {"score": "count", "condition": None}.get(observer.when, "tag")
+    needed = {"score": "count", "condition": None, "agent_death": "kind"}.get(observer.when, "tag")
+    which = f"{'an' if observer.when == 'agent_death' else 'a'} {observer.when} observer"
     if needed is not None and getattr(observer, needed) is None:
-        raise InputError(f"a {observer.when} observer needs a '{needed}'", place)
-    for unwanted in ("tag", "count"):
+        raise InputError(f"{which} needs a '{needed}'", place)
+    for unwanted in ("tag", "count", "kind"):
         if unwanted != needed and getattr(observer, unwanted) is not None:
             takes = f"takes a '{needed}', not a" if needed else "takes no"
-            raise InputError(f"a {observer.when} observer {takes} '{unwanted}'", place)
+            raise InputError(f"{which} {takes} '{unwanted}'", place)
     if observer.when == "condition" and not observer.conditions and observer.during is None:
         raise InputError("a condition observer needs an 'if' or a 'during'", place)
     if observer.reason is not None and observer.when != "phase_end":
@@ -214,6 +215,10 @@ def _check_traffic(match: Match) -> None:
     fights, sets = match.traffic.fights, match.traffic.waves
     if fights is not None and fights.end < fights.start:
         raise InputError("the fights end before they start", "traffic.fights")
+    if fights is not None and fights.during is not None and not match.traffic.follows_state:
+        raise InputError(
+            "fights keep to a phase only under version 2 of the generator", "traffic.fights.during"
+        )
     if fights is not None and kill_count(fights) > MAX_GENERATED_KILLS:
         cause = f"{kill_count(fights):,} eliminations are over the limit of {MAX_GENERATED_KILLS:,}"
         raise InputError(cause, "traffic.fights")

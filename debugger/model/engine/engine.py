@@ -81,7 +81,7 @@ def last_tick_of(schedule: Schedule, flow: FlowState) -> int:
     """The match's last tick, given the flow's state after running to `latest_end`."""
     if schedule.match.duration is not None or flow.timers:
         return latest_end(schedule)
-    quiet_from = max(schedule.last_input, flow.last_activity)
+    quiet_from = max(schedule.last_loot_input, flow.last_activity)
     return min(latest_end(schedule), quiet_from + TAIL_SECONDS * schedule.match.tick_rate)
 
 

@@ -37,6 +37,7 @@ class Kind(IntEnum):
     RESPAWNED = auto()
     SCORE = auto()
     SCORE_RESET = auto()
+    AGENT_DIED = auto()
 
     AGENT = auto()
     AGENT_REMOVED = auto()

@@ -33,7 +33,7 @@ def generating_fights(
     if fights is None or len(players) < 2:
         return []
     stream = RandomStream(mixed_seed(seed, _FIGHTS))
-    skills = list(accumulate(_skill(fights, seed, place) for place in range(len(players))))
+    skills = list(accumulate(skill_of(fights, seed, place) for place in range(len(players))))
     wanted = kill_count(fights)
     kills: list[Command] = []
     while len(kills) < wanted:
@@ -48,7 +48,8 @@ def generating_fights(
     return sorted(kills, key=attrgetter("tick"))
 
 
-def _skill(fights: Fights, seed: int, place: int) -> float:
+def skill_of(fights: Fights, seed: int, place: int) -> float:
+    """How often the player at this place is the killer, relative to the others."""
     luck = RandomStream(mixed_seed(seed, _SKILLS, place)).fraction()
     return 1 - fights.skill_spread + fights.skill_spread * 3 * luck * luck
 

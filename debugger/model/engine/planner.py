@@ -36,7 +36,7 @@ class LootSources(NamedTuple):
 
 
 def fight_reads(match: Match) -> object:
-    """What the generated eliminations follow from."""
+    """What the generated eliminations follow from. Version 2 aims them later, in the flow."""
     return match.traffic.fights, match.players, match.seed, match.tick_rate
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from operator import attrgetter
 
 from msgspec import Struct
@@ -28,7 +29,7 @@ class Schedule(Struct, frozen=True):
     # The match that it was made for, normalised.
     match: Match
     spellings: dict[TagPath, str]
-    # Written inputs and generated eliminations for the flow stage.
+    # Written inputs, generated eliminations, and a copy of each generated agent input that observers notice.
     flow: list[Command]
     # Written inputs that only the loot stage reads.
     loot: list[Command]
@@ -41,7 +42,11 @@ class Schedule(Struct, frozen=True):
 
     @property
     def last_input(self) -> int:
-        return max((part[-1].tick for part in (self.flow, self.loot, self.agents) if part), default=0)
+        return max(self.flow[-1].tick if self.flow else 0, self.last_loot_input)
+
+    @property
+    def last_loot_input(self) -> int:
+        return max((part[-1].tick for part in (self.loot, self.agents) if part), default=0)
 
 
 def is_for_flow(match: Match, action: Input) -> bool:
@@ -50,8 +55,34 @@ def is_for_flow(match: Match, action: Input) -> bool:
     return type(action) not in (AgentChange, ClaimLoot, FlagHost)
 
 
+def heard_kinds(match: Match) -> set[str]:
+    """The kinds of agent whose deaths observers hear."""
+    return {observer.kind for observer in match.observers if observer.kind is not None}
+
+
+def examines_roots(match: Match) -> bool:
+    """Whether the match has condition observers, which are examined after every input."""
+    return any(observer.when == "condition" for observer in match.observers)
+
+
+def reaches_flow(match: Match) -> Callable[[Input], bool]:
+    """A test of whether a written input goes through the flow stage: it is for it, or observers notice it."""
+    kinds = heard_kinds(match)
+    takes_all = examines_roots(match)
+
+    def reaches(action: Input) -> bool:
+        return (
+            takes_all or is_for_flow(match, action) or (type(action) is AgentChange and action.kind in kinds)
+        )
+
+    return reaches
+
+
 def baked(schedule: Schedule) -> Match:
-    """The same match with its generated traffic turned into ordinary inputs, which keep their ids."""
+    """The match with the schedule's generated commands as ordinary inputs, which keep their ids.
+
+    Under version 2 those commands are only draws: pass the schedule through `baking.as_played` first.
+    """
     match = schedule.match
     taken = {written.id for written in match.inputs}
     inputs = tuple(

@@ -10,11 +10,12 @@ from operator import attrgetter
 from msgspec.structs import replace
 
 from debugger.model.basics.work import in_slices
+from debugger.model.document.inputs import AgentChange
 from debugger.model.document.match import Match, normalising, phase_spellings
 from debugger.model.engine.commands import FIRST_WRITTEN_SLOT, Command
 from debugger.model.engine.generator import generate_agents, generating_fights
 from debugger.model.engine.planner import chain_curve_reads, fight_reads, same_commands, wave_reads
-from debugger.model.engine.schedule import Schedule, in_order, is_for_flow
+from debugger.model.engine.schedule import Schedule, examines_roots, heard_kinds, in_order, reaches_flow
 
 _AGENTS_PER_SLICE = 200
 
@@ -37,7 +38,22 @@ def scheduling(match: Match, previous: Schedule | None = None) -> Generator[None
     flow, loot = yield from _dealing(match)
     spellings = phase_spellings(match)
     yield
-    return Schedule(match, spellings, sorted(flow + kills, key=in_order), loot, kills, agents)
+    flow += kills + _noticed_agents(match, agents)
+    return Schedule(match, spellings, sorted(flow, key=in_order), loot, kills, agents)
+
+
+def _noticed_agents(match: Match, agents: list[Command]) -> list[Command]:
+    """The deaths that observers hear, and the first command if conditions are examined after it.
+
+    Any other leaves the state as the root before it did, so examining conditions again would find nothing.
+    """
+    kinds = heard_kinds(match)
+    first = agents[:1] if examines_roots(match) else []
+    return first + [
+        command
+        for command in (agents[len(first) :] if kinds else ())
+        if type(change := command.action) is AgentChange and change.state == "Dying" and change.kind in kinds
+    ]
 
 
 def _generating_agents(match: Match) -> Generator[None, None, list[Command]]:
@@ -61,12 +77,13 @@ def _dealing(match: Match) -> Generator[None, None, tuple[list[Command], list[Co
     loot: list[Command] = []
     # Slots count within a tick, so that an edit on one tick leaves all other commands equal.
     used: Counter[int] = Counter()
+    is_for_flow = reaches_flow(match)
     for place, written in enumerate(match.inputs, 1):
         if not written.muted:
             tick = match.tick_of(written)
             command = Command(tick, FIRST_WRITTEN_SLOT + used[tick], written.id, written)
             used[tick] += 1
-            (flow if is_for_flow(match, written) else loot).append(command)
+            (flow if is_for_flow(written) else loot).append(command)
         if place % 1000 == 0:
             yield
     return flow, sorted(loot, key=attrgetter("tick"))

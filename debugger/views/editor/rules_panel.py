@@ -71,7 +71,7 @@ SECTIONS = (
     Section("Pool", "match.loot.pool match.loot.dying_time", "Hosts are shared by all drops."),
     Section(
         "Traffic",
-        "match.seed match.traffic.fights match.traffic.waves",
+        "match.seed match.traffic.version match.traffic.fights match.traffic.waves",
         "Fights need two players or more. Another seed gives another match.",
     ),
     Section("Bookmarks", "notes.loop notes.bookmarks", "M bookmarks the cursor; I and O set the loop."),

@@ -41,10 +41,7 @@ def test_every_field_of_a_match_lies_in_some_section():
             else [prop.path]
         )
 
-    assert uncovered(property_at(Document(Match()), ("match",))) == [
-        ("match", "traffic", "version"),
-        ("match", "inputs"),
-    ]
+    assert uncovered(property_at(Document(Match()), ("match",))) == [("match", "inputs")]
 
 
 @pytest.mark.parametrize(

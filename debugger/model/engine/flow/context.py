@@ -26,6 +26,7 @@ class FlowContext:
         self.stop_at = MAX_FLOW_EVENTS + 1
         self._budget = 0
         self._root_place = 0
+        self._input_key = 0
 
     def emit(self, event: Event) -> int:
         """Record an event whose change to the state is already made, and return its key."""
@@ -48,16 +49,17 @@ class FlowContext:
         self.rules = note_change(self.rules, self.state, tunable, value)
         return ValueSet(self.state.tick, key, cause, tunable.name, old, value)
 
-    def begin_root(self, slot: int) -> None:
+    def begin_root(self, slot: int, input_key: int = 0) -> None:
         """A root is a timer, a registration or an input. Each has its own budget of actions."""
         self.slot = slot
         self._budget = MAX_ACTIONS_PER_CAUSE
         self._root_place = len(self.events)
+        self._input_key = input_key
 
     @property
     def root_key(self) -> int:
-        """The key of the present root's first event."""
-        return self.events[self._root_place].key
+        """The key of the present input, or of the first event of a timer or a registration."""
+        return self._input_key or self.events[self._root_place].key
 
     @property
     def is_spent(self) -> bool:

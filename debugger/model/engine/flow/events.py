@@ -102,7 +102,17 @@ class ObserverRegistered(Event, frozen=True):
 class ObserverHeard(Event, frozen=True):
     kind: ClassVar[Kind] = Kind.OBSERVER
     observer: int
-    outcome: Literal["ran", "delayed", "skipped"]
+    outcome: Literal["ran", "delayed", "skipped", "unlucky"]
+    # If it has a chance: what it rolled, and what that had to be under.
+    roll: float | None = None
+    chance: float | None = None
+
+
+class AgentDied(Event, frozen=True):
+    """The death of an agent whose kind some observer listens for."""
+
+    kind: ClassVar[Kind] = Kind.AGENT_DIED
+    agent_kind: str
 
 
 class LimitReached(Event, frozen=True):

@@ -11,7 +11,8 @@ from debugger.model.engine.commands import NEVER
 from debugger.model.engine.events import Kind, child_key
 from debugger.model.engine.flow.conditions import all_hold
 from debugger.model.engine.flow.context import FlowContext, Perform, run_actions
-from debugger.model.engine.flow.events import ObserverHeard, ObserverRegistered, TimerFired
+from debugger.model.engine.flow.dice import Dice
+from debugger.model.engine.flow.events import AgentDied, ObserverHeard, ObserverRegistered, TimerFired
 from debugger.model.engine.flow.state import FlowState, Timer
 from debugger.model.engine.flow.timers import set_timer
 
@@ -56,6 +57,12 @@ class Observers:
             self._by_path.setdefault(tag_path(observers[place].tag or ""), []).append(place)
         self.scorers = [place for place in order if observers[place].when == "score"]
         self.watchers = [place for place in order if observers[place].when == "condition"]
+        # Those that hear agents die, by the agents' kind.
+        self.by_agent_kind: dict[str, list[int]] = {}
+        for place in order:
+            if (kind := observers[place].kind) is not None:
+                self.by_agent_kind.setdefault(kind, []).append(place)
+        self._dice = Dice(observers, context.rules.seed)
 
     def next_registration(self) -> int:
         """The tick on which the next late observer registers."""
@@ -89,6 +96,15 @@ class Observers:
             if place not in state.spent_observers and score >= (observers[place].count or 0):
                 state.spent_observers[place] = state.tick
                 self._fire(place, cause)
+
+    def notify_death(self, agent_kind: str, cause: int) -> None:
+        context = self._context
+        if agent_kind in self.by_agent_kind:
+            key = context.emit(
+                AgentDied(context.state.tick, child_key(cause, Kind.AGENT_DIED), cause, agent_kind)
+            )
+            for place in filter(self._is_listening, self.by_agent_kind[agent_kind]):
+                self._fire(place, key)
 
     def examine_conditions(self) -> None:
         """After a root: fire the first armed observer that is true, and start over until none is."""
@@ -142,22 +158,33 @@ class Observers:
             return
         observer = context.rules.observers[place]
         key = child_key(cause, Kind.OBSERVER + 64 * (place + MAX_OBSERVERS * repeat))
-        if observer.after > 0:
-            self._delay(place, key, cause, run, tag)
+        heard = ObserverHeard(state.tick, key, cause, place, "ran")
+        delay = observer.after
+        if observer.is_random:
+            rolls = self._dice.roll(place, state)
+            delay += rolls.delay * (observer.random_delay or 0.0)
+            if observer.chance is not None:
+                heard = replace(heard, roll=rolls.chance, chance=observer.chance)
+                if rolls.chance >= observer.chance:
+                    context.emit(replace(heard, outcome="unlucky"))
+                    return
+        if observer.longest_delay > 0:
+            self._delay(heard, delay, cause, run, tag)
         elif may_act(observer, context.rules, state):
-            context.emit(ObserverHeard(state.tick, key, cause, place, "ran"))
-            run_actions(context, self._perform, observer.do, key)
+            run_actions(context, self._perform, observer.do, context.emit(heard))
         else:
-            context.emit(ObserverHeard(state.tick, key, cause, place, "skipped"))
+            context.emit(replace(heard, outcome="skipped"))
 
-    def _delay(self, place: int, key: int, cause: int, run: int | None, tag: str | None) -> None:
+    def _delay(
+        self, heard: ObserverHeard, seconds: float, cause: int, run: int | None, tag: str | None
+    ) -> None:
         context, state = self._context, self._context.state
-        observer = context.rules.observers[place]
+        observer = context.rules.observers[heard.observer]
         owner = state.active.get(run or 0)
         if observer.with_phase and owner is None:
-            context.emit(ObserverHeard(state.tick, key, cause, place, "skipped"))
+            context.emit(replace(heard, outcome="skipped"))
         elif context.spend(cause):
-            context.emit(ObserverHeard(state.tick, key, cause, place, "delayed"))
+            context.emit(replace(heard, outcome="delayed"))
             if observer.with_phase and owner is not None:
                 state.active[owner.run] = replace(owner, delays=(*owner.delays, state.timers_set))
-            set_timer(context, observer.after, key, run, tag, place)
+            set_timer(context, seconds, heard.key, run, tag, heard.observer)

@@ -5,6 +5,7 @@ from typing import assert_never
 
 from debugger.model.basics.limits import MAX_ACTIONS_PER_CAUSE
 from debugger.model.document.inputs import (
+    PLAYER_KIND,
     AgentChange,
     ChangeCounter,
     ClaimLoot,
@@ -17,10 +18,17 @@ from debugger.model.document.inputs import (
     StartPhase,
 )
 from debugger.model.document.match import Match
-from debugger.model.engine.commands import NEVER, TIMER_SLOT, Command
+from debugger.model.engine.commands import (
+    GENERATED_AGENT_SLOT,
+    GENERATED_KILL_SLOT,
+    NEVER,
+    TIMER_SLOT,
+    Command,
+)
 from debugger.model.engine.events import AGENT_STEP, child_key
 from debugger.model.engine.flow.context import FlowContext
 from debugger.model.engine.flow.events import Eliminated, MessageSent
+from debugger.model.engine.flow.fights import Aiming
 from debugger.model.engine.flow.lives import die, respawn
 from debugger.model.engine.flow.messages import VerbMessage, elimination_message
 from debugger.model.engine.flow.observers import Observers
@@ -50,6 +58,8 @@ class FlowStage(Stage[FlowState]):
         self._phases = Phases(context, self._observers, self._perform, schedule.spellings)
         self._scorer = Scorer(context, self._observers)
         self._bus = processor_bus(context, self._tell_observers)
+        fights = match.traffic.fights
+        self._aiming = Aiming(match, fights) if fights and match.traffic.follows_state else None
 
     def next_tick(self) -> int:
         place = self.state.next_command
@@ -58,7 +68,7 @@ class FlowStage(Stage[FlowState]):
 
     def _run_tick(self, tick: int) -> None:
         context, state, commands = self.context, self.state, self._commands
-        state.tick = state.last_activity = tick
+        state.tick = tick
         while state.timer_heap and state.timer_heap[0][0] <= tick and next_due(state) == tick:
             context.begin_root(TIMER_SLOT)
             self._fire(pop_timer(state))
@@ -69,13 +79,27 @@ class FlowStage(Stage[FlowState]):
             self._end_root()
         while state.next_command < len(commands) and (command := commands[state.next_command]).tick == tick:
             state.next_command += 1
-            context.begin_root(command.slot)
-            if type(command.action) is StartPhase:
-                context.spend(command.key)
-            self._perform(command.action, command.key, None)
-            self._end_root()
+            self._run_input(command)
+
+    def _run_input(self, command: Command) -> None:
+        action: Input | None = command.action
+        if self._aiming and command.slot == GENERATED_KILL_SLOT and isinstance(action, Elimination):
+            action = self._aiming.aimed(action, command.key, self.state)
+        if action is None:
+            # A draw that is dropped is no root.
+            return
+        self.context.begin_root(command.slot, command.key)
+        if type(action) is StartPhase:
+            self.context.spend(command.key)
+        if command.slot == GENERATED_AGENT_SLOT:
+            # The loot stage has the generated agents already.
+            self._tell_of_death(action, command.key)
+        else:
+            self._perform(action, command.key, None)
+        self._end_root()
 
     def _end_root(self) -> None:
+        self.state.last_activity = self.state.tick
         if self._observers.watchers:
             self._observers.examine_conditions()
 
@@ -105,6 +129,7 @@ class FlowStage(Stage[FlowState]):
                 context.emit(context.set_value(action.name, action.value, key, cause))
             case SetValue() | AgentChange() | ClaimLoot() | FlagHost():
                 self.passed_on.append(Command(self.state.tick, context.slot, key, action, cause))
+                self._tell_of_death(action, key)
             case _:
                 assert_never(action)
 
@@ -118,6 +143,12 @@ class FlowStage(Stage[FlowState]):
         self._bus.broadcast(elimination_message(kill), key)
         if kill.instigator is not None and kill.instigator != kill.target:
             self._scorer.score(kill.instigator, kill.target, key)
+        if kill.target is not None and self._observers.by_agent_kind:
+            self._observers.notify_death(PLAYER_KIND, key)
+
+    def _tell_of_death(self, action: Input, key: int) -> None:
+        if isinstance(action, AgentChange) and action.state == "Dying":
+            self._observers.notify_death(action.kind, key)
 
     def _tell_observers(self, message: VerbMessage, cause: int) -> None:
         self._observers.notify("message", message.verb, cause)

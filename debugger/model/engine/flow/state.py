@@ -86,6 +86,8 @@ class FlowState(Struct, gc=False):
     dead: dict[str, int | None] = {}
     # Score observers that have fired and condition observers that are not armed, each with the tick it fired.
     spent_observers: dict[int, int] = {}
+    # How often each observer with a chance or a random delay has rolled.
+    rolls: dict[int, int] = {}
     # How many of the late observers have registered.
     registrations: int = 0
 

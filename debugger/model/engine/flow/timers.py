@@ -21,7 +21,8 @@ def set_timer(
         state.timers_set += 1
         context.emit(LimitReached(state.tick, key, cause, "timers"))
         return
-    due = state.tick + length_in_ticks(seconds, context.rules.tick_rate)
+    # A random delay can roll 0.
+    due = state.tick + max(1, length_in_ticks(seconds, context.rules.tick_rate))
     add_timer(state, Timer(due, state.tick, key, run, tag, observer))
     context.emit(TimerSet(state.tick, key, cause, due, tag, observer))
 

@@ -41,6 +41,7 @@ _CHOICE_WORDS: dict[str | int, dict[Any, str]] = {
         "message": "is broadcast",
         "score": "a score reaches",
         "condition": "it turns true that",
+        "agent_death": "dies",
     },
     "sequencing": {"lyra": "lyra: a nested start waits", "simple": "simple: it runs at once"},
     "reason": {None: "for any reason", "cancelled": "as cancelled", "finished": "as finished"},
@@ -76,7 +77,8 @@ def pieces_of(prop: Property, is_item: bool) -> list[Piece]:
 def brief_pieces_of(prop: Property, phases_root: str) -> list[Piece] | None:
     """A shorter form of a row that does not fit, if it has one."""
     if isinstance(prop.value, Observer):
-        return [describe_observer(prop.value, lambda tag: tag.removeprefix(f"{phases_root}."))]
+        sentence = describe_observer(prop.value, lambda tag: tag.removeprefix(f"{phases_root}."))
+        return [f"{prop.value.name}: {sentence}" if prop.value.name else sentence]
     if prop.shape.form != "numbers" or prop.value is None:
         return None
     bare = [replace(part, shape=replace(part.shape, unit="")) for part in parts_of(prop)]
@@ -160,13 +162,23 @@ def _observer(prop: Property) -> list[Piece]:
     conditions = _joined(child_of(prop, "conditions"), _essentials)
     if observer.during:
         conditions += ["and" if conditions else "", child_of(prop, "during"), "is active"]
-    actions = _fill(prop, "wait|after|then" if observer.after else "then") + _actions(child_of(prop, "do"))
-    opening = _fill(prop, "When" if observer.registered is None else "From|registered|on, when")
+    actions = [*_before_acting(prop), "then", *_actions(child_of(prop, "do"))]
+    opening = _fill(prop, "|name") if observer.name else []
+    opening += _fill(prop, "When" if observer.registered is None else "From|registered|on, when")
     if observer.when == "condition":
         return [*opening, child_of(prop, "when"), *conditions, *actions]
     heard = "|tag|" + ("or a tag under it" if observer.match == "partial" else "") + "|when"
-    trigger = "|when||count" if observer.when == "score" else heard + ("||reason" if observer.reason else "")
+    triggers = {"score": "|when||count", "agent_death": "any|kind||when"}
+    trigger = triggers.get(observer.when, heard + ("||reason" if observer.reason else ""))
     return [*opening, *_fill(prop, trigger), *actions, *(["if", *conditions] if conditions else [])]
+
+
+def _before_acting(prop: Property) -> list[Piece]:
+    observer: Observer = prop.value
+    pieces = [] if observer.chance is None else _fill(prop, "with a chance of|chance")
+    if observer.longest_delay:
+        pieces += _fill(prop, "wait|after" + ("|plus up to|random_delay" if observer.random_delay else ""))
+    return pieces
 
 
 def _joined(holder: Property, pieces: Callable[[Property], list[Piece]]) -> list[Piece]:
