@@ -76,9 +76,7 @@ def test_check_loads_no_qt():
 def test_minimize(matchscope, tmp_path):
     out = tmp_path / "out.match.json"
     assert (
-        matchscope(
-            "minimize", sample_path("bug-warmup-race"), "--problem", "conflicting-phases", "--out", out
-        )[0]
+        matchscope("minimize", sample_path("bug-warmup-race"), "--problem", "start-undone", "--out", out)[0]
         == 0
     )
     assert len(load(out).match.inputs) == 2 and matchscope("check", out)[0] == 1

@@ -11,10 +11,11 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from debugger.formats.bundled import sample_path
-from debugger.model.document.inputs import SetValue
+from debugger.model.document.inputs import Elimination, SetValue
 from debugger.model.document.match import with_value_at
 from debugger.model.document.tunables import POOL_TUNABLES
 from debugger.model.engine.engine import Engine, run, schedule_of, snapshot_of, tuned
+from debugger.model.engine.flow.events import AccoladeAwarded, ObserverRegistered
 from debugger.model.engine.loot.events import LootEvent
 from debugger.model.engine.schedule import baked
 from debugger.model.engine.snapshots import deserialise, serialise
@@ -23,7 +24,7 @@ from debugger.model.recording.recorder import simulate
 from debugger.model.recording.recording import Cursor
 from debugger.model.recording.retuning import pool as repooling
 from tests.builders import match, sample
-from tests.strategies import lengths, matches, tags
+from tests.strategies import lengths, matches
 
 ticks = st.integers(0, 80)
 
@@ -85,6 +86,7 @@ def test_every_event_has_its_own_key_and_follows_its_cause(match):
     roots = {
         command.key for part in ("flow", "loot", "agents") for command in getattr(recording.schedule, part)
     }
+    roots |= {event.key for event in recording.flow_events(ObserverRegistered)}
     for event in all_events(recording):
         assert event.key not in seen
         assert event.key in roots if event.cause is None else event.cause in seen
@@ -148,25 +150,6 @@ def test_a_run_given_other_set_inputs_for_the_pool_equals_a_fresh_one(match, edi
         assert_alike(recording, simulate(changed))
 
 
-@given(matches(), st.lists(lengths, min_size=1, max_size=2), st.none() | tags)
-def test_a_run_given_another_limit_equals_a_fresh_one(match, limits, during):
-    match = with_value_at(match, ("chains", "during"), during)
-    recording = simulate(match)
-    for limit in limits:
-        changed = tuned(match, {"ChainTimeLimit": limit})
-        recording, fresh = simulate(changed, recording), simulate(changed)
-        assert_alike(recording, fresh)
-
-
-@given(matches(), st.integers(0, 9), st.lists(lengths, min_size=2, max_size=3), st.none() | tags)
-def test_a_run_whose_limit_is_set_to_another_value_equals_a_fresh_one(match, at, limits, during):
-    match, recording = with_value_at(match, ("chains", "during"), during), None
-    for limit in limits:
-        changed = replace(match, inputs=(SetValue("chaintimelimit", limit, at=at), *match.inputs))
-        recording = simulate(changed, recording)
-    assert_alike(recording, simulate(changed))
-
-
 @given(matches())
 def test_baked_traffic_gives_the_same_result(match):
     assert run(baked(schedule_of(match))) == run(match)
@@ -192,3 +175,41 @@ def test_version_1_of_the_generator_never_changes():
     inputs = baked(schedule_of(match(seed=5, players=["A", "B", "C"], traffic=traffic))).inputs
     assert len(inputs) == 30 + 3 * 66
     assert hashlib.sha256(msgspec.json.encode(inputs)).hexdigest()[:16] == "46528ebe3b7dfa1f"
+
+
+def fighting(match, during):
+    """The match with gaps on both sides of every limit tried, and no observer that hears accolades."""
+    kills = tuple(Elimination("Zed", "Bo", at=at) for at in (1, 1.2, 2, 3.5, 4, 5.8, 6))
+    deaf = tuple(observer for observer in match.observers if observer.tag != "Accolade")
+    return with_value_at(
+        replace(match, inputs=match.inputs + kills, observers=deaf), ("chains", "during"), during
+    )
+
+
+def awards(recording):
+    return [(award.tick, award.message) for award in recording.flow_events(AccoladeAwarded)]
+
+
+@pytest.mark.parametrize("is_set_input", [False, True])
+def test_the_limits_shortcut_equals_a_fresh_run(is_set_input):
+    changed_an_accolade = []
+
+    def with_limit(match, limit, at):
+        if is_set_input:
+            return replace(match, inputs=(SetValue("chaintimelimit", limit, at=at), *match.inputs))
+        return tuned(match, {"ChainTimeLimit": limit})
+
+    @given(
+        matches(), st.permutations([0.1, 0.5, 1, 2]), st.integers(0, 3), st.sampled_from([None, None, "G"])
+    )
+    def compare(match, limits, at, during):
+        match = fighting(match, during)
+        first = recording = simulate(with_limit(match, limits[0], at))
+        for limit in limits[1:3]:
+            recording = simulate(with_limit(match, limit, at), recording)
+            assert recording.flow.origin is first.flow
+        assert_alike(recording, simulate(recording.match))
+        changed_an_accolade.append(awards(recording) != awards(first))
+
+    compare()
+    assert sum(changed_an_accolade) > len(changed_an_accolade) / 2

@@ -13,36 +13,49 @@ from debugger.analysis.checks.problems.finding import CODES, check_code, finding
 from debugger.analysis.checks.problems.problem import Case, Problem
 from debugger.analysis.describe import describe_action
 from debugger.analysis.repro.minimise import Repro, flattening, minimising
+from debugger.analysis.repro.moves import Move, eliminations, hears_eliminations, messages, retimings
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.limits import MAX_SECONDS
 from debugger.model.basics.tags import tag_path
 from debugger.model.basics.ticks import nearest_tick, seconds_at
 from debugger.model.basics.wording import clock, counted
-from debugger.model.basics.work import Work, quietly
+from debugger.model.basics.work import Work, quietly, scaled
 from debugger.model.document.checks import Checks, ExpectAlways, ExpectNever
 from debugger.model.document.document import Document
-from debugger.model.document.inputs import Elimination, EndPhase, Input, StartPhase
+from debugger.model.document.inputs import Elimination, EndPhase, StartPhase
 from debugger.model.document.match import Match
 from debugger.model.document.validation import check_tag
 from debugger.model.engine.flow.events import TimerFired, TimerSet
-from debugger.model.engine.flow.observers import hears
 from debugger.model.recording.recording import Recording
 
 DEFAULT_DEPTH, MAX_DEPTH = 3, 6
 DEFAULT_RUNS, MAX_RUNS = 5_000, 1_000_000
 # A long match's run counts as several, so that a search takes about as long on any match.
 _EVENTS_PER_RUN = 200
-_LONGEST_BURST = 1_000
 _TIMERS_LINED_UP = 2
-_ERRORS = ("conflicting-phases", "stale-timer", "phase-loop", "too-many-timers", "expectation-failed")
+_BY_PLAY = "By play (messages, eliminations and timing)"
+_BY_FORCE = "With phases started or ended by force"
+_NOTHING_TO_TRY = (
+    "Nothing could be tried: the mode waits for no message or elimination, and no phase may be forced."
+)
+_ERRORS = (
+    "conflicting-phases",
+    "start-undone",
+    "ended-twice",
+    "stale-timer",
+    "phase-loop",
+    "too-many-timers",
+    "expectation-failed",
+)
 
 
 class Search(Struct, frozen=True):
     """What the search may add, and what it looks for."""
 
-    # None is every declared or mentioned phase.
+    # The phases that it may start by force, once play alone has shown nothing. None is all of them.
     starts: tuple[str, ...] | None = None
     ends: tuple[str, ...] = ()
+    # Eliminations even where no observer can hear of them.
     eliminations: bool = False
     earliest: float = 0.0
     latest: float | None = None
@@ -50,6 +63,8 @@ class Search(Struct, frozen=True):
     code: str | None = None
     depth: int = DEFAULT_DEPTH
     runs: int = DEFAULT_RUNS
+    # What the mode can really do: messages, eliminations, and its own inputs at other times.
+    play: bool = True
 
 
 class Explored(Struct, frozen=True):
@@ -59,12 +74,6 @@ class Explored(Struct, frozen=True):
     # The match before anything was added, and what it showed.
     start: Case
     known: list[Problem]
-
-
-class _Move(NamedTuple):
-    actions: tuple[Input, ...]
-    # After how many ticks the first timers that it sets fire.
-    waits: tuple[int, ...] = ()
 
 
 class _Node(NamedTuple):
@@ -86,44 +95,80 @@ class _Tally(Struct):
 
 
 def exploring(original: Case, search: Search) -> Work[Explored]:
+    """First with play alone, for up to half of the runs if there is more to try; then by force."""
     check_search(search)
     codes = _ERRORS if search.code is None else (search.code,)
     with_loot = search.code is not None and CODES[search.code].reads_loot
     document = yield from _starting_point(original, search, with_loot)
     root = yield from quietly(running_case(document, with_loot))
     known = yield from finding(root, codes)
-    seen, rate = {problem.identity for problem in known}, document.match.tick_rate
-    moves = yield from _moves(root, search)
-    first = nearest_tick(search.earliest, rate)
-    latest = MAX_SECONDS if search.latest is None else search.latest
-    last = min(root.recording.last_tick, nearest_tick(latest, rate))
-    if first > last:
-        raise InputError(f"no time is left to try between {clock(first, rate)} and {clock(last, rate)}")
-    if not moves:
-        return Explored(
-            None,
-            "Nothing could be tried: the match has no phase, and no other input is allowed.",
-            root,
-            known,
+    hunt = _Hunt(root, search, codes, with_loot, {problem.identity for problem in known})
+    played = yield from _timed(root, _play_moves(root.recording.match, search), search.runs)
+    forced = yield from _timed(root, _forced_moves(root, search), search.runs)
+    passes = [(name, moves) for name, moves in ((_BY_PLAY, played), (_BY_FORCE, forced)) if moves]
+    if not passes:
+        return Explored(None, _NOTHING_TO_TRY, root, known)
+    coverage = [] if played or not search.play else ["The mode waits for no message or elimination."]
+    spent = 0
+    for place, (name, moves) in enumerate(passes):
+        budget = max(1, (search.runs - spent) // (len(passes) - place))
+        tally = _Tally(outcomes={_outcome(root)})
+        repro = yield from scaled(
+            hunt.searching(moves, budget, tally), spent / search.runs, budget / search.runs
         )
-    tally, queue = _Tally(outcomes={_outcome(root)}), deque([_node(root, 0, first)])
-    while queue and tally.spent < search.runs:
-        node = queue.popleft()
-        for tick, match in _trials(node, moves, last):
-            yield min(1.0, tally.spent / search.runs)
-            if tally.spent >= search.runs:
-                break
-            case = yield from _trying(replace(document, match=match), with_loot, tick, tally)
-            found = [problem for problem in (yield from finding(case, codes)) if problem.identity not in seen]
-            if found:
-                repro = yield from minimising(case, found[0])
-                return Explored(repro, f"Found on run {tally.runs:,}.", root, known)
-            if (outcome := _outcome(case)) not in tally.outcomes:
-                tally.outcomes.add(outcome)
-                queue += [_node(case, node.depth + 1, tick)] if node.depth + 1 < search.depth else []
-        else:
-            tally.depth_done = queue[0].depth if queue else search.depth
-    return Explored(None, _coverage(search, moves, tally, clock(first, rate), clock(last, rate)), root, known)
+        if repro is not None:
+            doubt = " Check that the game can really do this." if name == _BY_FORCE else ""
+            return Explored(repro, f"{name}: found on run {tally.runs:,}.{doubt}", root, known)
+        coverage.append(f"{name}: {_coverage(search, moves, tally, *hunt.span)}")
+        spent += tally.spent
+    return Explored(None, " ".join(coverage), root, known)
+
+
+class _Hunt:
+    """A breadth-first search for a problem that is not among those `seen`."""
+
+    def __init__(
+        self,
+        root: Case,
+        search: Search,
+        codes: tuple[str, ...],
+        with_loot: bool,
+        seen: set[tuple[object, ...]],
+    ) -> None:
+        self._root = root
+        self._depth = search.depth
+        self._codes = codes
+        self._with_loot = with_loot
+        self._seen = seen
+        rate = root.recording.match.tick_rate
+        # Nothing can happen in a game before its first phase has begun.
+        opening = next((change.tick for change in root.history.phases), 0)
+        self._first = max(opening, nearest_tick(search.earliest, rate))
+        latest = MAX_SECONDS if search.latest is None else search.latest
+        self._last = min(root.recording.last_tick, nearest_tick(latest, rate))
+        self.span = clock(self._first, rate), clock(self._last, rate)
+        if self._first > self._last:
+            raise InputError(f"no time is left to try between {' and '.join(self.span)}")
+
+    def searching(self, moves: list[Move], budget: int, tally: _Tally) -> Work[Repro | None]:
+        queue = deque([_node(self._root, 0, self._first)])
+        while queue:
+            node = queue.popleft()
+            for tick, match in _trials(node, moves, self._last):
+                yield min(1.0, tally.spent / budget)
+                if tally.spent >= budget:
+                    return None
+                document = replace(self._root.document, match=match)
+                case = yield from _trying(document, self._with_loot, tick, tally)
+                for problem in (yield from finding(case, self._codes)):
+                    if problem.identity not in self._seen:
+                        return (yield from quietly(minimising(case, problem)))
+                if (outcome := _outcome(case)) not in tally.outcomes:
+                    tally.outcomes.add(outcome)
+                    if node.depth + 1 < self._depth:
+                        queue.append(_node(case, node.depth + 1, tick))
+            tally.depth_done = queue[0].depth if queue else self._depth
+        return None
 
 
 def check_search(search: Search) -> None:
@@ -146,38 +191,40 @@ def _starting_point(case: Case, search: Search, with_loot: bool) -> Work[Documen
         for stated in case.document.checks.expectations
         if isinstance(stated, ExpectAlways | ExpectNever) and (with_loot or not reads_pool(stated))
     )
-    hears_kills = any(observer.when in ("message", "score") for observer in match.observers)
-    if search.code in (None, *_ERRORS) and not hears_kills and not invariants:
+    if search.code in (None, *_ERRORS) and not hears_eliminations(match) and not invariants:
         match = replace(match, inputs=tuple(i for i in match.inputs if not isinstance(i, Elimination)))
     return Document(match, checks=Checks(case.document.checks.breakpoints, invariants))
 
 
-def _moves(root: Case, search: Search) -> Work[list[_Move]]:
-    match = root.recording.match
+def _play_moves(match: Match, search: Search) -> list[Move]:
+    kills = search.eliminations or (search.play and hears_eliminations(match))
+    others = [*messages(match), *retimings(match)] if search.play else []
+    return [*others, *(eliminations(match) if kills else ())]
+
+
+def _forced_moves(root: Case, search: Search) -> list[Move]:
     started = {tag_path(change.tag) for change in root.history.phases}
-    starts = root.recording.schedule.spellings.values() if search.starts is None else search.starts
-    moves, spent = [], 0
+    tags = root.recording.schedule.spellings.values() if search.starts is None else search.starts
     # A phase that the match never reaches is the likeliest surprise.
-    for tag in sorted(starts, key=lambda tag: tag_path(tag) in started)[: search.runs]:
-        timers = []
-        if spent < search.runs:
-            alone = Document(replace(match, inputs=(StartPhase(tag, at=0.0),)))
+    starts = sorted(tags, key=lambda tag: tag_path(tag) in started)[: search.runs]
+    return [*(Move((StartPhase(tag),)) for tag in starts), *(Move((EndPhase(tag),)) for tag in search.ends)]
+
+
+def _timed(root: Case, moves: list[Move], budget: int) -> Work[list[Move]]:
+    """The moves, each with the timers that it sets in a match of its own, as far as the budget goes."""
+    timed = []
+    spent = 0
+    for move in moves:
+        if spent < budget:
+            inputs = tuple(replace(action, at=0.0) for action in move.actions)
+            alone = Document(replace(root.recording.match, inputs=inputs))
             recording = (yield from quietly(running_case(alone, False))).recording
-            timers, spent = recording.flow_events(TimerSet), spent + _cost(recording)
-        moves.append(_Move((StartPhase(tag),), tuple(timer.due for timer in timers[:_TIMERS_LINED_UP])))
-    moves += [_Move((EndPhase(tag),)) for tag in search.ends]
-    names = list(dict.fromkeys((*match.players, "Player 1", "Player 2")))
-    kill = Elimination(names[0], names[1])
-    return moves + [_Move((kill,) * size) for size in _bursts(match) if search.eliminations]
-
-
-def _bursts(match: Match) -> list[int]:
-    """One elimination, and as many at once as reach each score or accolade that an observer waits for."""
-    sizes = {1, *(observer.count or 1 for observer in match.observers)}
-    sizes |= {
-        n for n, tag in match.chains.tags.items() if any(hears(o, "message", tag) for o in match.observers)
-    }
-    return sorted(size for size in sizes if size <= _LONGEST_BURST)
+            spent += _cost(recording)
+            move = move._replace(
+                waits=tuple(t.due for t in recording.flow_events(TimerSet)[:_TIMERS_LINED_UP])
+            )
+        timed.append(move)
+    return timed
 
 
 def _node(case: Case, depth: int, earliest: int) -> _Node:
@@ -186,7 +233,7 @@ def _node(case: Case, depth: int, earliest: int) -> _Node:
     return _Node(case.recording.match, depth, earliest, sorted({earliest, *dues, *changes}), dues)
 
 
-def _trials(node: _Node, moves: list[_Move], last: int) -> Iterator[tuple[int, Match]]:
+def _trials(node: _Node, moves: list[Move], last: int) -> Iterator[tuple[int, Match]]:
     """Between landmarks, then on and beside each, then so that a new timer fires on or beside another."""
     marks = [*(tick for tick in node.landmarks if tick < last), last]
     between = [(earlier + later) // 2 for earlier, later in pairwise(marks)]
@@ -206,9 +253,12 @@ def _trials(node: _Node, moves: list[_Move], last: int) -> Iterator[tuple[int, M
     taken = {match.tick_of(written) for written in match.inputs}
     for tick, move in (pair for pairs in timings for pair in pairs if node.earliest <= pair[0] <= last):
         added = tuple(replace(action, at=seconds_at(tick, match.tick_rate)) for action in move.actions)
-        yield tick, replace(match, inputs=match.inputs + added)
-        if tick in taken:
-            yield tick, replace(match, inputs=added + match.inputs)
+        kept = tuple(written for written in match.inputs if written.id != move.replaces)
+        if move.replaces and len(kept) == len(match.inputs):
+            continue
+        yield tick, replace(match, inputs=kept + added)
+        if tick in taken and kept and tick > match.tick_of(kept[0]):
+            yield tick, replace(match, inputs=(kept[0], *added, *kept[1:]))
 
 
 def _trying(document: Document, with_loot: bool, tick: int, tally: _Tally) -> Work[Case]:
@@ -235,10 +285,11 @@ def _outcome(case: Case) -> int:
     """Runs with the same sequence of phase changes and timers are searched on from only once."""
     changes = [(change.tag, change.what) for change in case.history.phases]
     timers = [(timer.observer, timer.tag, timer.outlived) for timer in case.recording.flow_events(TimerFired)]
-    return hash((*changes, *timers, *case.recording.flow.final.spent_observers))
+    final = case.recording.flow.final
+    return hash((*changes, *timers, *final.spent_observers, *final.counters.items()))
 
 
-def _coverage(search: Search, moves: list[_Move], tally: _Tally, first: str, last: str) -> str:
+def _coverage(search: Search, moves: list[Move], tally: _Tally, first: str, last: str) -> str:
     tried = (
         f"{counted(tally.runs, 'run')} tried {counted(len(moves), 'allowed input')} at "
         f"{counted(len(tally.ticks), 'tick')} from {first} to {last}: on, beside and between timers and "

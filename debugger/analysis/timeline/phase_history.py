@@ -10,7 +10,14 @@ from msgspec import Struct
 
 from debugger.model.basics.tags import TagPath, leaf_of, lineage, tag_path
 from debugger.model.engine.flow.cancellation import verdict
-from debugger.model.engine.flow.events import PhaseBegan, PhaseChecked, PhaseEnded, Ruling, StartRequested
+from debugger.model.engine.flow.events import (
+    PhaseBegan,
+    PhaseChecked,
+    PhaseEnded,
+    PhaseEndedAgain,
+    Ruling,
+    StartRequested,
+)
 from debugger.model.engine.flow.state import ActivePhase
 from debugger.model.recording.recording import Moment, Recording
 
@@ -42,6 +49,7 @@ class PhaseHistory:
         self.rows: list[list[Band]] = []
         self.instants: list[tuple[int, Band]] = []
         self.instant_runs: set[int] = set()
+        self.ended_twice = {end.run for end in recording.flow_events(PhaseEndedAgain)}
         self._events = recording.flow.events
         self._starts: list[int] = []
         self._checks: dict[int | None, list[int]] = {}

@@ -11,6 +11,7 @@ from debugger.cli.common import FileArgument, MatchOption, RulesOption, import_o
 from debugger.cli.output import check_out, with_progress
 from debugger.cli.repros import OutOption, hand_over
 from debugger.cli.sources import blaming, one_match
+from debugger.model.basics.errors import InputError
 from debugger.model.basics.work import finish
 
 
@@ -22,12 +23,15 @@ def command(
     ] = None,
     starts: Annotated[
         list[str] | None,
-        typer.Option("--start", metavar="TAG", help="Allow only these phases to be started."),
+        typer.Option("--start", metavar="TAG", help="Force only these phases to start."),
     ] = None,
     ends: Annotated[
         list[str] | None, typer.Option("--end", metavar="TAG", help="Also allow this phase to be ended.")
     ] = None,
-    eliminations: Annotated[bool, typer.Option("--eliminations", help="Also allow eliminations.")] = False,
+    eliminations: Annotated[
+        bool, typer.Option("--eliminations", help="Allow eliminations even if no rule hears them.")
+    ] = False,
+    play_only: Annotated[bool, typer.Option("--play-only", help="Start no phase by force.")] = False,
     earliest: Annotated[
         float, typer.Option("--from", metavar="SECONDS", help="Add nothing before this.")
     ] = 0.0,
@@ -42,8 +46,10 @@ def command(
     number: MatchOption = None,
 ) -> None:
     """Keep the rules and add inputs until an error appears; fail if one does."""
+    if play_only and (starts or ends):
+        raise InputError("--play-only forces no phase, so it cannot go with --start or --end")
     search = Search(
-        tuple(starts) if starts else None,
+        () if play_only else tuple(starts) if starts else None,
         tuple(ends or ()),
         eliminations,
         earliest,

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QLineEdit
 from debugger.analysis.timeline.lanes import Lanes
 from debugger.model.basics.wording import number
 from debugger.views.chains.gestures import InteractiveTimeline
+from debugger.views.chains.screen import ScreenStrip
 from debugger.views.kit.panel import Panel
 from debugger.views.kit.widgets import column, flat_button, flat_choice
 from debugger.views.shell import Shell
@@ -30,7 +31,8 @@ class ChainsPanel(Panel):
             "follow", lambda: shell.actions.trigger("view.follow"), hint, checkable=True
         )
         self.header_widgets = [self.filter, self.order, self.follow]
-        self.setLayout(column(self.timeline))
+        self.player_screen = ScreenStrip(workspace)
+        self.setLayout(column(self.timeline, self.player_screen))
         self.setContentsMargins(3, 0, 3, 5)
         self.refresh_on(workspace.baseline_changed, workspace.cursor_changed)
         workspace.recording_changed.connect(self._on_recording)
@@ -50,6 +52,7 @@ class ChainsPanel(Panel):
             else "No eliminations yet. Right-click here to add one, or open a kill feed. "
             "A Lyra log holds them only after GameplayMessageSubsystem.LogMessages 1."
         )
+        self.player_screen.refresh()
         timeline.show_players(self._players())
         if workspace.focus.player != self._revealed:
             self._revealed = workspace.focus.player

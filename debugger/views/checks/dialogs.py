@@ -32,11 +32,15 @@ class Allowed(Struct, frozen=True):
     end: Annotated[bool, about("End", "The search may end this phase.")] = False
 
 
-class SearchChoices(Struct, frozen=True):
+class SearchChoices(Struct, frozen=True, kw_only=True):
     """A search as the user chooses it, with a row for each phase."""
 
-    phases: Annotated[dict[str, Allowed], about("Phases", "What the search may add.", is_fixed=True)]
-    eliminations: Annotated[bool, about("Eliminations", "The search may add eliminations.")] = False
+    play: Annotated[
+        bool, about("Play", "First try messages, eliminations and other timings of the inputs.")
+    ] = True
+    phases: Annotated[
+        dict[str, Allowed], about("Then by force", "What it may do if play shows nothing.", is_fixed=True)
+    ]
     earliest: Annotated[Seconds, about("From", "Add nothing before this.")] = 0.0
     latest: Annotated[Seconds | None, about("To", "Add nothing after this.", absent="the end")] = None
     code: Annotated[
@@ -51,12 +55,12 @@ class SearchChoices(Struct, frozen=True):
         """The search, or an InputError if it may add nothing."""
         starts = tuple(tag for tag, allowed in self.phases.items() if allowed.start)
         ends = tuple(tag for tag, allowed in self.phases.items() if allowed.end)
-        if not (starts or ends or self.eliminations):
+        if not (starts or ends or self.play):
             raise InputError("allow at least one input")
         if self.code == "log-disagrees":
             raise InputError("a search leaves the log out, so it cannot find log-disagrees")
         return Search(
-            starts, ends, self.eliminations, self.earliest, self.latest, self.code, self.depth, self.runs
+            starts, ends, False, self.earliest, self.latest, self.code, self.depth, self.runs, self.play
         )
 
 
@@ -79,7 +83,7 @@ def ask_expectation(shell: Shell, old: Expectation | None, commit: Callable[[Exp
 def ask_search(shell: Shell, explore: Callable[[Search], None]) -> None:
     """Ask which inputs a search may add, and when."""
     phases = dict.fromkeys(shell.workspace.recording.schedule.spellings.values(), Allowed())
-    draft = Draft(shell.workspace.document, SearchChoices, "Search", SearchChoices(phases))
+    draft = Draft(shell.workspace.document, SearchChoices, "Search", SearchChoices(phases=phases))
 
     def commit(choices: SearchChoices) -> None:
         explore(choices.search())

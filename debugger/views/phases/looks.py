@@ -49,6 +49,7 @@ class Looks:
             tag_path(c.tag) for s in recent for c in history.checks_of(s, moment) if c.verdict != "cancelled"
         }
         begun = {phase.run for phase in active}
+        self._waiting = {tag_path(start.tag) for start in moment.flow.waiting.values()}
         # Only inside a tick can a start be under way.
         inside = moment.cursor.event is not None
         self._starting = [s.tag for s in starts if inside and s.key not in begun and not self._has_ended(s)]
@@ -60,12 +61,16 @@ class Looks:
             return self._running(tag, self._runs[path])
         if any(tag_path(starting) == path for starting in self._starting):
             return PhaseLook(Blend(0, 1, 1, 0), "play", "starting")
+        if path in self._waiting:
+            return PhaseLook(Blend(0, lit, 1, 0), "clock", "start waiting", is_warning=True)
         ended = self._history.last_end(tag, self._moment)
         if ended is None or (lit and not self._glow(ended.tick)):
             return PhaseLook(Blend(lit=lit), "ring", "through a child" if lit and node.is_phase else "")
         when = "at once" if ended.run in self._history.instant_runs else short_clock(ended.tick / self._rate)
         cancelled = ended.reason == "cancelled"
         blend = Blend(0, lit, self._glow(ended.tick), float(cancelled))
+        if ended.run in self._history.ended_twice:
+            return PhaseLook(blend, "warning", f"ended twice {when}", is_warning=True)
         return PhaseLook(blend, "cross" if cancelled else "check", f"{ended.reason} {when}")
 
     def _running(self, tag: str, runs: list[int]) -> PhaseLook:
@@ -75,6 +80,8 @@ class Looks:
             status = f"kept · {status}"
         if len(runs) > 1:
             status = f"{len(runs)} runs · {status}"
+        if tag_path(tag) in self._waiting:
+            status = f"restart waiting · {status}"
         clashes = any(conflict(tag, other.tag) for other in self._active[:_MOST_RUNS_COMPARED])
         return PhaseLook(
             Blend(1, 1, glow, 0), "dot", f"conflict · {short_clock(age)}" if clashes else status, clashes

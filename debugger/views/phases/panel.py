@@ -3,12 +3,13 @@
 from PySide6.QtGui import QResizeEvent
 
 from debugger.analysis.describe import short_tag
-from debugger.analysis.systems.phases import STAYS_ACTIVE, check_wording
+from debugger.analysis.systems.phases import STAYS_ACTIVE, asker_of, check_wording
 from debugger.analysis.systems.registry import describe
 from debugger.analysis.timeline.phase_history import PhaseHistory, preview_start
 from debugger.analysis.timeline.subjects import EventSubject
 from debugger.model.engine.events import Event
-from debugger.model.engine.flow.events import Ruling, StartRequested
+from debugger.model.engine.flow.events import Ruling, StartRequested, StartWaits
+from debugger.model.recording.recording import Recording
 from debugger.views.kit.panel import Panel
 from debugger.views.kit.rows import ROW_HEIGHT, Cell, Column, RowView
 from debugger.views.kit.theme import current_theme
@@ -17,6 +18,12 @@ from debugger.views.phases.tree import PhaseTree
 from debugger.views.shell import Shell
 
 Line = tuple[Cell, Event | None]
+
+
+def _origin(recording: Recording, cause: Event | None) -> str:
+    if isinstance(cause, StartWaits):
+        return f"{asker_of(recording, cause)} asked; it waited"
+    return "from an input" if cause is None else describe(recording, cause)
 
 
 class PhasesPanel(Panel):
@@ -38,7 +45,8 @@ class PhasesPanel(Panel):
         self.refresh_on(self.tree.hover_changed)
 
     def refresh(self) -> None:
-        self.set_caption(f"rule: {self._workspace.recording.match.phases.rule}")
+        rules = self._workspace.recording.match.phases
+        self.set_caption(f"rule: {rules.rule}{', simple order' * (rules.sequencing == 'simple')}")
         self.tree.refresh()
         lines = self._starts() if self.tree.hovered is None else self._preview(self.tree.hovered)
         if len(lines) * ROW_HEIGHT > self.checks.height():
@@ -62,13 +70,19 @@ class PhasesPanel(Panel):
         is_elsewhere = isinstance(selected, StartRequested) and selected not in starts
         for start in [selected] if is_elsewhere and isinstance(selected, StartRequested) else starts:
             cause = recording.cause_of(start)
-            origin = f"tick {start.tick:,} · {describe(recording, cause) if cause else 'from an input'}"
+            origin = f"tick {start.tick:,} · {_origin(recording, cause)}"
             lines += [(self._title(start.tag), start), (Cell(origin, muted, face="small"), cause)]
             checks = history.checks_of(start, None if is_elsewhere else moment)
             for check in checks:
                 lines += [(cell, check) for cell in self._check(check.tag, start.tag, check.verdict)]
             if not history.checks_of(start):
                 lines.append((Cell("No phase was active to check.", muted), None))
+        for waiting in moment.flow.waiting.values():
+            asked = recording.find(waiting.key, moment.flow.tick)
+            lines += [
+                (self._title(waiting.tag), asked),
+                (Cell("waiting for the start under way", muted, face="small"), asked),
+            ]
         return lines
 
     def _preview(self, tag: str) -> list[Line]:

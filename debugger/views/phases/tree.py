@@ -150,6 +150,8 @@ class PhaseTree(QAbstractScrollArea):
         accent = theme.orange if look.is_warning else theme.green
         fill = mix(theme.red, mix(accent, theme.raised, (0.2 + 0.1 * glow) * active), heat)
         border = QPen(faded(accent, max(active, lit * glow))) if active or (lit and glow) else NO_PEN
+        if look.glyph == "clock":
+            border = QPen(accent, 1, Qt.PenStyle.DashLine)
         if doomed or (struck and glow):
             border = QPen(faded(theme.red, 1 if doomed else glow * struck), 1, Qt.PenStyle.DashLine)
         if glow and active:
@@ -163,7 +165,7 @@ class PhaseTree(QAbstractScrollArea):
             if look.glyph == "cross"
             else theme.muted
         )
-        tone = accent if look.glyph in ("dot", "play") else tone
+        tone = accent if look.glyph in ("dot", "play") or look.is_warning else tone
         status = look.status if doomed is None else "would be cancelled" if doomed else "would stay"
         y, left = box.center().y(), box.left() + 26
         draw_glyph(painter, look.glyph, box.left() + 13, y, tone, 11)

@@ -231,7 +231,7 @@ def test_the_peers_result_lands_in_problems_until_the_match_changes(window, desk
     assert window.shell.docks.show_panel("problems").code.text().startswith("peers-agree")
     window.shell.tuning.tune({"PoolMinimum": 3})
     window.settle()
-    assert [problem.code for problem in desk.checking.problems] == ["conflicting-phases"]
+    assert [problem.code for problem in desk.checking.problems] == ["start-undone"]
 
 
 def test_keys_walk_problems_and_their_repeats(qtbot, window, desk):

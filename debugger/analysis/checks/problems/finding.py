@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from debugger.analysis.checks.expectations import judge
 from debugger.analysis.checks.happenings import tracing
-from debugger.analysis.checks.problems import chains, loot, phases, stated, tags, timers
+from debugger.analysis.checks.problems import chains, loot, order, phases, stated, tags, timers
 from debugger.analysis.checks.problems.problem import SEVERITIES, Case, Finder, Problem
 from debugger.model.basics.errors import InputError, suggestion
 from debugger.model.basics.work import Work
@@ -23,12 +23,15 @@ class Code(NamedTuple):
 
 CODES = {
     "conflicting-phases": Code(phases.conflicts),
+    "start-undone": Code(order.undone_starts),
+    "ended-twice": Code(order.double_ends),
     "stale-timer": Code(timers.stale_timers),
     "phase-loop": Code(timers.limits),
     "too-many-timers": Code(timers.limits),
     "log-disagrees": Code(stated.log_disagreements),
     "expectation-failed": Code(stated.failed_expectations, True),
     "peers-desync": Code(stated.unsorted_peers, True),
+    "callback-too-early": Code(order.early_callbacks),
     "running-twice": Code(phases.repeated_starts),
     "rule-dependent": Code(phases.repeated_starts),
     "undeclared-tag": Code(tags.undeclared_tags),

@@ -5,13 +5,14 @@ from itertools import groupby, islice
 from operator import attrgetter
 
 from debugger.analysis.checks.happenings import PhaseChange
+from debugger.analysis.checks.problems.order import only_on_finish, reaction_behind
 from debugger.analysis.checks.problems.problem import Case, Findings, Problem
 from debugger.analysis.describe import short_tag
 from debugger.model.basics.tags import TagPath, leaf_of, lineage, same_tag, tag_path
 from debugger.model.basics.wording import clock
 from debugger.model.engine.flow.cancellation import cancels, conflict
-from debugger.model.engine.flow.events import ObserverHeard
-from debugger.model.recording.recording import Cursor
+from debugger.model.engine.flow.events import PhaseBegan
+from debugger.model.recording.recording import Cursor, Recording
 
 # Of the phases that one start conflicts with; thousands can be active under some rules.
 _MOST_RIVALS = 3
@@ -47,14 +48,14 @@ def _conflict(case: Case, earlier: PhaseChange, later: PhaseChange, raced: bool)
     where = "In the log, " * case.history.phases_logged
     if raced:
         cause = f"{old} was started from inside {new}'s own start, so neither was tested against the other."
-        fix = _race_fix(case, earlier, new)
+        fix = _race_fix(case.recording, earlier, later)
     elif cancels(rule, earlier.tag, later.tag):
         cause = f"{old} survived the start of {new}, which should cancel it."
         cause += " The panels replay the rule, not the log." * case.history.phases_logged
         fix = f"Let {old} be cancelled (bCanBeCanceled on its ability), or end it before {new} starts."
     else:
         cause = f"The {rule} rule does not cancel {old} when {new} starts."
-        fix = f"End {old} before {new} starts, or put both tags under one parent."
+        fix = f"End {old} before {new} starts."
     return Problem(
         "conflicting-phases",
         "error",
@@ -67,18 +68,16 @@ def _conflict(case: Case, earlier: PhaseChange, later: PhaseChange, raced: bool)
     )
 
 
-def _race_fix(case: Case, inner: PhaseChange, outer: str) -> str:
-    began = None if inner.event is None else case.recording.find(inner.event)
-    causes = () if began is None else case.recording.causes(began)
-    heard = next((cause for cause in causes if isinstance(cause, ObserverHeard)), None)
-    who = (
-        f"the code that starts {short_tag(case.recording, inner.tag)}"
-        if heard is None
-        else f"observer {heard.observer + 1}"
-    )
-    return (
-        f"Make {who} act only when the phase before it finished, not when {outer} cancels it "
-        "(reason: finished). This needs game code, as the engine's observers are not told the reason."
+def _race_fix(recording: Recording, inner: PhaseChange, outer: PhaseChange) -> str:
+    began, outer_began = (None if run.event is None else recording.find(run.event) for run in (inner, outer))
+    behind = None
+    if began is not None and isinstance(outer_began, PhaseBegan):
+        behind = reaction_behind(recording, began, outer_began.run)
+    reaction, ended = behind or (None, "")
+    return only_on_finish(
+        reaction,
+        short_tag(recording, ended) if ended else "the phase before",
+        short_tag(recording, outer.tag),
     )
 
 

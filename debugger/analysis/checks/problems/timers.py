@@ -48,8 +48,8 @@ def _stale_timer(recording: Recording, fired: TimerFired, victim: PhaseEnded) ->
         f"Observer {number} set a world timer when {owner} started at "
         f"{clock(fired.set_at, recording.match.tick_rate)}. That run has ended, "
         f"but the timer still fires and cancels {victim.tag}.",
-        f"Make it {owner}'s own duration, which dies with the run, or let observer {number} act only during "
-        f"{owner}. Either needs game code, such as clearing the timer when the phase ends.",
+        f"Make observer {number}'s delay die with {owner} (With phase). In the game, run the timer in the "
+        "phase's own ability, or clear it when the phase ends.",
         f"The timer dies with {owner}, and {victim.tag} stays active.",
     )
 

@@ -1,0 +1,77 @@
+"""The problems that come from the engine's order, and whether searches find and keep them."""
+
+import pytest
+from msgspec.structs import replace
+
+from debugger.analysis.repro.explore import Search, exploring
+from debugger.analysis.repro.minimise import minimising
+from debugger.model.basics.work import finish
+from debugger.model.document.inputs import Elimination, SendMessage, StartPhase
+from tests.builders import document, start, starting
+from tests.qa_builders import case_of, codes, known, problems, with_inputs
+
+CODES = ["start-undone", "ended-twice", "callback-too-early"]
+
+
+def explored(opened, **search):
+    return finish(exploring(case_of(opened), Search(**search)))
+
+
+@pytest.mark.parametrize("code", CODES)
+def test_each_is_found_and_kept_by_minimising(code):
+    opened = known(f"format-2/{code}")
+    noisy = with_inputs(opened, [*opened.match.inputs, Elimination("A", "B", at=2.0)])
+    [problem] = problems(noisy, code)
+    assert finish(minimising(case_of(noisy), problem)).document.match.inputs == opened.match.inputs
+
+
+def test_a_phase_that_its_own_start_observer_replaces_is_not_undone():
+    assert "start-undone" not in codes(known("format-2/depth-first"))
+
+
+def test_a_callback_can_undo_a_start():
+    warmup = {**start(0, "G.Warmup"), "on_ended": starting("G.Playing")}
+    [undone] = problems(document(warmup, start(1, "G.Post"), format=2), "start-undone")
+    assert "Move Warmup's PhaseEnded actions" in undone.fix
+
+
+def test_explore_finds_an_undone_start_by_force_and_says_so():
+    result = explored(known("format-2/start-undone", slice(1)))
+    assert result.repro.problem.code == "start-undone" and "by force" in result.coverage
+    assert explored(known("format-2/start-undone", slice(1)), starts=()).repro is None
+
+
+def test_explore_finds_a_second_end_by_play_alone():
+    playing = {**start(0, "G.Playing"), "on_ended": starting("G.Post")}
+    forfeit = {"when": "message", "tag": "Forfeit", "do": {"type": "end_phase", "tag": "G.Playing"}}
+    result = explored(document(playing, observers=[forfeit], duration=20, format=2))
+    assert result.repro.problem.code == "ended-twice" and result.coverage.startswith("By play")
+    assert [type(written) for written in result.repro.document.match.inputs] == [StartPhase, SendMessage]
+
+
+def test_explore_tries_the_matchs_own_inputs_at_other_times():
+    opened = known("format-2/start-undone")
+    warmup, post = opened.match.inputs
+    result = explored(with_inputs(opened, [warmup, replace(post, at=15.0)]), starts=())
+    assert result.repro.problem.code == "start-undone"
+
+
+def test_explore_wipes_out_a_team():
+    wiped = {"when": "condition", "if": [{"type": "compare", "left": "Alive.B", "op": "==", "right": 0}]}
+    opened = document(
+        {**start(0, "G.Round"), "on_ended": starting("G.Over")},
+        observers=[{**wiped, "do": {"type": "end_phase", "tag": "G.Round"}}],
+        players=["Ada", "Bo", "Cy"],
+        scoring={"teams": {"A": ["Ada"], "B": ["Bo", "Cy"]}},
+        lives={"respawn_after": None},
+        format=2,
+    )
+    repro = explored(opened, starts=(), depth=1).repro
+    assert [written.target for written in repro.document.match.inputs[1:]] == ["Bo", "Cy"]
+
+
+def test_explore_adds_nothing_before_the_first_phase():
+    opened = document(
+        start(5, "G.Warmup"), phases={"tags": [{"tag": "G.Warmup"}, {"tag": "G.Play"}]}, format=2
+    )
+    assert "from 00:05.000" in explored(opened, depth=1).coverage
