@@ -50,7 +50,7 @@ def test_a_nested_start_is_a_conflict_and_no_disagreement(tmp_path):
 
 def test_a_phase_that_cannot_be_cancelled_agrees(tmp_path):
     document = logged(tmp_path, begin(1, "A"), begin(2, "B"), ending(2, "A"), kill(5))
-    assert (found_in(document), verdicts(document)) == ([], ["agrees", "agrees"])
+    assert (found_in(document), verdicts(document)) == ([], ["agrees"] * 3)
 
 
 @pytest.mark.parametrize(

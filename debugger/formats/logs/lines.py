@@ -1,22 +1,24 @@
 """What one line of an Unreal log says."""
 
 import re
-from datetime import datetime, timedelta
 from typing import Literal
 
 from msgspec import Struct
 
 from debugger.model.basics.limits import MAX_NAME_LENGTH
 from debugger.model.basics.tags import tag_fault
+from debugger.model.document.observed import MarkKind
 
-_DATED = re.compile(r"\[(\d{4})\.(\d\d)\.(\d\d)-(\d\d)\.(\d\d)\.(\d\d):(\d{3})\](?:\[ *(\d{1,9})\])?")
-_COUNTED = re.compile(r"\[ *(\d{1,9})[.,](\d{1,3})\]\[ *(\d{1,9})\]")
-_PREFIX_REACH = 120
+UNREAL_LINE = re.compile(
+    r"^[ \t]*(?:\[[\d.:\- ]{4,30}\]\[[ \d]+\]|Log[A-Z]\w*: |Log file open)"
+    r"|(?i:\b(?:Beginning|Ended) (?:Game )?Phase:? ?'|BroadcastMessage\(|Bringing World )",
+    re.M,
+)
 # Forks rename the category, so only the message is matched.
 _PHASE = re.compile(r"\b(Beginning|Ending|Ended)\s+(?:Game\s+)?Phase:?\s*['‘](?:([^'’]*)['’])?", re.I)
 _WORLD_UP = re.compile(r"Bringing World (\S+) up for play(?: \(max tick rate (\d{1,4})\))?", re.I)
 _WORLD_DOWN = re.compile(r"BeginTearingDown for (\S+)", re.I)
-_ENGINE = re.compile(r"(?<!Compatible )Engine Version: *(\d{1,3})\.(\d{1,3})", re.I)
+_ENGINE = re.compile(r"(?<!Compatible )Engine Version: *((\d{1,3})\.(\d{1,3})\S{0,200})", re.I)
 _BROADCAST = re.compile(r"BroadcastMessage\((?:(.{0,1000}?), ([^\s,()]{1,1000}), (\(.*))?", re.I)
 # The three spellings of an object reference differ only in where their quotes are.
 _OBJECT = {name: re.compile(rf"[(,]{name}=([^,()]*)", re.I) for name in ("Instigator", "Target")}
@@ -29,15 +31,25 @@ _MAGNITUDE = re.compile(r"[(,]Magnitude=(\d{1,9})(?:\.0*)?[,)]", re.I)
 _ELIMINATION = re.compile(r"(?:^|\.)Elimination\.Message$", re.I)
 _ACCOLADE = re.compile(r"Accolade|EliminationChain|EliminationStreak", re.I)
 
+_BUILD = re.compile(r"LogInit: (?:Display: )?Build: *(\S.{0,200})")
+_EXPERIENCE = re.compile(r"Identified experience (?:\w+:)?(\S{1,200})")
+_EXIT = re.compile(r"LogExit: Exiting\.|Log file closed")
+_JOIN = re.compile(r"(\w{1,100}): Join succeeded: *(.*)")
+_PRINT = re.compile(r"(LogBlueprintUserMessages): (?:Display: |Verbose: )?(.*)")
+_COMPLAINT = re.compile(r"(?:^|[\]\s])(?:(\w{1,100}): )?(Warning|Error|Fatal):(.*)")
+_ENSURE = re.compile(r"=== Handled ensure: ===|Ensure condition failed: ")
+_CRASH = re.compile(r"=== Critical error: ===|(?:appError called: )?(?:Assertion failed:|Fatal error[:!])")
+_BARE_CRASH = re.compile(
+    r"(?:\[[^]]{1,30}\]){0,2}((?:Assertion failed:|Fatal error[:!]|Unhandled Exception:).*)"
+)
+
 # A line that holds none of these, in lower case, says nothing that is imported.
-KEYWORDS = (b"phase", b"broadcastmessage(", b"bringing world ", b"begintearingdown ", b"engine version:")
-
-
-class Stamp(Struct, frozen=True, gc=False):
-    milliseconds: int
-    # The frame modulo 1000: it tells one frame from the next, and is no clock.
-    frame: int | None
-    is_date: bool
+KEYWORDS = (
+    *(b"phase", b"broadcastmessage(", b"bringing world ", b"begintearingdown ", b"engine version:"),
+    *(b"warning:", b"error", b"fatal:", b"assertion failed:", b"unhandled exception:"),
+    *(b"join succeeded:", b"logblueprintusermessages:", b"identified experience "),
+    *(b" build: ", b"logexit: exiting", b"log file closed"),
+)
 
 
 class PhaseLine(Struct, frozen=True, gc=False):
@@ -70,6 +82,27 @@ class WorldDown(Struct, frozen=True):
 class EngineVersion(Struct, frozen=True):
     major: int
     minor: int
+    written: str = ""
+
+
+class Build(Struct, frozen=True):
+    name: str
+
+
+class Experience(Struct, frozen=True):
+    name: str
+
+
+class Exit(Struct, frozen=True):
+    """The game closed its log."""
+
+
+class Notice(Struct, frozen=True, gc=False):
+    """A line that becomes a mark, or part of one."""
+
+    kind: MarkKind
+    category: str
+    text: str
 
 
 class OtherMessage(Struct, frozen=True):
@@ -82,21 +115,8 @@ class Garbled(Struct, frozen=True):
     cause: str
 
 
-Meaning = PhaseLine | Message | WorldUp | WorldDown | EngineVersion | OtherMessage | Garbled
-
-
-def stamp_of(text: str) -> Stamp | None:
-    if found := _DATED.search(text, 0, _PREFIX_REACH):
-        year, month, day, hour, minute, second, milliseconds = map(int, found.groups()[:7])
-        try:
-            since = datetime(year, month, day, hour, minute, second) - datetime.min
-        except ValueError:
-            return None
-        frame = None if found[8] is None else int(found[8])
-        return Stamp(since // timedelta(milliseconds=1) + milliseconds, frame, True)
-    if found := _COUNTED.search(text, 0, _PREFIX_REACH):
-        return Stamp(int(found[1]) * 1000 + int(found[2].ljust(3, "0")), int(found[3]), False)
-    return None
+Fact = EngineVersion | Build | Experience | Exit
+Meaning = PhaseLine | Message | WorldUp | WorldDown | Fact | Notice | OtherMessage | Garbled
 
 
 def meaning_of(text: str, accolade_tags: frozenset[str] = frozenset()) -> Meaning | None:
@@ -111,8 +131,37 @@ def meaning_of(text: str, accolade_tags: frozenset[str] = frozenset()) -> Meanin
     if found := _WORLD_DOWN.search(text):
         return WorldDown(found[1])
     if found := _ENGINE.search(text):
-        return EngineVersion(int(found[1]), int(found[2]))
+        return EngineVersion(int(found[2]), int(found[3]), found[1])
+    if notice := _notice(text):
+        return notice
+    if found := _EXPERIENCE.search(text):
+        return Experience(found[1])
+    if found := _BUILD.search(text):
+        return Build(found[1].strip())
+    return Exit() if _EXIT.search(text) else None
+
+
+def _notice(text: str) -> Notice | None:
+    complaint = _COMPLAINT.search(text)
+    # The verbosity follows the category. Later in a line, `Error:` is only part of a message.
+    if complaint and ": " not in text[: complaint.start() + 1]:
+        message = complaint[3].strip()
+        return Notice(_kind_of(complaint[2], message), complaint[1] or "", message)
+    if found := _PRINT.search(text):
+        return Notice("print", found[1], found[2].strip())
+    if found := _JOIN.search(text):
+        return Notice("join", found[1], found[2].strip())
+    if found := _BARE_CRASH.match(text):
+        return Notice("crash", "", found[1].strip())
     return None
+
+
+def _kind_of(verbosity: str, message: str) -> MarkKind:
+    if verbosity == "Warning":
+        return "warning"
+    if _ENSURE.match(message):
+        return "ensure"
+    return "crash" if verbosity == "Fatal" or _CRASH.match(message) else "error"
 
 
 def _phase(verb: str, tag: str | None) -> PhaseLine | Garbled:

@@ -27,6 +27,8 @@ class Run:
     cancelled_by: list[Run] = field(default_factory=list)
     ended: Entry | None = None
     was_cancelled: bool = False
+    ended_again: Entry | None = None
+    ended_again_by: Run | None = None
     # As a start: the phase that it cancelled last, and what was done from inside its cancellations.
     cancelling: str | None = None
     nested: list[tuple[str, Run | Entry]] = field(default_factory=list)
@@ -41,6 +43,7 @@ class LoggedRuns:
         self._rule = rule
         self._roots: list[Run | Entry] = []
         self._active: dict[TagPath, list[Run]] = {}
+        self._last_ended: dict[TagPath, Run] = {}
         # The starts that may still be cancelling, outermost first.
         self._open: list[Run] = []
         self._follows_cancellation = False
@@ -60,21 +63,25 @@ class LoggedRuns:
         else:
             self._end(entry, entry.says.tag)
 
-    def finish_cut_start(self) -> bool:
-        """If the log stops between an Ending and its Ended, take the rest of that start to follow the rule.
+    def finish_cut_start(self, has_crashed: bool) -> int | None:
+        """If the log stops in the middle of a start, take its rest to follow the rule, and give its line.
 
-        A last Beginning proves no cut: in a log filtered to its phase lines, it may be the very fault.
+        Without a crash, only a last Ending proves a cut: in a log filtered to its phase lines, a last
+        Beginning may be the very fault.
         """
-        last = self._entries[-1].says
-        if not (self._open and isinstance(last, PhaseLine) and last.verb == "ending"):
-            return False
+        if not self._open:
+            return None
+        last = self._entries[-1]
+        if not (has_crashed or (isinstance(last.says, PhaseLine) and last.says.verb == "ending")):
+            return None
         start = self._open[-1]
         runs = (run for runs in self._active.values() for run in runs if run not in self._open)
         due = [run for run in runs if cancels(self._rule, run.tag, start.tag)]
         for run in due:
             run.cancelled_by = [*(other for other in run.cancelled_by if other is not start), start]
-            run.ended, run.was_cancelled = self._entries[-1], True
-        return bool(due)
+            run.ended = last
+            run.was_cancelled = True
+        return start.entry.line if due else None
 
     def declared(self) -> tuple[Phase, ...]:
         stubborn, spellings = self._stubborn(), dict[TagPath, str]()
@@ -103,13 +110,18 @@ class LoggedRuns:
                 tuple(start.entry.line for start in run.cancelled_by),
                 run.ended.line if run.ended else None,
                 seconds[run.ended.line] if run.ended else None,
+                run.entry.frame,
+                run.ended.frame if run.ended else None,
+                run.ended_again.line if run.ended_again else None,
+                seconds[run.ended_again.line] if run.ended_again else None,
+                run.ended_again_by.entry.line if run.ended_again_by else None,
             )
             for run in self.runs
         )
 
     def _stubborn(self) -> set[TagPath]:
         """Phases with an Ending and no Ended. If that is the log's last entry, the Ended may yet come."""
-        last = self._entries[-1].says
+        last = self._entries[-1].says if self._entries else None
         awaited = last.tag if isinstance(last, PhaseLine) and last.verb == "ending" else ""
         return {
             tag_path(run.tag)
@@ -155,6 +167,9 @@ class LoggedRuns:
         start = owners[-1] if owners else None
         runs = islice(self._active.get(tag_path(tag), ()), _LOOKAHEAD)
         run = next((r for r in runs if r not in self._open and start not in r.cancelled_by[-1:]), None)
+        if start is not None and run is None and (over := self._just_ended(entry, tag)):
+            over.ended_again_by = start
+            return
         if start is None or run is None:
             self.strays.append(entry.line)
             return
@@ -164,11 +179,15 @@ class LoggedRuns:
     def _end(self, entry: Entry, tag: str) -> None:
         runs, start = self._active.get(tag_path(tag)), self._open[-1] if self._open else None
         if not runs:
-            self.strays.append(entry.line)
+            if over := self._just_ended(entry, tag):
+                over.ended_again = entry
+            else:
+                self.strays.append(entry.line)
             return
         run = next((r for r in islice(runs, _LOOKAHEAD) if start in r.cancelled_by[-1:]), runs[0])
         runs.remove(run)
         run.ended = entry
+        self._last_ended[tag_path(tag)] = run
         if start is not None and start in run.cancelled_by[-1:]:
             run.was_cancelled = self._follows_cancellation = True
             start.cancelling = run.tag
@@ -177,6 +196,11 @@ class LoggedRuns:
         else:
             self._roots.append(entry)
             self._open.clear()
+
+    def _just_ended(self, entry: Entry, tag: str) -> Run | None:
+        """The run of this phase that has ended once, in the frame of `entry`."""
+        run = self._last_ended.get(tag_path(tag))
+        return run if run and run.ended and not run.ended_again and _same_frame(run.ended, entry) else None
 
     def _was_due(self, run: Run, start: Run) -> bool:
         """The start would have come to this run, had a cancellation's observer not ended it first."""

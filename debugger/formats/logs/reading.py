@@ -1,25 +1,19 @@
 """The importer of Unreal logs."""
 
-import re
-
 from debugger.formats.importing import Found, ImportOptions
+from debugger.formats.logs.lines import UNREAL_LINE
 from debugger.formats.progress import Progress
 from debugger.formats.sample import Fit, Sample
 from debugger.formats.text import name_of
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.work import finish
 
-_LOG = re.compile(
-    r"^[ \t]*(?:\[[\d.:\- ]{4,30}\]\[[ \d]+\]|Log[A-Z]\w*: |Log file open)"
-    r"|(?i:\b(?:Beginning|Ended) (?:Game )?Phase:? ?'|BroadcastMessage\(|Bringing World )",
-    re.M,
-)
 _SCANNING_SHARE = 0.9
 
 
 def fit_of_log(sample: Sample) -> Fit:
     """A log has the engine's line prefix, or a line that Matchscope uses."""
-    return Fit.SURE if _LOG.search(sample.head) else Fit.NO
+    return Fit.SURE if UNREAL_LINE.search(sample.head) else Fit.NO
 
 
 def read_log(sample: Sample, options: ImportOptions, progress: Progress) -> list[Found]:

@@ -2,19 +2,25 @@
 
 import re
 from dataclasses import dataclass, field
+from typing import assert_never
 
 from msgspec import Struct
 
 from debugger.formats.decoding import Line, Narrower, decode_line
 from debugger.formats.importing import MAX_KEPT_LINE_LENGTH, MAX_MATCHES
 from debugger.formats.logs import lines
-from debugger.formats.logs.lines import EngineVersion, Message, PhaseLine, Stamp
+from debugger.formats.logs.lines import EngineVersion, Message, PhaseLine
+from debugger.formats.logs.marks import Marks
+from debugger.formats.logs.stalls import Pace, StallFinder
+from debugger.formats.logs.stamps import Stamp, stamp_of
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.limits import MAX_INPUTS
 
 MAX_LINE_BYTES = 64 * 1024
 _MOST_GARBLED_NAMED = 5
-_LINES_SEARCHED_FOR_A_TIME = 50
+MAX_STALLS = 2_000
+# Tearing down takes a while. What goes wrong later than this is not the match's.
+_TEARDOWN_MILLISECONDS = 10_000
 _PLAY_IN_EDITOR = re.compile(r"UEDPIE_(\d{1,4})_", re.I)
 
 
@@ -27,6 +33,16 @@ class Entry(Struct, frozen=True, gc=False):
     says: PhaseLine | Message
 
 
+class Stalled(Struct, frozen=True, gc=False):
+    """A stall, in milliseconds into the world."""
+
+    line: int
+    start: int
+    end: int
+    frames: int
+    lost: int
+
+
 @dataclass(eq=False)
 class World:
     """From one `Bringing World` to the next. What comes before the first is a world with no path."""
@@ -36,27 +52,55 @@ class World:
     last_line: int = 0
     frame_rate: int | None = None
     engine: EngineVersion | None = None
+    build: str = ""
+    experience: str = ""
     entries: list[Entry] = field(default_factory=list)
+    marks: Marks = field(default_factory=Marks)
+    stalls: list[Stalled] = field(default_factory=list)
     other_messages: int = 0
     garbled: list[str] = field(default_factory=list)
     garbled_count: int = 0
-    is_torn_down: bool = False
+    teardown_line: int | None = None
+    teardown_time: int = 0
+    # The next world came up, or the game exited.
+    is_left: bool = False
     # Milliseconds: its teardown or last entry, or its last line while it is still up.
     end: int = 0
     times_set_back: int = 0
     # The first entry whose code page is assumed, or 0.
     doubtful_line: int = 0
-    _zero: Stamp | None = None
+    zero: Stamp | None = None
+
+    @property
+    def is_torn_down(self) -> bool:
+        return self.teardown_line is not None
+
+    @property
+    def is_match(self) -> bool:
+        """Something was played in it, or the game crashed while it was up."""
+        return bool(self.entries or (self.path and self.marks.crash and not self.is_torn_down))
+
+    @property
+    def pace(self) -> Pace:
+        return Pace(self.frame_rate, _PLAY_IN_EDITOR.search(self.path) is not None)
 
     def time_of(self, stamp: Stamp | None, counts: bool = True) -> int | None:
         """Lines keep their order, so a line with no time or an earlier one takes the latest so far."""
         if stamp is None:
-            return None if self._zero is None else self.end
-        if self._zero is None or self._zero.is_date != stamp.is_date:
-            self._zero = Stamp(stamp.milliseconds - self.end, None, stamp.is_date)
-        time = stamp.milliseconds - self._zero.milliseconds
+            return None if self.zero is None else self.end
+        if self.zero is None or self.zero.clock != stamp.clock:
+            self.zero = Stamp(stamp.milliseconds - self.end, None, stamp.clock)
+        time = stamp.since(self.zero)
         self.times_set_back += counts and time < self.end
         return max(self.end, time)
+
+    def add_stall(self, stall: Stalled) -> None:
+        """Stalls that touch are one. Past the limit, the last one grows to take in the rest."""
+        if self.stalls and (stall.start <= self.stalls[-1].end or len(self.stalls) >= MAX_STALLS):
+            last = self.stalls.pop()
+            end = max(last.end, stall.end)
+            stall = Stalled(stall.line, last.start, end, last.frames + stall.frames, last.lost + stall.lost)
+        self.stalls.append(stall)
 
 
 class LogScanner:
@@ -65,11 +109,15 @@ class LogScanner:
         self.worlds = [World()]
         self.worlds_seen = 0
         self.line_count = 0
-        self.last_stamp: Stamp | None = None
+        self.is_unreal = False
+        # Where the game crashed, if no match was being played.
+        self.other_crash = ""
         # Why lines of dropped worlds were not understood.
         self.garbled: list[str] = []
         self._accolade_tags = accolade_tags
         self._engine: EngineVersion | None = None
+        self._build = ""
+        self._stall_finder = StallFinder()
         self._entry_count = 0
         self._narrower = Narrower()
         self._pending = b""
@@ -77,7 +125,7 @@ class LogScanner:
 
     @property
     def matches(self) -> list[World]:
-        return [world for world in self.worlds if world.entries]
+        return [world for world in self.worlds if world.is_match]
 
     def feed(self, data: bytes, is_last: bool = False) -> None:
         """A half-written last line waits for the rest of it."""
@@ -97,7 +145,7 @@ class LogScanner:
     def end_of(self, world: World) -> int:
         """Milliseconds to its teardown or its last line."""
         if world is self.worlds[-1] and not world.is_torn_down:
-            return world.time_of(self.last_stamp, counts=False) or 0
+            return world.time_of(self._stall_finder.last_stamp, counts=False) or 0
         return world.end
 
     def _with_newlines(self, data: bytes) -> bytes:
@@ -108,72 +156,124 @@ class LogScanner:
         return fresh.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in fresh else fresh
 
     def _scan(self, block: bytes) -> None:
+        self.is_unreal = self.is_unreal or lines.UNREAL_LINE.search(block.decode("latin-1")) is not None
         counted_to = 0
+        # The lines from here on have not been searched for stalls.
+        paced_to = 0
+        paced_lines = self.line_count
         for start in _keyword_lines(block):
             self.line_count += block.count(b"\n", counted_to, start)
             counted_to = start
-            decoded = decode_line(block[start : block.index(b"\n", start)][:MAX_LINE_BYTES])
+            end = block.index(b"\n", start)
+            decoded = decode_line(block[start:end][:MAX_LINE_BYTES])
             meaning = lines.meaning_of(decoded.text, self._accolade_tags)
-            if isinstance(meaning, lines.WorldUp):
-                self._note_last_time(block, start)
+            if isinstance(meaning, lines.WorldUp | lines.WorldDown):
+                # A teardown's own line is the last of its world.
+                is_last = isinstance(meaning, lines.WorldDown)
+                self._find_stalls(block, paced_to, end + 1 if is_last else start, paced_lines)
+                paced_to = end + 1 if is_last else start
+                paced_lines = self.line_count + is_last
             if meaning is not None:
                 self._take(meaning, decoded)
         self.line_count += block.count(b"\n", counted_to)
         self.worlds[-1].last_line = self.line_count
-        self._note_last_time(block, len(block))
+        self._find_stalls(block, paced_to, len(block), paced_lines)
 
-    def _note_last_time(self, block: bytes, end: int) -> None:
-        for _ in range(_LINES_SEARCHED_FOR_A_TIME):
-            if end == 0:
-                return
-            start = block.rfind(b"\n", 0, end - 1) + 1
-            if stamp := lines.stamp_of(decode_line(block[start : min(end, start + 200)]).text):
-                self.last_stamp = stamp
-                return
-            end = start
+    def _find_stalls(self, block: bytes, start: int, end: int, lines_before: int) -> None:
+        world = self.worlds[-1]
+        if world.is_torn_down:
+            return
+        for gap in self._stall_finder.gaps(block, start, end, world.pace):
+            if world.zero is None or world.zero.clock != gap.before.clock:
+                continue
+            line = lines_before + block.count(b"\n", start, gap.after.offset) + 1
+            began = max(0, gap.before.since(world.zero))
+            ended = gap.after.stamp.since(world.zero)
+            if ended > began:
+                world.add_stall(Stalled(line, began, ended, gap.frames, min(gap.lost, ended - began)))
 
     def _take(self, meaning: lines.Meaning, decoded: Line) -> None:
-        text = decoded.text
-        world, line = self.worlds[-1], self.line_count + 1
-        if isinstance(meaning, lines.OtherMessage):
-            world.other_messages += 1
-        elif isinstance(meaning, PhaseLine | Message):
-            self._keep(meaning, text, line)
-            if decoded.is_assumed and not world.doubtful_line:
-                world.doubtful_line = line
-        elif isinstance(meaning, lines.Garbled):
-            world.garbled_count += 1
-            world.garbled += [f"line {line:,} ({meaning.cause})"][: _MOST_GARBLED_NAMED - len(world.garbled)]
-        elif isinstance(meaning, EngineVersion):
-            self._engine = meaning
-            world.engine = world.engine or meaning
-        elif isinstance(meaning, lines.WorldUp):
-            if not _is_client_of(world, meaning.path):
-                self._begin_world(meaning, lines.stamp_of(text), line)
-        elif not world.is_torn_down and not _is_client_of(world, meaning.path):
-            world.end = world.time_of(lines.stamp_of(text), counts=False) or 0
-            world.is_torn_down = bool(world.path or world.entries)
+        world = self.worlds[-1]
+        line = self.line_count + 1
+        match meaning:
+            case lines.OtherMessage():
+                world.other_messages += 1
+            case PhaseLine() | Message():
+                self._keep(meaning, decoded.text, line)
+                if decoded.is_assumed and not world.doubtful_line:
+                    world.doubtful_line = line
+            case lines.Notice():
+                self._mark(meaning, decoded.text, line)
+            case lines.Garbled():
+                world.garbled_count += 1
+                if len(world.garbled) < _MOST_GARBLED_NAMED:
+                    world.garbled.append(f"line {line:,} ({meaning.cause})")
+            case EngineVersion():
+                self._engine = meaning
+                world.engine = world.engine or meaning
+            case lines.Build():
+                self._build = meaning.name
+                world.build = world.build or meaning.name
+            case lines.Experience():
+                world.experience = world.experience or meaning.name
+            case lines.Exit():
+                world.is_left = True
+            case lines.WorldUp():
+                if not _is_client_of(world, meaning.path):
+                    self._begin_world(meaning, stamp_of(decoded.text, meaning.frame_rate), line)
+            case lines.WorldDown():
+                if not world.is_torn_down and not _is_client_of(world, meaning.path):
+                    self._tear_down(stamp_of(decoded.text, world.frame_rate), line)
+            case _:
+                assert_never(meaning)
 
     def _keep(self, says: PhaseLine | Message, text: str, line: int) -> None:
         self._entry_count += 1
         if self._entry_count > MAX_INPUTS:
             raise InputError(f"the log has more than the limit of {MAX_INPUTS:,} events", f"line {line:,}")
-        world, stamp = self.worlds[-1], lines.stamp_of(text)
+        world = self.worlds[-1]
+        stamp = stamp_of(text, world.frame_rate)
         time = world.time_of(stamp)
         world.end = time or 0
-        kept = text.strip()[:MAX_KEPT_LINE_LENGTH]
-        world.entries.append(Entry(line, kept, time, stamp.frame if stamp else None, says))
+        world.entries.append(Entry(line, _kept(text), time, stamp.frame if stamp else None, says))
+
+    def _mark(self, notice: lines.Notice, text: str, line: int) -> None:
+        world = self.worlds[-1]
+        stamp = stamp_of(text, world.frame_rate)
+        # With no world, the clock starts at the first phase or elimination, and not at the engine's start.
+        has_begun = bool(world.path or world.entries)
+        time = world.time_of(stamp, counts=False) if has_begun else None
+        is_late = world.is_torn_down and (time or 0) > world.teardown_time + _TEARDOWN_MILLISECONDS
+        is_outside = is_late or not has_begun
+        if notice.kind == "crash" and (is_outside or (world.is_torn_down and not world.entries)):
+            self.other_crash = self.other_crash or f"line {line:,}"
+        if is_outside and not world.marks.crash:
+            return
+        if not (world.is_torn_down and notice.kind in ("warning", "print", "join")):
+            world.marks.take(notice, line, time, stamp.frame if stamp else None, _kept(text))
+
+    def _tear_down(self, stamp: Stamp | None, line: int) -> None:
+        world = self.worlds[-1]
+        if world.path or world.entries:
+            world.end = world.teardown_time = world.time_of(stamp, counts=False) or 0
+            world.teardown_line = line
 
     def _begin_world(self, up: lines.WorldUp, stamp: Stamp | None, line: int) -> None:
         old = self.worlds[-1]
-        old.end, old.last_line = self.end_of(old), line - 1
-        if not old.entries:
+        old.end = self.end_of(old)
+        old.last_line = line - 1
+        old.is_left = True
+        if not old.is_match:
             self.garbled = (self.garbled + self.worlds.pop().garbled)[:_MOST_GARBLED_NAMED]
         if len(self.worlds) >= MAX_MATCHES:
             raise InputError(f"the log has more than the limit of {MAX_MATCHES:,} matches", f"line {line:,}")
-        self.worlds.append(World(up.path, line, line, up.frame_rate, self._engine, _zero=stamp))
+        self.worlds.append(World(up.path, line, line, up.frame_rate, self._engine, self._build, zero=stamp))
         self.worlds_seen += 1
-        self.last_stamp = stamp
+        self._stall_finder.last_stamp = stamp
+
+
+def _kept(text: str) -> str:
+    return text.strip()[:MAX_KEPT_LINE_LENGTH]
 
 
 def _is_client_of(world: World, path: str) -> bool:

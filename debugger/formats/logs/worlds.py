@@ -1,7 +1,8 @@
 """Turns each world of a log into a match, with what the game logged beside it."""
 
-import re
 from collections.abc import Iterator
+
+from msgspec.structs import replace
 
 from debugger.formats.decoding import describe_doubt
 from debugger.formats.importing import (
@@ -12,7 +13,9 @@ from debugger.formats.importing import (
     imported,
     listed,
 )
+from debugger.formats.logs.backdrop import LEAD_MILLISECONDS, backdrop_of, with_stalls
 from debugger.formats.logs.lines import EngineVersion, Message, PhaseLine
+from debugger.formats.logs.marks import MAX_MARKS_OF_A_KIND, MAX_REPEATS
 from debugger.formats.logs.messages import MessageHistory, without_copies
 from debugger.formats.logs.phases import LoggedRuns
 from debugger.formats.logs.scanner import Entry, LogScanner, World
@@ -23,7 +26,6 @@ from debugger.model.basics.work import Work
 from debugger.model.document.document import Document
 from debugger.model.document.flow_rules import ChainRules, PhaseRule, PhaseRules, StreakRules
 from debugger.model.document.match import Match
-from debugger.model.document.observed import Observed
 from debugger.model.engine.flow.limit_fit import describe_ranges, fit_limit, roundest_limit
 
 PIECE_BYTES = 128 * 1024
@@ -58,13 +60,17 @@ def assembling(scanner: LogScanner, world: World, source: str, options: ImportOp
             messages.take(entry.says, entry.line, seconds[entry.line])
         if place % _ENTRIES_PER_SLICE == 0:
             yield None
-    is_cut = entries[-1].line == scanner.line_count and phases.finish_cut_start()
-    has_times = entries[-1].time is not None
+    has_crashed = _crashed_in_last_frame(world)
+    is_at_end = bool(entries) and entries[-1].line == scanner.line_count
+    cut_start = phases.finish_cut_start(has_crashed) if has_crashed or is_at_end else None
+    has_times = _has_times(world)
+    backdrop = backdrop_of(world, source, seconds, duration)
+    kills = with_stalls(messages.kills, backdrop) if has_times else ()
     lengths = tuple(messages.chain_tags()) if messages.shown_tags and has_times else ()
-    fit = fit_limit(messages.kills, lengths)
+    fit = fit_limit(kills, lengths)
     yield None
     match = Match(
-        name=_title_of(world, source),
+        name=(f"{backdrop.level} ({source})" if backdrop.level else source)[:MAX_NAME_LENGTH],
         tick_rate=IMPORT_TICK_RATE,
         frame_rate=options.frame_rate or world.frame_rate or DEFAULT_FRAME_RATE,
         duration=duration,
@@ -75,20 +81,23 @@ def assembling(scanner: LogScanner, world: World, source: str, options: ImportOp
     )
     yield None
     summary = [*_counts(world, entries, messages), *_assumptions(world, match, options)]
-    if is_cut:
+    if cut_start:
         summary.append("The log stops in the middle of a start, whose rest is taken to follow the rule.")
     if lengths and fit.allowed:
         summary.append(f"The logged accolades fit a ChainTimeLimit {describe_ranges(fit.allowed)}.")
-    observed = Observed(
-        source,
-        tuple(summary),
-        lengths,
-        phases.logged(seconds),
-        tuple(messages.kills) if lengths else (),
-        tuple(messages.accolades),
-        {entry.line: entry.text for entry in entries},
+    observed = replace(
+        backdrop,
+        summary=tuple(summary),
+        chain_lengths=lengths,
+        phases=phases.logged(seconds),
+        kills=kills,
+        accolades=tuple(messages.accolades),
+        lines=dict(sorted((backdrop.lines | {entry.line: entry.text for entry in entries}).items())),
+        cut_start=cut_start,
     )
     remarks = list(_remarks(world, phases, messages, has_times))
+    if scanner.other_crash and world is scanner.matches[-1]:
+        remarks.append(f"The game crashed outside any match, at {scanner.other_crash}.")
     if options.rules is None and match.chains.chain_time_limit != _STOCK_LIMIT:
         limit = match.chains.chain_time_limit
         remarks.append(f"The logged accolades rule out Lyra's {_STOCK_LIMIT} s, so the limit is {limit:g} s.")
@@ -101,25 +110,33 @@ def _known_tags(options: ImportOptions) -> dict[int, str]:
 
 
 def _rule_of(engine: EngineVersion | None) -> PhaseRule:
-    return "lyra-5.0" if engine == EngineVersion(5, 0) else "lyra-5.1"
+    return "lyra-5.0" if engine and (engine.major, engine.minor) == (5, 0) else "lyra-5.1"
 
 
-def _title_of(world: World, source: str) -> str:
-    level = re.sub(r"UEDPIE_\d+_", "", re.split(r"[./]", world.path)[-1])
-    return (f"{level} ({source})" if level else source)[:MAX_NAME_LENGTH]
+def _has_times(world: World) -> bool:
+    return world.entries[-1].time is not None if world.entries else world.zero is not None
+
+
+def _crashed_in_last_frame(world: World) -> bool:
+    """The crash came in the frame of the last phase line or message, as far as the log tells."""
+    crash = world.marks.crash
+    if crash is None or not world.entries:
+        return False
+    last = world.entries[-1]
+    return last.frame == crash.frame or None in (last.frame, crash.frame)
 
 
 def _times(entries: list[Entry], end: int, world: World) -> tuple[dict[int, float], float]:
     """Each line's time and the match's length, in seconds."""
-    if entries[-1].time is None:
+    if not _has_times(world):
         times, end = {}, 0
         for entry, before in zip(entries, [None, *entries], strict=False):
             end += 1000 * _takes_time(entry, before) if end else 1000
             times[entry.line] = end
         end += 1000
     else:
-        # Without the world's start, time zero is unknown; and a kill on tick 0 could begin no chain.
-        lead = 0 if world.path else 1000
+        lead = 0 if world.path else LEAD_MILLISECONDS
+        end = max([end, *(mark.time or 0 for mark in world.marks.kept if mark.kind in ("crash", "ensure"))])
         times, end = {entry.line: (entry.time or 0) + lead for entry in entries}, end + lead
     if end > MAX_SECONDS * 1000:
         cause = f"the match that starts here lasts longer than the limit of {MAX_SECONDS:,} s"
@@ -141,7 +158,8 @@ def _counts(world: World, entries: list[Entry], messages: MessageHistory) -> Ite
         f"Used from lines {world.first_line:,} to {world.last_line:,}: {counted(phase_lines, 'phase line')}, "
         f"{counted(len(messages.inputs), 'elimination')} and {counted(len(messages.accolades), 'accolade')}."
     )
-    known = len(world.entries) + world.other_messages + world.garbled_count
+    marked = sum(mark.last_line - mark.line + 1 for mark in world.marks.kept)
+    known = marked + len(world.entries) + world.other_messages + world.garbled_count
     ignored = {
         "repeated client message": len(world.entries) - len(entries),
         "other message": world.other_messages,
@@ -157,6 +175,9 @@ def _assumptions(world: World, match: Match, options: ImportOptions) -> Iterator
         engine = world.engine
         basis = f"as engine {engine.major}.{engine.minor} suggests" if engine else "as no engine is named"
         yield f"The phase rule is taken to be {match.phases.rule}, {basis}."
+    if world.zero and world.zero.clock == "timecode":
+        rate = world.frame_rate or DEFAULT_FRAME_RATE
+        yield f"Times are timecodes, whose last field is taken to count {rate} frames a second."
     if stubborn := [phase.tag for phase in match.phases.tags if not phase.cancellable]:
         yield f"Ending had no Ended for {listed(stubborn)}, which is read as impossible to cancel."
 
@@ -166,6 +187,11 @@ def _remarks(world: World, phases: LoggedRuns, messages: MessageHistory, has_tim
         yield f"Not understood: {counted(world.garbled_count, 'line')}, such as {listed(world.garbled)}."
     if not phases.runs:
         yield f"No phase begins in this match. {NO_PHASES}"
+    if untagged := [run.entry.line for run in phases.runs if run.tag.lower() == "none"]:
+        yield (
+            f"A phase called None begins at line {listed(untagged)}: its ability has no GamePhaseTag, "
+            "so no observer can wait for it."
+        )
     if not messages.inputs:
         yield f"This match has no eliminations. {NO_ELIMINATIONS}"
     elif not messages.shown_tags:
@@ -176,6 +202,11 @@ def _remarks(world: World, phases: LoggedRuns, messages: MessageHistory, has_tim
         yield f"The clock goes back on {counted(world.times_set_back, 'line')}; the lines' order is kept."
     if world.doubtful_line:
         yield describe_doubt(world.doubtful_line)
+    if world.marks.left_out:
+        yield (
+            f"Not marked on the timeline: {counted(world.marks.left_out, 'message')}, past the limit of "
+            f"{MAX_REPEATS} alike and {MAX_MARKS_OF_A_KIND:,} of a kind."
+        )
     if phases.strays:
         yield f"Left out, as their start is not in the log: lines {listed(phases.strays)}."
 
@@ -185,4 +216,11 @@ def why_no_match(scanner: LogScanner) -> str:
     garbled = scanner.garbled + scanner.worlds[-1].garbled
     seen = f"{counted(scanner.line_count, 'line')} and {counted(scanner.worlds_seen, 'world')}"
     unread = f" Not understood: {listed(garbled)}." if garbled else ""
+    if not scanner.is_unreal:
+        return (
+            f"this does not look like an Unreal log: no line of {scanner.line_count:,} has the "
+            "engine's prefix or a log category. For another game, open a table of time, killer and victim."
+        )
+    if scanner.other_crash:
+        unread += f" The game crashed at {scanner.other_crash}."
     return f"this log has no phase and no elimination in its {seen}.{unread} {NO_PHASES} {NO_ELIMINATIONS}"

@@ -1,6 +1,10 @@
 """What an imported log or table said, kept beside the match that it became. Lines tie the two together."""
 
+from typing import Literal
+
 from debugger.model.document.fields import AccoladeTag, Count, Player, Saved, Seconds, Tag
+
+MarkKind = Literal["crash", "ensure", "error", "warning", "join", "print"]
 
 
 class LoggedPhase(Saved, frozen=True):
@@ -15,6 +19,13 @@ class LoggedPhase(Saved, frozen=True):
     cancelled_by: tuple[Count, ...] = ()
     end_line: Count | None = None
     end_at: Seconds | None = None
+    # The log's frame numbers, which count modulo 1000.
+    frame: Count | None = None
+    end_frame: Count | None = None
+    # A second `Ended` for the same run, and the start that logged `Ending` for it after its first.
+    second_end_line: Count | None = None
+    second_end_at: Seconds | None = None
+    second_end_by: Count | None = None
 
 
 class LoggedKill(Saved, frozen=True, gc=False):
@@ -27,6 +38,8 @@ class LoggedKill(Saved, frozen=True, gc=False):
     previous: Count | None = 0
     # The length of the chain accolade that followed it.
     length: Count | None = None
+    # The most game time that stalls may have taken out of the gap since the previous one.
+    stalled: Seconds = 0.0
 
 
 class LoggedAccolade(Saved, frozen=True, gc=False):
@@ -37,6 +50,32 @@ class LoggedAccolade(Saved, frozen=True, gc=False):
     # The line of the elimination that it followed.
     kill: Count | None = None
     is_chain: bool = False
+
+
+class LoggedMark(Saved, frozen=True, gc=False):
+    """Something else that the game reported. An ensure or a crash is one mark, however many its lines."""
+
+    line: Count
+    at: Seconds
+    kind: MarkKind
+    # The message: for an ensure its condition, for a crash its cause, and for a join the player's name.
+    text: str = ""
+    category: str = ""
+    frame: Count | None = None
+    # The whole report of an ensure or a crash, ending in its stack.
+    detail: tuple[str, ...] = ()
+
+
+class Stall(Saved, frozen=True, gc=False):
+    """A stretch with too few frames for its length, in which the game's clock may have fallen behind."""
+
+    # The first line after it.
+    line: Count
+    at: Seconds
+    end_at: Seconds
+    frames: Count = 0
+    # The most game time that it may have lost. It may have lost none.
+    lost: Seconds = 0.0
 
 
 class Observed(Saved, frozen=True):
@@ -51,6 +90,51 @@ class Observed(Saved, frozen=True):
     accolades: tuple[LoggedAccolade, ...] = ()
     # The text of each line that an input's `line` names.
     lines: dict[Count, str] = {}
+    # The rest is known of logs only. Marks and stalls are in the order of their lines.
+    marks: tuple[LoggedMark, ...] = ()
+    stalls: tuple[Stall, ...] = ()
+    # The map, the Lyra experience, `LogInit: Build` and `Engine Version`. Each is empty if not logged.
+    level: str = ""
+    experience: str = ""
+    build: str = ""
+    engine: str = ""
+    # The log's own clock at time zero, such as `2026-03-09 20:00:00.000`. Empty when times are invented.
+    started_at: str = ""
+    # The match's lines in the file. 0 for a table.
+    first_line: Count = 0
+    last_line: Count = 0
+    # Where the log of this match stops, whatever the match's duration is edited to.
+    end_at: Seconds = 0.0
+    # False when the log begins after the world came up, so that earlier starts may be missing.
+    is_whole: bool = True
+    # It was played in the editor, which skips Lyra's warmup.
+    is_editor: bool = False
+    # Phases that end after this line ended with the world.
+    teardown_line: Count | None = None
+    teardown_at: Seconds | None = None
+    # Nothing ends the match (no teardown, crash, next world or exit), so more may yet be written.
+    is_still_running: bool = False
+    # The `Beginning` of a start that a crash or the file's end cut short. Its rest is assumed.
+    cut_start: Count | None = None
+
+    @property
+    def is_log(self) -> bool:
+        return self.first_line > 0
+
+    @property
+    def has_times(self) -> bool:
+        """False for a log without prefixes, whose times are invented."""
+        return bool(self.started_at) or not self.is_log
+
+    @property
+    def crash(self) -> LoggedMark | None:
+        return next((mark for mark in reversed(self.marks) if mark.kind == "crash"), None)
+
+    def stalled_between(self, start: float, end: float) -> float:
+        """The most seconds by which the game's clock may have fallen behind the log's between two times."""
+        overlaps = ((stall, min(end, stall.end_at) - max(start, stall.at)) for stall in self.stalls)
+        return sum(min(stall.lost, overlap) for stall, overlap in overlaps if overlap > 0)
+
     # What the import had to take for granted. Every result from this data rests on these.
     assumptions: tuple[str, ...] = ()
 

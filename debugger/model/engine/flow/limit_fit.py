@@ -2,6 +2,7 @@
 
 A kill is number n of its chain exactly when the limit covers the last n - 1 gaps and not the one before
 them. So each logged accolade demands a range of limits, and each silent kill rules some ranges out.
+A gap with a stall in it may have been shorter in game time, and so demands and rules out less.
 """
 
 import math
@@ -21,6 +22,13 @@ class Range(Struct, frozen=True, gc=False):
 
     low: float = 0
     high: float = math.inf
+
+
+class Gap(Struct, frozen=True, gc=False):
+    """Milliseconds of game time between two kills: no fewer than `least`, and no more than `most`."""
+
+    least: float
+    most: float
 
 
 class Fit(Struct, frozen=True):
@@ -61,9 +69,9 @@ def beyond_hitches(kills: Sequence[LoggedKill], lengths: Iterable[int]) -> Logge
         counters[kill.line] = after = {n for n in (1, *grown) if (n if n in awarded else None) == length}
         gaps = _gaps(kill, by_line, length or 1)
         if length is not None:
-            longest_kept = max([longest_kept, *gaps[: length - 1]])
+            longest_kept = max([longest_kept, *(gap.least for gap in gaps[: length - 1])])
         if length is not None or after == {1}:
-            shortest_broken = min([shortest_broken, *gaps[(length or 1) - 1 :]])
+            shortest_broken = min([shortest_broken, *(gap.most for gap in gaps[(length or 1) - 1 :])])
         if not after or longest_kept - shortest_broken > HITCH_MILLISECONDS:
             return kill
     return None
@@ -97,30 +105,32 @@ def _describe(span: Range) -> str:
     return f"from {low} s to under {high} s" if span.low else f"under {high} s"
 
 
-def _gaps(kill: LoggedKill, by_line: dict[int, LoggedKill], most: int) -> list[float]:
+def _gaps(kill: LoggedKill, by_line: dict[int, LoggedKill], most: int) -> list[Gap]:
     """Back from the kill, as far as they are known. The gap before a player's first kill is endless."""
-    gaps: list[float] = []
+    gaps: list[Gap] = []
     while len(gaps) < most and kill.previous is not None:
         if kill.previous == 0:
-            return [*gaps, math.inf]
+            return [*gaps, Gap(math.inf, math.inf)]
         if (earlier := by_line.get(kill.previous)) is None:
             break
-        gaps.append(round((kill.at - earlier.at) * 1000))
+        logged = round((kill.at - earlier.at) * 1000)
+        gaps.append(Gap(max(0, logged - round(kill.stalled * 1000)), logged))
         kill = earlier
     return gaps
 
 
-def _narrowed(allowed: list[Range], kill: LoggedKill, gaps: list[float], awarded: set[int]) -> list[Range]:
+def _narrowed(allowed: list[Range], kill: LoggedKill, gaps: list[Gap], awarded: set[int]) -> list[Range]:
     if kill.length is None:
         for length in awarded:
             if length <= len(gaps):
-                low, high = max(gaps[: length - 1]), gaps[length - 1]
+                low = max(gap.most for gap in gaps[: length - 1])
+                high = gaps[length - 1].least
                 allowed = list(_without(allowed, low, high)) if low < high else allowed
         return allowed
     if kill.length not in awarded:
         return allowed
-    low = max(gaps[: kill.length - 1], default=0)
-    high = gaps[kill.length - 1] if kill.length <= len(gaps) else math.inf
+    low = max((gap.least for gap in gaps[: kill.length - 1]), default=0)
+    high = gaps[kill.length - 1].most if kill.length <= len(gaps) else math.inf
     shared = (Range(max(span.low, low), min(span.high, high)) for span in allowed)
     return [span for span in shared if span.low < span.high]
 
