@@ -44,7 +44,7 @@ def test_explore_finds_an_undone_start_by_force_and_says_so():
 def test_explore_finds_a_second_end_by_play_alone():
     playing = {**start(0, "G.Playing"), "on_ended": starting("G.Post")}
     forfeit = {"when": "message", "tag": "Forfeit", "do": {"type": "end_phase", "tag": "G.Playing"}}
-    result = explored(document(playing, observers=[forfeit], duration=20, format=2))
+    result = explored(document(playing, observers=[forfeit], duration=20, format=2), code="ended-twice")
     assert result.repro.problem.code == "ended-twice" and result.coverage.startswith("By play")
     assert [type(written) for written in result.repro.document.match.inputs] == [StartPhase, SendMessage]
 
