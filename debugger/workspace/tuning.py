@@ -7,7 +7,7 @@ from debugger.model.basics.ticks import seconds_at
 from debugger.model.document.inputs import Input, SetValue
 from debugger.model.document.match import Match
 from debugger.model.document.tunables import find_tunable
-from debugger.model.engine.engine import length_of, schedule_of, with_length
+from debugger.model.engine.engine import length_of, schedule_of, tuning_holds_length, with_length
 from debugger.workspace.workspace import Workspace
 
 
@@ -59,7 +59,7 @@ class Tuning(QObject):
         """Write a duration only when the length would otherwise change."""
         recording = self._workspace.recording
         if (
-            match.duration is None
+            tuning_holds_length(match)
             # After a refusal, the recording's length is an earlier match's.
             and self._workspace.refusal is None
             and length_of(schedule_of(match, recording.schedule)) != recording.last_tick

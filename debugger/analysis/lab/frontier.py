@@ -16,7 +16,7 @@ from debugger.analysis.lab.stages import holding_length, running_flow, running_l
 from debugger.model.basics.work import Work, scaled
 from debugger.model.document.loot_rules import PoolRules
 from debugger.model.document.tunables import POOL_IDLE_LIFE_SPAN, POOL_MINIMUM
-from debugger.model.engine.engine import latest_end
+from debugger.model.engine.engine import last_tick_of
 from debugger.model.recording.tracks import Array
 
 LIFE_SPANS = (0, 1, 2, 3, 5, 7.5, 10, 12.5, 15, 20, 25, 30, 35, 40, 50, 60, 90, 120, 180, 300)
@@ -95,8 +95,10 @@ def _minimums(peak: int) -> list[int]:
 def _measuring_demand(member: Member) -> Work[Demand]:
     def measuring() -> Work[Demand]:
         schedule = yield from holding_length(member.match)
-        given = schedule.loot_with((yield from running_flow(schedule)).passed_on)
-        return demand_of_stage((yield from running_loot(schedule, given, latest_end(schedule))), given)
+        flow = yield from running_flow(schedule)
+        given = schedule.loot_with(flow.passed_on)
+        last_tick = last_tick_of(schedule, flow.state)
+        return demand_of_stage((yield from running_loot(schedule, given, last_tick)), given)
 
     return naming(member.label, measuring())
 

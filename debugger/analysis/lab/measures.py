@@ -21,6 +21,7 @@ class Measure:
     amount: Callable[[Score], float]
     # Over many matches: a share of all their kills, a mean a match, or the largest.
     kind: Literal["rate", "mean", "peak"] = "mean"
+    is_pacing: bool = False
 
     def over(self, scores: Sequence[Score]) -> Estimate:
         if self.kind == "peak":
@@ -31,7 +32,10 @@ class Measure:
         return examples(*self._parts(scores))
 
     def text(self, value: float) -> str:
-        return percent(value) if self.kind == "rate" else number(value, 1)
+        if self.kind == "rate":
+            return percent(value)
+        # The mean of a counter that is 0 or 1 needs its second decimal.
+        return number(value, 2 if self.is_pacing and abs(value) < 1 else 1)
 
     def _parts(self, scores: Sequence[Score]) -> tuple[list[float], list[int]]:
         return list(map(self.amount, scores)), [s.kills if self.kind == "rate" else 1 for s in scores]
@@ -97,4 +101,4 @@ def _declared(figure: Figure) -> Measure:
     def amount(score: Score) -> float:
         return score.figures.get(figure.key, 0)
 
-    return Measure(figure.key, figure.title, amount, "rate" if figure.is_rate else "mean")
+    return Measure(figure.key, figure.title, amount, "rate" if figure.is_rate else "mean", figure.is_pacing)

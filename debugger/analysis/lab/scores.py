@@ -22,7 +22,7 @@ from debugger.model.document.loot_rules import PoolRules
 from debugger.model.document.match import Match
 from debugger.model.document.tunables import POOL_TUNABLES, find_tunable, with_values
 from debugger.model.engine.commands import Command
-from debugger.model.engine.engine import latest_end
+from debugger.model.engine.engine import last_tick_of
 from debugger.model.engine.flow.chains import ChainAwarded, ChainStepped
 from debugger.model.engine.flow.stage import FlowStage
 from debugger.model.engine.planner import LootSources, flow_rerun, loot_rerun
@@ -72,6 +72,7 @@ class _Scorer:
         self._schedule = schedule
         self._flow_of: Schedule | None = None
         self._flow: _FlowScore = 0, {}, {}
+        self._last_tick = 0
         self._given: list[Command] = []
         self._loot_of: LootSources | None = None
         self._loot: tuple[LootTotals, Replayer] | None = None
@@ -83,12 +84,13 @@ class _Scorer:
         if self._flow_of is None or flow_rerun(self._flow_of, schedule) != "nothing":
             flow = yield from running_flow(schedule)
             self._flow_of = schedule
+            self._last_tick = last_tick_of(schedule, flow.state)
             self._given = schedule.loot_with(flow.passed_on)
             self._flow = _flow_score(_run_of_stage(schedule, flow))
-        loot_of = LootSources(match, self._given, schedule.agents, latest_end(schedule))
+        loot_of = LootSources(match, self._given, schedule.agents, self._last_tick)
         rules = match.loot.pool
         if self._loot is None or self._loot_of is None or loot_rerun(self._loot_of, loot_of) == "everything":
-            stage = yield from running_loot(schedule, self._given, latest_end(schedule))
+            stage = yield from running_loot(schedule, self._given, self._last_tick)
             totals = loot_totals(stage.state)
             self._loot_of, self._loot = loot_of, (totals, Replayer(demand_of_stage(stage, self._given)))
             self._pools = {rules: result_of_stage(stage)}
@@ -102,7 +104,7 @@ def _run_of_stage(schedule: Schedule, stage: FlowStage) -> FlowRun:
     def events(*types: type[Any]) -> list[Any]:
         return [event for event in stage.context.events if isinstance(event, types)]
 
-    return FlowRun(schedule.match, latest_end(schedule), stage.state, events)
+    return FlowRun(schedule.match, last_tick_of(schedule, stage.state), stage.state, events)
 
 
 def _flow_score(run: FlowRun) -> _FlowScore:

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from debugger.model.basics.work import Work
 from debugger.model.document.match import Match
 from debugger.model.engine.commands import Command
-from debugger.model.engine.engine import last_tick_of, latest_end, with_length
+from debugger.model.engine.engine import last_tick_of, latest_end, tuning_holds_length, with_length
 from debugger.model.engine.flow.stage import FlowStage
 from debugger.model.engine.loot.stage import LootStage
 from debugger.model.engine.schedule import Schedule
@@ -15,9 +15,9 @@ _EVENTS_PER_SLICE = 400
 
 
 def holding_length(match: Match) -> Work[Schedule]:
-    """The schedule of the match with its length written in, as tuning requires."""
+    """The schedule of the match with its length written in, where tuning requires that."""
     schedule = yield from scheduling(match)
-    if match.duration is not None:
+    if not tuning_holds_length(match):
         return schedule
     flow = yield from running_flow(schedule)
     return replace(schedule, match=with_length(schedule.match, last_tick_of(schedule, flow.state)))

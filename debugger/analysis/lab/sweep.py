@@ -42,9 +42,9 @@ class Sweep(Struct, frozen=True):
     rows: list[SweepRow]
 
     def telling_measures(self) -> list[Measure]:
-        """Those that the sweep moves; if it moves none, all."""
+        """Those that the sweep moves, pacing first; if it moves none, all."""
         moved = [m for m in self.measures if len({row.figures[m.key].mean for row in self.rows}) > 1]
-        return moved or self.measures
+        return sorted(moved, key=lambda measure: not measure.is_pacing) or self.measures
 
 
 def sweep(documents: Sequence[Document], vary: Vary, executor: Executor | None = None) -> dict[str, Any]:

@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
+from debugger.analysis.systems.pacing import CUT_SHORT
 from debugger.analysis.systems.registry import figures_of
-from debugger.analysis.systems.system import flow_run_of
+from debugger.analysis.systems.system import Figure, flow_run_of
 from debugger.model.engine.summary import reuse_rate
 from debugger.model.recording.recording import Recording
 
@@ -17,13 +18,17 @@ class Reading(NamedTuple):
 
 
 def readings(baseline: Recording, recording: Recording) -> list[Reading]:
-    figures = {f.key: f for each in (baseline, recording) for f in figures_of(each.match)}
-    was = baseline.derived(_figure_values)
-    now = recording.derived(_figure_values)
-    found = [Reading(f.title, was.get(key, 0), now.get(key, 0), f.decimals) for key, f in figures.items()]
+    """A figure that only one of the two has is 0 in the other."""
+    old = baseline.derived(figure_values)
+    new = recording.derived(figure_values)
+    found = []
+    for key, (figure, _) in (new | old).items():
+        was, now = (values[key][1] if key in values else 0 for values in (old, new))
+        if was != now or not figure.is_detail or (key == CUT_SHORT and now):
+            found.append(Reading(figure.title, was, now, figure.decimals))
     if baseline.loot.final.requested or recording.loot.final.requested:
         pairs = zip(_pool_figures(baseline), _pool_figures(recording), strict=True)
-        found += [Reading(name, old, new, decimals, True) for (name, old, decimals), (_, new, _) in pairs]
+        found += [Reading(name, was, now, decimals, True) for (name, was, decimals), (_, now, _) in pairs]
     return found
 
 
@@ -36,6 +41,7 @@ def _pool_figures(recording: Recording) -> list[tuple[str, float, int]]:
     ]
 
 
-def _figure_values(recording: Recording) -> dict[str, float]:
+def figure_values(recording: Recording) -> dict[str, tuple[Figure, float]]:
+    """Every figure that the systems declare, by its key. Use `recording.derived(figure_values)`."""
     run = flow_run_of(recording)
-    return {figure.key: figure.read(run) for figure in figures_of(recording.match)}
+    return {figure.key: (figure, figure.read(run)) for figure in figures_of(recording.match)}

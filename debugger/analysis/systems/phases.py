@@ -5,12 +5,14 @@ from functools import partial
 from typing import assert_never
 
 from debugger.analysis.describe import Spell, describe_actions, observer_name, short_tag
-from debugger.analysis.systems.system import About, Look, Stops, System
+from debugger.analysis.systems.pacing import pacing_figures
+from debugger.analysis.systems.system import About, Figure, Look, Stops, System
 from debugger.analysis.timeline.phase_history import PhaseHistory
 from debugger.model.basics.tags import matches, matches_as, parent_of, same_tag, tag_path
 from debugger.model.basics.wording import counted, seconds
 from debugger.model.document.checks import PhaseBreak
 from debugger.model.document.flow_rules import PhaseRule
+from debugger.model.document.match import Match
 from debugger.model.engine.events import Event, Kind
 from debugger.model.engine.flow import events as flow
 from debugger.model.engine.flow.cancellation import conflict
@@ -124,6 +126,9 @@ class Phases(System[PhaseEvent, PhaseBreak]):
             ends = recording.flow_events(flow.PhaseEnded, flow.PhaseEndedAgain)
             changes = (end for end in ends if end.reason in _REASONS[point.when])
         return Stops.at(change for change in changes if matches_as(change.tag, point.tag, point.match))
+
+    def figures(self, match: Match) -> Iterable[Figure]:
+        return pacing_figures(match)
 
 
 def check_wording(

@@ -1,6 +1,7 @@
 """The game's state: scores, counters, lives, messages and values that are set."""
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 from typing import assert_never
 
 from debugger.analysis.describe import (
@@ -8,10 +9,10 @@ from debugger.analysis.describe import (
     describe_state,
     short_tag,
 )
-from debugger.analysis.systems.system import About, Look, Stops, System
+from debugger.analysis.systems.system import About, Figure, FlowRun, Look, Stops, System
 from debugger.model.basics.wording import counted, joined, number, seconds
 from debugger.model.document.checks import ConditionBreak
-from debugger.model.document.conditions import Compare, StateCondition
+from debugger.model.document.conditions import SCORE, Compare, StateCondition
 from debugger.model.document.match import Match
 from debugger.model.engine.events import Event, Kind
 from debugger.model.engine.flow import events as flow
@@ -134,6 +135,18 @@ class GameState(System[StateEvent, ConditionBreak]):
         if player in moment.flow.dead:
             yield f"{player} is dead."
         yield f"{player} has {counted(moment.flow.scores.get(player, 0), 'point')}."
+
+    def figures(self, match: Match) -> Iterator[Figure]:
+        """Each counter and each team's score, as they stand at the end."""
+        for name in match.counters:
+            yield Figure(f"counter.{name}", name, partial(_final, name), is_pacing=True)
+        for team in match.scoring.teams:
+            side = f"{SCORE}.{team}"
+            yield Figure(f"score.{team}", side, partial(_final, side), is_pacing=True, is_detail=True)
+
+
+def _final(side: str, run: FlowRun) -> float:
+    return quantity(side, run.match, run.final)
 
 
 def state_changes(recording: Recording) -> Iterator[tuple[int, Event, FlowState]]:

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
 from functools import cache
 from typing import Any, ClassVar, Generic, Literal, NamedTuple, Protocol, TypeVar
 
@@ -16,6 +17,7 @@ from debugger.model.recording.tracks import Array
 
 E = TypeVar("E", bound=Event)
 B = TypeVar("B")
+T = TypeVar("T")
 
 Colour = Literal["text", "muted", "green", "red", "orange", "blue", "pink"]
 # In place of an event's key: the end of the tick.
@@ -61,7 +63,8 @@ class EventSource(Protocol):
     def __call__(self, *types: type[E]) -> list[E]: ...
 
 
-class FlowRun(NamedTuple):
+@dataclass(frozen=True)
+class FlowRun:
     """A finished flow, with or without a recording."""
 
     match: Match
@@ -69,6 +72,14 @@ class FlowRun(NamedTuple):
     final: FlowState
     # The events of some classes, in order.
     events: EventSource
+    _known: dict[object, Any] = field(default_factory=dict)
+
+    def derived(self, compute: "Callable[[FlowRun], T]") -> T:
+        """`compute(self)`, worked out once for all the figures that need it."""
+        if compute not in self._known:
+            self._known[compute] = compute(self)
+        result: T = self._known[compute]
+        return result
 
 
 class Figure(NamedTuple):
@@ -81,6 +92,10 @@ class Figure(NamedTuple):
     # Over many matches it is a share of their kills, not a mean a match.
     is_rate: bool = False
     decimals: int = 0
+    # It tells of the course of the mode.
+    is_pacing: bool = False
+    # Was/now shows it only when it has changed.
+    is_detail: bool = False
 
 
 class System(ABC, Generic[E, B]):

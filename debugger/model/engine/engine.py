@@ -100,9 +100,17 @@ def with_length(match: Match, last_tick: int) -> Match:
     return replace(match, duration=seconds_at(last_tick, match.tick_rate))
 
 
+def tuning_holds_length(match: Match) -> bool:
+    """Whether tuning must write in a duration, so that totals before and after cover the same time.
+
+    Fights that follow the game's state play a mode to its end, and then its length is one of the results.
+    """
+    return match.duration is None and not match.traffic.follows_state
+
+
 def tuned(match: Match, values: dict[str, float]) -> Match:
-    """The match with other starting values and the same length."""
-    if values and match.duration is None:
+    """The match with other starting values, and the same length if tuning holds that."""
+    if values and tuning_holds_length(match):
         match = with_length(match, length_of(schedule_of(match)))
     return with_values(match, values)
 
