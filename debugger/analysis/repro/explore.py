@@ -9,6 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from debugger.analysis.checks.expectations import reads_pool
+from debugger.analysis.checks.happenings import History
 from debugger.analysis.checks.problems.finding import CODES, check_code, finding, running_case
 from debugger.analysis.checks.problems.problem import Case, Problem
 from debugger.analysis.describe import describe_action
@@ -16,7 +17,7 @@ from debugger.analysis.repro.minimise import Repro, flattening, minimising
 from debugger.analysis.repro.moves import Move, eliminations, hears_eliminations, messages, retimings
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.limits import MAX_SECONDS
-from debugger.model.basics.tags import tag_path
+from debugger.model.basics.tags import matches, tag_path
 from debugger.model.basics.ticks import nearest_tick, seconds_at
 from debugger.model.basics.wording import clock, counted
 from debugger.model.basics.work import Work, quietly, scaled
@@ -24,6 +25,7 @@ from debugger.model.document.checks import Checks, ExpectAlways, ExpectNever
 from debugger.model.document.document import Document
 from debugger.model.document.inputs import Elimination, EndPhase, StartPhase
 from debugger.model.document.match import Match
+from debugger.model.document.traffic import Fights
 from debugger.model.document.validation import check_tag
 from debugger.model.engine.flow.events import TimerFired, TimerSet
 from debugger.model.recording.recording import Recording
@@ -83,6 +85,7 @@ class _Node(NamedTuple):
     earliest: int
     landmarks: list[int]
     dues: list[int]
+    history: History
 
 
 class _Tally(Struct):
@@ -103,7 +106,9 @@ def exploring(original: Case, search: Search) -> Work[Explored]:
     root = yield from quietly(running_case(document, with_loot))
     known = yield from finding(root, codes)
     hunt = _Hunt(root, search, codes, with_loot, {problem.identity for problem in known})
-    played = yield from _timed(root, _play_moves(root.recording.match, search), search.runs)
+    played = yield from _timed(
+        root, _play_moves(root.recording.match, search, original.document.match.traffic.fights), search.runs
+    )
     forced = yield from _timed(root, _forced_moves(root, search), search.runs)
     passes = [(name, moves) for name, moves in ((_BY_PLAY, played), (_BY_FORCE, forced)) if moves]
     if not passes:
@@ -196,10 +201,10 @@ def _starting_point(case: Case, search: Search, with_loot: bool) -> Work[Documen
     return Document(match, checks=Checks(case.document.checks.breakpoints, invariants))
 
 
-def _play_moves(match: Match, search: Search) -> list[Move]:
+def _play_moves(match: Match, search: Search, fights: Fights | None) -> list[Move]:
     kills = search.eliminations or (search.play and hears_eliminations(match))
     others = [*messages(match), *retimings(match)] if search.play else []
-    return [*others, *(eliminations(match) if kills else ())]
+    return [*others, *(eliminations(match, None if fights is None else fights.during) if kills else ())]
 
 
 def _forced_moves(root: Case, search: Search) -> list[Move]:
@@ -230,7 +235,9 @@ def _timed(root: Case, moves: list[Move], budget: int) -> Work[list[Move]]:
 def _node(case: Case, depth: int, earliest: int) -> _Node:
     dues = sorted({timer.due for timer in case.recording.flow_events(TimerSet) if timer.due >= earliest})
     changes = {change.tick for change in case.history.phases if change.tick >= earliest}
-    return _Node(case.recording.match, depth, earliest, sorted({earliest, *dues, *changes}), dues)
+    return _Node(
+        case.recording.match, depth, earliest, sorted({earliest, *dues, *changes}), dues, case.history
+    )
 
 
 def _trials(node: _Node, moves: list[Move], last: int) -> Iterator[tuple[int, Match]]:
@@ -252,6 +259,8 @@ def _trials(node: _Node, moves: list[Move], last: int) -> Iterator[tuple[int, Ma
     match = node.match
     taken = {match.tick_of(written) for written in match.inputs}
     for tick, move in (pair for pairs in timings for pair in pairs if node.earliest <= pair[0] <= last):
+        if move.during and not any(matches(tag, move.during) for tag in node.history.active_at(tick)):
+            continue
         added = tuple(replace(action, at=seconds_at(tick, match.tick_rate)) for action in move.actions)
         kept = tuple(written for written in match.inputs if written.id != move.replaces)
         if move.replaces and len(kept) == len(match.inputs):

@@ -25,6 +25,8 @@ class Move(NamedTuple):
     waits: tuple[int, ...] = ()
     # The id of the match's own input that it takes the place of, or 0.
     replaces: int = 0
+    # The phase outside which it cannot happen.
+    during: str | None = None
 
 
 def hears_eliminations(match: Match) -> bool:
@@ -52,14 +54,18 @@ def messages(match: Match) -> list[Move]:
     return [Move((SendMessage(tag),)) for tag in awaited.values()]
 
 
-def eliminations(match: Match) -> list[Move]:
+def eliminations(match: Match, during: str | None) -> list[Move]:
     """For each side, one elimination, and as many at once as reach each thing that an observer waits for."""
     moves = []
     for player, enemies in _sides(match):
         for size in sorted(
             size for size in {1, *_awaited_counts(match, len(enemies))} if 0 < size <= MAX_BURST
         ):
-            moves.append(Move(tuple(Elimination(player, enemy) for enemy in islice(cycle(enemies), size))))
+            moves.append(
+                Move(
+                    tuple(Elimination(player, enemy) for enemy in islice(cycle(enemies), size)), during=during
+                )
+            )
     return moves
 
 

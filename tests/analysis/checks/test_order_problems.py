@@ -5,10 +5,22 @@ from msgspec.structs import replace
 
 from debugger.analysis.repro.explore import Search, exploring
 from debugger.analysis.repro.minimise import minimising
+from debugger.formats.importing import ImportOptions
+from debugger.formats.opening import read_matches
 from debugger.model.basics.work import finish
 from debugger.model.document.inputs import Elimination, SendMessage, StartPhase
 from tests.builders import document, start, starting
-from tests.qa_builders import case_of, codes, known, problems, with_inputs
+from tests.qa_builders import (
+    cancelling,
+    case_of,
+    codes,
+    known,
+    phase_line,
+    problems,
+    read_log,
+    with_inputs,
+    write_log,
+)
 
 CODES = ["start-undone", "ended-twice", "callback-too-early"]
 
@@ -75,3 +87,37 @@ def test_explore_adds_nothing_before_the_first_phase():
         start(5, "G.Warmup"), phases={"tags": [{"tag": "G.Warmup"}, {"tag": "G.Play"}]}, format=2
     )
     assert "from 00:05.000" in explored(opened, depth=1).coverage
+
+
+UNDONE_LOG = {
+    1: [phase_line("Beginning", "Warmup")],
+    5: [*cancelling("Post", "Warmup"), *cancelling("Play", "Post")],
+}
+
+
+def test_a_log_shows_an_undone_start_unless_it_took_a_frame_or_cancelled_nothing(tmp_path):
+    assert codes(read_log(tmp_path / "a.log", UNDONE_LOG)) == {"start-undone"}
+    slower = {1: UNDONE_LOG[1], 5: cancelling("Post", "Warmup"), 6: cancelling("Play", "Post")}
+    skipped_warmup = {1: [*UNDONE_LOG[1], *cancelling("Play", "Warmup")]}
+    for lines in (slower, skipped_warmup):
+        assert "start-undone" not in codes(read_log(tmp_path / "b.log", lines))
+
+
+def test_a_logged_start_is_not_undone_when_the_rules_go_straight_on(tmp_path):
+    log = write_log(tmp_path / "a.log", UNDONE_LOG)
+    for duration, is_reported in ((0, False), (5, True)):
+        passing = {"tag": "Game.Post", "duration": duration, "next": "Game.Play"}
+        tags = [{"tag": "Game.Warmup"}, passing, {"tag": "Game.Play"}]
+        options = ImportOptions(rules=document(phases={"tags": tags}, format=2))
+        assert ("start-undone" in codes(read_matches(log, options)[0].document)) == is_reported
+
+
+def test_a_log_shows_a_second_end(tmp_path):
+    ends = [phase_line("Ended", "Play"), *cancelling("Post", "Play"), phase_line("Beginning", "Post")]
+    log = read_log(tmp_path / "a.log", {1: [phase_line("Beginning", "Play")], 5: ends})
+    [twice] = problems(log, "ended-twice")
+    repro = finish(minimising(case_of(log), twice)).document
+    assert [written.tag for written in repro.match.inputs if isinstance(written, StartPhase)] == [
+        "Game.Play",
+        "Game.Post",
+    ]

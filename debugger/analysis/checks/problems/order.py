@@ -4,7 +4,11 @@ from itertools import takewhile
 
 from debugger.analysis.checks.problems.problem import Case, Findings, Problem
 from debugger.analysis.describe import short_tag
-from debugger.model.basics.tags import leaf_of, tag_path
+from debugger.model.basics.tags import leaf_of, same_tag, tag_path
+from debugger.model.basics.ticks import nearest_tick
+from debugger.model.document.inputs import StartPhase
+from debugger.model.document.match import Match
+from debugger.model.document.observed import LoggedPhase, Observed
 from debugger.model.engine.events import Event
 from debugger.model.engine.flow.events import (
     CallbackRan,
@@ -14,9 +18,12 @@ from debugger.model.engine.flow.events import (
     PhaseEndedAgain,
     StartRequested,
 )
+from debugger.model.engine.flow.observers import hears
 from debugger.model.recording.recording import Cursor, Recording
 
 Reaction = ObserverHeard | CallbackRan
+# Frame numbers count modulo 1000, so two lines this far apart share one only by chance.
+_LONGEST_FRAME_SECONDS = 5
 
 
 def reaction_behind(recording: Recording, event: Event, start: int) -> tuple[Reaction, str] | None:
@@ -45,6 +52,9 @@ def only_on_finish(reaction: Reaction | None, ended: str, starting: str) -> str:
 
 
 def undone_starts(case: Case) -> Findings:
+    if case.history.phases_logged and case.document.observed is not None:
+        yield from _logged_undone_starts(case, case.document.observed)
+        return
     recording = case.recording
     starts = {start.key: start for start in recording.flow_events(StartRequested)}
     for end in recording.flow_events(PhaseEnded):
@@ -59,24 +69,80 @@ def undone_starts(case: Case) -> Findings:
             yield _undone(recording, cursor, end.tag, ended, starts[end.by].tag, reaction)
 
 
+def _logged_undone_starts(case: Case, observed: Observed) -> Findings:
+    """A log does not say who asked for a start, so any phase that cancels and is cancelled at once counts."""
+    runs = {run.line: run for run in _replayed(case, observed)}
+    victims = {line: run for run in runs.values() for line in run.cancelled_by}
+    events = {change.run: change.event for change in case.history.phases if change.what == "requested"}
+    for run in runs.values():
+        undoer = runs.get(run.cancelled_by[-1]) if run.cancelled_by and run.end_line else None
+        is_undone = undoer is not None and run.line in victims and _same_frame(run, undoer)
+        if undoer is None or not is_undone or _is_meant(case.document.match, run.tag, undoer.tag):
+            yield None
+        else:
+            cursor = Cursor(nearest_tick(undoer.at, case.recording.match.tick_rate), events[undoer.line])
+            yield _undone(case.recording, cursor, run.tag, victims[run.line].tag, undoer.tag, None)
+
+
+def _replayed(case: Case, observed: Observed) -> list[LoggedPhase]:
+    """The logged runs whose starts the match still has."""
+    lines = {change.run for change in case.history.phases}
+    return [run for run in observed.phases if run.line in lines]
+
+
+def _same_frame(first: LoggedPhase, second: LoggedPhase) -> bool:
+    if first.frame is None or second.frame is None:
+        return first.at == second.at
+    return first.frame == second.frame and second.at - first.at <= _LONGEST_FRAME_SECONDS
+
+
+def _is_meant(rules: Match, passing: str, following: str) -> bool:
+    """Whether the rules themselves go straight on from the phase `passing` to `following`."""
+    for phase in rules.phases.tags:
+        if same_tag(phase.tag, passing) and phase.duration == 0 and same_tag(phase.next or "", following):
+            return True
+    return any(
+        isinstance(action, StartPhase) and same_tag(action.tag, following)
+        for observer in rules.observers
+        if observer.after == 0 and (observer.when == "condition" or hears(observer, "phase_start", passing))
+        for action in observer.do
+    )
+
+
 def _undone(
     recording: Recording, cursor: Cursor, undone: str, ended: str, undoer: str, reaction: Reaction | None
 ) -> Problem:
     name, old, new = (short_tag(recording, tag) for tag in (undone, ended, undoer))
+    if reaction is None:
+        cause = (
+            f"In the log, {undone} cancelled {old}, and {undoer} cancelled {name} in the same frame. "
+            f"Most likely {old}'s end asked for {new}, whose start waited until {name} was active."
+        )
+    else:
+        cause = (
+            f"Starting {undone} cancelled {old}, whose end asked for {undoer}. That start waited until "
+            f"{name} was active, and then cancelled it at once."
+        )
     return Problem(
         "start-undone",
         "error",
         (tag_path(undone), tag_path(undoer)),
         cursor,
         f"{leaf_of(undoer)} undoes the start of {leaf_of(undone)}",
-        f"Starting {undone} cancelled {old}, whose end asked for {undoer}. That start waited until "
-        f"{name} was active, and then cancelled it at once.",
+        cause,
         only_on_finish(reaction, old, name),
         f"{name} stays active, and {new} does not start.",
     )
 
 
 def double_ends(case: Case) -> Findings:
+    if case.history.phases_logged and case.document.observed is not None:
+        runs = {run.line: run for run in _replayed(case, case.document.observed)}
+        for run in runs.values():
+            if run.second_end_at is not None and (run.second_end_by is None or run.second_end_by in runs):
+                tick = nearest_tick(run.second_end_at, case.recording.match.tick_rate)
+                yield _ended_twice(case.recording, Cursor(tick), run.tag)
+        return
     for end in case.recording.flow_events(PhaseEndedAgain):
         yield _ended_twice(case.recording, Cursor(end.tick, end.key), end.tag)
 

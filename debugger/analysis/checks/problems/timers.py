@@ -5,8 +5,10 @@ from itertools import takewhile
 
 from debugger.analysis.checks.problems.problem import Case, Findings, Problem
 from debugger.model.basics.limits import MAX_ACTIONS_PER_CAUSE, MAX_PENDING_TIMERS
-from debugger.model.basics.tags import leaf_of, tag_path
-from debugger.model.basics.wording import clock
+from debugger.model.basics.tags import leaf_of, same_tag, tag_path
+from debugger.model.basics.wording import clock, joined
+from debugger.model.document.inputs import StartPhase
+from debugger.model.document.match import Match
 from debugger.model.engine.flow.events import (
     EndRequested,
     LimitReached,
@@ -14,6 +16,7 @@ from debugger.model.engine.flow.events import (
     StartRequested,
     TimerFired,
 )
+from debugger.model.engine.flow.observers import hears
 from debugger.model.recording.recording import Cursor, Recording
 
 
@@ -84,9 +87,24 @@ def _loop(recording: Recording, event: LimitReached) -> Problem:
         f"Loop: {' → '.join(map(leaf_of, [*tags, *tags[:1]]))}" if tags else "Observers run without end",
         f"One input or timer caused more than {MAX_ACTIONS_PER_CAUSE} starts and observer actions"
         f"{f' ({looping})' if tags else ''}. The rest were dropped; the game would hang or crash.",
-        "Remove one observer or zero-length phase of the loop, or make it an exact match.",
+        _loop_fix(recording.match, tags),
         "The phases settle.",
     )
+
+
+def _loop_fix(match: Match, tags: list[str]) -> str:
+    """Every observer that closes the loop must go: one that is left would close it alone."""
+    closing = [
+        str(place + 1)
+        for place, observer in enumerate(match.observers)
+        if observer.after == 0
+        and any(hears(observer, observer.when, tag, observer.reason) for tag in tags)
+        and any(isinstance(action, StartPhase) and same_tag(action.tag, tags[0]) for action in observer.do)
+    ]
+    if not closing:
+        return "Give one step of the loop a duration or a delay, or remove it."
+    noun = "observers" if closing[1:] else "observer"
+    return f"Remove {noun} {joined(closing)}, so that {tags[0]} is not started again."
 
 
 def idle_ends(case: Case) -> Findings:
