@@ -1,5 +1,7 @@
 """Short ways to write a mode with rounds, lives and counters in a test."""
 
+from debugger.formats.bundled import resources_folder
+from debugger.formats.opening import read_matches
 from debugger.model.engine.flow.events import Eliminated
 from debugger.model.recording.recorder import simulate
 from tests.builders import match, start, starting
@@ -88,3 +90,7 @@ def unfair_kills(recording, during):
                 if pair & dead or len({teams[name] for name in pair}) < 2 or not is_in_phase:
                     unfair.append(event)
     return unfair
+
+
+def template(name):
+    return read_matches(resources_folder() / "templates" / f"{name}.match.json")[0].document

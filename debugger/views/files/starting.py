@@ -5,6 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject
 
+from debugger.editing.new_match import USUAL_LINE_UPS, new_document
 from debugger.formats.bundled import resources_folder
 from debugger.formats.matchfile.codec import SUFFIX
 from debugger.formats.opening import read_matches
@@ -13,6 +14,7 @@ from debugger.model.document.document import Document
 from debugger.views.files.opening import open_path
 from debugger.views.files.state import state_of
 from debugger.views.frame.actions import Action
+from debugger.views.kit.prompt import Prompt, Question
 from debugger.views.shell import Shell
 from debugger.workspace.disk import DiskFile
 from debugger.workspace.recovery import Copy, Recovery
@@ -21,16 +23,27 @@ _RECOVERY_TOPIC = "recovery"
 
 
 def add_new_actions(shell: Shell) -> None:
-    shell.actions.add(Action("file.new", "New", partial(_new, shell, None), "File", ("Ctrl+N",), 5))
+    shell.actions.add(Action("file.new", "New…", partial(_ask_for_new, shell), "File", ("Ctrl+N",), 5))
     for path in sorted((resources_folder() / "templates").glob(f"*{SUFFIX}")):
         name = path.name.removesuffix(SUFFIX)
-        label, run = name.replace("-", " ").capitalize(), partial(_new, shell, path)
+        label, run = name.replace("-", " ").capitalize(), partial(_use_template, shell, path)
         shell.actions.add(Action(f"file.new.{name}", label, run, "File/New from template", group=5))
 
 
-def _new(shell: Shell, template: Path | None) -> None:
+def _ask_for_new(shell: Shell) -> None:
+    def make(line_up: str, first_phase: str) -> None:
+        _begin(shell, new_document(line_up, first_phase))
+
+    questions = [Question("Players", USUAL_LINE_UPS[0], USUAL_LINE_UPS), Question("First phase", "Warmup")]
+    Prompt(shell.window, "A new match", questions, make).open()
+
+
+def _use_template(shell: Shell, template: Path) -> None:
+    _begin(shell, read_matches(template)[0].document)
+
+
+def _begin(shell: Shell, document: Document) -> None:
     if shell.may_leave():
-        document = Document() if template is None else read_matches(template)[0].document
         shell.workspace.open(document)
         shell.docks.show_panel("rules")
 

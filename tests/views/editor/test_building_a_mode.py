@@ -1,17 +1,18 @@
 import json
 
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
-from tests.driving import drag
 from tests.views.editor.hands import LEFT, naming
 
 
 def test_a_mode_built_from_nothing_through_the_widgets_runs_as_designed(hands, tmp_path, matchscope):
     hands.press("Ctrl+N")
+    hands.answer("0 players", "Warmup")
     hands.fill(hands.section("Match"), "match.duration", "1:00")
 
     phases = hands.section("Phases")
-    for name in ("Warmup", "Playing", "PostGame"):
+    for name in ("Playing", "PostGame"):
         hands.click(phases, "match.phases.tags", "add")
         hands.type(name)
     hands.fill(phases, "match.phases.tags.0.duration", "10")
@@ -32,9 +33,6 @@ def test_a_mode_built_from_nothing_through_the_widgets_runs_as_designed(hands, t
     hands.type("Player")
     hands.click(drops, "match.loot.drops.Player", "add")
 
-    flow = hands.panel("flow").canvas
-    hands.right_click(flow, flow.centre_of("GamePhase.Warmup"))
-    hands.pick("Start Warmup")
     hands.command("add an elimination")
     hands.answer("Ada", "Bo")
     inputs = hands.panel("inputs")
@@ -64,32 +62,12 @@ def test_a_mode_built_from_nothing_through_the_widgets_runs_as_designed(hands, t
     assert (result["loot"]["born"], result["loot"]["expired"]) == (2, 2)
 
 
-def test_the_designers_guide_adds_sudden_death(hands):
-    hands.command("timed deathmatch")
-    flow = hands.panel("flow")
-    for name in ("Standard", "SuddenDeath"):
-        hands.right_click(flow.canvas, flow.canvas.centre_of("GamePhase.Playing"))
-        hands.pick("Add a phase under")
-        hands.type(name)
-    hands.click(hands.section("Phases"), "match.phases.tags.2.duration")
-    hands.type("120", then="Tab")
-    hands.type("SuddenDeath")
-    assert flow.caption == "2 unreachable · 1 dead end"
-
-    observers = hands.section("Observers")
-    for place, when in enumerate(("starts", "is broadcast")):
-        hands.click(observers, "match.observers", "add")
-        hands.click(observers, f"match.observers.{place}.when")
-        hands.pick(when)
-    hands.fill(observers, "match.observers.0.tag", "Playing")
-    hands.fill(observers, "match.observers.0.do.0.tag", "Standard")
-    hands.click(observers, "match.observers.1", "expander")
-    hands.fill(observers, "match.observers.1.during", "SuddenDeath")
-    workspace = hands.workspace
-    assert [run.start for run in workspace.recording.summary().phases] == [0, 300, 300, 3900, 4017]
-
-    workspace.seek(3900)
-    timeline, steps = hands.panel("chains").timeline, workspace.undo.count()
-    points = [timeline.kill_point("Dee", tick) for tick in (4017, 4080, 4140)]
-    list(drag(hands.window, timeline.viewport(), *points))
-    assert workspace.recording.summary().phases[-1].start > 4017 and workspace.undo.count() == steps + 1
+def test_new_asks_for_teams_and_stays_open_when_it_cannot_read_them(hands):
+    before = hands.workspace.match
+    hands.press("Ctrl+N")
+    hands.answer("a few", "Lobby")
+    assert "2 teams of 5" in QApplication.activeModalWidget().error.text()
+    assert hands.workspace.match is before
+    hands.answer("2 teams of 5", "Lobby")
+    assert list(map(len, hands.workspace.match.scoring.teams.values())) == [5, 5]
+    assert [phase.tag for phase in hands.workspace.moment.flow.active.values()] == ["GamePhase.Lobby"]

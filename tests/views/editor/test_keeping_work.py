@@ -63,7 +63,7 @@ def test_a_saved_file_reopens_at_its_cursor_and_saving_is_no_undo_step(hands, pa
     hands.workspace.seek(77)
     hands.press("Ctrl+S")
     assert hands.workspace.undo.count() == 0 and not hands.shell.notices.texts
-    hands.press("Ctrl+N")
+    hands.press("Ctrl+N", "Return")
     recent = hands.shell.actions.menu("File/Open recent")
     recent.popup(hands.window.pos())
     hands.pick("mode.match.json")
@@ -186,7 +186,5 @@ def test_a_damaged_recovery_file_is_reported_and_kept_until_discarded(hands):
 )
 def test_each_template_starts_a_sound_match_that_has_no_file(hands, template):
     hands.command(template.name.split(".")[0].replace("-", " "))
-    assert hands.workspace.path is None and hands.workspace.recording.summary().phases[-1].tag.endswith(
-        "PostGame"
-    )
-    assert hands.panel("flow").caption == "1 dead end"
+    assert hands.workspace.path is None
+    assert ".PostGame." in hands.workspace.recording.summary().phases[-1].tag

@@ -85,7 +85,7 @@ def test_it_is_saved_and_opens_again_to_be_mended(refused, tmp_path):
     workspace = refused.workspace
     edited = workspace.match
     refused.on_dialog(naming(tmp_path / "mode.match.json"))
-    refused.press("Ctrl+S", "Ctrl+N")
+    refused.press("Ctrl+S", "Ctrl+N", "Return")
     assert workspace.refusal is None
     open_path(refused.shell, tmp_path / "mode.match.json")
     refused.window.settle()
