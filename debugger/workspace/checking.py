@@ -159,7 +159,7 @@ class Checking(QObject):
         # Not at the top, so that the window is painted before the finders load.
         from debugger.analysis.checks.problems.finding import finding, opening_case
 
-        case = yield from opening_case(workspace.document, workspace.recording)
+        case = yield from opening_case(workspace.document, workspace.recording.ruled)
         return case, (yield from finding(case))
 
     def _publish(self, found: tuple[Case, list[Problem]] | None) -> None:

@@ -5,10 +5,12 @@ from time import perf_counter
 
 from PySide6.QtCore import QObject, Signal
 
+from debugger.analysis.logs.as_logged import showing
 from debugger.model.basics.errors import InputError
+from debugger.model.document.document import Document
 from debugger.model.document.match import Match
+from debugger.model.document.observed import Observed
 from debugger.model.engine.planner import edit_rerun
-from debugger.model.recording.recorder import simulating
 from debugger.model.recording.recording import Recording
 from debugger.model.recording.retuning.pool import is_within_limits
 from debugger.workspace.jobs import Jobs
@@ -21,7 +23,7 @@ _SHORT_RUN_EVENTS = 60_000
 
 
 class Runner(QObject):
-    """Knows nothing of documents or undo, so no run can change or take back an edit."""
+    """Knows nothing of undo, so no run can change or take back an edit."""
 
     # `recording` is a new one. It may be a preview, which has the new flow and the old loot.
     recorded = Signal()
@@ -35,6 +37,7 @@ class Runner(QObject):
         self._jobs = jobs
         self._last_whole = recording
         self._wanted = recording.match
+        self._observed: Observed | None = None
         self._running = recording.match
 
     @property
@@ -42,20 +45,26 @@ class Runner(QObject):
         """Whether a run is under way."""
         return RUN_JOB in self._jobs.running
 
-    def start_from(self, match: Match, recording: Recording, refusal: InputError | None) -> None:
-        """Forget all earlier matches, and take this outcome for `match`. No signal is emitted."""
+    def start_from(self, document: Document, recording: Recording, refusal: InputError | None) -> None:
+        """Forget all earlier matches, and take this outcome for the document's. No signal is emitted."""
         self._jobs.drop(RUN_JOB)
-        self._wanted = match
+        self._wanted = document.match
+        self._observed = document.observed
         self._last_whole = recording
         self.recording = recording
         self.refusal = refusal
 
-    def run(self, match: Match) -> None:
-        """Make `match` the one to record. A quick run is over by the time this returns."""
-        if match is self._wanted:
+    def run(self, document: Document) -> None:
+        """Make its match the one to record. A quick run is over by the time this returns."""
+        match = document.match
+        has_same_log = document.observed is self._observed
+        if match is self._wanted and has_same_log:
             return
         self._wanted = match
-        if not (self.is_running and _can_wait_its_turn(match, self._running, self.recording)):
+        self._observed = document.observed
+        if not (
+            has_same_log and self.is_running and _can_wait_its_turn(match, self._running, self.recording)
+        ):
             self._run_at_once()
 
     def _run_at_once(self) -> None:
@@ -81,7 +90,7 @@ class Runner(QObject):
 
     def _start(self, previous: Recording, preview: Callable[[Recording], None] | None = None) -> None:
         self._running = self._wanted
-        work = simulating(self._wanted, previous, preview)
+        work = showing(Document(self._wanted, self._observed), previous, preview)
         self._jobs.start(RUN_JOB, work, self._finish, label="Running the match", failed=self._refuse)
 
     def _show_preview(self, recording: Recording) -> None:

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoStack
 
+from debugger.analysis.logs.as_logged import showing
 from debugger.analysis.timeline.subjects import EventSubject, Focus, Subject, focus_of
 from debugger.formats.matchfile.codec import check_document
 from debugger.model.basics.errors import InputError
@@ -14,7 +15,7 @@ from debugger.model.basics.ticks import nearest_tick
 from debugger.model.document.document import Document
 from debugger.model.document.match import Match, normalised, same_cast
 from debugger.model.engine.events import Event
-from debugger.model.recording.recorder import simulate, simulating
+from debugger.model.recording.recorder import simulate
 from debugger.model.recording.recording import Cursor, Moment, Recording
 from debugger.workspace.jobs import Jobs
 from debugger.workspace.runner import Runner
@@ -116,7 +117,7 @@ class Workspace(QObject):
                 return
             self.path = path
             self.opened_digest = digest
-            self.runner.start_from(match, recording, refusal)
+            self.runner.start_from(replace(document, match=match), recording, refusal)
             self._adopt(replace(document, match=match))
             if then is not None:
                 then()
@@ -131,7 +132,7 @@ class Workspace(QObject):
                 empty = simulate(Match(tick_rate=document.match.tick_rate))
                 adopt(normalised(document.match), empty, InputError(error.cause, error.place))
 
-        work = simulating(document.match)
+        work = showing(document)
         self.jobs.start(OPEN_JOB, work, done, label="Opening", failed=failed, cancelled=lambda: None)
         self.jobs.hurry(OPEN_JOB, _OPEN_WAIT_SECONDS)
 
@@ -220,7 +221,7 @@ class Workspace(QObject):
     def _announce(self) -> None:
         if self.document is not self._announced:
             self._announced = self.document
-            self.runner.run(self.match)
+            self.runner.run(self.document)
             self.document_changed.emit()
 
     def _take_recording(self) -> None:

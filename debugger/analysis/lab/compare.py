@@ -2,6 +2,7 @@
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterator
+from itertools import pairwise
 from typing import Literal
 
 import numpy as np
@@ -12,16 +13,16 @@ from debugger.analysis.lab.advice import ASSUMPTIONS
 from debugger.analysis.lab.measures import accolade_names
 from debugger.analysis.lab.population import Member
 from debugger.analysis.lab.scores import score_of
-from debugger.model.basics.wording import clock, number
+from debugger.model.basics.wording import clock, number, seconds
 from debugger.model.document.match import Match
 from debugger.model.document.tunables import tunables
 from debugger.model.engine.flow.accolades import display_name
 from debugger.model.engine.flow.events import AccoladeAwarded, PhaseBegan, PhaseEnded
-from debugger.model.engine.flow.processors import accolade_channels
 from debugger.model.recording.recording import Recording
 from debugger.model.recording.tracks import Array
 
 Change = Literal["new", "lost", "changed", "moved"]
+JITTER_SECONDS = 1.0
 
 
 class Difference(Struct, frozen=True):
@@ -52,6 +53,8 @@ class _Happening(Struct, frozen=True):
 def differences(baseline: Recording, now: Recording) -> list[Difference]:
     """In tick order. Things are paired by what and when they are, so the two may be unrelated files."""
     rate = now.match.tick_rate
+    if baseline.ghost is not None and now.ghost is not None:
+        return _between_logs(baseline, now)
     lost, new = _unpaired(list(_accolades(baseline, rate)), list(_accolades(now, rate)), _same_thing)[1:]
     changed, lost, new = _unpaired(lost, new, lambda h: (h.tick, h.identity[0]))
     found = [Difference(b.tick, "changed", f"{b.subject}: {b.what}, was {a.what}", b.key) for a, b in changed]
@@ -64,6 +67,30 @@ def differences(baseline: Recording, now: Recording) -> list[Difference]:
     found += [Difference(h.tick, "new", f"{h.subject}: {h.what}", h.key) for h in new + come]
     found += [Difference(h.tick, "lost", f"{h.subject}: {h.what}") for h in lost + gone]
     return sorted([*found, *_pool_parting(baseline, now)], key=lambda difference: difference.tick)
+
+
+def _between_logs(baseline: Recording, now: Recording) -> list[Difference]:
+    """No two plays have the same times, so things are paired in order.
+
+    A phase change has moved when the wait since the one before it differs by more than jitter. So a slower
+    load is no difference, and a long warmup is one and not one for all that follows it.
+    """
+    rate = now.match.tick_rate
+    changes = (sorted(_phases(each, rate), key=lambda change: change.tick) for each in (baseline, now))
+    pairs, lost, new = _unpaired(next(changes), next(changes), lambda h: h.identity)
+    found = []
+    for (old_before, new_before), (old, late) in pairwise(pairs):
+        was = (old.tick - old_before.tick) / rate
+        wait = (late.tick - new_before.tick) / rate
+        if abs(wait - was) > JITTER_SECONDS:
+            shift = f"{seconds(abs(wait - was))} {'later' if wait > was else 'sooner'}"
+            text = f"{late.subject}: {late.what} {shift}"
+            found.append(Difference(late.tick, "moved", text, late.key))
+    awards = (list(_accolades(each, rate)) for each in (baseline, now))
+    _, unsent, sent = _unpaired(next(awards), next(awards), lambda h: h.identity)
+    found += [Difference(h.tick, "new", f"{h.subject}: {h.what}", h.key) for h in new + sent]
+    found += [Difference(h.tick, "lost", f"{h.subject}: {h.what}") for h in lost + unsent]
+    return sorted(found, key=lambda difference: difference.tick)
 
 
 def changed_figures(baseline: Recording, now: Recording) -> list[ChangedFigure]:
@@ -103,13 +130,12 @@ def _unpaired(
 
 def _accolades(recording: Recording, rate: int) -> Iterator[_Happening]:
     chains, scale = recording.match.chains, rate / recording.match.tick_rate
-    names = {
-        tag.casefold(): display_name(chains.accolades, tag) for tag in accolade_channels(recording.match)
-    }
     for event in recording.flow_events(AccoladeAwarded):
         player, tag = event.message.instigator or "", event.message.verb
         identity = player, f"{tag.casefold()} {event.message.magnitude}"
-        yield _Happening(round(event.tick * scale), event.key, player, names[tag.casefold()], identity)
+        yield _Happening(
+            round(event.tick * scale), event.key, player, display_name(chains.accolades, tag), identity
+        )
 
 
 def _phases(recording: Recording, rate: int) -> Iterator[_Happening]:

@@ -22,6 +22,7 @@ from debugger.model.document.inputs import Input, StartPhase
 from debugger.model.document.match import Match, normalised
 from debugger.model.document.notes import Notes
 from debugger.model.document.traffic import Traffic
+from debugger.model.document.what_if import is_as_logged, taken_as_logged
 from debugger.model.engine.baking import fights_played
 from debugger.model.engine.commands import GENERATED_AGENT_SLOT, NEVER
 from debugger.model.engine.engine import with_length
@@ -105,7 +106,8 @@ def minimising(case: Case, problem: Problem) -> Work[Repro]:
     match = yield from _shrinking(match, failing)
     found = yield from failing(match)
     assert found is not None
-    document = yield from _annotating(document_of(match), case, found)
+    smallest = taken_as_logged(document_of(match)) if is_as_logged(case.document) else document_of(match)
+    document = yield from _annotating(smallest, case, found)
     return Repro(document, found, input_count(case.recording))
 
 

@@ -53,7 +53,7 @@ class Chains(System[ChainEvent, BrokenChainBreak]):
                 near = [recording.cause_of(event)]
             case _:
                 assert_never(event)
-        return [text for step in near if isinstance(step, ChainStepped) for text in _step(recording, step)]
+        return [text for step in near if isinstance(step, ChainStepped) for text in _told(recording, step)]
 
     def look(self, event: ChainEvent) -> Look:
         match event:
@@ -88,6 +88,17 @@ class Chains(System[ChainEvent, BrokenChainBreak]):
         # No chain is awarded for its first elimination.
         tags = {length: tag for length, tag in match.chains.tags.items() if length > 1}
         return award_figures(match, tags, ChainAwarded, "rate", is_rate=True)
+
+
+def _told(recording: Recording, step: ChainStepped) -> list[str]:
+    """The rules' reasoning, after what the game did if that was something else."""
+    ghost = recording.differing_ghost
+    twin = ghost.derived(Lanes).twin(step) if ghost else None
+    sent = recording.derived(Lanes).accolade(step)
+    if ghost is None or twin is None or sent == ghost.derived(Lanes).accolade(twin):
+        return _step(recording, step)
+    did = f"The game sent {accolade_name(recording, sent) if sent else 'no accolade'}."
+    return [f"{did} The rules say otherwise:", *_step(recording, step)]
 
 
 def _step(recording: Recording, step: ChainStepped) -> list[str]:

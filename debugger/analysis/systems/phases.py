@@ -15,7 +15,7 @@ from debugger.model.document.flow_rules import PhaseRule
 from debugger.model.document.match import Match
 from debugger.model.engine.events import Event, Kind
 from debugger.model.engine.flow import events as flow
-from debugger.model.engine.flow.cancellation import conflict
+from debugger.model.engine.flow.cancellation import cancels, conflict
 from debugger.model.recording.recording import Cursor, Moment, Recording
 
 STAYS_ACTIVE = "It stays active."
@@ -135,12 +135,14 @@ def check_wording(
     rule: PhaseRule, active: str, incoming: str, verdict: flow.Ruling, name: str
 ) -> tuple[str, str]:
     """The rule's question about the active phase called `name` with its answer, and what follows."""
-    kept = verdict == "kept"
+    kept = not cancels(rule, active, incoming)
     question = {
         "strict": f"Is {name} an ancestor? {'Yes' if kept else 'No'}.",
         "lyra-5.1": f"Is {name} itself or an ancestor? {'Yes' if kept else 'No'}.",
         "lyra-5.0": f"Is {name} its parent or beside it? {'No' if kept else 'Yes'}.",
     }[rule]
+    if kept != (verdict == "kept"):
+        return question, f"But the game {'cancelled' if kept else 'kept'} it, against the rule."
     if verdict != "cancelled":
         return question, STAYS_ACTIVE if kept else "But it cannot be cancelled, so it stays."
     return question, f"{_relation(active, incoming)}, so it is cancelled."

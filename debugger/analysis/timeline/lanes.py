@@ -6,7 +6,7 @@ from operator import attrgetter, itemgetter
 
 from debugger.model.basics.ticks import exact
 from debugger.model.document.tunables import CHAIN_TIME_LIMIT
-from debugger.model.engine.flow.chains import ChainStepped
+from debugger.model.engine.flow.chains import ChainAwarded, ChainStepped
 from debugger.model.engine.flow.events import ValueSet
 from debugger.model.recording.recording import Recording
 
@@ -21,7 +21,7 @@ class Lanes:
     def __init__(self, recording: Recording) -> None:
         """Use `recording.derived(Lanes)`."""
         self.rate = recording.match.tick_rate
-        self._tags = recording.match.chains.tags
+        self._awards = {award.cause: award.message for award in recording.flow_events(ChainAwarded)}
         self.steps: dict[str, list[ChainStepped]] = {player: [] for player in recording.match.players}
         steps = recording.flow_events(ChainStepped)
         for step in steps:
@@ -50,7 +50,12 @@ class Lanes:
         )
 
     def accolade(self, step: ChainStepped) -> str | None:
-        return self._tags.get(step.counter) if step.outcome == "continued" else None
+        """The chain accolade that the step earned."""
+        return self._awards[step.key].verb if step.key in self._awards else None
+
+    def length(self, step: ChainStepped) -> int:
+        """The chain's length after the step: as awarded, since a game may count otherwise than the rules."""
+        return self._awards[step.key].magnitude if step.key in self._awards else step.counter
 
     def window_end(self, step: ChainStepped) -> float:
         """When the time for the next elimination runs out, allowing for a limit set in the meantime."""

@@ -26,6 +26,7 @@ from debugger.model.basics.work import Work
 from debugger.model.document.document import Document
 from debugger.model.document.flow_rules import ChainRules, PhaseRule, PhaseRules, StreakRules
 from debugger.model.document.match import Match
+from debugger.model.document.what_if import taken_as_logged
 from debugger.model.engine.flow.limit_fit import describe_ranges, fit_limit, roundest_limit
 
 PIECE_BYTES = 128 * 1024
@@ -102,7 +103,8 @@ def assembling(scanner: LogScanner, world: World, source: str, options: ImportOp
         limit = match.chains.chain_time_limit
         remarks.append(f"The logged accolades rule out Lyra's {_STOCK_LIMIT} s, so the limit is {limit:g} s.")
     yield None
-    return imported(Document(match, observed), remarks, options.rules)
+    found = imported(Document(match, observed), remarks, options.rules)
+    return replace(found, document=taken_as_logged(found.document))
 
 
 def _known_tags(options: ImportOptions) -> dict[int, str]:

@@ -116,6 +116,9 @@ class Observed(Saved, frozen=True):
     is_still_running: bool = False
     # The `Beginning` of a start that a crash or the file's end cut short. Its rest is assumed.
     cut_start: Count | None = None
+    # Of the match as it was imported. Once either differs, the match is a what-if.
+    rules_digest: str = ""
+    inputs_digest: str = ""
 
     @property
     def is_log(self) -> bool:

@@ -21,6 +21,7 @@ from debugger.model.document.match import Match, normalised
 from debugger.model.document.traffic import Traffic
 from debugger.model.document.tunables import find_tunable
 from debugger.model.engine.commands import Command
+from debugger.model.engine.flow.witness import Witness
 
 in_order = attrgetter("tick", "slot")
 
@@ -35,6 +36,8 @@ class Schedule(Struct, frozen=True):
     loot: list[Command]
     kills: list[Command]
     agents: list[Command]
+    # With one, the flow does what a log says, where the rules would do otherwise.
+    witness: Witness | None = None
 
     def loot_with(self, passed_on: list[Command]) -> list[Command]:
         """The loot stage's written inputs and what the flow passed on to it, in order."""

@@ -11,6 +11,7 @@ from debugger.model.engine.commands import Command
 from debugger.model.engine.engine import last_tick_of, latest_end
 from debugger.model.engine.flow.stage import FlowStage
 from debugger.model.engine.flow.state import FlowState
+from debugger.model.engine.flow.witness import Witness
 from debugger.model.engine.loot.stage import LootStage
 from debugger.model.engine.loot.state import LootState
 from debugger.model.engine.planner import LootRerun, LootSources, flow_rerun, loot_rerun
@@ -31,6 +32,7 @@ def simulating(
     match: Match, previous: Recording | None = None, preview: Callable[[Recording], None] | None = None
 ) -> Work[Recording]:
     """`preview` is given a recording with the new flow and the old loot before the loot stage starts."""
+    previous = previous and previous.ruled
     schedule = yield from scheduling(match, previous.schedule if previous else None)
     match = schedule.match
     flow = yield from _flow_for(schedule, previous)
@@ -51,6 +53,17 @@ def simulating(
     else:
         loot = yield from _running_loot(match, given, schedule.agents, flow.last_tick)
     return Recording(schedule, flow, loot, match)
+
+
+def witnessing(ruled: Recording, witness: Witness) -> Work[Recording]:
+    """The same match as a log says that it went. `ruled` becomes its ghost."""
+    schedule = replace(ruled.schedule, witness=witness)
+    flow = yield from _flow_for(schedule, None)
+    loot = ruled.loot
+    if flow.passed_on != ruled.flow.passed_on or flow.last_tick != ruled.last_tick:
+        given = schedule.loot_with(flow.passed_on)
+        loot = yield from _running_loot(schedule.match, given, schedule.agents, flow.last_tick)
+    return Recording(schedule, flow, loot, schedule.match, ruled)
 
 
 def _flow_for(schedule: Schedule, previous: Recording | None) -> Work[FlowTrack]:

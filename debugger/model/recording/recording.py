@@ -41,13 +41,22 @@ class Moment(Struct, frozen=True):
 
 
 class Recording:
-    def __init__(self, schedule: Schedule, flow: FlowTrack, loot: LootTrack, loot_match: Match) -> None:
+    def __init__(
+        self,
+        schedule: Schedule,
+        flow: FlowTrack,
+        loot: LootTrack,
+        loot_match: Match,
+        ghost: Recording | None = None,
+    ) -> None:
         self.match = schedule.match
         self.schedule = schedule
         self.flow = flow
         self.loot = loot
         # Differs from `match` in a preview, whose loot track is still an earlier run's.
         self.loot_match = loot_match
+        # If this follows a log: the same match as its rules alone would run it.
+        self.ghost = ghost
         self.last_tick = flow.last_tick
         self._by_tick: dict[int, list[Event]] = {}
         self._derived: dict[object, Any] = {}
@@ -55,6 +64,16 @@ class Recording:
     @property
     def is_preview(self) -> bool:
         return self.loot_match is not self.match
+
+    @property
+    def ruled(self) -> Recording:
+        """What the rules give, whether or not this follows a log."""
+        return self.ghost or self
+
+    @property
+    def differing_ghost(self) -> Recording | None:
+        """What the rules give, if this follows a log that went otherwise."""
+        return self.ghost if self.ruled.flow is not self.flow else None
 
     def summary(self) -> Summary:
         """Phases, accolades, and the loot and pool totals."""

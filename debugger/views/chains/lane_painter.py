@@ -45,6 +45,9 @@ class LanePainter:
         is_comparable = (
             workspace.baseline.flow is not workspace.recording.flow and baseline.rate == lanes.rate
         )
+        ghost = workspace.recording.differing_ghost
+        # What the rules give, where the lanes show a log that went otherwise.
+        self._ruled = ghost.derived(Lanes) if ghost else None
         self._baseline = baseline if is_comparable else None
         self._fills = [mix(colour, theme.panel, 0.6) for colour in (theme.blue, theme.orange)]
         self._ghost_pen = QPen(theme.text, 1, Qt.PenStyle.DashLine)
@@ -142,6 +145,8 @@ class LanePainter:
                 painter.drawLine(QLineF(x, y, axis.x(old_end), floor))
 
     def _draw_labels(self, step: ChainStepped, x: float, y: float, room: float) -> None:
+        if self._ruled is not None and self._draw_against_rules(step, self._ruled, x, y, room):
+            return
         theme, lanes, baseline = self._theme, self._lanes, self._baseline
         twin = None if baseline is None else baseline.twin(step)
         before = None if baseline is None or twin is None else baseline.accolade(twin)
@@ -150,18 +155,37 @@ class LanePainter:
             used = self._draw_badge(x, y, f"×{step.counter}", theme.orange if now else None, room)
             if now and baseline is not None and now != before:
                 word, colour = (
-                    "new" if twin is None or before is None else f"was ×{twin.counter}",
+                    "new" if twin is None or before is None else f"was ×{baseline.length(twin)}",
                     theme.green,
                 )
-        elif before is not None and twin is not None:
-            used, word, colour = 2, f"lost ×{twin.counter}", theme.red
+        elif baseline is not None and before is not None and twin is not None:
+            used, word, colour = 2, f"lost ×{baseline.length(twin)}", theme.red
         else:
             used, late = 2, lanes.near_miss(step)
             word = "" if late is None else f"{seconds(late)} late"
         if word and used + text_width(word, "small_bold") < room:
             draw_text(self._painter, x + used + 2, y, word, colour, "small_bold")
 
-    def _draw_badge(self, x: float, y: float, text: str, fill: QColor | None, room: float) -> float:
+    def _draw_against_rules(self, step: ChainStepped, ruled: Lanes, x: float, y: float, room: float) -> bool:
+        """Draw the game's accolade and the rules' if they differ, and say whether they do."""
+        twin = ruled.twin(step)
+        due = ruled.length(twin) if twin and ruled.accolade(twin) else None
+        sent = self._lanes.length(step) if self._lanes.accolade(step) else None
+        if sent == due:
+            return False
+        if sent is None:
+            used = self._draw_badge(x, y, f"×{due}", None, room, is_ghost=True)
+            word = "not sent"
+        else:
+            used = self._draw_badge(x, y, f"×{sent}", self._theme.orange, room)
+            word = "rules: none" if due is None else f"rules: ×{due}"
+        if used + text_width(word, "small_bold") < room:
+            draw_text(self._painter, x + used + 2, y, word, self._theme.red, "small_bold")
+        return True
+
+    def _draw_badge(
+        self, x: float, y: float, text: str, fill: QColor | None, room: float, is_ghost: bool = False
+    ) -> float:
         """Where kills crowd, a badge loses its sign, and then gives way to the next."""
         if room < text_width(text, "small_bold") + 9:
             text = text[1:]
@@ -169,7 +193,8 @@ class LanePainter:
         if room < width - 1:
             return room
         box = QRectF(x + 2, y - _BADGE_HEIGHT / 2, width, _BADGE_HEIGHT)
-        draw_box(self._painter, box, fill, NO_PEN if fill else self._theme.orange, _BADGE_HEIGHT / 2)
-        ink = self._theme.on_colour if fill else self._theme.orange
+        ink = self._theme.on_colour if fill else self._theme.red if is_ghost else self._theme.orange
+        outline = QPen(ink, 1, Qt.PenStyle.DashLine if is_ghost else Qt.PenStyle.SolidLine)
+        draw_box(self._painter, box, fill, NO_PEN if fill else outline, _BADGE_HEIGHT / 2)
         draw_text(self._painter, box.center().x(), y, text, ink, "small_bold", "centre")
         return width + 3

@@ -16,6 +16,7 @@ from debugger.formats.opening import pick, read_matches, read_rules
 from debugger.formats.tables.columns import UnknownColumns
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.ticks import nearest_tick
+from debugger.model.document.what_if import has_logged_inputs, taken_as_logged
 from debugger.views.files.state import IMPORT_TOPIC, state_of
 from debugger.views.frame.asking import ask_for_file, ask_for_folder
 from debugger.views.shell import Shell
@@ -62,6 +63,8 @@ def ask_for_rules(shell: Shell) -> None:
     def apply(path: Path) -> None:
         workspace = shell.workspace
         ruled = imported(workspace.document, (), read_rules(path)).document
+        if has_logged_inputs(workspace.document):
+            ruled = taken_as_logged(ruled)
         workspace.edit(f"Apply the rules of {path.name}", replace(ruled, notes=workspace.document.notes))
         shell.say(f"The match now runs under the rules of {path.name}.")
 

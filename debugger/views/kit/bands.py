@@ -4,8 +4,8 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from operator import attrgetter
 
-from PySide6.QtCore import QRectF
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen
 
 from debugger.analysis.timeline.phase_history import Band, PhaseHistory
 from debugger.model.basics.tags import TagPath, leaf_of, same_tag, tag_path
@@ -76,3 +76,28 @@ def draw_bands(
         name, room = leaf_of(band.tag), box.width() - 10
         if box.height() >= 12 and room >= min(34, text_width(name, "small")):
             draw_text(painter, box.left() + 7, middle.y(), name, theme.text, "small", room=room)
+    if (ghost := recording.differing_ghost) is not None:
+        _draw_ghosts(painter, recording, ghost, axis, rows, theme)
+
+
+def _run_ends(recording: Recording) -> dict[int, int]:
+    history = recording.derived(PhaseHistory)
+    bands = [*(band for row in history.rows for band in row), *(band for _, band in history.instants)]
+    return {band.began.run: band.end for band in bands}
+
+
+def _draw_ghosts(
+    painter: QPainter,
+    recording: Recording,
+    ghost: Recording,
+    axis: TimeAxis,
+    rows: list[tuple[float, float]],
+    theme: Theme,
+) -> None:
+    """A dashed outline of each run as the rules would have it, where the log has it end at another time."""
+    ends = ghost.derived(_run_ends)
+    for box, band in band_boxes(recording, axis, rows):
+        end = ends.get(band.began.run, band.end)
+        if end != band.end and end >= axis.start:
+            outline = QRectF(box.left(), box.top() + 0.5, axis.clamped_x(end) - box.left(), box.height() - 1)
+            draw_box(painter, outline, None, QPen(theme.text, 1, Qt.PenStyle.DashLine), 3)

@@ -6,6 +6,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QMenu
 
 from debugger.analysis.lab.population import naming
+from debugger.analysis.logs.as_logged import showing
 from debugger.editing.presets import changes_of, with_preset, without_preset
 from debugger.formats.importers import patterns_of
 from debugger.formats.opening import read_matches
@@ -27,7 +28,7 @@ _KINDS = f"Matches, logs and tables ({patterns_of('match', 'log', 'table')})"
 def pin_baseline(shell: Shell) -> None:
     workspace = shell.workspace
     if workspace.is_stale:
-        _adopt(shell, simulating(workspace.match, workspace.recording), "this state")
+        _adopt(shell, showing(workspace.document, workspace.recording), "this state")
     else:
         workspace.jobs.drop("lab.baseline")
         workspace.set_baseline(workspace.recording)
@@ -45,7 +46,7 @@ def use_baseline_file(shell: Shell, path: Path) -> None:
             shell.notices.post(
                 f"{path.name} holds {len(found)} matches; the baseline is the first.", "warning"
             )
-        return (yield from naming(str(path), simulating(found[0].document.match)))
+        return (yield from naming(str(path), showing(found[0].document)))
 
     _adopt(shell, running(), path.name)
     shell.docks.show_panel("compare")

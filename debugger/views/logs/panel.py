@@ -73,7 +73,7 @@ class LogPanel(Panel):
             workspace.jobs.drop(_JOB)
             self._take([])
         else:
-            workspace.jobs.start(_JOB, comparing(observed, workspace.recording), self._take)
+            workspace.jobs.start(_JOB, comparing(observed, workspace.recording.ruled), self._take)
             workspace.jobs.hurry(_JOB, SLICE_SECONDS)
 
     def show_summary(self) -> None:

@@ -7,7 +7,7 @@ from debugger.model.basics.tags import TagPath, matches, tag_path
 from debugger.model.basics.wording import short_clock
 from debugger.model.engine.flow.cancellation import conflict
 from debugger.model.engine.flow.events import StartRequested
-from debugger.model.recording.recording import Moment, Recording
+from debugger.model.recording.recording import Cursor, Moment, Recording
 
 # A change stays lit for this long in match time, then fades over as long again.
 _GLOW_SECONDS = 1.5
@@ -49,12 +49,24 @@ class Looks:
             tag_path(c.tag) for s in recent for c in history.checks_of(s, moment) if c.verdict != "cancelled"
         }
         begun = {phase.run for phase in active}
+        # Where a log went against its rules: what they would have active at the end of this tick.
+        self._ruled: set[TagPath] | None = None
+        if (ghost := recording.differing_ghost) and moment.cursor.event is None:
+            ruled = ghost.moment(Cursor(moment.cursor.tick)).flow.active.values()
+            self._ruled = {tag_path(phase.tag) for phase in ruled}
         self._waiting = {tag_path(start.tag) for start in moment.flow.waiting.values()}
         # Only inside a tick can a start be under way.
         inside = moment.cursor.event is not None
         self._starting = [s.tag for s in starts if inside and s.key not in begun and not self._has_ended(s)]
 
     def of(self, node: TagNode) -> PhaseLook:
+        look = self._as_recorded(node)
+        is_running = tag_path(node.tag) in self._runs
+        if self._ruled is None or is_running == (tag_path(node.tag) in self._ruled):
+            return look
+        return look._replace(status="rule: cancelled" if is_running else "rule: kept", is_warning=True)
+
+    def _as_recorded(self, node: TagNode) -> PhaseLook:
         tag, path = node.tag, tag_path(node.tag)
         lit = float(any(matches(other, tag) for other in (*self._starting, *(p.tag for p in self._active))))
         if path in self._runs:

@@ -10,6 +10,7 @@ from debugger.model.engine.flow.events import AccoladeAwarded
 from debugger.model.engine.flow.messages import VerbMessage
 from debugger.model.engine.flow.processor import Processor
 from debugger.model.engine.flow.state import ChainInfo
+from debugger.model.engine.flow.witness import Award
 
 ChainOutcome = Literal["first", "after_tick_zero", "continued", "broken", "self", "world", "outside_phase"]
 
@@ -63,6 +64,7 @@ class ChainProcessor(Processor):
         if player is None or player == message.target or not state.allows(rules.during):
             outcome = "world" if player is None else "self" if player == message.target else "outside_phase"
             context.emit(ChainStepped(tick, key, cause, player, outcome, None, limit, 0, 0))
+            self._award_chain(None, message, cause, key)
             return
         info = state.chains.get(player)
         gap, before = (None, 0) if info is None else (tick - info.last_tick, info.counter)
@@ -75,5 +77,12 @@ class ChainProcessor(Processor):
         counter = before + 1 if outcome == "continued" else 1
         state.chains[player] = ChainInfo(tick, counter)
         context.emit(ChainStepped(tick, key, cause, player, outcome, gap, limit, before, counter))
-        if outcome == "continued" and counter in rules.tags:
-            self._award(ChainAwarded, rules.tags[counter], counter, message, key)
+        is_due = outcome == "continued" and counter in rules.tags
+        if is_due or context.witness is not None:
+            self._award_chain(Award(rules.tags[counter], counter) if is_due else None, message, cause, key)
+
+    def _award_chain(self, due: Award | None, kill: VerbMessage, kill_key: int, step: int) -> None:
+        witness = self._context.witness
+        award = due if witness is None else witness.chain_awards.get(kill_key)
+        if award is not None:
+            self._award(ChainAwarded, award.tag, award.magnitude, kill, step)

@@ -10,14 +10,16 @@ from debugger.model.document.tunables import find_tunable, note_change, with_val
 from debugger.model.engine.events import Event, EventReached, Kind, child_key
 from debugger.model.engine.flow.events import LimitReached, ValueSet
 from debugger.model.engine.flow.state import FlowState
+from debugger.model.engine.flow.witness import Witness
 
 # Runs an action, given its key and its cause.
 Perform = Callable[[Input, int, int | None], None]
 
 
 class FlowContext:
-    def __init__(self, match: Match, state: FlowState) -> None:
+    def __init__(self, match: Match, state: FlowState, witness: Witness | None = None) -> None:
         self.state = state
+        self.witness = witness
         # The match as `set` inputs have left it.
         self.rules = with_values(match, state.values)
         self.events: list[Event] = []

@@ -50,7 +50,7 @@ class FlowStage(Stage[FlowState]):
     def __init__(self, match: Match, schedule: Schedule, state: FlowState | None = None) -> None:
         """Start from nothing, or from a copy of `state`."""
         self.state = FlowState() if state is None else state.copy()
-        self.context = context = FlowContext(match, self.state)
+        self.context = context = FlowContext(match, self.state, schedule.witness)
         # What the loot stage must act on.
         self.passed_on: list[Command] = []
         self._commands = schedule.flow

@@ -46,8 +46,10 @@ class StreakProcessor(Processor):
         state = self._context.state
         count = state.streaks[player] = state.streaks.get(player, 0) + 1
         key = self._context.emit(StreakRose(state.tick, child_key(cause, Kind.STREAK), cause, player, count))
-        tag = self._context.rules.streaks.tags.get(count)
-        if tag is not None:
+        if (witness := self._context.witness) is not None:
+            if (logged := witness.streak_awards.get(cause)) is not None:
+                self._award(StreakAwarded, logged.tag, logged.magnitude, kill, key)
+        elif (tag := self._context.rules.streaks.tags.get(count)) is not None:
             self._award(StreakAwarded, tag, count, kill, key)
 
     def _end_streak(self, player: str, by: str | None, cause: int) -> None:

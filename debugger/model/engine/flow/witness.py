@@ -1,0 +1,54 @@
+"""A log's word on what each start cancelled and each elimination earned, which overrides the rules."""
+
+from typing import NamedTuple
+
+from debugger.model.basics.tags import TagPath, tag_path
+from debugger.model.document.inputs import Elimination
+from debugger.model.document.match import Match
+from debugger.model.document.observed import Observed
+from debugger.model.engine.flow.events import Ruling
+
+
+class Award(NamedTuple):
+    tag: str
+    # A chain's length, or a streak's.
+    magnitude: int
+
+
+class Witness:
+    def __init__(self, match: Match, observed: Observed) -> None:
+        """`match` is normalised, so that an elimination's id is the key of its event."""
+        self._cancelled: dict[int | None, set[TagPath]] = {phase.line: set() for phase in observed.phases}
+        for phase in observed.phases:
+            for line in phase.cancelled_by:
+                self._cancelled.setdefault(line, set()).add(tag_path(phase.tag))
+        # By the key of the elimination that earned them.
+        self.chain_awards: dict[int, Award] = {}
+        self.streak_awards: dict[int, Award] = {}
+        keys = {each.line: each.id for each in match.inputs if type(each) is Elimination}
+        lengths = {kill.line: kill.length for kill in observed.kills}
+        mapped = {tag_path(tag): length for length, tag in match.chains.tags.items()}
+        streaks = {tag_path(tag): count for count, tag in match.streaks.tags.items()}
+        for accolade in observed.accolades:
+            if accolade.kill is None or accolade.kill not in keys:
+                continue
+            key = keys[accolade.kill]
+            path = tag_path(accolade.tag)
+            if accolade.is_chain and (length := lengths.get(accolade.kill) or mapped.get(path)):
+                self.chain_awards.setdefault(key, Award(accolade.tag, length))
+            elif path in streaks:
+                self.streak_awards.setdefault(key, Award(accolade.tag, streaks[path]))
+
+    @property
+    def channels(self) -> set[str]:
+        """The chain accolades that the game sent, which the rules may not know."""
+        return {award.tag for award in self.chain_awards.values()}
+
+    def ruling(self, start_line: int | None, active: str, cancellable: bool, by_rule: Ruling) -> Ruling:
+        """What the start on that line did to an active phase; `by_rule` if the log has no such start."""
+        cancelled = self._cancelled.get(start_line)
+        if cancelled is None:
+            return by_rule
+        if tag_path(active) not in cancelled:
+            return "kept"
+        return "cancelled" if cancellable else "uncancellable"
