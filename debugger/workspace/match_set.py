@@ -1,6 +1,6 @@
 """Which matches the lab looks at: the open one, many seeds of it, or a folder of playtests."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
 
 from debugger.analysis.lab.playtests import Playtests, put_under_rules, read_playtests
-from debugger.analysis.lab.population import Member, check_size, reseeded
+from debugger.analysis.lab.population import Member, assumptions_of, check_size, reseeded
 from debugger.analysis.lab.scores import Values
 from debugger.model.basics.work import Work
 from debugger.model.document.document import Document
@@ -41,6 +41,20 @@ class MatchSet(QObject):
     @property
     def follows_open_match(self) -> bool:
         return self.playtests is None or (self.uses_open_rules and self._kept_rules is None)
+
+    @property
+    def title(self) -> str:
+        """Which data is studied, to stand beside its figures."""
+        if self.playtests is None:
+            name = self._workspace.match.name
+            return f"Seeds of {name or 'the open match'}" if self.seeds else name or "The open match"
+        rules = self._rules().match.name or "the open match"
+        under = f"the rules of {rules}" if self.uses_open_rules else "their own rules"
+        return f"Playtests in {self.playtests.folder.name}, under {under}"
+
+    def assumptions(self, members: Sequence[Member]) -> list[str]:
+        """What was taken for granted in importing the studied matches."""
+        return assumptions_of(members) if self.playtests else list(self._workspace.document.assumptions)
 
     def use_seeds(self, seeds: int) -> None:
         """0 is the open match alone."""
@@ -99,5 +113,9 @@ class MatchSet(QObject):
         return self._kept_rules or self._workspace.document
 
     def _on_opened(self) -> None:
-        if self._workspace.match.inputs is not self._playtest_inputs:
+        """A study lasts while one of its own matches is opened for a look, and ends with any other file."""
+        is_a_look = self._workspace.match.inputs is self._playtest_inputs
+        self._playtest_inputs = None
+        if not is_a_look:
             self._kept_rules = None
+            self.use_seeds(0)

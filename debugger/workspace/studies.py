@@ -109,7 +109,8 @@ class Studies(QObject):
 
     def run_sweep(self, vary: Vary) -> None:
         self.sweep.forget()
-        self.sweep.want(self._sweep_key(vary), partial(self._asking, partial(sweeping, vary=vary)))
+        sweep = partial(sweeping, vary=vary, host_bytes=self._workspace.document.lab.host_bytes)
+        self.sweep.want(self._sweep_key(vary), partial(self._asking, sweep))
         self.changed.emit()
 
     def is_sweep_stale(self) -> bool:

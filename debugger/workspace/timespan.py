@@ -12,7 +12,7 @@ _NARROWEST_TICKS = 10
 class Mark(Struct, frozen=True):
     tick: int
     label: str
-    style: Literal["bookmark", "breakpoint", "error", "warning", "difference"]
+    style: Literal["bookmark", "breakpoint", "error", "warning", "difference", "tuned"]
 
 
 class TimeSpan(QObject):

@@ -20,6 +20,7 @@ from debugger.analysis.lab.chain_steps import (
     steps_of_run,
 )
 from debugger.analysis.lab.measures import accolade_names
+from debugger.analysis.lab.medals import top_fifth
 from debugger.analysis.lab.population import Member, naming
 from debugger.analysis.lab.statistics import interval, ratio
 from debugger.model.basics.work import Work, scaled
@@ -29,7 +30,8 @@ from debugger.model.engine.planner import limit_feeds_back
 from debugger.model.recording.recording import Recording
 from debugger.model.recording.tracks import Array
 
-Grouping = Literal["player", "phase"]
+# A "player" is of one match. A "name" joins all who bear it, who may be strangers.
+Grouping = Literal["player", "name", "phase"]
 # One player or one phase, by name.
 Part = tuple[Grouping, str]
 
@@ -62,16 +64,21 @@ class ChainCurve:
         self.gaps: Array = np.empty(0)
         # The curves of the fewest and the most accolades possible, if a clock is too coarse to be sure.
         self.bounds: list[ChainCurve] = []
-        self._groups: dict[Grouping, dict[str, int]] = {"player": {}, "phase": {}}
+        self._groups: dict[Grouping, dict[str, int]] = {"player": {}, "name": {}, "phase": {}}
+        self.has_many_casts = len({member.origin for member in members}) > 1
         # For each length, and each part asked about, its steps' columns in the order of their limits.
         self._columns: dict[tuple[int, Part | None], dict[str, Array]] = {}
 
     def filling(self, found: Sequence[tuple[int, ChainSteps]]) -> Work[None]:
         """Take in the steps that were found, each with its member's place."""
         parts: dict[int, list[tuple[int, Array]]] = {length: [] for length in (KILLS, *self.names)}
+        name_of: dict[int, int] = {}
         for place, steps in found:
             rows = steps.rows[steps.rows["limit"] < self.end]
-            rows["player"] = self._numbers("player", steps.players)[rows["player"]]
+            origin = f" ({self.members[place].origin})" if self.has_many_casts else ""
+            players = self._numbers("player", [player + origin for player in steps.players])
+            name_of.update(zip(players.tolist(), self._numbers("name", steps.players).tolist(), strict=True))
+            rows["player"] = players[rows["player"]]
             rows["phase"] = self._numbers("phase", steps.phases)[rows["phase"]]
             for length, part in parts.items():
                 part.append((place, rows[rows["length"] == length]))
@@ -80,6 +87,7 @@ class ChainCurve:
             names = "limit", "change", "player", "phase"
             columns = {name: np.concatenate([rows[name] for _, rows in part]) for name in names}
             columns["match"] = np.repeat([place for place, _ in part], [len(rows) for _, rows in part])
+            columns["name"] = np.array(list(name_of.values()), int)[columns["player"]]
             order = columns["limit"].argsort()
             for name, column in columns.items():
                 columns[name] = column[order]
@@ -113,8 +121,28 @@ class ChainCurve:
     def band(self, length: int, reach: float, part: Part | None = None) -> tuple[Array, Array, Array]:
         """Evenly spaced limits, and the low and high ends of the rate's interval at each."""
         limits = np.linspace(0, reach, _BAND_POINTS)
-        low, high = interval(self._table(length, limits, part), self._table(KILLS, limits, part))
-        return limits, low, high
+        low, high = interval(self._table(length, limits, part), self._table(KILLS, limits, part), True)
+        return limits, low, np.minimum(high, 1)
+
+    def counting_top_fifth(self, limits: Array) -> Work[Array]:
+        """At each of these rising limits, the sum over the matches of `medals.top_fifth`."""
+        total = np.zeros(len(limits), int)
+        if not self.names:
+            return total
+        match, player, limit, change = (
+            np.concatenate([self._columns[length, None][name] for length in self.names])
+            for name in ("match", "player", "limit", "change")
+        )
+        for place, member in enumerate(self.members):
+            own = np.flatnonzero((match == place) & (limit <= limits[-1]))
+            players, across = np.unique(player[own], return_inverse=True)
+            steps, down = np.unique(limits.searchsorted(limit[own]), return_inverse=True)
+            changes = np.zeros((len(steps), len(players)), np.int32)
+            np.add.at(changes, (down, across), change[own])
+            best = top_fifth(changes.cumsum(axis=0), len(member.match.players))
+            total += np.append(0, best)[steps.searchsorted(np.arange(len(limits)), "right")]
+            yield None
+        return total
 
     def _table(self, length: int, limits: Array, part: Part | None) -> Array:
         columns, width = self._select(length, part), len(limits) + 1

@@ -2,54 +2,91 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal
 
+import numpy as np
+from msgspec.structs import replace
+
+from debugger.analysis.lab.medals import FIFTHS
 from debugger.analysis.lab.population import Member
 from debugger.analysis.lab.scores import Score
-from debugger.analysis.lab.statistics import Estimate, estimate, examples
+from debugger.analysis.lab.statistics import Estimate, estimate, examples, ratio
 from debugger.analysis.systems.registry import figures_of
 from debugger.analysis.systems.system import Figure
+from debugger.model.basics.errors import InputError, suggestion
 from debugger.model.basics.wording import number
 from debugger.model.engine.flow.accolades import display_name
+
+# What a figure is counted from, and so which values can move it.
+Source = Literal["flow", "drops", "pool"]
 
 
 @dataclass(frozen=True)
 class Measure:
-    # Its name in JSON and CSV.
+    # Its name in JSON, CSV and goals.
     key: str
     title: str
     amount: Callable[[Score], float]
-    # Over many matches: a share of all their kills, a mean a match, or the largest.
-    kind: Literal["rate", "mean", "peak"] = "mean"
+    source: Source = "flow"
+    # Over many matches it is all their amounts over all their bases, so a base of 1 gives a mean a match.
+    base: Callable[[Score], float] = lambda _: 1
+    # In place of that, the largest amount of any match.
+    is_peak: bool = False
+    style: Literal["number", "share", "bytes"] = "number"
+    # Its amounts count things that may be rare.
+    counts_cases: bool = False
+    # A sweep's table lists it unasked.
+    is_main: bool = True
     is_pacing: bool = False
 
     def over(self, scores: Sequence[Score]) -> Estimate:
-        if self.kind == "peak":
-            return Estimate(max(map(self.amount, scores)))
-        return estimate(*self._parts(scores))
+        """The figure of these matches, with its interval."""
+        if self.is_peak:
+            return Estimate(self.value(scores))
+        found = estimate(*self._parts(scores), self.counts_cases)
+        return at_most_all(found) if self.style == "share" else found
+
+    def value(self, scores: Sequence[Score]) -> float:
+        """The figure alone, which is far quicker."""
+        amounts, bases = self._parts(scores)
+        return max(amounts) if self.is_peak else float(ratio(np.sum(amounts), np.sum(bases)))
 
     def examples(self, scores: Sequence[Score]) -> dict[str, tuple[int, float]]:
         return examples(*self._parts(scores))
 
     def text(self, value: float) -> str:
-        if self.kind == "rate":
+        if self.style == "share":
             return percent(value)
-        # The mean of a counter that is 0 or 1 needs its second decimal.
-        return number(value, 2 if self.is_pacing and abs(value) < 1 else 1)
+        return byte_size(value) if self.style == "bytes" else number(value, 1 if abs(value) >= 10 else 2)
 
-    def _parts(self, scores: Sequence[Score]) -> tuple[list[float], list[int]]:
-        return list(map(self.amount, scores)), [s.kills if self.kind == "rate" else 1 for s in scores]
+    def _parts(self, scores: Sequence[Score]) -> tuple[list[float], list[float]]:
+        return list(map(self.amount, scores)), list(map(self.base, scores))
 
 
 KILLS_COUNTED = Measure("kills", "Kills", lambda score: score.kills)
+MEDALS = Measure("medals", "Medals a match", lambda s: s.medals, counts_cases=True, is_main=False)
+TOP_FIFTH = Measure(
+    "top_fifth_share",
+    "Top fifth's share of medals",
+    lambda score: score.top_fifth,
+    base=lambda score: FIFTHS * score.medals,
+    style="share",
+    is_main=False,
+)
+CREATED = Measure("created", "Hosts created", lambda score: score.pool.totals.created, "pool")
+MEAN_IDLE = Measure("mean_idle", "Mean idle", lambda score: score.pool.mean_idle, "pool")
+WORST_TICK = Measure("worst_tick_created", "Worst tick", lambda s: s.pool.worst_tick, "pool", is_peak=True)
+# What a pool setting costs. Less of each is better.
+POOL_COSTS = (CREATED, MEAN_IDLE, WORST_TICK)
+PEAK_BYTES = "peak_bytes"
 LOOT_MEASURES = (
-    Measure("created", "Hosts created", lambda score: score.pool.totals.created),
-    Measure("mean_idle", "Mean idle", lambda score: score.pool.mean_idle),
-    Measure("worst_tick_created", "Worst tick", lambda score: score.pool.worst_tick, "peak"),
-    Measure("peak_busy", "Peak busy", lambda score: score.pool.totals.peak_busy, "peak"),
-    Measure("born", "Loot born", lambda score: score.loot.born),
-    Measure("collected", "Collected", lambda score: score.loot.collected),
-    Measure("expired", "Expired", lambda score: score.loot.expired),
+    *POOL_COSTS,
+    Measure("peak_busy", "Peak busy", lambda score: score.pool.totals.peak_busy, "drops", is_peak=True),
+    Measure("peak_hosts", "Peak hosts", lambda score: score.peak_hosts, "pool", is_peak=True, is_main=False),
+    Measure("born", "Loot born", lambda score: score.loot.born, "drops"),
+    Measure("collected", "Collected", lambda score: score.loot.collected, "drops"),
+    Measure("expired", "Expired", lambda score: score.loot.expired, "drops"),
 )
 
 
@@ -65,11 +102,18 @@ def accolade_names(members: Sequence[Member]) -> dict[int, str]:
 
 
 def percent(rate: float) -> str:
-    return f"{100 * rate:.1f}%"
+    """One decimal, or more where that would read as none."""
+    return f"{100 * rate:.1f}%" if rate == 0 or rate >= 0.0005 else f"{number(100 * rate, 5)}%"
+
+
+def at_most_all(share: Estimate) -> Estimate:
+    """No share is over 100%, however few the cases that it rests on."""
+    return share if share.high is None else replace(share, high=min(1.0, share.high))
 
 
 def interval_text(found: Estimate, text: Callable[[float], str]) -> str:
-    if found.low is None or found.high is None:
+    """Nothing where the matches all agree, since that does not make the figure certain."""
+    if found.low is None or found.high is None or text(found.low) == text(found.high):
         return ""
     return f"{text(found.low).removesuffix('%')}–{text(found.high)}"
 
@@ -90,15 +134,50 @@ def byte_size(size: float) -> str:
     return f"{number(size / unit, 1)} {name}"
 
 
-def measures_for(members: Sequence[Member]) -> list[Measure]:
+def measures_for(members: Sequence[Member], host_bytes: int = 0) -> list[Measure]:
+    """Every figure of these matches. Those in bytes need a host's size."""
     declared = {figure.key: figure for member in reversed(members) for figure in figures_of(member.match)}
-    rates = [_declared(declared[f"rate_{length}"]) for length in accolade_names(members)]
+    names = accolade_names(members)
+    rates = [_declared(declared[f"rate_{length}"]) for length in names]
+    counts = [_count(length, name) for length, name in names.items()]
     others = [_declared(figure) for figure in declared.values() if not figure.is_rate]
-    return [*rates, KILLS_COUNTED, *LOOT_MEASURES, *others]
+    sizes = _sizes(host_bytes) if host_bytes else []
+    return [*rates, KILLS_COUNTED, *LOOT_MEASURES, *sizes, *others, *counts, MEDALS, TOP_FIFTH]
+
+
+def measure_named(measures: Sequence[Measure], name: str) -> Measure:
+    """By its key or its title, in any letter case."""
+    for measure in measures:
+        if name.casefold() in (measure.key.casefold(), measure.title.casefold()):
+            return measure
+    if name.endswith("_bytes"):
+        raise InputError(f"{name} needs the size of a host")
+    hint = suggestion(name, (measure.key for measure in measures))
+    raise InputError(f"these matches have no figure named '{name}'{hint}")
 
 
 def _declared(figure: Figure) -> Measure:
     def amount(score: Score) -> float:
         return score.figures.get(figure.key, 0)
 
-    return Measure(figure.key, figure.title, amount, "rate" if figure.is_rate else "mean", figure.is_pacing)
+    if figure.is_rate:
+        kills = KILLS_COUNTED.amount
+        return Measure(figure.key, figure.title, amount, base=kills, style="share", counts_cases=True)
+    return Measure(
+        figure.key, figure.title, amount, counts_cases=not figure.is_pacing, is_pacing=figure.is_pacing
+    )
+
+
+def _count(length: int, name: str) -> Measure:
+    def amount(score: Score) -> float:
+        return score.accolades.get(length, 0)
+
+    return Measure(f"count_{length}", f"{name} a match", amount, counts_cases=True, is_main=False)
+
+
+def _sizes(host_bytes: int) -> list[Measure]:
+    size = partial(Measure, source="pool", style="bytes", is_main=False)
+    return [
+        size(PEAK_BYTES, "Peak bytes", lambda score: score.peak_hosts * host_bytes, is_peak=True),
+        size("mean_idle_bytes", "Mean idle bytes", lambda score: score.pool.mean_idle * host_bytes),
+    ]

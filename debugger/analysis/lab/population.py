@@ -1,16 +1,18 @@
 """The matches that a question is asked of: one, many seeds of one, or playtests."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from debugger.analysis.timeline.timed_values import timed_values
 from debugger.formats.opening import Found
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.wording import counted
 from debugger.model.basics.work import Work
+from debugger.model.document.document import Document
 from debugger.model.document.match import Match
 
 T = TypeVar("T")
@@ -24,11 +26,34 @@ class Member(Struct, frozen=True):
     # For a playtest: its file, and what was found there.
     path: Path | None = None
     found: Found | None = None
-    reseeded: bool = False
+    # For one of many seeds: the label of the match that it is a seed of.
+    seed_of: str | None = None
+
+    @property
+    def reseeded(self) -> bool:
+        return self.seed_of is not None
+
+    @property
+    def origin(self) -> str:
+        """Matches of one origin have the same players. In others, the same name may be a stranger's."""
+        return self.label if self.seed_of is None else self.seed_of
 
     @property
     def is_generated(self) -> bool:
         return self.reseeded or not self.match.traffic.is_empty
+
+
+def members_of(documents: Sequence[Document]) -> list[Member]:
+    """The documents that a script gives."""
+    return [
+        Member(f"match {place}", document.match, found=Found(document, remarks=document.assumptions))
+        for place, document in enumerate(documents, 1)
+    ]
+
+
+def host_bytes_of(members: Sequence[Member]) -> int:
+    """The largest size of a host that any of their files gives, or 0."""
+    return max((member.found.document.lab.host_bytes for member in members if member.found), default=0)
 
 
 def check_size(matches: int) -> None:
@@ -44,7 +69,7 @@ def reseeded(members: Sequence[Member], seeds: int) -> list[Member]:
             member,
             label=f"{member.label}, seed {seed}".removeprefix(", "),
             match=replace(member.match, seed=seed),
-            reseeded=True,
+            seed_of=member.label,
         )
         for member in members
         for seed in range(1, seeds + 1)
@@ -62,6 +87,17 @@ def describe_sample(members: Sequence[Member]) -> str:
 def assumptions_of(members: Sequence[Member]) -> list[str]:
     """What the imports of these matches took for granted, each once."""
     return list(dict.fromkeys(text for member in members if member.found for text in member.found.remarks))
+
+
+def timed_caveats(members: Sequence[Member], names: Collection[str]) -> list[str]:
+    """A sentence for each of these numbers that a match sets as it runs, over any starting value."""
+    firsts: dict[str, str] = {}
+    for member in {member.origin: member for member in members}.values():
+        for timed in timed_values(member.match):
+            if timed.name in names:
+                place = f" in {member.origin}" if member.origin else ""
+                firsts.setdefault(timed.name, f"{timed.text}{place}")
+    return [f"{text}, so these figures vary it only until then." for text in firsts.values()]
 
 
 def naming(label: str, work: Work[T]) -> Work[T]:

@@ -5,8 +5,10 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
+import numpy as np
 from msgspec import Struct
 
+from debugger.analysis.lab.medals import top_fifth
 from debugger.analysis.lab.pool_replay import (
     PoolResult,
     Replayer,
@@ -32,8 +34,8 @@ from debugger.model.engine.summary import LootTotals, loot_totals
 from debugger.model.recording.recording import Recording
 
 Values = dict[str, float]
-# The first three fields of a Score.
-_FlowScore = tuple[int, dict[int, int], dict[str, float]]
+# The first four fields of a Score.
+_FlowScore = tuple[int, dict[int, int], int, dict[str, float]]
 
 
 class Score(Struct, frozen=True):
@@ -41,15 +43,28 @@ class Score(Struct, frozen=True):
     kills: int
     # By chain length.
     accolades: dict[int, int]
+    # As `medals.top_fifth` counts them.
+    top_fifth: int
     # What the systems declare, by key.
     figures: dict[str, float]
     loot: LootTotals
     pool: PoolResult
+    prewarm: int
+
+    @property
+    def medals(self) -> int:
+        return sum(self.accolades.values())
+
+    @property
+    def peak_hosts(self) -> int:
+        """Busy and idle together. After the prewarm, a host is created only when all others are busy."""
+        return max(self.pool.totals.peak_busy, self.prewarm)
 
 
 def score_of(recording: Recording) -> Score:
     flow = _flow_score(flow_run_of(recording))
-    return Score(*flow, loot_totals(recording.loot.final), result_of_recording(recording))
+    prewarm = recording.match.loot.pool.prewarm
+    return Score(*flow, loot_totals(recording.loot.final), result_of_recording(recording), prewarm)
 
 
 def scoring(match: Match, combinations: Sequence[Values]) -> Work[list[Score]]:
@@ -71,7 +86,7 @@ class _Scorer:
     def __init__(self, schedule: Schedule) -> None:
         self._schedule = schedule
         self._flow_of: Schedule | None = None
-        self._flow: _FlowScore = 0, {}, {}
+        self._flow: _FlowScore = 0, {}, 0, {}
         self._last_tick = 0
         self._given: list[Command] = []
         self._loot_of: LootSources | None = None
@@ -96,7 +111,7 @@ class _Scorer:
             self._pools = {rules: result_of_stage(stage)}
         if rules not in self._pools:
             self._pools[rules] = yield from self._loot[1].replaying(rules)
-        return Score(*self._flow, self._loot[0], self._pools[rules])
+        return Score(*self._flow, self._loot[0], self._pools[rules], rules.prewarm)
 
 
 def _run_of_stage(schedule: Schedule, stage: FlowStage) -> FlowRun:
@@ -110,4 +125,6 @@ def _run_of_stage(schedule: Schedule, stage: FlowStage) -> FlowRun:
 def _flow_score(run: FlowRun) -> _FlowScore:
     kills = sum(1 for step in run.events(ChainStepped) if step.counter)
     lengths = Counter(award.message.magnitude for award in run.events(ChainAwarded))
-    return kills, dict(lengths), {figure.key: figure.read(run) for figure in figures_of(run.match)}
+    by_player = Counter(award.message.instigator for award in run.events(ChainAwarded))
+    best = int(top_fifth(np.array(list(by_player.values()), int), len(run.match.players)))
+    return kills, dict(lengths), best, {figure.key: figure.read(run) for figure in figures_of(run.match)}

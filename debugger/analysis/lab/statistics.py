@@ -3,6 +3,7 @@
 Kills within a match share its players and its map, so they are not independent; matches are.
 """
 
+import math
 from functools import lru_cache
 
 import numpy as np
@@ -14,6 +15,8 @@ from debugger.model.recording.tracks import Array
 RESAMPLES = 1_000
 _ENOUGH_MATCHES = 10
 _PERCENTILES = (2.5, 97.5)
+# Were this many cases to be expected, none would be seen in 2.5% of samples.
+_UNSEEN_CASES = -math.log(0.025)
 
 
 class Estimate(Struct, frozen=True):
@@ -30,24 +33,31 @@ def how_intervals(matches: int) -> str:
 
 def ratio(amounts: ArrayLike, bases: ArrayLike) -> Array:
     """Nothing out of nothing is 0."""
-    result: Array = np.divide(amounts, np.maximum(bases, 1))
+    result: Array = np.divide(amounts, np.where(np.equal(bases, 0), 1, bases))
     return result
 
 
-def estimate(amounts: ArrayLike, bases: ArrayLike) -> Estimate:
+def estimate(amounts: ArrayLike, bases: ArrayLike, are_cases: bool = False) -> Estimate:
     """All matches' amounts over all their bases, such as doubles over kills. Bases of 1 give a plain mean."""
     tops, bottoms = np.asarray(amounts, float), np.asarray(bases, float)
     mean = float(ratio(tops.sum(), bottoms.sum()))
     if len(tops) < 2:
         return Estimate(mean)
-    low, high = interval(tops, bottoms)
+    low, high = interval(tops, bottoms, are_cases)
     return Estimate(mean, float(low), float(high))
 
 
-def interval(amounts: Array, bases: Array) -> Array:
-    """Low and high ends. Each row is a match, and each column, if there are any, a figure."""
+def interval(amounts: Array, bases: Array, are_cases: bool = False) -> Array:
+    """Low and high ends. Each row is a match, and each column, if there are any, a figure.
+
+    Resampling cannot invent a case that no match has. So where the amounts are cases, such as accolades, and
+    there is none, the high end is Poisson's.
+    """
     draws = _draws(len(amounts))
     ends: Array = np.percentile(ratio(draws @ amounts, draws @ bases), _PERCENTILES, axis=0)
+    if are_cases:
+        unseen = _UNSEEN_CASES / np.maximum(bases.sum(axis=0), 1)
+        ends[1] = np.where(amounts.any(axis=0), ends[1], unseen)
     return ends
 
 

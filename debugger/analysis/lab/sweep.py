@@ -12,12 +12,19 @@ from msgspec.structs import asdict
 
 from debugger.analysis.lab.batch import running, shares, wait_for
 from debugger.analysis.lab.measures import Measure, measures_for
-from debugger.analysis.lab.population import Member, assumptions_of, check_size, naming
+from debugger.analysis.lab.population import (
+    Member,
+    assumptions_of,
+    check_size,
+    host_bytes_of,
+    members_of,
+    naming,
+    timed_caveats,
+)
 from debugger.analysis.lab.scores import Score, Values, cost_order, scoring
 from debugger.analysis.lab.statistics import Estimate
 from debugger.analysis.lab.variations import check_sweep_size
 from debugger.formats.csv_export import writing_csv
-from debugger.formats.importing import Found
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.work import Work, finish, scaled
 from debugger.model.document.document import Document
@@ -42,24 +49,40 @@ class Sweep(Struct, frozen=True):
     rows: list[SweepRow]
 
     def telling_measures(self) -> list[Measure]:
-        """Those that the sweep moves, pacing first; if it moves none, all."""
+        """Those that the sweep moves, pacing first and details last; if it moves none, all."""
         moved = [m for m in self.measures if len({row.figures[m.key].mean for row in self.rows}) > 1]
-        return sorted(moved, key=lambda measure: not measure.is_pacing) or self.measures
+        return (
+            sorted(moved, key=lambda measure: (not measure.is_main, not measure.is_pacing)) or self.measures
+        )
 
 
 def sweep(documents: Sequence[Document], vary: Vary, executor: Executor | None = None) -> dict[str, Any]:
     """What `matchscope sweep --json` prints. `executor` takes the place of the worker processes."""
-    members = [
-        Member(f"match {place}", document.match, found=Found(document, remarks=document.assumptions))
-        for place, document in enumerate(documents, 1)
-    ]
-    return sweep_tree(wait_for(sweeping(members, vary, executor)))
+    members = members_of(documents)
+    return sweep_tree(wait_for(sweeping(members, vary, executor, host_bytes_of(members))))
 
 
-def sweeping(members: Sequence[Member], vary: Vary, executor: Executor | None = None) -> Work[Sweep]:
+def sweeping(
+    members: Sequence[Member], vary: Vary, executor: Executor | None = None, host_bytes: int = 0
+) -> Work[Sweep]:
+    """Each combination's figures, with their intervals."""
+    checked, found = yield from scoring_all(members, vary, executor)
+    measures = measures_for(members, host_bytes)
+    rows = []
+    for values, scores in found.items():
+        figures = {measure.key: measure.over(scores) for measure in measures}
+        rows.append(SweepRow(dict(zip(checked, values, strict=True)), scores, figures))
+        yield None
+    return Sweep(members, checked, measures, rows)
+
+
+def scoring_all(
+    members: Sequence[Member], vary: Vary, executor: Executor | None = None
+) -> Work[tuple[dict[str, list[float]], dict[tuple[float, ...], list[Score]]]]:
+    """`vary` as the matches spell it, and every match's score under each combination."""
     check_size(len(members))
     check_sweep_size(vary, len(members))
-    checked = yield from naming(members[0].label, _checking(members[0], vary))
+    checked = yield from naming(members[0].label, checking(members[0], vary))
     names = sorted(checked, key=partial(cost_order, members[0].match))
     cheapest_last = product(*(checked[name] for name in names))
     parts = shares([dict(zip(names, values, strict=True)) for values in cheapest_last], len(members))
@@ -70,12 +93,7 @@ def sweeping(members: Sequence[Member], vary: Vary, executor: Executor | None = 
         for combination, score in zip(part, scores, strict=True):
             found[tuple(combination[name] for name in checked)].append(score)
         yield None
-    measures, rows = measures_for(members), []
-    for values, scores in found.items():
-        figures = {measure.key: measure.over(scores) for measure in measures}
-        rows.append(SweepRow(dict(zip(checked, values, strict=True)), scores, figures))
-        yield None
-    return Sweep(members, checked, measures, rows)
+    return checked, found
 
 
 def sweep_tree(result: Sweep) -> dict[str, Any]:
@@ -83,7 +101,7 @@ def sweep_tree(result: Sweep) -> dict[str, Any]:
         "matches": len(result.members),
         "generated": sum(member.is_generated for member in result.members),
         "rows": [_row_tree(row) for row in result.rows],
-        "assumptions": assumptions_of(result.members),
+        "assumptions": assumptions_of(result.members) + timed_caveats(result.members, result.vary),
     }
 
 
@@ -99,7 +117,7 @@ def sweep_csv(result: Sweep) -> bytes:
     return finish(writing_csv([list(lines[0]), *(list(line.values()) for line in lines)]))
 
 
-def _checking(member: Member, vary: Vary) -> Work[dict[str, list[float]]]:
+def checking(member: Member, vary: Vary) -> Work[dict[str, list[float]]]:
     """Names as the match spells them and values as it stores them, before any time is spent."""
     checked: dict[str, list[float]] = {}
     for name, values in vary.items():

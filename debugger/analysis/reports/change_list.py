@@ -56,7 +56,9 @@ def engine_properties(old: Match, new: Match) -> list[ValueChange]:
         names["loot", "drops", kind] = f"{kind}: all loot entries"
         for place, entry in enumerate(entries):
             names["loot", "drops", kind, place] = f"{kind}[{place}]: {entry.asset or 'no asset'}"
-    return [ValueChange(name, _text(old, path), _text(new, path), path) for path, name in names.items()]
+    rows = [ValueChange(name, _text(old, path), _text(new, path), path) for path, name in names.items()]
+    # Those tuned from a tick on come first, since the rows after them hold only starting values.
+    return [*_timed_changes(old, new), *rows]
 
 
 def _differences(

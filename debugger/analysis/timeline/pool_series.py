@@ -1,6 +1,8 @@
 """The pool over a stretch of time, merged into as many bins as there is room to draw."""
 
 import math
+from collections.abc import Callable
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +17,30 @@ class PoolBins(NamedTuple):
     total: Array
     created: Array
     trimmed: Array
+
+
+class Burst(NamedTuple):
+    """So many hosts were created, or trimmed, from tick `start` up to but not including `end`."""
+
+    start: int
+    end: int
+    hosts: int
+
+
+def bursts(edges: Array, counts: Array, room: Callable[[int], float]) -> list[Burst]:
+    """Bins added up, cut only at the longest quiet stretches, so that a wave is never split from itself.
+
+    They are cut as finely as leaves each burst the `room`, in ticks, that its count needs before the next.
+    """
+    places = np.flatnonzero(counts)
+    gaps = np.diff(places)
+    found: list[Burst] = []
+    for longest_joined in np.union1d(gaps, 1) if len(places) else ():
+        groups = np.split(places, np.flatnonzero(gaps > longest_joined) + 1)
+        found = [Burst(int(edges[g[0]]), int(edges[g[-1] + 1]), int(counts[g].sum())) for g in groups]
+        if all(one.start + room(one.hosts) <= following.start for one, following in pairwise(found)):
+            break
+    return found
 
 
 def pool_bins(track: LootTrack, start: float, end: float, most_bins: int) -> PoolBins:

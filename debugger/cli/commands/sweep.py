@@ -6,8 +6,16 @@ from typing import Annotated
 
 import typer
 
-from debugger.analysis.lab.measures import with_interval
-from debugger.analysis.lab.population import MAX_MATCHES, SAME_PLAY, Member, describe_sample, reseeded
+from debugger.analysis.lab.measures import Measure, measure_named, measures_for, with_interval
+from debugger.analysis.lab.population import (
+    MAX_MATCHES,
+    SAME_PLAY,
+    Member,
+    describe_sample,
+    host_bytes_of,
+    reseeded,
+    timed_caveats,
+)
 from debugger.analysis.lab.statistics import how_intervals
 from debugger.analysis.lab.sweep import Sweep, sweep_csv, sweep_tree, sweeping
 from debugger.analysis.lab.variations import check_sweep_size, parse_values
@@ -28,6 +36,10 @@ def command(
         list[str],
         typer.Option(metavar="NAME=VALUES", help="A,B,C or FROM:TO:STEP. Repeat it for every combination."),
     ],
+    figures: Annotated[
+        list[str] | None,
+        typer.Option("--figure", metavar="NAME", help="List this figure. It can be repeated."),
+    ] = None,
     seeds: Annotated[int | None, typer.Option(metavar="N", help="Run each match under seeds 1 to N.")] = None,
     match_number: common.MatchOption = None,
     rules: common.RulesOption = None,
@@ -53,14 +65,18 @@ def command(
         if len(members) > MAX_MATCHES:
             raise InputError(f"the files hold more than the limit of {MAX_MATCHES:,} matches")
         members = members if seeds is None else reseeded(members, seeds)
-        result = with_progress("Sweeping (Ctrl+C cancels)", sweeping(members, values))
+        measures = measures_for(members, host_bytes_of(members))
+        chosen = [measure_named(measures, name) for name in figures or ()]
+        result = with_progress(
+            "Sweeping (Ctrl+C cancels)", sweeping(members, values, None, host_bytes_of(members))
+        )
     except KeyboardInterrupt:
         remark("Cancelled.")
         raise typer.Exit(_INTERRUPTED) from None
     if as_json:
         print_json(sweep_tree(result))
     else:
-        print("\n".join(_report(result)))
+        print("\n".join(_report(result, chosen)))
     if csv is not None:
         write_atomically(csv, sweep_csv(result))
 
@@ -80,8 +96,9 @@ def _parse_vary(options: list[str]) -> dict[str, list[float]]:
     return vary
 
 
-def _report(result: Sweep) -> list[str]:
-    measures = result.telling_measures()
+def _report(result: Sweep, chosen: list[Measure]) -> list[str]:
+    telling = result.telling_measures()
+    measures = chosen or [measure for measure in telling if measure.is_main] or telling
     table = [[*result.vary, *(measure.title for measure in measures)]]
     for row in result.rows:
         figures = (with_interval(row.figures[measure.key], measure.text) for measure in measures)
@@ -93,6 +110,7 @@ def _report(result: Sweep) -> list[str]:
         *lines,
         "",
         f"{describe_sample(result.members)}{how}.",
-        "Accolades are shares of kills. --json and --csv also give the figures that do not change.",
+        "Accolades are shares of kills. --json and --csv give every figure.",
+        *timed_caveats(result.members, result.vary),
         SAME_PLAY,
     ]

@@ -130,6 +130,7 @@ def draw_marks(painter: QPainter, span: TimeSpan, axis: TimeAxis, y: float, them
         "error": ("cross", theme.red),
         "warning": ("up", theme.orange),
         "difference": ("diamond", theme.pink),
+        "tuned": ("arrow", theme.orange),
     }
     for mark in visible_marks(span, axis):
         glyph, colour = looks[mark.style]

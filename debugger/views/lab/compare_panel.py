@@ -77,6 +77,9 @@ class ComparePanel(Panel):
         )
         facts = ["stale"] * recording.is_preview + [counted(len(self.differences), "difference"), *other]
         self.set_caption(" · ".join(facts))
+        # The lab beside it may be studying other matches.
+        self.figure_table.columns[0] = Column(f"in {recording.match.name or 'the open match'}", 0.5)
+        self.figure_table.horizontalHeader().viewport().update()
 
     def step(self, direction: int) -> None:
         """From the chosen row while the cursor is still on it, so that those of one tick come in turn."""

@@ -6,7 +6,7 @@ from PySide6.QtCore import QPoint
 
 from debugger.analysis.lab.chain_curve import ChainCurve, Grouping, Part
 from debugger.analysis.lab.chain_steps import KILLS
-from debugger.analysis.lab.measures import interval_text, percent
+from debugger.analysis.lab.measures import at_most_all, interval_text, percent
 from debugger.analysis.lab.solving import AIMS, Goal, LimitRange, describe_range, describe_solution, solve
 from debugger.analysis.lab.statistics import estimate, examples
 from debugger.model.basics.errors import InputError
@@ -23,7 +23,8 @@ from debugger.views.lab.plotting import series_colours
 from debugger.views.lab.study_panel import FigureRows, StudyPanel, holding, note
 from debugger.views.shell import Shell
 
-VIEWS = ("Accolades", "Players", "Phases", "Target")
+VIEWS = ("Accolades", "Players", "Names", "Phases", "Target")
+_GROUPINGS: dict[str, Grouping] = {"Players": "player", "Names": "name", "Phases": "phase"}
 _FIGURES = [Column("", 0.5), Column("count", 50, "right"), Column("of kills", 52, "right")]
 _INTERVAL = Column("95%", 78, "right")
 _RANGES = [Column("ChainTimeLimit", 0.5), Column("try", 62, "right"), Column("gives", 46, "right")]
@@ -87,6 +88,9 @@ class CurvePanel(StudyPanel):
         self.length = self.length if self.length in curve.names else next(iter(curve.names))
         # Many matches add a column of intervals.
         self._body.setStretch(1, 5 if curve.members[1:] else 4)
+        self.buttons["Names"].setVisible(curve.has_many_casts)
+        if self.view == "Names" and not curve.has_many_casts:
+            self.view = "Players"
         solving = self.view == "Target"
         for view, button in self.buttons.items():
             button.setChecked(view == self.view)
@@ -98,7 +102,7 @@ class CurvePanel(StudyPanel):
         kills = counted(int(curve.counts(KILLS).at(self._limit)), "kill")
         how = "sampled" if not curve.is_exact else "coarse clock" if curve.bounds else "exact"
         runs = [f"full runs to {number(curve.end)} s, as accolades feed back"] if curve.by_runs else []
-        self.show_body(curve.members, study.is_running, kills, how, *runs)
+        self.show_body(curve.members, [CHAIN_TIME_LIMIT], study.is_running, kills, how, *runs)
 
     def _show_ranges(self, curve: ChainCurve) -> None:
         rates = curve.rates(self.length, self.part)
@@ -115,13 +119,16 @@ class CurvePanel(StudyPanel):
     def _show_figures(self, curve: ChainCurve) -> None:
         self._rows = [(name, length, None) for length, name in curve.names.items()]
         if self.view != "Accolades":
-            grouping: Grouping = "player" if self.view == "Players" else "phase"
+            grouping = _GROUPINGS[self.view]
             kills = curve.by_group(KILLS, self._limit, grouping)
             depth = shared_depth(kills) if grouping == "phase" else 0
             names = sorted(kills, key=kills.__getitem__, reverse=True)
             self._rows = [("All", self.length, None)]
             self._rows += [(without_root(name, depth), self.length, (grouping, name)) for name in names]
-            self.verdict.setText(f"{curve.names[self.length]} at {number(self._limit)} s, by {grouping}")
+            joined = ". All who share a name count as one" if grouping == "name" else ""
+            self.verdict.setText(
+                f"{curve.names[self.length]} at {number(self._limit)} s, by {grouping}{joined}"
+            )
         about = [(length, part) for _, length, part in self._rows]
         self.part = self.part if (self.length, self.part) in about else None
         self.table.columns = [*_FIGURES, _INTERVAL] if curve.members[1:] else _FIGURES
@@ -140,7 +147,7 @@ class CurvePanel(StudyPanel):
         theme, curve = current_theme(), self._curve
         assert curve is not None
         limit, counts, kills = self._by_match(curve, place)
-        found = estimate(counts, kills)
+        found = at_most_all(estimate(counts, kills, are_cases=True))
         rate = Cell(percent(found.mean), theme.blue if curve.members[1:] else None, face="mono")
         if self.table.columns is _RANGES:
             return [

@@ -17,6 +17,7 @@ from debugger.model.basics.errors import InputError
 from debugger.model.basics.limits import MAX_NUMBER
 from debugger.model.basics.wording import number
 from debugger.model.document.match import Match
+from debugger.model.document.tunables import POOL_TUNABLES
 from debugger.views.kit.number_field import NumberField
 from debugger.views.kit.theme import current_theme
 from debugger.views.kit.widgets import column, flat_choice, label, row, set_tone
@@ -105,7 +106,7 @@ class FrontierPanel(StudyPanel):
         self.open.setVisible(self.best is not None and not self.studies.matches.is_open_match)
         self._show_caveat(grid)
         self.readout.setText(_LEGEND)
-        self.show_body(grid.members, study.is_running or workspace.recording.is_preview)
+        self.show_body(grid.members, POOL_TUNABLES, study.is_running or workspace.recording.is_preview)
 
     def _draw(self, grid: Grid, host_bytes: int) -> None:
         theme, shade, workspace = current_theme(), self.shade.currentIndex(), self.shell.workspace

@@ -1,13 +1,13 @@
 """What the curve, frontier and sweep panels share."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QLabel, QLayout, QPushButton, QSizePolicy, QStackedWidget, QWidget
 
-from debugger.analysis.lab.population import SAME_PLAY, Member, assumptions_of, describe_sample
+from debugger.analysis.lab.population import SAME_PLAY, Member, describe_sample, timed_caveats
 from debugger.analysis.lab.statistics import how_intervals
 from debugger.views.frame.asking import ask_to_save
 from debugger.views.kit.painting import font, png_bytes
@@ -35,11 +35,13 @@ class StudyPanel(Panel):
         self.retry = QPushButton("Try again")
         self.retry.clicked.connect(self._retry)
         self.foot = note(wrap=True)
+        self.timed = note("warning")
+        self._timed_of: object = None
         self._study: Study[Any] | None = None
         self._pages = QStackedWidget()
         self._pages.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._pages.addWidget(holding(column(None, self.hint, row(None, self.retry, None), None)))
-        self.parts = column(self._pages, self.foot, spacing=2)
+        self.parts = column(self._pages, self.timed, self.foot, spacing=2)
         self.parts.setStretch(0, 1)
         self.setLayout(self.parts)
         self.setContentsMargins(8, 0, 8, 5)
@@ -63,13 +65,23 @@ class StudyPanel(Panel):
         self.retry.setVisible(bool(study.trouble))
         self._pages.setCurrentIndex(0)
         self.foot.setText("")
+        self.timed.hide()
         self.set_caption("")
 
-    def show_body(self, members: Sequence[Member], is_stale: bool, *facts: str) -> None:
+    def show_body(
+        self, members: Sequence[Member], varied: Collection[str], is_stale: bool, *facts: str
+    ) -> None:
+        """`varied` names the numbers whose starting values the figures are about."""
         self._pages.setCurrentIndex(1)
-        sample = describe_sample(members) + (f", {how_intervals(len(members))}" if members[1:] else "")
-        is_imported = any(member.found for member in members)
-        assumed = assumptions_of(members) if is_imported else self.shell.workspace.document.assumptions
+        matches = self.studies.matches
+        sample = f"{matches.title}: {describe_sample(members)}"
+        sample += f", {how_intervals(len(members))}" if members[1:] else ""
+        # Seeds and edits leave the inputs as they are, and reading a long list on each refresh would show.
+        if (read := ([member.match.inputs for member in members], list(varied))) != self._timed_of:
+            self._timed_of = read
+            self.timed.setText(" ".join(timed_caveats(members, varied)))
+        self.timed.setVisible(bool(self.timed.text()))
+        assumed = matches.assumptions(members)
         more = [f"And {len(assumed) - _MOST_ASSUMED:,} more: point here."] * (len(assumed) > _MOST_ASSUMED)
         self.foot.setText(" ".join([f"{sample}. {SAME_PLAY}", *assumed[:_MOST_ASSUMED], *more]))
         self.foot.setToolTip(tooltip("\n".join(assumed[:_MOST_ASSUMED_IN_TIP])))

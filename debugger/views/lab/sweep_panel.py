@@ -138,7 +138,8 @@ class SweepPanel(StudyPanel):
             self.show_hint(self.studies.sweep, f"Choose a number, write its values as {_HOW}, and press Run.")
             return
         measure = self._measures[self.measure.currentIndex()]
-        self.show_body(sweep.members, self.studies.is_sweep_stale(), counted(len(sweep.rows), "combination"))
+        size = counted(len(sweep.rows), "combination")
+        self.show_body(sweep.members, sweep.vary, self.studies.is_sweep_stale(), size)
         self._lay_out_table(sweep, measure)
         if (drawn := (sweep, measure, current_theme())) != self._drawn:
             self._drawn = drawn
@@ -152,7 +153,7 @@ class SweepPanel(StudyPanel):
         columns = [Column(name, min(130, text_width(name, "small") + 14), "right") for name in sweep.vary]
         room, self._shown = 0.6 * self.width() - 50 - sum(c.width for c in columns), []
         for measure in [chosen, *(other for other in self._measures if other is not chosen)]:
-            has_interval = bool(sweep.members[1:]) and measure.kind != "peak"
+            has_interval = bool(sweep.members[1:]) and not measure.is_peak
             room -= (width := max(text_width(measure.title, "small") + 14, 140 if has_interval else 60))
             if room >= 0 or measure is chosen:
                 columns.append(Column(measure.title, width / 1000, "right"))
@@ -178,7 +179,7 @@ class SweepPanel(StudyPanel):
             apply_values(self.shell, sweep.rows[place].values)
         elif sweep is not None:
             measure = self._shown[column - len(sweep.vary)]
-            which = "highest" if measure.kind == "peak" else "typical"
+            which = "highest" if measure.is_peak else "typical"
             open_behind(self.shell, self._behind(sweep, place, measure), which)
 
     def _offer(self, place: int, at: QPoint) -> None:

@@ -24,8 +24,8 @@ class SweepPlot:
 
     def draw(self, sweep: Sweep, measure: Measure, theme: Theme) -> None:
         first, *others = sweep.vary
-        scale, count = 100 if measure.kind == "rate" else 1, len(sweep.rows) // len(sweep.vary[first])
-        title_axes(self.widget, theme, first, f"{measure.title}, % of kills" if scale > 1 else measure.title)
+        scale, count = 100 if measure.style == "share" else 1, len(sweep.rows) // len(sweep.vary[first])
+        title_axes(self.widget, theme, first, f"{measure.title}, %" if scale > 1 else measure.title)
         for item in (*self.lines, *self._names):
             item.hide()
         # Past a few lines nothing can be told apart, so an even spread of them is drawn.

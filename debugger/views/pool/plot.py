@@ -1,22 +1,20 @@
 """Busy and idle hosts over time, with creations and trims, on the shared time axis."""
 
-import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QContextMenuEvent, QMouseEvent, QPainter, QResizeEvent, QWheelEvent
 
-from debugger.analysis.timeline.pool_series import PoolBins, pool_bins
-from debugger.model.recording.tracks import Array
+from debugger.analysis.timeline.pool_series import Burst, bursts, pool_bins
 from debugger.views.kit.glyphs import draw_glyph
-from debugger.views.kit.painting import draw_text
-from debugger.views.kit.theme import Theme, current_theme, mix
+from debugger.views.kit.painting import draw_text, text_width
+from debugger.views.kit.theme import Theme, current_theme, faded, mix
 from debugger.views.kit.time_axis import TimeAxis, draw_cursor, turn_wheel, veil_future
 from debugger.views.pool.chance import draw_chance
 from debugger.views.shell import Shell
 
-_TOP = 16
+# Room for a row of creations and a row of trims.
+_TOP = 28
 _BIN_PIXELS = 3
-_MARK_PIXELS = 44
 
 
 class PoolPlot(pg.GraphicsView):  # type: ignore[misc]
@@ -28,7 +26,8 @@ class PoolPlot(pg.GraphicsView):  # type: ignore[misc]
         self._workspace = shell.workspace
         self._drawn: object = None
         self._overlay: object = None
-        self._marks: list[tuple[float, str, int]] = []
+        self.created: list[Burst] = []
+        self.trimmed: list[Burst] = []
         self._peak = 0
         self._box = pg.ViewBox(enableMouse=False, enableMenu=False)
         self.addItem(self._box)
@@ -81,7 +80,10 @@ class PoolPlot(pg.GraphicsView):  # type: ignore[misc]
             (self._total, self._busy), (bins.total, bins.busy), _fills(theme), strict=True
         ):
             curve.setData(bins.edges, values, pen=None, brush=colour, fillLevel=0)
-        self._marks = _marks(bins, axis)
+        self.created, self.trimmed = (
+            bursts(bins.edges, counts, lambda hosts: _label_width(hosts) / axis.scale)
+            for counts in (bins.created, bins.trimmed)
+        )
         self.setBackground(theme.panel)
         box.setGeometry(QRectF(axis.left, _TOP, axis.right - axis.left, self.height() - _TOP - 2))
         box.setRange(xRange=(axis.start, axis.end), yRange=(0, max(1, self._peak)), padding=0)
@@ -102,10 +104,17 @@ class PoolPlot(pg.GraphicsView):  # type: ignore[misc]
             draw_glyph(painter, glyph, 13, y, colour, 10)
             draw_text(painter, 22, y, name, theme.muted, "small")
         draw_text(painter, axis.left - 5, _TOP + 2, f"{self._peak:,}", theme.muted, "small", "right")
-        for x, glyph, count in self._marks:
-            colour = theme.orange if glyph == "up" else theme.pink
-            draw_glyph(painter, glyph, x, 8, colour, 8)
-            draw_text(painter, x + 6, 8, f"{count:,}", colour, "small_bold")
+        for y, glyph, colour, found in (
+            (6, "up", theme.orange, self.created),
+            (19, "down", theme.pink, self.trimmed),
+        ):
+            for burst in found:
+                x = axis.clamped_x(burst.start)
+                # The line shows the stretch that the label adds up.
+                painter.fillRect(QRectF(x, y + 6, axis.clamped_x(burst.end) - x, 1), faded(colour, 0.6))
+                x = min(x, axis.right + 12 - _label_width(burst.hosts))
+                draw_glyph(painter, glyph, x + 3, y, colour, 8)
+                draw_text(painter, x + 9, y, f"{burst.hosts:,}", colour, "small_bold")
         veil_future(painter, axis, tick, _TOP, height, theme)
         draw_cursor(painter, axis, tick, 0, height, theme)
         draw_chance(
@@ -143,22 +152,5 @@ def _fills(theme: Theme) -> tuple[QColor, QColor]:
     return mix(theme.muted, theme.panel, 0.32), mix(theme.blue, theme.panel, 0.7)
 
 
-def _marks(bins: PoolBins, axis: TimeAxis) -> list[tuple[float, str, int]]:
-    """Creations and trims added up over stretches wide enough for both labels."""
-    size = int(bins.edges[1] - bins.edges[0])
-    groups: Array = bins.edges[:-1] // (size * max(1, round(2 * _MARK_PIXELS / axis.scale / size)))
-    marks: list[tuple[float, str, int]] = []
-    for glyph, counts in (("up", bins.created), ("down", bins.trimmed)):
-        places = np.flatnonzero(counts)
-        _, firsts = np.unique(groups[places], return_index=True)
-        totals = np.add.reduceat(counts[places], firsts).tolist() if len(places) else []
-        marks += [
-            (axis.clamped_x(t), glyph, n)
-            for t, n in zip(bins.edges[places[firsts]].tolist(), totals, strict=True)
-        ]
-    spaced, free_from = [], 0.0
-    for x, glyph, count in sorted(marks):
-        x = max(x, free_from)
-        free_from = x + 16 + 7 * len(f"{count:,}")
-        spaced.append((x, glyph, count))
-    return [mark for mark in spaced if mark[0] <= axis.right - 4]
+def _label_width(hosts: int) -> float:
+    return 13 + text_width(f"{hosts:,}", "small_bold")

@@ -79,6 +79,9 @@ class TuningPanel(Panel):
             peak = workspace.baseline.loot.final.pool.peak_busy if name == POOL_MINIMUM else 0
             row.show_value(self._shell.tuning.value(name), baseline, peak)
         self.readings = readings(workspace.baseline, workspace.recording)
+        # The lab beside it may be studying other matches.
+        self.table.columns[0] = Column(f"in {workspace.match.name or 'the open match'}", 0.5)
+        self.table.horizontalHeader().viewport().update()
         self.table.setFixedHeight((len(self.readings) + 1) * ROW_HEIGHT + 1)
         self.table.set_rows(len(self.readings))
 

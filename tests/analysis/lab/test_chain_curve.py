@@ -9,6 +9,7 @@ from debugger.analysis.lab import chain_curve
 from debugger.analysis.lab.batch import wait_for
 from debugger.analysis.lab.chain_curve import Steps, charting, charting_recording
 from debugger.analysis.lab.chain_steps import KILLS
+from debugger.analysis.lab.measures import interval_text, percent
 from debugger.analysis.lab.population import Member, describe_sample, reseeded
 from debugger.analysis.lab.scores import score_of
 from debugger.analysis.lab.solving import Goal, LimitRange, describe_solution, solve
@@ -156,3 +157,12 @@ def test_the_band_is_open_only_within_a_second_of_a_gap():
     curve = curve_of(match(inputs=[kill(12, "Ada"), kill(16, "Ada")], clock_step=1))
     fewest, most = (bound.counts(2).at(np.array([3, 3.01, 4.99, 5])).tolist() for bound in curve.bounds)
     assert (fewest, most) == ([0, 0, 0, 1], [0, 1, 1, 1])
+
+
+def test_no_cases_at_all_still_leave_room_in_the_interval():
+    found = estimate([0, 0, 0], [100, 200, 100], are_cases=True)
+    # At that rate, 400 kills give no case in 2.5% of samples.
+    assert math.exp(-400 * found.high) == pytest.approx(0.025)
+    assert interval_text(found, percent) == "0.0–0.9%"
+    assert interval_text(estimate([0, 0], [10**5, 10**5], are_cases=True), percent) == "0.0–0.00184%"
+    assert interval_text(estimate([3, 3], [10, 10]), percent) == ""

@@ -138,7 +138,10 @@ def test_a_figure_of_many_seeds_opens_a_seed_and_the_study_stays(qtbot, window):
     window.shell.actions.trigger("lab.seeds")
     answer(window, Prompt, 5)
     curve, workspace = panel.studies.many_curve.result, window.shell.workspace
-    assert panel.foot.text().startswith("5 generated matches") and panel.source.box.currentText() == "5 seeds"
+    assert (
+        "Seeds of Deathmatch: 5 generated" in panel.foot.text()
+        and panel.source.box.currentText() == "5 seeds"
+    )
     click_cell(qtbot, window, panel.table, 0, 2)
     assert curve.by_match(2, 4.5)[workspace.match.seed - 1] == score_of(workspace.recording).accolades[2]
     assert panel.studies.many_curve.result is curve
@@ -156,7 +159,7 @@ def test_a_folder_of_playtests_is_studied_and_one_of_them_opened(qtbot, window, 
     window.shell.actions.trigger("lab.folder")
     answer(window, QFileDialog, folder)
     assert "broken.match.json" in window.shell.notices.texts["warning"]
-    assert panel.foot.text().startswith("3 matches,") and panel.table.row_text(0).split()[1:4] == [
+    assert ": 3 matches," in panel.foot.text() and panel.table.row_text(0).split()[1:4] == [
         "DoubleKill",
         "2",
         "33.3%",

@@ -1,0 +1,27 @@
+"""Values that a match sets while it runs, as tuning "from this tick on" writes them."""
+
+from typing import NamedTuple
+
+from debugger.model.basics.wording import clock, number
+from debugger.model.document.inputs import SetValue
+from debugger.model.document.match import Match
+from debugger.model.document.tunables import find_tunable
+
+
+class TimedValue(NamedTuple):
+    tick: int
+    # As the match spells it.
+    name: str
+    text: str
+
+
+def timed_values(match: Match) -> list[TimedValue]:
+    """The `set` inputs that are not muted, in time order."""
+    found = []
+    for written in match.inputs:
+        if type(written) is SetValue and not written.muted:
+            tick = match.tick_of(written)
+            name = find_tunable(match, written.name).name
+            text = f"{name} is {number(written.value, 6)} from {clock(tick, match.tick_rate)} on"
+            found.append(TimedValue(tick, name, text))
+    return sorted(found, key=lambda timed: timed.tick)
