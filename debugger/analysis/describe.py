@@ -143,8 +143,9 @@ def describe_observer(observer: Observer, shorten: Spell = str) -> str:
 
 
 def observer_name(match: Match, place: int) -> str:
-    """Its own name, or else such as "Observer 3"."""
-    return match.observers[place].name or f"Observer {place + 1}"
+    """Its own name in quotes, which keep it apart from the sentence around it, or else "Observer 3"."""
+    name = match.observers[place].name
+    return f"Observer {place + 1}" if name is None else f"“{name}”"
 
 
 def describe_delay(observer: Observer) -> str:

@@ -21,6 +21,7 @@ from debugger.views.lab import feature as lab
 from debugger.views.logs import feature as logs
 from debugger.views.phases import feature as phases
 from debugger.views.pool import feature as pool
+from debugger.views.scoreboard import feature as scoreboard
 from debugger.views.shell import Shell
 from debugger.views.transport import feature as transport
 from debugger.views.tuning import feature as tuning
@@ -35,6 +36,7 @@ FEATURES = (
     chains.install,
     pool.install,
     tuning.install,
+    scoreboard.install,
     why.install,
     lab.install,
     files.install,

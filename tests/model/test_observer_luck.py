@@ -83,7 +83,7 @@ def test_why_names_the_observer_and_gives_its_roll():
     recording = looping(PLANT, duration=200)
     missed = next(event for event in recording.flow_events(ObserverHeard) if event.outcome == "unlucky")
     why = explain_event(recording, missed)
-    assert why.headline.startswith("Plant misses its chance")
+    assert why.headline.startswith("“Plant” misses its chance")
     assert why.sentences[0] == "When Live starts, 25% of the time wait 2 to 7 s, then add 1 to Plants."
     assert why.sentences[1].endswith("which is not under its chance of 25%.")
 

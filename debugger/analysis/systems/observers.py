@@ -46,7 +46,8 @@ class Observers(System[ObserverEvent, Never]):
                 if event.observer is None:
                     return f"{short_tag(recording, event.tag or '')}'s time is up"
                 name = observer_name(recording.match, event.observer)
-                return f"{name}'s timer {'is skipped' if event.skipped else 'fires'}"
+                timer = f"{name}'s timer" if recording.match.observers[event.observer].name is None else name
+                return f"{timer} {'is skipped' if event.skipped else 'fires'}"
             case flow.ObserverRegistered():
                 return f"{observer_name(recording.match, event.observer)} registers"
             case flow.ObserverHeard():

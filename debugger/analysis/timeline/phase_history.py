@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import math
 from bisect import bisect_left
+from collections import Counter
 from heapq import heappop, heappush
 
 import numpy as np
 from msgspec import Struct
 
 from debugger.model.basics.tags import TagPath, leaf_of, lineage, tag_path
+from debugger.model.basics.wording import short_clock
 from debugger.model.engine.flow.cancellation import verdict
 from debugger.model.engine.flow.events import (
     PhaseBegan,
@@ -51,6 +54,10 @@ class PhaseHistory:
         self.instant_runs: set[int] = set()
         self.ended_twice = {end.run for end in recording.flow_events(PhaseEndedAgain)}
         self._events = recording.flow.events
+        self._rate = recording.match.tick_rate
+        # Which run of its tag each run is, from 1, and how many each tag has in all.
+        self._run_numbers: dict[int, int] = {}
+        self._run_counts = Counter[TagPath]()
         self._starts: list[int] = []
         self._checks: dict[int | None, list[int]] = {}
         self._ends: dict[TagPath, list[int]] = {}
@@ -82,6 +89,15 @@ class PhaseHistory:
         event = self._events[places[index - 1]] if index else None
         return event if isinstance(event, PhaseEnded) else None
 
+    def progress(self, phase: ActivePhase, moment: Moment) -> list[str]:
+        """Which run it is, if its tag has several, and its countdown, if it has a timer."""
+        parts = []
+        if self._run_counts[tag_path(phase.tag)] > 1:
+            parts.append(f"run {self._run_numbers[phase.run]:,}")
+        if (left := ticks_left(phase, moment)) is not None:
+            parts.append(f"{short_clock(math.ceil(left / self._rate))} left")
+        return parts
+
     def _take(self, place: int, last_tick: int) -> None:
         event = self._events[place]
         if isinstance(event, StartRequested):
@@ -89,6 +105,9 @@ class PhaseHistory:
         elif isinstance(event, PhaseChecked):
             self._checks.setdefault(event.cause, []).append(place)
         elif isinstance(event, PhaseBegan):
+            path = tag_path(event.tag)
+            self._run_counts[path] += 1
+            self._run_numbers[event.run] = self._run_counts[path]
             if not self._free_rows:
                 self._free_rows.append(len(self.rows))
                 self.rows.append([])
@@ -103,6 +122,12 @@ class PhaseHistory:
             if band.end == band.start:
                 self.instants.append((row, self.rows[row].pop()))
                 self.instant_runs.add(event.run)
+
+
+def ticks_left(phase: ActivePhase, moment: Moment) -> int | None:
+    """Until the run's own timer fires; None if it has none pending."""
+    timer = None if phase.timer is None else moment.flow.timers.get(phase.timer)
+    return None if timer is None else timer.due - moment.flow.tick
 
 
 def tag_tree(recording: Recording) -> list[TagNode]:

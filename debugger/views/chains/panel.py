@@ -12,7 +12,7 @@ from debugger.views.kit.panel import Panel
 from debugger.views.kit.widgets import column, flat_button, flat_choice
 from debugger.views.shell import Shell
 
-_ORDERS = ("file order", "by name", "most kills", "most accolades", "latest kill")
+_ORDERS = ("by team", "by name", "most kills", "most accolades", "latest kill")
 
 
 class ChainsPanel(Panel):
@@ -70,7 +70,11 @@ class ChainsPanel(Panel):
             p for p in self._workspace.recording.match.players if any(w in p.casefold() for w in words)
         ]
         lanes, order = self._workspace.recording.derived(Lanes), self.order.currentText()
-        if order == "by name":
+        if order == "by team":
+            teams = self._workspace.recording.match.scoring.teams
+            places = {player: place for place, members in enumerate(teams.values()) for player in members}
+            players.sort(key=lambda player: places.get(player, len(teams)))
+        elif order == "by name":
             players.sort(
                 key=lambda player: re.sub(r"\d+", lambda digits: digits[0].zfill(12), player.casefold())
             )

@@ -1,6 +1,6 @@
 """The ruler, phase bands and lanes: where things are, and drawing them."""
 
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter, QPaintEvent, QPen, QResizeEvent
@@ -11,8 +11,9 @@ from debugger.analysis.timeline.phase_history import PhaseHistory
 from debugger.model.engine.events import Event
 from debugger.model.engine.flow.events import Eliminated
 from debugger.views.chains.lane_painter import LanePainter, dot_y
+from debugger.views.chains.lives import LivesPainter
 from debugger.views.kit.bands import band_boxes, draw_bands
-from debugger.views.kit.painting import NO_BRUSH, Face, draw_box, draw_hint, draw_text, keeping_ends, smooth
+from debugger.views.kit.painting import NO_BRUSH, draw_box, draw_hint, draw_text, smooth
 from debugger.views.kit.theme import Theme, current_theme, mix
 from debugger.views.kit.time_axis import TimeAxis, draw_cursor, draw_marks, veil_future
 from debugger.workspace.workspace import Workspace
@@ -117,6 +118,14 @@ class Timeline(QAbstractScrollArea):
         shown = enumerate(self.players[first : first + int(area.height()) // pitch + 2], first)
         lanes = [(player, origin + place * pitch) for place, player in shown]
         lane_painter = LanePainter(painter, workspace, axis, theme)
+        lives = LivesPainter(painter, workspace, axis, theme)
+        # The top lane in view names its team too, since the team's first may have scrolled away.
+        names = [None, *(player for player, top in lanes if top > area.top() - 4)]
+        heads = {
+            name
+            for above, name in pairwise(names)
+            if lives.teams.get(above or "") != lives.teams.get(name or "")
+        }
         painter.setClipRect(area)
         for player, top in lanes:
             is_selected = player == workspace.focus.player
@@ -125,13 +134,11 @@ class Timeline(QAbstractScrollArea):
                 draw_box(
                     painter, QRectF(2, top, area.width() - 4, pitch), mix(theme.selection, theme.panel, 0.6)
                 )
-            face: Face = "bold" if is_selected else "normal"
-            draw_text(
-                painter, 9, top + pitch / 2, keeping_ends(player, axis.left - 14, face), theme.text, face
-            )
+            lives.draw_name(player, QRectF(0, top, area.width(), pitch), player in heads)
             lane_painter.draw_state(player, top, pitch)
         painter.setClipRect(QRectF(axis.left - 5, area.top(), axis.right - axis.left + 10, area.height()))
         for player, top in lanes:
+            lives.draw_deaths(player, QRectF(0, top, area.width(), pitch))
             lane_painter.draw_history(player, top, pitch)
         veil_future(painter, axis, workspace.cursor.tick, area.top(), area.bottom(), theme)
         self._ring_selection(painter, theme)

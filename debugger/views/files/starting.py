@@ -45,6 +45,7 @@ def _use_template(shell: Shell, template: Path) -> None:
 def _begin(shell: Shell, document: Document) -> None:
     if shell.may_leave():
         shell.workspace.open(document)
+        shell.docks.show_panel("scoreboard")
         shell.docks.show_panel("rules")
 
 

@@ -48,6 +48,18 @@ def current_theme() -> Theme:
     return DARK if QGuiApplication.palette().window().color().lightness() < 128 else LIGHT
 
 
+def team_colour(team: str, place: int, theme: Theme) -> QColor:
+    """A team that is named for a colour has it, and any other has the one for its place."""
+    colours = {
+        "red": theme.red,
+        "blue": theme.blue,
+        "green": theme.green,
+        "gold": theme.orange,
+        "pink": theme.pink,
+    }
+    return colours.get(team.casefold()) or list(colours.values())[place % len(colours)]
+
+
 def mix(colour: QColor, towards: QColor, share: float) -> QColor:
     """`share` of `colour` over `towards`, opaque."""
     return _mixed(colour.rgb(), towards.rgb(), share)

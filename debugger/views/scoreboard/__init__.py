@@ -1,0 +1,1 @@
+"""Teams, scores, lives and counters at the cursor."""
