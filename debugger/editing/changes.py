@@ -47,7 +47,7 @@ def changed(document: Document, prop: Property, value: Any) -> Document:
     elif isinstance(value, type):
         value = _converted(document.match, prop.value, value)
     elif isinstance(owner, Observer) and path[-1] == "when":
-        path, value = path[:-1], _listening_for(document.match, owner, value)
+        path, value = path[:-1], listening_for(document.match, owner, value)
     elif isinstance(owner, SetValue) and path[-1] == "name":
         path, value = path[:-1], _setting(document.match, owner, value)
     elif isinstance(owner, ChangeCounter) and path[-1] == "to":
@@ -107,7 +107,7 @@ def _bounded(count: Bounded, name: str, value: int | None) -> Bounded:
     return replace(count, **bounds)
 
 
-def _listening_for(match: Match, observer: Observer, when: Trigger) -> Observer:
+def listening_for(match: Match, observer: Observer, when: Trigger) -> Observer:
     """The observer with the fields that this trigger needs, and none that it refuses."""
     bare = replace(observer, when=when, tag=None, kind=None, count=None, reason=None, with_phase=False)
     if when == "score":

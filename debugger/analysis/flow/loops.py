@@ -40,7 +40,7 @@ def may_be_instant(match: Match, link: Link) -> bool:
         return bool(value_at(match, first.rule).duration == 0)
     if first.kind == "observer" and observers[0].when not in (*PHASE_TRIGGERS, "condition"):
         return False
-    return first.kind != "input" and all(observer.after == 0 for observer in observers)
+    return first.kind != "input" and all(observer.longest_delay == 0 for observer in observers)
 
 
 def _probing(match: Match, tag: str) -> Work[set[str]]:

@@ -115,6 +115,8 @@ class _Obstacles:
         self._finishing |= {p.tag for p in match.phases.tags if p.duration is not None and p.next is None}
 
     def to(self, observer: Observer) -> str:
+        if observer.chance == 0:
+            return "its chance is 0"
         if observer.reason == "finished" and not any(
             hears(observer, "phase_end", tag, "finished") for tag in self._finishing
         ):

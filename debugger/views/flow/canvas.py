@@ -1,187 +1,275 @@
-"""Draws the flow graph, and lets its phases be selected by mouse or keyboard."""
+"""The flow diagram as an editor: choosing phases and arrows, and drawing new arrows, by mouse or keyboard."""
 
-from PySide6.QtCore import QPoint, QPointF, QRectF, QSizeF, Qt
-from PySide6.QtGui import (
-    QColor,
-    QContextMenuEvent,
-    QKeyEvent,
-    QMouseEvent,
-    QPainter,
-    QPaintEvent,
-    QPen,
-    QResizeEvent,
-)
-from PySide6.QtWidgets import QScrollArea, QWidget
+from dataclasses import dataclass
+from functools import partial
+from typing import TypeVar
 
-from debugger.analysis.describe import describe_observer, short_tag
-from debugger.analysis.timeline.flow_graph import ANY_TIME, INPUTS, FlowGraph, Link
+from PySide6.QtCore import QPoint, QPointF, Qt, Signal
+from PySide6.QtGui import QContextMenuEvent, QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QApplication
+
+from debugger.analysis.flow.graph import is_tag
+from debugger.analysis.flow.links import Link
+from debugger.analysis.flow.taken import Taken
 from debugger.analysis.timeline.subjects import PhaseSubject
-from debugger.model.basics.tags import parent_of, same_tag
-from debugger.views.flow.layout import Route, boxes_of, routes_of, smallest_size, title_of
-from debugger.views.kit.painting import NO_PEN, draw_box, draw_hint, draw_text, smooth, text_width
-from debugger.views.kit.theme import Theme, current_theme, mix
-from debugger.views.kit.tips import Tips
+from debugger.model.basics.tags import matches, same_tag
+from debugger.views.flow.commands import FlowCommands
+from debugger.views.flow.diagram import Diagram
+from debugger.views.flow.drawing import Lighting, paint_wire
+from debugger.views.flow.view import VIEW_KEYS, FlowView
+from debugger.views.kit.widgets import popup_menu
 from debugger.views.shell import Shell
 
-_FINDINGS = {
-    "unreachable": ("orange", "No input, timer or observer that can run starts it."),
-    "dead end": ("pink", "Nothing can follow it. That is right for a match's last phase."),
-    "instant loop": ("red", "Starting it comes back round to it within the same tick."),
-}
-# The graph shrinks this far to fit before it scrolls.
-_SMALLEST_SCALE = 0.8
+Item = TypeVar("Item")
+_Key = Qt.Key
+_STEPS = {_Key.Key_Down: 1, _Key.Key_Up: -1}
+_ENTER = (_Key.Key_Return, _Key.Key_Enter)
 
 
-class FlowCanvas(QWidget):
+@dataclass
+class Wire:
+    """An arrow that is being drawn."""
+
+    source: str
+    target: str | None = None
+    # Where its loose end is on the diagram; None when the keyboard draws it.
+    end: QPointF | None = None
+
+
+class FlowCanvas(FlowView):
+    # What is chosen, or the wire, has changed.
+    state_changed = Signal()
+    # An edit is about to use the diagram's places in the match, which must be the open document's.
+    needs_current = Signal()
+
     def __init__(self, shell: Shell) -> None:
         super().__init__()
-        self.empty_text = ""
-        self.graph = FlowGraph([], [], {})
-        self.taken: dict[Link, int] = {}
-        self.boxes: dict[str, QRectF] = {}
-        self._routes: list[Route] = []
-        self._scale = 1.0
+        self.taken: Taken | None = None
+        self.active: frozenset[str] = frozenset()
+        self.wire: Wire | None = None
         self._shell = shell
         self._workspace = shell.workspace
-        self.setAccessibleName("Phase flow graph")
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        Tips(self, self._tip_at)
+        self._commands = FlowCommands(shell)
+        # An arrow, or a node that is not a phase. A phase is chosen in the workspace, for all panels.
+        self._chosen: str | Link | None = None
+        self._hovered: str | Link | None = None
+        self._pressed: tuple[QPoint, str | Link | None] | None = None
+        self.setMouseTracking(True)
+        self._workspace.selection_changed.connect(self._on_selection)
 
-    def show_graph(self, graph: FlowGraph, taken: dict[Link, int]) -> None:
-        self.graph, self.taken = graph, taken
-        self.setMinimumSize((smallest_size(graph) * _SMALLEST_SCALE).toSize())
-        self.setAccessibleDescription("; ".join(f"{tag}: {found}" for tag, found in graph.findings.items()))
-        self._arrange()
+    @property
+    def selected(self) -> str | Link | None:
+        if self.diagram is None:
+            return None
+        if self._chosen in self.diagram.routes or self._chosen in self.diagram.nodes:
+            return self._chosen
+        tag = self._workspace.focus.tag
+        return next((node for node in self.diagram.nodes if tag is not None and same_tag(node, tag)), None)
 
-    def centre_of(self, node: str) -> QPoint:
-        return (self.boxes[node].center() * self._scale).toPoint()
+    def select(self, item: str | Link | None) -> None:
+        is_phase = isinstance(item, str) and is_tag(item)
+        self._workspace.select(PhaseSubject(item) if isinstance(item, str) and is_phase else None)
+        self._chosen = None if is_phase else item
+        self._announce()
 
-    def describe(self, node: str) -> str:
-        """The phase, what is wrong with it, and each way into it."""
-        lines = [node]
-        if finding := self.graph.findings.get(node):
-            lines.append(f"{finding.capitalize()}: {_FINDINGS[finding][1]}")
-        observers = self._workspace.recording.match.observers
-        for link in self.graph.links:
-            if link.target == node and link.reason == "timer":
-                lines.append(f"{link.source} starts it after {link.label}.")
-            elif link.target == node and isinstance(link.reason, int) and link.reason < len(observers):
-                lines.append(f"{describe_observer(observers[link.reason])}.")
-        return "\n".join(list(dict.fromkeys(lines))[:12])
+    def lighting(self) -> Lighting:
+        tick = self._workspace.cursor.tick
+        if self.wire is not None:
+            return Lighting(self.taken, tick, self.active, self.wire.target)
+        return Lighting(self.taken, tick, self.active, self.selected, self._hovered)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        theme = current_theme()
-        with QPainter(self) as painter:
-            if not self.boxes:
-                draw_hint(painter, QRectF(self.rect()), self.empty_text, theme.muted)
-                return
-            smooth(painter).scale(self._scale, self._scale)
-            for route in self._routes:
-                self._paint_link(painter, route, theme)
-            active = {phase.tag for phase in self._workspace.moment.flow.active.values()}
-            for node, box in self.boxes.items():
-                self._paint_node(painter, node, box, node in active, theme)
-            for route in self._routes:
-                self._paint_label(painter, route, theme)
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._arrange()
+        super().paintEvent(event)
+        if self.wire is not None and self.diagram is not None and self.wire.source in self.diagram.nodes:
+            with QPainter(self) as painter:
+                painter.setTransform(self.transform())
+                paint_wire(painter, self.diagram, self.wire.source, self.wire.target, self.wire.end)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if (tag := self._tag_at(event.position().toPoint())) is not None:
-            self._workspace.select(PhaseSubject(tag))
+        self._set_wire(None)
+        if event.button() == Qt.MouseButton.LeftButton:
+            self.needs_current.emit()
+            self._pressed = (event.position().toPoint(), self.item_at(event.position()))
+            if self._handle_at(event.position()) is not None:
+                return
+        super().mousePressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        at = event.position()
+        if self._pressed is not None:
+            start = self._pressed[0]
+            if (at.toPoint() - start).manhattanLength() < QApplication.startDragDistance():
+                return
+            self._pressed = None
+            if (source := self._handle_at(QPointF(start))) is not None:
+                self._set_wire(Wire(source, end=self.on_diagram(at)))
+        if self.wire is not None and self.wire.end is not None:
+            # Past an edge, the diagram slides to bring more into reach.
+            inside = QPointF(min(max(at.x(), 0), self.width()), min(max(at.y(), 0), self.height()))
+            self.pan_by((inside - at) / 2)
+            self._set_wire(Wire(self.wire.source, self._target_at(at, self.wire.source), self.on_diagram(at)))
+            return
+        super().mouseMoveEvent(event)
+        item = self.item_at(at)
+        self._hover(item if isinstance(item, Link) else self._handle_at(at))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        pressed = self._pressed
+        wire = self.wire
+        self._pressed = None
+        self._set_wire(None)
+        if wire is not None and self.diagram is not None and self.rect().contains(event.position().toPoint()):
+            self._drop(wire, self.diagram.node_at(self.on_diagram(event.position())), event.globalPosition())
+        elif pressed is not None:
+            self._click(*pressed)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton and QApplication.activeModalWidget() is None:
+            self.select(self.item_at(event.position()))
+            self._edit_selected()
+
+    def leaveEvent(self, event: object) -> None:
+        self._hover(None)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self._set_wire(None)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        tags = [node for node in self.boxes if node not in (INPUTS, ANY_TIME)]
-        if not tags or event.key() not in (Qt.Key.Key_Up, Qt.Key.Key_Down):
-            event.ignore()
-            return
-        selected, step = self._selected(), 1 if event.key() == Qt.Key.Key_Down else -1
-        tag = tags[0] if selected is None else tags[(tags.index(selected) + step) % len(tags)]
-        self._workspace.select(PhaseSubject(tag))
-        if (viewport := self.parent()) is not None and isinstance(area := viewport.parent(), QScrollArea):
-            area.ensureVisible(self.centre_of(tag).x(), self.centre_of(tag).y(), 90, 30)
+        key = Qt.Key(event.key())
+        is_plain = not event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier
+        self.needs_current.emit()
+        if key == _Key.Key_Insert:
+            self._shell.actions.trigger("phase.add")
+        elif self.diagram is None or not is_plain:
+            super().keyPressEvent(event)
+        elif self.wire is not None and key in (*_STEPS, *_ENTER, _Key.Key_Escape):
+            self._steer(self.diagram, self.wire, key)
+        elif key in _STEPS:
+            item = _beside(self.diagram.reading_order(), self.selected, _STEPS[key])
+            self.select(item)
+            self.reveal(item)
+        elif key in _ENTER:
+            self._edit_selected()
+        elif key in (_Key.Key_Delete, _Key.Key_Backspace):
+            self._delete_selected()
+        elif key == _Key.Key_F2:
+            self._shell.actions.trigger("phase.rename")
+        elif key == _Key.Key_C and isinstance(source := self.selected, str):
+            self._begin_wire(source)
+        else:
+            super().keyPressEvent(event)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        self.needs_current.emit()
         by_key = event.reason() == QContextMenuEvent.Reason.Keyboard
-        tag = self._selected() if by_key else self._tag_at(event.pos())
-        self._shell.pop_up("phases", None if tag is None else PhaseSubject(tag), event.globalPos())
-
-    def _tip_at(self, point: QPoint) -> str:
-        tag = self._tag_at(point)
-        return "" if tag is None else self.describe(tag)
-
-    def _arrange(self) -> None:
-        needed = smallest_size(self.graph)
-        fitting = min(self.width() / needed.width(), self.height() / needed.height())
-        self._scale = min(max(_SMALLEST_SCALE, fitting), 1.0)
-        self.boxes = boxes_of(self.graph, QSizeF(self.size()) / self._scale)
-        self._routes = routes_of(self.graph, self.boxes)
-        self.update()
-
-    def _tag_at(self, point: QPoint) -> str | None:
-        found = next(
-            (node for node, box in self.boxes.items() if box.contains(QPointF(point) / self._scale)), None
-        )
-        return None if found in (INPUTS, ANY_TIME) else found
-
-    def _selected(self) -> str | None:
-        tag = self._workspace.focus.tag
-        return next((node for node in self.boxes if tag is not None and same_tag(node, tag)), None)
-
-    def _colour_of(self, link: Link, theme: Theme) -> QColor:
-        if link not in self.taken:
-            return theme.muted
-        if link.may_be_instant and {self.graph.findings.get(n) for n in (link.source, link.target)} == {
-            "instant loop"
-        }:
-            return theme.red
-        return theme.green if self.taken[link] <= self._workspace.cursor.tick else theme.blue
-
-    def _paint_link(self, painter: QPainter, route: Route, theme: Theme) -> None:
-        colour, tick = self._colour_of(route.link, theme), self.taken.get(route.link)
-        width = 2.4 if tick is not None and tick <= self._workspace.cursor.tick else 1.2
-        painter.strokePath(
-            route.path, QPen(colour, width, Qt.PenStyle.DashLine if tick is None else Qt.PenStyle.SolidLine)
-        )
-        painter.save()
-        painter.translate(route.path.pointAtPercent(1))
-        painter.rotate(
-            -route.path.angleAtPercent(route.path.percentAtLength(max(0, route.path.length() - 3)))
-        )
-        painter.setPen(NO_PEN)
-        painter.setBrush(colour)
-        painter.drawPolygon([QPointF(1, 0), QPointF(-7, -4), QPointF(-7, 4)])
-        painter.restore()
-
-    def _paint_label(self, painter: QPainter, route: Route, theme: Theme) -> None:
-        text, at = route.link.label, route.label_at
-        if text:
-            width = text_width(text, "small")
-            draw_box(
-                painter,
-                QRectF(at.x() - width / 2 - 1, at.y() - 6, width + 2, 12),
-                theme.panel,
-                radius=2,
-            )
-            draw_text(painter, at.x(), at.y(), text, self._colour_of(route.link, theme), "small", "centre")
-
-    def _paint_node(self, painter: QPainter, node: str, box: QRectF, is_active: bool, theme: Theme) -> None:
-        x, y, room = box.center().x(), box.center().y(), box.width() - 8
-        if node in (INPUTS, ANY_TIME):
-            draw_box(painter, box.adjusted(0, 6, 0, -6), theme.panel, theme.line, 13)
-            draw_text(painter, x, y, title_of(node), theme.muted, align="centre", room=room)
+        item = self.selected if by_key else self.item_at(event.pos())
+        self.select(item)
+        if isinstance(item, Link):
+            self._offer_for_link(item, event.globalPos())
             return
-        finding = self.graph.findings.get(node)
-        accent = (
-            theme.green if is_active else getattr(theme, _FINDINGS[finding][0]) if finding else theme.line
-        )
-        border = QPen(theme.blue, 2) if node == self._selected() else QPen(accent, 1)
-        draw_box(painter, box, mix(theme.green, theme.panel, 0.22) if is_active else theme.raised, border, 6)
-        parent = parent_of(short_tag(self._workspace.recording, node))
-        note = finding or ("active" if is_active else f"in {title_of(parent)}" if parent else "")
-        draw_text(painter, x, y - 7 if note else y, title_of(node), theme.text, "bold", "centre", room)
-        colour = (
-            getattr(theme, _FINDINGS[finding][0]) if finding else theme.green if is_active else theme.muted
-        )
-        draw_text(painter, x, y + 8, note, colour, "small", "centre", room)
+        subject = PhaseSubject(item) if item is not None and is_tag(item) else None
+        menu = self._shell.context_menu("phases", subject)
+        if item is not None:
+            self._shell.offer(menu, "Connect it to another phase", partial(self._begin_wire, item))
+        menu.popup(event.globalPos())
+
+    def _offer_for_link(self, link: Link, at: QPoint) -> None:
+        assert self.diagram is not None
+        menu = popup_menu(self._shell.window)
+        self._shell.offer(menu, "Edit…", self._edit_selected)
+        if link.chain[1:]:
+            editing = partial(self._commands.edit, self.diagram.graph, link.chain[0])
+            self._shell.offer(menu, "Edit what sends its message…", editing)
+        if ticks := (self.taken or {}).get(link):
+            later = next((tick for tick in ticks if tick > self._workspace.cursor.tick), ticks[0])
+            self._shell.offer(menu, "Go to where the match takes it", partial(self._workspace.seek, later))
+        self._shell.offer(menu, "Delete", self._delete_selected)
+        menu.popup(at)
+
+    def _click(self, at: QPoint, item: str | Link | None) -> None:
+        """A label opens at once, like a field. A line is chosen first, so that Delete can remove it."""
+        was_selected = item == self.selected
+        self.select(item)
+        if isinstance(item, Link) and self.diagram is not None and item in self.diagram.routes:
+            is_on_label = self.diagram.place_of(item).contains(self.on_diagram(at))
+            if was_selected or is_on_label:
+                self._edit_selected()
+
+    def _edit_selected(self) -> None:
+        item = self.selected
+        if item is None:
+            self._shell.actions.trigger("phase.add")
+        elif isinstance(item, Link) and self.diagram is not None:
+            self._commands.edit(self.diagram.graph, item.starter)
+        elif isinstance(item, str) and is_tag(item):
+            self._commands.edit_timer(item)
+
+    def _delete_selected(self) -> None:
+        item = self.selected
+        if isinstance(item, Link) and self.diagram is not None:
+            self._shell.attempt(partial(self._commands.delete, self.diagram.graph, item))
+            # The next observer now has its number, and a second Delete must not take that one.
+            self.select(None)
+        else:
+            self._shell.actions.trigger("phase.delete")
+
+    def _begin_wire(self, source: str) -> None:
+        assert self.diagram is not None
+        self.setFocus()
+        self._steer(self.diagram, Wire(source, source), _Key.Key_Down)
+
+    def _steer(self, diagram: Diagram, wire: Wire, key: Qt.Key) -> None:
+        if key in _STEPS:
+            tags = [item for item in diagram.reading_order() if isinstance(item, str) and is_tag(item)]
+            target = _beside(tags, wire.target, _STEPS[key])
+            self._set_wire(Wire(wire.source, target))
+            self.reveal(target)
+            return
+        self._set_wire(None)
+        if key in _ENTER and wire.target is not None:
+            self._drop(wire, None, QPointF(self.mapToGlobal(self.centre_of(wire.target))))
+
+    def _drop(self, wire: Wire, inside: str | None, at: QPointF) -> None:
+        if wire.target is not None:
+            self._shell.attempt(partial(self._commands.offer_ways, wire.source, wire.target, at.toPoint()))
+        elif inside is None or is_tag(inside):
+            self._commands.ask_for_new_target(wire.source, inside, at.toPoint())
+
+    def _handle_at(self, at: QPointF) -> str | None:
+        """The node from which a drag here would draw an arrow. The rest of a parent pans."""
+        if self.diagram is None:
+            return None
+        point = self.on_diagram(at)
+        node = self.diagram.node_at(point)
+        return node if node is not None and self.diagram.nodes[node].head.contains(point) else None
+
+    def _target_at(self, at: QPointF, source: str) -> str | None:
+        """Free space around the source is for a new phase, so its parents count by their titles alone."""
+        node = None if self.diagram is None else self.diagram.node_at(self.on_diagram(at))
+        if node is None or not is_tag(node):
+            return None
+        return self._handle_at(at) if matches(source, node) else node
+
+    def _set_wire(self, wire: Wire | None) -> None:
+        self.wire = wire
+        self.own_keys = VIEW_KEYS if wire is None else (*VIEW_KEYS, _Key.Key_Escape)
+        self._announce()
+
+    def _hover(self, item: str | Link | None) -> None:
+        if item != self._hovered:
+            self._hovered = item
+            self.setCursor(Qt.CursorShape.ArrowCursor if item is None else Qt.CursorShape.PointingHandCursor)
+            self.update()
+
+    def _on_selection(self) -> None:
+        self._chosen = None
+        self._announce()
+
+    def _announce(self) -> None:
+        self.update()
+        self.state_changed.emit()
+
+
+def _beside(items: list[Item], item: Item | None, step: int) -> Item:
+    return items[(items.index(item) + step) % len(items)] if item is not None and item in items else items[0]

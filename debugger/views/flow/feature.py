@@ -12,7 +12,7 @@ def install(shell: Shell) -> None:
 
 
 def _flow_panel(shell: Shell) -> Panel:
-    # Imported when first seen, since networkx would slow the launch.
+    # Imported when first seen, to keep the launch quick.
     from debugger.views.flow.panel import FlowPanel
 
     return FlowPanel(shell)

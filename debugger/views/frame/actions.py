@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtCore import QEvent, QKeyCombination, QObject, Qt
 from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -82,7 +82,8 @@ class ActionTable(QObject):
         """Leave a focused control the keys that work it. Text fields claim their own."""
         if event.type() != QEvent.Type.ShortcutOverride or not isinstance(event, QKeyEvent):
             return False
-        if event.key() in _own_keys(watched) and event.modifiers() == Qt.KeyboardModifier.NoModifier:
+        own = [QKeyCombination(key) for key in _own_keys(watched)]
+        if event.keyCombination() in own:
             event.accept()
             return True
         return False
@@ -128,7 +129,7 @@ class ActionTable(QObject):
             menu.insertActions(before, entries)
 
 
-def _own_keys(control: QObject) -> tuple[Qt.Key, ...]:
+def _own_keys(control: QObject) -> tuple[Qt.Key | QKeyCombination, ...]:
     """A widget of ours names its keys in an attribute `own_keys`."""
     if isinstance(control, QAbstractButton):
         return (Qt.Key.Key_Space,)

@@ -7,6 +7,7 @@ from typing import Literal
 from PySide6.QtCore import QByteArray, QObject, QSettings, QSize, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import (
+    QApplication,
     QDockWidget,
     QMainWindow,
     QSizePolicy,
@@ -93,14 +94,18 @@ class Dock(QDockWidget):
             panel.setAccessibleName(self.spec.title)
             panel.caption_changed.connect(self._caption.set_text)
             self._caption.set_text(panel.caption)
-            for widget in panel.header_widgets:
-                self._header.insertWidget(self._header.count() - 1, widget)
+            for place, widget in enumerate(panel.header_widgets, self._header.indexOf(self._caption) + 1):
+                self._header.insertWidget(place, widget)
             placeholder = self.widget()
             self.setWidget(panel)
             placeholder.deleteLater()
             self.set_caveat(self._caveat)
             panel.show()
         return self._panel
+
+    def add_control(self, control: QWidget) -> None:
+        """Put a control that every panel has beside the close button."""
+        self._header.insertWidget(self._header.count() - 1, control)
 
     def set_caveat(self, caveat: str) -> None:
         """Dim a panel that shows the recording, and say why in its header. No text undoes that."""
@@ -133,6 +138,8 @@ class Docks(QObject):
         self.layout = ""
         self._window = window
         self._settings = settings
+        # While one panel fills the window: how the docks stood before.
+        self._put_aside: QByteArray | None = None
         options = QMainWindow.DockOption
         window.setDockOptions(options.AllowNestedDocks | options.AllowTabbedDocks)
         window.setTabPosition(Qt.DockWidgetArea.AllDockWidgetAreas, QTabWidget.TabPosition.South)
@@ -156,6 +163,8 @@ class Docks(QObject):
     def show_panel(self, name: str) -> Panel:
         """Bring a panel to the front, opening it if it is closed."""
         dock = self.docks[name]
+        if dock.isHidden():
+            self._put_back()
         dock.show()
         dock.raise_()
         panel = dock.panel()
@@ -166,6 +175,33 @@ class Docks(QObject):
         panel = self.show_panel(name)
         tabbable = (w for w in panel.findChildren(QWidget) if w.focusPolicy() & Qt.FocusPolicy.TabFocus)
         next((widget for widget in tabbable if widget.isVisible()), panel).setFocus()
+
+    def focused(self) -> Dock | None:
+        """The dock that holds the keyboard's focus."""
+        focus = QApplication.focusWidget() or self._window.focusWidget()
+        return next((dock for dock in self.docks.values() if focus and dock.isAncestorOf(focus)), None)
+
+    @property
+    def is_enlarged(self) -> bool:
+        return self._put_aside is not None
+
+    def toggle_enlarged(self, name: str) -> None:
+        """Let one panel fill the window, or put the others back."""
+        if self.is_enlarged:
+            self._put_back()
+        else:
+            self.show_panel(name)
+            self._put_aside = self._window.saveState(_LAYOUT_VERSION)
+            for dock in self.docks.values():
+                dock.setVisible(dock is self.docks[name])
+            self.layout_changed.emit()
+        self.focus_panel(name)
+
+    def _put_back(self) -> None:
+        if self._put_aside is not None:
+            self._window.restoreState(self._put_aside, _LAYOUT_VERSION)
+            self._put_aside = None
+            self.layout_changed.emit()
 
     def use_layout(self, name: str) -> None:
         """Switch to a layout as the user last left it."""
@@ -180,11 +216,13 @@ class Docks(QObject):
         self.layout_changed.emit()
 
     def remember(self) -> None:
+        self._put_back()
         if self.layout:
             self._settings.setValue(f"layouts/{self.layout}", self._window.saveState(_LAYOUT_VERSION))
             self._settings.setValue("layout", self.layout)
 
     def reset(self) -> None:
+        self._put_back()
         window, across, down = self._window, Qt.Orientation.Horizontal, Qt.Orientation.Vertical
         slots: dict[str, list[Dock]] = {}
         for dock in self.docks.values():

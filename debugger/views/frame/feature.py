@@ -9,6 +9,7 @@ from debugger.version import __version__
 from debugger.views.frame.actions import Action
 from debugger.views.frame.docks import LAYOUTS
 from debugger.views.frame.refusal import RefusalNotice
+from debugger.views.frame.sharing import add_sharing, focused_dock
 from debugger.views.kit.theme import THEMES, current_theme
 from debugger.views.kit.widgets import flat_button, row
 from debugger.views.shell import Shell
@@ -42,6 +43,17 @@ def install(shell: Shell) -> None:
         Action("help.shortcuts", "Keyboard shortcuts", partial(_show_shortcuts, shell), "Help", ("F1",), 10),
         Action("help.about", "About Matchscope", partial(_show_about, shell), "Help", group=90),
     )
+    add(
+        Action(
+            "view.enlarge",
+            "Enlarge the focused panel, or put it back",
+            lambda: docks.toggle_enlarged(focused_dock(shell).spec.id),
+            "View",
+            ("Ctrl+Shift+E",),
+            20,
+        )
+    )
+    add_sharing(shell)
     _add_layout_buttons(shell)
     RefusalNotice(shell)
 

@@ -1,8 +1,20 @@
 """The base of every docked panel."""
 
+from collections.abc import Callable
+from typing import NamedTuple
+
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal, SignalInstance
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QPixmap, QShowEvent
 from PySide6.QtWidgets import QWidget
+
+
+class TextForm(NamedTuple):
+    """A form, besides a picture, in which a panel can be copied and saved."""
+
+    name: str
+    suffix: str
+    # May raise InputError, which the user is shown.
+    write: Callable[[], str]
 
 
 class Panel(QWidget):
@@ -17,6 +29,7 @@ class Panel(QWidget):
         super().__init__()
         # Small controls that go in the header.
         self.header_widgets: list[QWidget] = []
+        self.text_forms: list[TextForm] = []
         self.caption = ""
         self._is_dirty = True
         self._is_in_front = True
@@ -27,6 +40,10 @@ class Panel(QWidget):
 
     def refresh(self) -> None:
         """Read the workspace and bring the widgets up to date. Also called when the theme changes."""
+
+    def picture(self) -> QPixmap | None:
+        """A better picture to share than the panel as it stands on the screen, if it has one."""
+        return None
 
     def refresh_on(self, *signals: SignalInstance) -> None:
         for signal in signals:

@@ -32,7 +32,7 @@ _RANGES = [Column("ChainTimeLimit", 0.5), Column("try", 62, "right"), Column("gi
 
 class CurvePanel(StudyPanel):
     def __init__(self, shell: Shell) -> None:
-        super().__init__(shell, "chain-curve.png")
+        super().__init__(shell)
         self.view, self.length, self.target = VIEWS[0], 2, Goal()
         self.part: Part | None = None
         self.ranges: list[LimitRange] = []

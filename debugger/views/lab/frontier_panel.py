@@ -33,7 +33,7 @@ _LEGEND = "Star: best. Ring: now. Grey: over budget. Click a point to apply it."
 
 class FrontierPanel(StudyPanel):
     def __init__(self, shell: Shell) -> None:
-        super().__init__(shell, "pool-frontier.png")
+        super().__init__(shell)
         self.budget = Budget(CREATED)
         self._is_budget_typed = False
         self.best: int | None = None

@@ -9,11 +9,10 @@ from PySide6.QtWidgets import QLabel, QLayout, QPushButton, QSizePolicy, QStacke
 
 from debugger.analysis.lab.population import SAME_PLAY, Member, describe_sample, timed_caveats
 from debugger.analysis.lab.statistics import how_intervals
-from debugger.views.frame.asking import ask_to_save
-from debugger.views.kit.painting import font, png_bytes
+from debugger.views.kit.painting import font
 from debugger.views.kit.panel import Panel
 from debugger.views.kit.rows import RowView
-from debugger.views.kit.widgets import column, flat_button, label, row, tooltip
+from debugger.views.kit.widgets import column, label, row, tooltip
 from debugger.views.lab.study_choice import SourceChoice
 from debugger.views.shell import Shell
 from debugger.workspace.studies import Study, studies_of
@@ -25,7 +24,7 @@ _MOST_ASSUMED_IN_TIP = 30
 class StudyPanel(Panel):
     """A body, or a hint in its place, above a line that says what the figures rest on."""
 
-    def __init__(self, shell: Shell, picture_name: str) -> None:
+    def __init__(self, shell: Shell) -> None:
         super().__init__()
         self.shell = shell
         self.studies = studies_of(shell.workspace)
@@ -45,18 +44,11 @@ class StudyPanel(Panel):
         self.parts.setStretch(0, 1)
         self.setLayout(self.parts)
         self.setContentsMargins(8, 0, 8, 5)
-        save = flat_button(
-            "PNG", lambda: ask_to_save(shell, "Save the plot", picture_name, self.picture), "Save as PNG"
-        )
-        self.header_widgets = [self.source.box, save]
+        self.header_widgets = [self.source.box]
         self.refresh_on(self.studies.changed, shell.workspace.recording_changed)
 
     def set_body(self, body: QLayout) -> None:
         self._pages.addWidget(holding(body))
-
-    def picture(self) -> bytes:
-        """The whole panel, so that the sample's size and origin go wherever the plot goes."""
-        return png_bytes(self.grab())
 
     def show_hint(self, study: Study[Any], otherwise: str) -> None:
         self._study = study

@@ -70,7 +70,7 @@ class _Variation:
 
 class SweepPanel(StudyPanel):
     def __init__(self, shell: Shell) -> None:
-        super().__init__(shell, "sweep.png")
+        super().__init__(shell)
         self._sweep: Sweep | None = None
         self._measures: list[Measure] = []
         # The measure of each column after the values.

@@ -139,7 +139,7 @@ def test_a_failed_expectation_fails_alike_in_its_repro(expectation, left):
 )
 def test_explore_finds_each_bug_from_the_first_input(name, code):
     first = known(name, slice(1))
-    assert codes(first) == set()
+    assert codes(first) <= {"unreachable-phase"}
     repro = explored(first).repro.document
     assert code in codes(repro)
     assert [tag for _, tag in steps(repro)] == [first.match.inputs[0].tag, "GamePhase.PostGame"]

@@ -1,9 +1,13 @@
 import pytest
 
-from debugger.analysis.timeline.flow_graph import INPUTS, flow_graph, taken_links
+from debugger.analysis.flow.graph import flow_graph
+from debugger.analysis.flow.labels import label_of
+from debugger.analysis.flow.links import INPUTS
+from debugger.analysis.flow.mermaid import mermaid_text
+from debugger.analysis.flow.taken import taken_links
 from debugger.model.basics.work import finish
 from debugger.model.recording.recorder import simulate
-from tests.builders import record, sample, start, starting
+from tests.builders import match, sample, start, starting
 
 
 def on(when, tag, then, **more):
@@ -11,43 +15,86 @@ def on(when, tag, then, **more):
 
 
 def loops(*inputs, **fields):
-    findings = finish(flow_graph(record(*inputs, duration=5, **fields))).findings
+    findings = finish(flow_graph(match(*inputs, duration=5, **fields))).findings
     return sorted(tag for tag, finding in findings.items() if finding == "instant loop")
 
 
-def test_the_deathmatch_goes_by_its_timers_and_never_by_its_score():
-    recording = simulate(sample("deathmatch").match)
-    graph = finish(flow_graph(recording))
-    taken = finish(taken_links(recording, graph.links))
-    to_post_game = [
-        link for link in graph.links if link.target == "GamePhase.PostGame" and not link.is_inherited
+def ways_into(tag, made):
+    """The source, the label and the ticks of each link."""
+    graph = finish(flow_graph(made))
+    taken = finish(taken_links(simulate(made), graph.links))
+    return [
+        (graph.short(link.source), [phrase.text for phrase in label_of(graph, link)], taken.get(link))
+        for link in graph.links
+        if link.target == tag
     ]
-    assert [(link.label, taken.get(link)) for link in to_post_game] == [("385 s", 12_000), ("score 75", None)]
-    assert graph.columns[:2] == [[INPUTS], ["GamePhase.Warmup"]]
+
+
+def test_the_deathmatch_goes_by_its_timers_and_never_by_its_score():
+    made = sample("deathmatch").match
+    assert ways_into("GamePhase.PostGame", made) == [
+        ("Playing", ["385 s"], [12_000]),
+        ("Playing", ["score 75"], None),
+    ]
     # Sudden death has no link of its own, but Playing's timer runs on above it.
-    assert graph.findings == {"GamePhase.PostGame.Scoreboard": "dead end"}
+    assert finish(flow_graph(made)).findings == {"GamePhase.PostGame.Scoreboard": "last phase"}
 
 
-def test_a_phase_that_only_an_unreachable_one_or_a_muted_input_starts_is_unreachable():
-    phases = {"tags": [{"tag": "G.B", "duration": 1, "next": "G.C"}, {"tag": "G.A", "next": "G.B"}]}
-    recording = record(start(0, "g.a"), {**start(1, "G.B"), "muted": True}, phases=phases)
-    assert finish(flow_graph(recording)).findings == {
-        "G.A": "dead end",
-        "G.B": "unreachable",
-        "G.C": "unreachable",
+def test_a_tag_that_only_stands_above_phases_holds_them():
+    graph = finish(flow_graph(match(start(0, "G.Wave.Fight"), start(1, "g.wave.Rest"), start(2, "G.End"))))
+    assert graph.parents == {
+        INPUTS: None,
+        "G.Wave": None,
+        "G.Wave.Fight": "G.Wave",
+        "g.wave.Rest": "G.Wave",
+        "G.End": None,
     }
 
 
-def test_a_partial_observer_links_from_each_tag_it_hears_and_is_taken_from_one():
+def test_a_partial_observer_is_one_link_from_the_tag_that_it_names():
     observer = on("phase_start", "G.Play", "G.End", match="partial", after=1)
-    recording = record(start(0, "G.Play.A"), phases={"tags": [{"tag": "G.Play.B"}]}, observers=[observer])
-    links = finish(flow_graph(recording)).links
-    taken = finish(taken_links(recording, links))
-    assert {link.source: link in taken for link in links if link.target == "G.End"} == {
-        "G.Play": False,
-        "G.Play.A": True,
-        "G.Play.B": False,
+    made = match(start(0, "G.Play.A"), observers=[observer])
+    assert ways_into("G.End", made) == [("Play", ["on any start", "after 1 s"], [30])]
+
+
+def test_a_message_is_taken_by_the_link_of_whatever_sent_it():
+    sending = {"type": "message", "tag": "Go"}
+    first = {**start(0, "G.A"), "on_ended": sending}
+    observers = [on("message", "Go", "G.B")]
+    phases = {"tags": [{"tag": "G.A", "duration": 1}], "sequencing": "simple"}
+    made = match(first, {**sending, "at": 2}, format=2, phases=phases, observers=observers)
+    assert ways_into("G.B", made) == [("Any time", ["Go"], [60]), ("A", ["on end, by callback", "Go"], [30])]
+
+
+def test_a_label_gives_the_name_luck_conditions_and_counts():
+    observer = {
+        "name": "Plant",
+        "when": "agent_death",
+        "kind": "Boss",
+        "during": "G.A",
+        "chance": 0.6,
+        "after": 2,
+        "random_delay": 3,
+        "if": [{"type": "compare", "left": "Wins", "op": "<=", "right": 3}],
+        "do": [{"type": "count", "counter": "Wins"}, starting("G.B")],
     }
+    [(source, label, _)] = ways_into("G.B", match(format=2, counters={"Wins": 0}, observers=[observer]))
+    assert source == "A"
+    assert label == ["Plant", "Boss dies", "60% chance", "after 2 to 5 s", "if Wins ≤ 3", "Wins +1"]
+
+
+def test_mermaid_nests_phases_and_keeps_names_as_text():
+    observer = on("phase_start", "G.end", "G.end.<b>]`x", name='a"|%%{\nb')
+    text = mermaid_text(finish(flow_graph(match(start(0, "G.end"), format=2, observers=[observer]))))
+    assert text.splitlines() == [
+        "flowchart LR",
+        '    n0(["Inputs"])',
+        '    subgraph n1 ["end"]',
+        '        n2("#60;b#62;#93;#96;x<br>last phase")',
+        "    end",
+        "    n0 --> n1",
+        '    n1 -->|"a#34;#124;#37;#37;#123; b<br>on start"| n2',
+    ]
 
 
 @pytest.mark.parametrize("inputs", [[], [start(1, "G.A")]])

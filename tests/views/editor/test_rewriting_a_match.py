@@ -170,23 +170,6 @@ def test_bookmarks_and_the_loop_are_set_by_key(hands):
     assert workspace.document.notes == document().notes
 
 
-def test_the_flow_view_selects_phases_and_names_its_findings(hands):
-    phases = {"tags": [{"tag": "G.A"}, {"tag": "G.Lost"}]}
-    workspace = show(hands.window, document(start(0, "G.A"), phases=phases))
-    panel = hands.panel("flow")
-    assert panel.caption == "1 unreachable · 1 dead end"
-    QTest.mouseClick(panel.canvas, LEFT, pos=panel.canvas.centre_of("G.Lost"))
-    assert workspace.selection == PhaseSubject("G.Lost")
-    hands.press("Down")
-    assert workspace.selection == PhaseSubject("G.A")
-
-
-def test_a_flow_too_large_to_draw_says_so(hands):
-    show(hands.window, document(phases={"tags": [{"tag": f"G.P{place}"} for place in range(201)]}))
-    canvas = hands.panel("flow").canvas
-    assert "up to 200 phases" in canvas.empty_text and not canvas.boxes
-
-
 def test_the_shortcuts_page_lists_every_key_and_no_key_has_two_meanings(hands):
     keys = [key for action in hands.shell.actions.entries.values() for key in action.keys]
     assert len(set(keys)) == len(keys)

@@ -10,6 +10,7 @@ from debugger.analysis.lab import batch
 from debugger.analysis.lab.frontier import WORST_TICK
 from debugger.analysis.lab.scores import score_of
 from debugger.formats.saving import save_document
+from debugger.views.frame.sharing import picture_of
 from debugger.views.kit.prompt import Prompt
 from debugger.views.kit.theme import current_theme
 from debugger.views.lab.pins import PinDialog
@@ -218,10 +219,10 @@ def test_a_sweep_runs_applies_a_row_goes_stale_and_saves(qtbot, window, tmp_path
     window.shell.tuning.tune({"PoolMinimum": 3})
     window.settle()
     assert "stale" in panel.caption
-    for button, name in zip(panel.header_widgets[1:], ("a.png", "a.csv", "a.json"), strict=True):
+    for button, name in zip(panel.header_widgets[1:], ("a.csv", "a.json"), strict=True):
         button.click()
         answer(window, QFileDialog, tmp_path / name)
-    assert pixels_of(QImage(str(tmp_path / "a.png")), current_theme().blue) > 10
+    assert pixels_of(picture_of(window.shell.docks.docks["sweep"]).toImage(), current_theme().blue) > 10
     assert (tmp_path / "a.csv").read_text("utf-8-sig").startswith('"Coin.LifeSpan","matches",')
     assert json.loads((tmp_path / "a.json").read_text())["rows"][1]["pool"]["created"] == 15
     enter(qtbot, window, panel.first.values, "1:x")

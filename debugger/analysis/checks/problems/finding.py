@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from debugger.analysis.checks.expectations import judge
 from debugger.analysis.checks.happenings import tracing
-from debugger.analysis.checks.problems import chains, loot, order, phases, stated, tags, timers
+from debugger.analysis.checks.problems import chains, flow, loot, order, phases, stated, tags, timers
 from debugger.analysis.checks.problems.problem import SEVERITIES, Case, Finder, Problem
 from debugger.model.basics.errors import InputError, suggestion
 from debugger.model.basics.work import Work
@@ -35,6 +35,8 @@ CODES = {
     "running-twice": Code(phases.repeated_starts),
     "rule-dependent": Code(phases.repeated_starts),
     "undeclared-tag": Code(tags.undeclared_tags),
+    "unreachable-phase": Code(flow.flow_faults),
+    "match-never-ends": Code(flow.flow_faults),
     "end-inactive": Code(timers.idle_ends),
     "missing-asset": Code(loot.missing_assets, True),
     "host-never-returns": Code(loot.stuck_hosts, True),
