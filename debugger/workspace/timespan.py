@@ -7,12 +7,25 @@ from PySide6.QtCore import QObject, Signal
 
 _FIRST_WIDTH_SECONDS = 60
 _NARROWEST_TICKS = 10
+MarkStyle = Literal[
+    "bookmark",
+    "breakpoint",
+    "error",
+    "warning",
+    "difference",
+    "tuned",
+    "logged_error",
+    "logged_warning",
+    "join",
+    "print",
+    "stall",
+]
 
 
 class Mark(Struct, frozen=True):
     tick: int
     label: str
-    style: Literal["bookmark", "breakpoint", "error", "warning", "difference", "tuned"]
+    style: MarkStyle
 
 
 class TimeSpan(QObject):

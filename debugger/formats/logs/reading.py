@@ -1,6 +1,7 @@
 """The importer of Unreal logs."""
 
 from debugger.formats.importing import Found, ImportOptions
+from debugger.formats.logs.feed import PIECE_BYTES
 from debugger.formats.logs.lines import UNREAL_LINE
 from debugger.formats.progress import Progress
 from debugger.formats.sample import Fit, Sample
@@ -19,7 +20,7 @@ def fit_of_log(sample: Sample) -> Fit:
 def read_log(sample: Sample, options: ImportOptions, progress: Progress) -> list[Found]:
     """One match for each world in which something happened. The file is streamed, and may be any size."""
     # Every launch loads the table of importers, and most read no log.
-    from debugger.formats.logs.worlds import PIECE_BYTES, assembling, scanner_for, why_no_match
+    from debugger.formats.logs.worlds import assembling, scanner_for, why_no_match
 
     scanner = scanner_for(options)
     size = max(1, sample.path.stat().st_size)

@@ -6,9 +6,10 @@ from typing import assert_never
 
 from msgspec import Struct
 
-from debugger.formats.decoding import Line, Narrower, decode_line
+from debugger.formats.decoding import Line, decode_line
 from debugger.formats.importing import MAX_KEPT_LINE_LENGTH, MAX_MATCHES
 from debugger.formats.logs import lines
+from debugger.formats.logs.feed import MAX_LINE_BYTES, LineFeed
 from debugger.formats.logs.lines import EngineVersion, Message, PhaseLine
 from debugger.formats.logs.marks import Marks
 from debugger.formats.logs.stalls import Pace, StallFinder
@@ -16,7 +17,6 @@ from debugger.formats.logs.stamps import Stamp, stamp_of
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.limits import MAX_INPUTS
 
-MAX_LINE_BYTES = 64 * 1024
 _MOST_GARBLED_NAMED = 5
 MAX_STALLS = 2_000
 # Tearing down takes a while. What goes wrong later than this is not the match's.
@@ -119,9 +119,7 @@ class LogScanner:
         self._build = ""
         self._stall_finder = StallFinder()
         self._entry_count = 0
-        self._narrower = Narrower()
-        self._pending = b""
-        self._after_return = False
+        self._feed = LineFeed()
 
     @property
     def matches(self) -> list[World]:
@@ -129,31 +127,18 @@ class LogScanner:
 
     def feed(self, data: bytes, is_last: bool = False) -> None:
         """A half-written last line waits for the rest of it."""
-        fresh = self._with_newlines(self._narrower.feed(data, is_last))
-        block, newline, rest = (self._pending + fresh).rpartition(b"\n")
-        self._pending = rest[:MAX_LINE_BYTES]
-        if newline:
-            self._scan(block + newline)
+        if block := self._feed.whole_lines(data, is_last):
+            self._scan(block)
 
     def close(self) -> None:
         """The file is over, so its last line is whole."""
         self.feed(b"", is_last=True)
-        if self._pending:
-            self._scan(self._pending + b"\n")
-        self._pending = b""
 
     def end_of(self, world: World) -> int:
         """Milliseconds to its teardown or its last line."""
         if world is self.worlds[-1] and not world.is_torn_down:
             return world.time_of(self._stall_finder.last_stamp, counts=False) or 0
         return world.end
-
-    def _with_newlines(self, data: bytes) -> bytes:
-        if not data:
-            return data
-        fresh = data.removeprefix(b"\n") if self._after_return else data
-        self._after_return = data.endswith(b"\r")
-        return fresh.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in fresh else fresh
 
     def _scan(self, block: bytes) -> None:
         self.is_unreal = self.is_unreal or lines.UNREAL_LINE.search(block.decode("latin-1")) is not None

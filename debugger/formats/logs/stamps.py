@@ -8,6 +8,7 @@ from typing import Literal
 from msgspec import Struct
 
 from debugger.formats.importing import DEFAULT_FRAME_RATE
+from debugger.model.document.observed import Observed
 
 Clock = Literal["date", "seconds", "timecode"]
 
@@ -16,6 +17,10 @@ _DATED = re.compile(
 )
 _COUNTED = re.compile(r"\[ *(\d{1,9})[.,](\d{1,3})\]\[ *(\d{1,9})\]")
 _TIMECODE = re.compile(r"\[(\d\d):(\d\d):(\d\d)[:;](\d{2,3})(?:\.\d+)?\]\[ *(\d{1,9})\]")
+_DESCRIBED = re.compile(
+    r"(?P<count>-?\d{1,12}\.\d{3}) s"
+    r"|(?:(?P<day>[\d-]{10}) )?(?P<h>\d\d):(?P<m>\d\d):(?P<s>\d\d)\.(?P<ms>\d{3})"
+)
 PREFIX_REACH = 120
 _DAY_MILLISECONDS = 24 * 3600 * 1000
 
@@ -49,14 +54,35 @@ def stamp_of(text: str, frame_rate: int | None = None) -> Stamp | None:
     return None
 
 
-def describe_stamp(stamp: Stamp) -> str:
+def describe_stamp(stamp: Stamp, with_date: bool = True) -> str:
     """The time as the log's clock has it: `2026-03-09 20:00:01.000`, `20:00:01.000` or `130.290 s`."""
     if stamp.clock == "seconds":
         return f"{stamp.milliseconds / 1000:.3f} s"
     moment = datetime.min + timedelta(milliseconds=max(0, stamp.milliseconds))
-    if stamp.clock == "date":
+    if stamp.clock == "date" and with_date:
         return moment.isoformat(" ", "milliseconds")
     return moment.time().isoformat("milliseconds")
+
+
+def zero_of(observed: Observed) -> Stamp | None:
+    """The log's clock at the match's time zero, read back from what `describe_stamp` wrote."""
+    found = _DESCRIBED.fullmatch(observed.started_at)
+    if found is None:
+        return None
+    if found["count"]:
+        return Stamp(round(float(found["count"]) * 1000), None, "seconds")
+    milliseconds = _milliseconds(found["h"], found["m"], found["s"]) + int(found["ms"])
+    day = _day_number(found["day"]) if found["day"] else None
+    return Stamp((day or 0) * _DAY_MILLISECONDS + milliseconds, None, "timecode" if day is None else "date")
+
+
+def clock_at(observed: Observed, seconds: float) -> str:
+    """The time of day that the log shows so far into the match. Empty if it has no times."""
+    zero = zero_of(observed)
+    if zero is None:
+        return ""
+    start = zero.milliseconds if zero.clock == "seconds" else zero.milliseconds % _DAY_MILLISECONDS
+    return describe_stamp(Stamp(start + round(seconds * 1000), None, zero.clock), with_date=False)
 
 
 def _milliseconds(hours: str, minutes: str, seconds: str) -> int:

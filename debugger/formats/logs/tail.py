@@ -4,7 +4,8 @@ import os
 from pathlib import Path
 
 from debugger.formats.importing import ImportOptions
-from debugger.formats.logs.worlds import PIECE_BYTES, scanner_for
+from debugger.formats.logs.feed import PIECE_BYTES
+from debugger.formats.logs.worlds import scanner_for
 from debugger.formats.text import refuse_device
 from debugger.model.basics.work import Work
 

@@ -29,7 +29,6 @@ from debugger.model.document.match import Match
 from debugger.model.document.what_if import taken_as_logged
 from debugger.model.engine.flow.limit_fit import describe_ranges, fit_limit, roundest_limit
 
-PIECE_BYTES = 128 * 1024
 _ENTRIES_PER_SLICE = 500
 _STOCK_LIMIT = ChainRules().chain_time_limit
 NO_PHASES = (

@@ -130,6 +130,11 @@ def draw_marks(painter: QPainter, span: TimeSpan, axis: TimeAxis, y: float, them
         "error": ("cross", theme.red),
         "warning": ("up", theme.orange),
         "difference": ("diamond", theme.pink),
+        "logged_error": ("square", theme.red),
+        "logged_warning": ("down", theme.orange),
+        "join": ("plus", theme.green),
+        "print": ("dash", theme.blue),
+        "stall": ("clock", theme.pink),
         "tuned": ("arrow", theme.orange),
     }
     for mark in visible_marks(span, axis):

@@ -8,8 +8,12 @@ from __future__ import annotations
 from functools import partial
 from typing import TYPE_CHECKING, cast
 
+from debugger.model.document.what_if import is_what_if
 from debugger.views.frame.actions import Action
 from debugger.views.frame.docks import PanelSpec
+from debugger.views.logs.arrival import Arrival
+from debugger.views.logs.marks import mark_timeline
+from debugger.views.logs.renaming import offer_to_rename
 from debugger.views.logs.state import LogState
 from debugger.views.logs.why_lines import why_lines
 from debugger.views.shell import Shell
@@ -21,6 +25,9 @@ if TYPE_CHECKING:
 def install(shell: Shell) -> None:
     """Add the panel and its commands to a window."""
     state = LogState(shell)
+    Arrival(shell)
+    shell.workspace.document_changed.connect(partial(mark_timeline, shell.workspace))
+    shell.menu_providers.append(partial(offer_to_rename, shell))
 
     def has_log() -> bool:
         return shell.workspace.document.observed is not None
@@ -47,6 +54,14 @@ def install(shell: Shell) -> None:
             "log.first_difference",
             "Go to the log's first difference",
             lambda: _shown_panel(shell).go_to_first_difference(),
+            "Debug",
+            group=70,
+            enabled=has_log,
+        ),
+        Action(
+            "log.restore",
+            "Undo back to the log",
+            partial(_undo_to_log, shell),
             "Debug",
             group=70,
             enabled=has_log,
@@ -79,6 +94,17 @@ def _ask_to_follow(shell: Shell) -> None:
     from debugger.views.logs.following import ask_to_follow
 
     ask_to_follow(shell)
+
+
+def _undo_to_log(shell: Shell) -> None:
+    """Redo brings the what-if back."""
+    workspace = shell.workspace
+    steps = workspace.undo.index()
+    while is_what_if(workspace.document) and workspace.undo.canUndo():
+        workspace.undo.undo()
+    if is_what_if(workspace.document):
+        workspace.undo.setIndex(steps)
+        shell.say("This match was saved as a what-if. Open its log again to see what the game did.")
 
 
 def _raise_log(shell: Shell) -> None:

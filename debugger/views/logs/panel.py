@@ -1,7 +1,7 @@
-"""What the game logged beside what the rules give, and how the import went."""
+"""The log's lines, what it says beside what the rules give, and how the import went."""
 
 from PySide6.QtCore import QPoint
-from PySide6.QtWidgets import QPlainTextEdit
+from PySide6.QtWidgets import QLineEdit, QPlainTextEdit
 
 from debugger.analysis.logs.rows import LogRow, comparing
 from debugger.analysis.timeline.subjects import EventSubject
@@ -9,11 +9,17 @@ from debugger.model.basics.wording import clock, counted
 from debugger.views.kit.panel import Panel
 from debugger.views.kit.rows import Cell, Column, RowView
 from debugger.views.kit.theme import current_theme
-from debugger.views.kit.widgets import column, flat_button, flat_choice, label, set_tone
+from debugger.views.kit.widgets import column, flat_button, flat_choice, label, set_tone, tooltip
+from debugger.views.logs.raw_lines import RawLines
 from debugger.views.shell import Shell
 from debugger.workspace.jobs import SLICE_SECONDS
 
-_VIEWS = ("side by side", "differences", "import summary")
+_ALL_LINES = "all lines"
+_KEPT_LINES = "lines that matter"
+_SIDE_BY_SIDE = "side by side"
+_DIFFERENCES = "differences"
+_SUMMARY = "import summary"
+_VIEWS = (_ALL_LINES, _KEPT_LINES, _SIDE_BY_SIDE, _DIFFERENCES, _SUMMARY)
 _COLUMNS = (
     Column("Line", 52, "right"),
     Column("Time", 76, "right"),
@@ -42,12 +48,20 @@ class LogPanel(Panel):
         self._all: list[LogRow] = []
         self._shown: list[LogRow] = []
         self._asked: tuple[object, object] = None, None
+        self._summarised: object = None
         self._wants_first = False
         # The line of the row that the user chose last: rows may share an event, or have none.
         self._chosen = 0
-        self.view = flat_choice("What to show of the log", _VIEWS, lambda _: self._show())
+        self.view = flat_choice("What to show of the log", _VIEWS, lambda _: self.request_refresh())
         self.first = flat_button("First difference", lambda: shell.actions.trigger("log.first_difference"))
-        self.header_widgets = [self.first, self.view]
+        self.filter = QLineEdit(placeholderText="Filter lines", clearButtonEnabled=True)
+        self.filter.setAccessibleName("Filter lines")
+        self.filter.setToolTip(
+            tooltip("Words between commas. A minus in front leaves lines out: error, -LogNet")
+        )
+        self.filter.setFixedSize(150, 20)
+        self.header_widgets = [self.filter, self.first, self.view]
+        self.lines = RawLines(shell)
         self.rows = RowView("The log against the rules", _COLUMNS, self._cells)
         self.rows.row_chosen.connect(self._choose)
         self.rows.menu_requested.connect(self._pop_up)
@@ -56,16 +70,34 @@ class LogPanel(Panel):
         self.summary.setMinimumHeight(40)
         self.note = label(wrap=True)
         self.note.setContentsMargins(8, 0, 8, 2)
-        self.setLayout(column(self.rows, self.summary, self.note, spacing=4))
+        self.setLayout(column(self.lines, self.rows, self.summary, self.note, spacing=4))
         self.setContentsMargins(3, 0, 3, 5)
         self.refresh_on(workspace.recording_changed, workspace.document_changed, workspace.selection_changed)
-        workspace.opened.connect(lambda: self.view.setCurrentIndex(0))
+        self.refresh_on(self.filter.textChanged, self.lines.changed)
+        workspace.cursor_changed.connect(self._follow_cursor)
+        workspace.opened.connect(self._start_afresh)
+        self._start_afresh()
+
+    @property
+    def _shows_lines(self) -> bool:
+        return self.view.currentText() in (_ALL_LINES, _KEPT_LINES)
+
+    def _start_afresh(self) -> None:
+        observed = self._workspace.document.observed
+        self.view.setCurrentText(_ALL_LINES if observed and observed.is_log else _SIDE_BY_SIDE)
+        self.filter.clear()
+
+    def _follow_cursor(self) -> None:
+        if self._shows_lines:
+            self.request_refresh()
 
     def refresh(self) -> None:
         workspace, observed = self._workspace, self._workspace.document.observed
-        if observed is not self._asked[0]:
+        if observed is not self._summarised:
+            self._summarised = observed
             self.summary.setPlainText("\n".join([observed.source, *observed.report]) if observed else "")
-        if observed is self._asked[0] and workspace.recording.flow is self._asked[1]:
+        is_compared = observed is self._asked[0] and workspace.recording.flow is self._asked[1]
+        if is_compared or self._shows_lines:
             self._show()
             return
         self._asked = observed, workspace.recording.flow
@@ -78,21 +110,20 @@ class LogPanel(Panel):
 
     def show_summary(self) -> None:
         """Turn to how the import went."""
-        self.show_view(_VIEWS[2])
+        self.show_view(_SUMMARY)
 
     def show_view(self, name: str) -> None:
         self.view.setCurrentText(name)
-        self._show()
+        self.refresh()
 
     def go_to_first_difference(self) -> None:
-        self.refresh_if_needed()
+        self.show_view(_DIFFERENCES if self.view.currentText() == _DIFFERENCES else _SIDE_BY_SIDE)
         self._wants_first = _JOB in self._workspace.jobs.running
         if self._wants_first:
             return
         if (first := self._first_difference()) is None:
             self._shell.say("The log and the rules agree.")
             return
-        self.show_view(_VIEWS[0] if self.view.currentText() == _VIEWS[2] else self.view.currentText())
         self._choose(self._shown.index(first))
         self.rows.reveal(self._shown.index(first), 2)
 
@@ -105,15 +136,48 @@ class LogPanel(Panel):
         self._all = rows
         self._show()
         if self._wants_first:
+            self._wants_first = False
             self.go_to_first_difference()
 
     def _show(self) -> None:
+        view = self.view.currentText()
+        self.lines.setVisible(self._shows_lines)
+        self.filter.setVisible(self._shows_lines)
+        self.rows.setVisible(view in (_SIDE_BY_SIDE, _DIFFERENCES))
+        self.first.setVisible(view in (_SIDE_BY_SIDE, _DIFFERENCES))
+        self.summary.setVisible(view == _SUMMARY)
+        if self._shows_lines:
+            self._show_lines()
+        else:
+            self._show_comparison()
+
+    def _show_lines(self) -> None:
+        observed = self._workspace.document.observed
+        self.note.hide()
+        if observed is None:
+            self.lines.empty_text = _NO_LOG
+            self.set_caption("")
+            return
+        only_kept = self.view.currentText() == _KEPT_LINES
+        self.lines.empty_text = "No line passes the filter." if self.filter.text() else "No lines were kept."
+        self.lines.show_lines(observed, self.filter.text(), only_kept)
+        caveat = "" if only_kept or self.lines.has_file else "kept lines only: the file is not at hand"
+        facts = (
+            caveat,
+            observed.source,
+            observed.experience,
+            observed.started_at.partition(".")[0],
+            observed.build,
+        )
+        self.set_caption(" · ".join(filter(None, facts)))
+
+    def _show_comparison(self) -> None:
         view, observed, event = (
             self.view.currentText(),
             self._workspace.document.observed,
             self._workspace.focus.event,
         )
-        self._shown = [row for row in self._all if row.differs] if view == _VIEWS[1] else self._all
+        self._shown = [row for row in self._all if row.differs] if view == _DIFFERENCES else self._all
         places = [p for p, row in enumerate(self._shown) if row.event == (event and event.key)]
         chosen = (place for place in places if self._shown[place].line == self._chosen)
         selected = next(chosen, places[0] if places and event else None)
@@ -125,8 +189,6 @@ class LogPanel(Panel):
             else f"{observed.source} has no phases or accolades to compare; see the import summary."
         )
         self.rows.set_rows(len(self._shown), selected)
-        self.rows.setVisible(view != _VIEWS[2])
-        self.summary.setVisible(view == _VIEWS[2])
         self.first.setEnabled(any(row.differs for row in self._all))
         self._tell(self._first_difference() if selected is None else self._shown[selected])
         self.set_caption(" · ".join(filter(None, [self._tally(), observed.source if observed else None])))
@@ -139,7 +201,7 @@ class LogPanel(Panel):
         set_tone(
             self.note, "muted" if row is None or row.verdict in ("agrees", "logged", "tuned") else "warning"
         )
-        self.note.setVisible(bool(note) and self.view.currentText() != _VIEWS[2])
+        self.note.setVisible(bool(note) and self.view.currentText() != _SUMMARY)
 
     def _tally(self) -> str:
         verdicts = [row.verdict for row in self._all]

@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 
+from debugger.formats.text import name_of
+from debugger.model.document.observed import Observed
+from debugger.views.files.state import state_of as files_of
 from debugger.views.shell import Shell
 
 if TYPE_CHECKING:
@@ -16,6 +20,15 @@ class LogState(QObject):
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
         self.following: Following | None = None
+        self._shell = shell
+
+    def path_of(self, observed: Observed) -> Path | None:
+        """The log that the open match may have come from: the one last opened or followed, by its name."""
+        opened = files_of(self._shell).source
+        paths = [each.path for each in (self.following, opened) if each is not None]
+        if not self.is_following():
+            paths.reverse()
+        return next((path for path in paths if observed.is_log and name_of(path) == observed.source), None)
 
     def is_following(self) -> bool:
         """Whether a log is still being read as it grows."""

@@ -12,6 +12,7 @@ from debugger.views.kit.theme import current_theme
 from debugger.views.kit.widgets import flat_choice, row, tooltip
 from debugger.views.shell import Shell
 from debugger.views.transport.overview import Overview
+from debugger.views.transport.source import SourceBadge
 from debugger.workspace.playback import SPEEDS
 
 _BUTTONS = {
@@ -34,7 +35,10 @@ class TransportBar(Panel):
             "Playback speed", speeds, lambda place: shell.playback.set_speed(SPEEDS[place])
         )
         self.overview = Overview(shell)
-        self.setLayout(row(*self.buttons.values(), self.speed, _Clock(shell), self.overview, spacing=4))
+        self.source = SourceBadge(shell)
+        self.setLayout(
+            row(*self.buttons.values(), self.speed, _Clock(shell), self.source, self.overview, spacing=4)
+        )
         self.setContentsMargins(8, 2, 8, 2)
         self.refresh_on(shell.playback.changed)
 

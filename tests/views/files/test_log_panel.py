@@ -21,4 +21,4 @@ def test_the_next_log_opens_on_its_rows_and_not_its_summary(window):
     for action in ("sample.playtest", "log.summary", "sample.playtest"):
         window.shell.actions.trigger(action)
         window.settle()
-    assert window.shell.docks.docks["log"].panel().rows.isVisible()
+    assert window.shell.docks.docks["log"].panel().lines.isVisible()

@@ -1,0 +1,66 @@
+"""How the window meets a log: at its first problem, with room for the panels that have something to show."""
+
+from PySide6.QtCore import QObject, Qt
+
+from debugger.views.logs.state import state_of
+from debugger.views.shell import Shell
+from debugger.workspace.checking import checking_of
+
+# The upper docks that are about eliminations, and the height of each for a log that has none.
+_EMPTY_PIXELS = {"chains": 150, "tuning": 150}
+# A dock under this height is taken to have been shrunk here, perhaps in an earlier launch.
+_SHRUNKEN_PIXELS = 200
+
+
+class Arrival(QObject):
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell)
+        self._shell = shell
+        self._workspace = shell.workspace
+        self._is_waiting = False
+        self._is_bare: bool | None = None
+        shell.workspace.opened.connect(self._wait_for_problems)
+        shell.workspace.recording_changed.connect(self._share_room)
+        shell.docks.layout_changed.connect(self._share_room_anew)
+
+    def _wait_for_problems(self) -> None:
+        observed = self._workspace.document.observed
+        self._is_waiting = bool(observed and observed.is_log) and not state_of(self._shell).is_following()
+        checking_of(self._workspace).changed.connect(
+            self._show_first_problem, Qt.ConnectionType.UniqueConnection
+        )
+
+    def _show_first_problem(self) -> None:
+        """Unless the user has put the cursor somewhere, or asked for a time when opening."""
+        checking = checking_of(self._workspace)
+        if not (self._is_waiting and checking.has_looked):
+            return
+        self._is_waiting = False
+        match = self._workspace.match
+        is_unmoved = self._workspace.cursor.tick in (0, *map(match.tick_of, match.inputs[:1]))
+        first = checking.chosen
+        if is_unmoved and first is not None and first.severity != "note":
+            self._shell.docks.show_panel("problems")
+            checking.choose(first)
+
+    def _share_room_anew(self) -> None:
+        self._is_bare = None
+        self._share_room()
+
+    def _share_room(self) -> None:
+        """Only when the panels gain or lose their content, so that the user's own sizes stay."""
+        observed = self._workspace.document.observed
+        is_bare = observed is not None and observed.is_log and not self._workspace.match.players
+        if is_bare == self._is_bare:
+            return
+        self._is_bare = is_bare
+        window = self._shell.window
+        for name, pixels in _EMPTY_PIXELS.items():
+            dock = self._shell.docks.docks[name]
+            # Qt parks a dock that is behind a tab outside the window.
+            if dock.isHidden() or dock.isFloating() or dock.geometry().right() < 0:
+                continue
+            if is_bare:
+                window.resizeDocks([dock], [pixels], Qt.Orientation.Vertical)
+            elif dock.isVisible() and dock.height() < _SHRUNKEN_PIXELS:
+                window.resizeDocks([dock], [window.height() * 2 // 5], Qt.Orientation.Vertical)
