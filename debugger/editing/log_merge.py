@@ -1,4 +1,7 @@
-"""Carries a user's edits over to a newer reading of the log that is being followed."""
+"""Carries a user's edits over to a newer reading of the log that is being followed.
+
+An edit is whatever differs from the reading that the edited document was made from: its base.
+"""
 
 from typing import TypeVar
 
@@ -9,6 +12,8 @@ from debugger.model.basics.tags import tag_path
 from debugger.model.document.document import Document
 from debugger.model.document.inputs import Input, with_nested
 from debugger.model.document.match import Match
+from debugger.model.document.walk import rewritten
+from debugger.model.document.what_if import is_as_logged, taken_as_logged
 
 S = TypeVar("S", bound=Struct)
 
@@ -19,51 +24,80 @@ class Readings:
     def __init__(self, first: Document) -> None:
         self.latest = first
         self._inputs: set[Input] = set()
-        self._values: dict[tuple[type, str], list[object]] = {}
+        # Without their inputs, by the line that each was read up to.
+        self._bases: dict[int, Match] = {}
         self.add(first)
 
     def add(self, reading: Document) -> None:
         self.latest = reading
         self._inputs.update(reading.match.inputs)
-        for rules in (reading.match.chains, reading.match.phases):
-            for name in rules.__struct_fields__:
-                seen = self._values.setdefault((type(rules), name), [])
-                seen += [] if getattr(rules, name) in seen else [getattr(rules, name)]
+        self._bases[read_to(reading)] = replace(reading.match, inputs=())
 
-    def merged(self, edited: Document) -> Document:
-        """The latest reading, with all that the user changed in `edited`."""
-        match = replace(self.carried(edited.match, self.latest.match), name=edited.match.name)
-        match = replace(match, inputs=self._merged_inputs(edited), players=edited.match.players)
-        return replace(edited, match=match, observed=self.latest.observed)
+    def merged(self, edited: Document, named_as: Document | None = None) -> Document:
+        """The latest reading, with all that the user changed in `edited` and the names in `named_as`."""
+        names = _given_names(edited)
+        plain = _with_names(edited, {given: logged for logged, given in names.items()})
+        base = self._bases[read_to(edited)]
+        reading = self.latest.match
+        arrived = (name for name in reading.players if name not in (*base.players, *plain.match.players))
+        match = replace(
+            self.carried(plain, reading),
+            name=plain.match.name,
+            duration=reading.duration if plain.match.duration == base.duration else plain.match.duration,
+            players=(*plain.match.players, *arrived),
+            inputs=self._merged_inputs(plain),
+        )
+        merged = replace(plain, match=match, observed=self.latest.observed)
+        renamed = _with_names(merged, names if named_as is None else _given_names(named_as))
+        return taken_as_logged(renamed) if renamed is not merged and is_as_logged(merged) else renamed
 
-    def carried(self, edited: Match, reading: Match) -> Match:
-        """`reading` under the rules of `edited`, where those are the user's and not an older reading's."""
-        phases = self._kept(edited.phases, reading.phases)
+    def carried(self, edited: Document, reading: Match) -> Match:
+        """`reading`, which may be of the next match, under the rules as the user has changed them."""
+        base = self._bases[read_to(edited)]
+        match = edited.match
+        phases = _with_edits(reading.phases, base.phases, match.phases)
         declared = {tag_path(phase.tag) for phase in phases.tags}
         fresh = tuple(phase for phase in reading.phases.tags if tag_path(phase.tag) not in declared)
         return replace(
-            edited,
+            match,
             name=reading.name,
             duration=reading.duration,
             players=reading.players,
             inputs=reading.inputs,
-            chains=self._kept(edited.chains, reading.chains),
+            chains=_with_edits(reading.chains, base.chains, match.chains),
+            streaks=_with_edits(reading.streaks, base.streaks, match.streaks),
             phases=replace(phases, tags=phases.tags + fresh),
         )
 
-    def _kept(self, edited: S, reading: S) -> S:
-        values = {name: getattr(edited, name) for name in edited.__struct_fields__}
-        return replace(reading, **{n: v for n, v in values.items() if v not in self._values[type(edited), n]})
-
     def _merged_inputs(self, edited: Document) -> tuple[Input, ...]:
-        inputs, latest = edited.match.inputs, self.latest.match.inputs
+        inputs = edited.match.inputs
+        latest = self.latest.match.inputs
         own = [written for written in inputs if written not in self._inputs]
-        read_to = max(edited.observed.lines, default=0) if edited.observed else 0
         untouched = {a.line for written in inputs if written in self._inputs for a in with_nested(written)}
-        kept = [i for i in latest if i.line in untouched or (i.line or 0) > read_to]
+        last_seen = read_to(edited)
+        kept = [written for written in latest if written.line in untouched or (written.line or 0) > last_seen]
         if not own:
             return latest if len(kept) == len(latest) else tuple(kept)
         # Lines give imported inputs their ids, so a later line may claim the id of one that was added here.
         taken = {written.id for written in kept}
         own = [replace(written, id=0) if written.id in taken else written for written in own]
         return tuple(sorted([*own, *kept], key=lambda written: (written.at or 0, written.line or 0)))
+
+
+def read_to(document: Document) -> int:
+    """The last line of the reading that a document was made from."""
+    return document.observed.last_line if document.observed else 0
+
+
+def _with_edits(reading: S, base: S, edited: S) -> S:
+    values = {name: getattr(edited, name) for name in edited.__struct_fields__}
+    return replace(reading, **{name: value for name, value in values.items() if value != getattr(base, name)})
+
+
+def _given_names(document: Document) -> dict[str, str]:
+    players = document.observed.players if document.observed else ()
+    return {player.logged: player.name for player in players if player.logged != player.name}
+
+
+def _with_names(document: Document, names: dict[str, str]) -> Document:
+    return rewritten(document, "player", lambda name: names.get(name, name)) if names else document

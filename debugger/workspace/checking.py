@@ -169,13 +169,6 @@ class Checking(QObject):
         self.changed.emit()
 
 
-def checking_of(workspace: Workspace) -> Checking:
-    """The one that the window made for this workspace."""
-    checking = workspace.findChild(Checking)
-    assert checking is not None
-    return checking
-
-
 def _cannot_run(refusal: InputError) -> Problem:
     return Problem(
         code="cannot-run",

@@ -5,7 +5,8 @@ from pathlib import Path
 from msgspec.structs import replace
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from debugger.editing.log_merge import Readings
+from debugger.analysis.logs.as_logged import showing
+from debugger.editing.log_merge import Readings, read_to
 from debugger.formats.importing import ImportOptions
 from debugger.formats.logs.scanner import World
 from debugger.formats.logs.tail import LogTail
@@ -14,23 +15,33 @@ from debugger.formats.text import name_of, naming_file
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.work import Work
 from debugger.model.document.document import Document
-from debugger.model.recording.recorder import simulating
+from debugger.model.document.what_if import is_as_logged
+from debugger.model.recording.recording import Recording
 from debugger.workspace.workspace import Workspace
 
 POLL_MILLISECONDS = 250
 _JOB, _BASELINE_JOB = "follow", "follow baseline"
 _WIDEST_SECONDS = 60
+# Lines that only move the clock are shown after one poll for each so many of the match's lines that matter.
+# Running the match again then takes the same small share of the time, however long it has grown.
+_ENTRIES_PER_QUIET_POLL = 250
 
 
 class Following(QObject):
     # It stopped, a match is waiting or was shown, or the cursor left or reached the end.
     changed = Signal()
+    # A poll found nothing new, after one that did.
+    went_quiet = Signal()
 
     def __init__(self, workspace: Workspace, path: Path, options: ImportOptions) -> None:
         super().__init__(workspace)
         self.path = path
         self.is_active = True
         self.is_at_end = True
+        # The view was stopped by an alert, and stays until `resume`.
+        self.is_held = False
+        self.is_quiet = True
+        self._has_gone_quiet = False
         # A newer match that is not shown yet, because the user has stepped back or has unsaved edits.
         self.waiting: tuple[World, Document] | None = None
         self._workspace = workspace
@@ -38,13 +49,19 @@ class Following(QObject):
         self._tail = LogTail(path, options)
         self._shown: tuple[World, Readings] | None = None
         self._opening: tuple[World, Document] | None = None
-        self._baseline_reading: Document | None = None
+        # What the baseline is a run of, or None if the user has chosen another file's.
+        self._baseline: Document | None = None
+        self._is_setting_baseline = False
+        # How much that matters the last reading had, and the polls since lines were first left unshown.
+        self._news: object = None
+        self._polls_waited: int | None = None
         self._length = 0
         self._timer = QTimer(self, interval=POLL_MILLISECONDS)
         self._timer.timeout.connect(self.poll)
         workspace.opened.connect(self._on_opened)
         workspace.cursor_changed.connect(self._note_cursor)
         workspace.recording_changed.connect(self._keep_up)
+        workspace.baseline_changed.connect(self._note_baseline)
         self._timer.start()
 
     @property
@@ -53,7 +70,9 @@ class Following(QObject):
 
     def poll(self) -> None:
         workspace = self._workspace
-        if self.is_active and not {_JOB, _BASELINE_JOB, "open", "run"} & set(workspace.jobs.running):
+        if self.is_active and not {_JOB, _BASELINE_JOB, "open", "run", "problems"} & set(
+            workspace.jobs.running
+        ):
             label = "" if self._tail.scanner.line_count else f"Reading {self.path.name}"
             work = self._reading()
             workspace.jobs.start(_JOB, work, self._take, label=label, failed=self._fail, cancelled=self.stop)
@@ -66,6 +85,17 @@ class Following(QObject):
             self._workspace.jobs.drop(_JOB)
             self.changed.emit()
 
+    def hold(self) -> None:
+        """Go on reading, and leave the cursor where it is put."""
+        self.is_held = True
+        self._note_cursor()
+
+    def resume(self) -> None:
+        """Go to the end, and keep up with it."""
+        self.is_held = False
+        self._workspace.seek(self._workspace.recording.last_tick)
+        self._note_cursor()
+
     def show_waiting(self) -> None:
         """Move on to the newest match, keeping the rules as they have been tuned."""
         if self.waiting is None:
@@ -73,37 +103,63 @@ class Following(QObject):
         self._opening, document, self.waiting = self.waiting, self.waiting[1], None
         if self._shown is not None:
             old = self._workspace.document
-            match = self._shown[1].carried(old.match, document.match)
+            match = self._shown[1].carried(old, document.match)
             document = replace(old, match=match, observed=document.observed, notes=document.notes)
         self._workspace.open(document, None, str(self.path))
 
     def _reading(self) -> Work[list[tuple[World, Document]]]:
-        """The shown match and the last one, if the log has grown."""
+        """The shown match and the last one, if the log has grown in a way that is worth showing yet."""
         with naming_file(self.path):
-            if not (yield from self._tail.catching_up()):
-                return []
-            scanner, readings = self._tail.scanner, []
+            has_grown = yield from self._tail.catching_up()
+            self._note_growth(has_grown)
+            scanner = self._tail.scanner
             shown = [world for world in scanner.matches if self._shown and world is self._shown[0]]
-            for world in dict.fromkeys(shown + scanner.matches[-1:]):
+            worlds = list(dict.fromkeys(shown + scanner.matches[-1:]))
+            if not self._is_due(worlds):
+                return []
+            readings = []
+            for world in worlds:
                 found = yield from assembling(scanner, world, name_of(self.path), self._options)
                 readings.append((world, found.document))
             return readings
+
+    def _note_growth(self, has_grown: bool) -> None:
+        self._has_gone_quiet = not has_grown and not self.is_quiet
+        self.is_quiet = not has_grown
+        if self._polls_waited is not None:
+            self._polls_waited += 1
+        elif has_grown:
+            self._polls_waited = 0
+
+    def _is_due(self, worlds: list[World]) -> bool:
+        if self._polls_waited is None:
+            return False
+        news = [(world, len(world.entries), world.teardown_line, world.marks.grave_lines) for world in worlds]
+        patience = sum(len(world.entries) for world in worlds) // _ENTRIES_PER_QUIET_POLL
+        if news == self._news and self._polls_waited < patience:
+            return False
+        self._news = news
+        self._polls_waited = None
+        return True
 
     def _take(self, readings: list[tuple[World, Document]]) -> None:
         workspace = self._workspace
         for world, document in readings:
             if self._shown is None or world is not self._shown[0]:
                 self.waiting = world, document
-            elif document.match != self._shown[1].latest.match or _lines(document) != _lines(
-                workspace.document
-            ):
+            elif read_to(document) != read_to(self._shown[1].latest):
                 self._shown[1].add(document)
         # Also after an undo, which brings back an older reading.
-        if self._shown is not None and workspace.document.observed is not self._shown[1].latest.observed:
+        if self._shown is not None and read_to(workspace.document) != read_to(self._shown[1].latest):
             workspace.refresh_from_source(self._shown[1].merged(workspace.document))
-        if self.waiting is not None and self.is_at_end and workspace.undo.isClean():
-            self.show_waiting()
-        elif readings:
+        else:
+            if self._has_gone_quiet:
+                self.went_quiet.emit()
+            # Never in the poll that ended the shown match, so that its last lines are checked too.
+            if self.waiting is not None and self.is_at_end and workspace.undo.isClean():
+                self.show_waiting()
+                return
+        if readings:
             self.changed.emit()
 
     def _fail(self, error: InputError) -> None:
@@ -117,11 +173,12 @@ class Following(QObject):
             self.stop()
         else:
             self._shown, self.is_at_end = (opening[0], Readings(opening[1])), True
-            self._baseline_reading, self._length = opening[1], self._workspace.recording.last_tick
+            self.is_held = False
+            self._length = self._workspace.recording.last_tick
             self.changed.emit()
 
     def _note_cursor(self) -> None:
-        is_at_end = self._workspace.cursor.tick >= self._workspace.recording.last_tick
+        is_at_end = not self.is_held and self._workspace.cursor.tick >= self._workspace.recording.last_tick
         if self.has_match and is_at_end != self.is_at_end:
             self.is_at_end = is_at_end
             self.changed.emit()
@@ -140,21 +197,31 @@ class Following(QObject):
         if not workspace.recording.is_preview:
             self._extend_baseline(self._shown[1])
 
+    def _note_baseline(self) -> None:
+        workspace = self._workspace
+        if not self._is_setting_baseline:
+            match = workspace.baseline.match
+            is_this_match = match.inputs == workspace.match.inputs
+            self._baseline = replace(workspace.document, match=match) if is_this_match else None
+
     def _extend_baseline(self, readings: Readings) -> None:
         """The baseline keeps its rules and takes the new data, so that only tuning shows as a change."""
         workspace = self._workspace
-        if self._baseline_reading is readings.latest:
+        if self._baseline is None or read_to(self._baseline) == read_to(readings.latest):
             return
-        self._baseline_reading = readings.latest
-        match = readings.carried(workspace.baseline.match, readings.latest.match)
-        if match == workspace.recording.match:
+        if is_as_logged(self._baseline) and workspace.recording.ghost is not None:
+            self._baseline = workspace.document
+        else:
+            self._baseline = readings.merged(self._baseline, named_as=workspace.document)
+        if self._baseline.match == workspace.recording.match:
             workspace.jobs.drop(_BASELINE_JOB)
-            workspace.set_baseline(workspace.recording)
+            self._set_baseline(workspace.recording)
         else:
             workspace.jobs.start(
-                _BASELINE_JOB, simulating(match, workspace.recording), workspace.set_baseline
+                _BASELINE_JOB, showing(self._baseline, workspace.recording), self._set_baseline
             )
 
-
-def _lines(document: Document) -> int:
-    return len(document.observed.lines) if document.observed else 0
+    def _set_baseline(self, recording: Recording) -> None:
+        self._is_setting_baseline = True
+        self._workspace.set_baseline(recording)
+        self._is_setting_baseline = False

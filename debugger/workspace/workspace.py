@@ -50,6 +50,8 @@ class Workspace(QObject):
         self.may_leave: Callable[[], bool] = self.undo.isClean
         # Where saving writes: None for a sample, an import or a new match.
         self.path: Path | None = None
+        # The file that the document was read from, whatever its kind. Empty if none.
+        self.source = ""
         # Of the bytes that the document was read from.
         self.opened_digest: str | None = None
         self.recording = simulate(self.document.match)
@@ -116,6 +118,7 @@ class Workspace(QObject):
             if not self.may_leave_since(revision):
                 return
             self.path = path
+            self.source = source
             self.opened_digest = digest
             self.runner.start_from(replace(document, match=match), recording, refusal)
             self._adopt(replace(document, match=match))

@@ -164,6 +164,8 @@ def test_the_log_panel_goes_to_the_first_difference_and_why_shows_the_line(windo
     panel, workspace = window.shell.docks.show_panel("log"), window.shell.workspace
     window.shell.tuning.tune({"ChainTimeLimit": 0.5})
     window.settle()
+    panel.show_view("side by side")
+    window.settle()
     assert panel.caption == "1 disagreement, 1 change · game.log"
     qtbot.mouseClick(panel.first, Qt.MouseButton.LeftButton)
     assert (workspace.cursor.tick, panel.rows.selected) == (9000, 3)

@@ -4,12 +4,15 @@ import sys
 import pytest
 from msgspec.structs import replace
 
+from debugger.editing.names import renamed
 from debugger.formats.bundled import sample_path
+from debugger.model.document.checks import Checks, PhaseBreak
 from debugger.model.document.inputs import Elimination
 from debugger.model.document.match import with_value_at
+from debugger.model.document.what_if import is_as_logged
 from debugger.views.files.opening import open_path
-from debugger.views.logs.following import FOLLOW_TOPIC, follow_path
-from tests.logs import begin, kill, line, read, teardown, world
+from debugger.views.logs.following import ALERT_TOPIC, FOLLOW_TOPIC, follow_path
+from tests.logs import begin, ended, ending, kill, line, read, teardown, world
 
 # Appends what it is sent, holding the file open as a game does; "restart" renames it and begins another.
 GAME = """
@@ -155,3 +158,65 @@ def test_opening_another_file_or_closing_stops_following(window, followed, tmp_p
     again = follow_path(window.shell, tmp_path / "live.log")
     window.close()
     assert not again.is_active
+
+
+def test_a_limit_set_back_an_edited_length_and_a_new_name_all_stay(window, followed):
+    _, write = followed
+    workspace = window.shell.workspace
+    write(kill(2), kill(9, 2))
+    assert workspace.match.chains.chain_time_limit == 7
+    workspace.edit("Rename", renamed(workspace.document, "player", "Ada", "Zoe"))
+    write(kill(10, 3, target="Cy"))
+    assert workspace.match.players == ("Zoe", "Bo", "Cy")
+    assert [award.player for award in workspace.recording.summary().accolades] == ["Zoe", "Zoe"]
+    assert is_as_logged(workspace.document)
+    window.shell.tuning.tune({"ChainTimeLimit": 4.5})
+    workspace.edit_match("Lengthen", replace(workspace.match, duration=99))
+    write(kill(30))
+    write(kill(40))
+    assert (workspace.match.chains.chain_time_limit, workspace.match.duration) == (4.5, 99)
+    assert kill_times(workspace) == [2, 9, 10, 30, 40]
+    assert [award.player for award in workspace.baseline.summary().accolades] == ["Zoe", "Zoe"]
+
+
+def test_a_breakpoint_stops_the_view_until_the_user_goes_on(window, followed):
+    following, write = followed
+    workspace = window.shell.workspace
+    checks = Checks(breakpoints=(PhaseBreak("P.Playing"), PhaseBreak("P.Warmup")))
+    workspace.edit("Break", replace(workspace.document, checks=checks))
+    write(kill(2))
+    assert ALERT_TOPIC not in window.shell.notices.texts, "a hit from before the breakpoint is no news"
+    write(begin(5, "Playing", "Warmup"), kill(8))
+    assert "Playing starts" in window.shell.notices.texts[ALERT_TOPIC]
+    write(kill(20))
+    assert (workspace.cursor.tick, workspace.recording.last_tick) == (5000, 20_000)
+    following.resume()
+    write(kill(30))
+    assert workspace.cursor.tick == 30_000
+    assert ALERT_TOPIC not in window.shell.notices.texts
+
+
+def test_a_new_error_alerts_but_a_start_that_is_half_written_does_not(window, followed):
+    following, write = followed
+    write(begin(5, "Playing"))
+    write(ending(5, "Warmup"), ended(5, "Warmup"))
+    write()
+    assert ALERT_TOPIC not in window.shell.notices.texts
+    write(begin(9, "PostGame"))
+    write()
+    assert "00:09.000" in window.shell.notices.texts[ALERT_TOPIC]
+    assert following.is_held
+
+
+def test_lines_that_only_move_the_clock_do_not_run_a_long_match_again_at_once(window, followed):
+    _, write = followed
+    workspace = window.shell.workspace
+    write(*(kill(10 * second) for second in range(1, 501)))
+    recording = workspace.recording
+    write(line(5001, "LogNet: quiet"))
+    assert workspace.recording is recording
+    write()
+    write()
+    assert workspace.recording.last_tick == 5_001_000
+    write(kill(5010))
+    assert workspace.recording.last_tick == 5_010_000

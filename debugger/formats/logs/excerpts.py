@@ -36,6 +36,16 @@ class RawLine(NamedTuple):
         return self.written[prefix.end() if prefix else 0 :].expandtabs(4)
 
     @property
+    def gist(self) -> str:
+        """Words to put in front of a message, whose own point comes hundreds of characters in."""
+        message = meaning_of(self.written)
+        if not isinstance(message, Message):
+            return ""
+        if message.is_elimination:
+            return f"{message.instigator or 'The world'} eliminates {message.target or 'no one'} · "
+        return f"{message.instigator or 'No one'} gets {'.'.join(message.channel.split('.')[-2:])} · "
+
+    @property
     def kind(self) -> LineKind:
         meaning = meaning_of(self.written)
         if isinstance(meaning, Notice):

@@ -45,6 +45,8 @@ class Marks:
     def __init__(self) -> None:
         self.kept: list[Mark] = []
         self.left_out = 0
+        # How many lines of ensures and crashes have been taken.
+        self.grave_lines = 0
         self.crash: Mark | None = None
         self._counts = Counter[str]()
         self._repeats = Counter[str]()
@@ -58,6 +60,7 @@ class Marks:
         """Add the line to the report under way, or make it a mark of its own."""
         if self._report and self._continues(self._report, notice, line, time):
             _extend(self._report, notice, line)
+            self.grave_lines += 1
             return
         if _FILLER.match(notice.text) or notice.text.startswith("[Callstack]"):
             return
@@ -66,6 +69,7 @@ class Marks:
             mark.awaits_text = True
             _extend(mark, notice, line)
             self._report = mark
+            self.grave_lines += 1
         if notice.kind == "crash":
             self.crash = mark
         mark.text = mark.text[:MAX_TEXT_LENGTH]

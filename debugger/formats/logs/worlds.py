@@ -25,7 +25,8 @@ from debugger.model.basics.wording import counted
 from debugger.model.basics.work import Work
 from debugger.model.document.document import Document
 from debugger.model.document.flow_rules import ChainRules, PhaseRule, PhaseRules, StreakRules
-from debugger.model.document.match import Match
+from debugger.model.document.match import Match, players_in
+from debugger.model.document.observed import LoggedPlayer
 from debugger.model.document.what_if import taken_as_logged
 from debugger.model.engine.flow.limit_fit import describe_ranges, fit_limit, roundest_limit
 
@@ -94,6 +95,7 @@ def assembling(scanner: LogScanner, world: World, source: str, options: ImportOp
         accolades=tuple(messages.accolades),
         lines=dict(sorted((backdrop.lines | {entry.line: entry.text for entry in entries}).items())),
         cut_start=cut_start,
+        players=tuple(LoggedPlayer(name, name) for name in dict.fromkeys(players_in(messages.inputs))),
     )
     remarks = list(_remarks(world, phases, messages, has_times))
     if scanner.other_crash and world is scanner.matches[-1]:

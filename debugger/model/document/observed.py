@@ -52,6 +52,12 @@ class LoggedAccolade(Saved, frozen=True, gc=False):
     is_chain: bool = False
 
 
+class LoggedPlayer(Saved, frozen=True):
+    # The name of their object in the log, and what they are called in the match.
+    logged: str
+    name: Player
+
+
 class LoggedMark(Saved, frozen=True, gc=False):
     """Something else that the game reported. An ensure or a crash is one mark, however many its lines."""
 
@@ -93,6 +99,7 @@ class Observed(Saved, frozen=True):
     # The rest is known of logs only. Marks and stalls are in the order of their lines.
     marks: tuple[LoggedMark, ...] = ()
     stalls: tuple[Stall, ...] = ()
+    players: tuple[LoggedPlayer, ...] = ()
     # The map, the Lyra experience, `LogInit: Build` and `Engine Version`. Each is empty if not logged.
     level: str = ""
     experience: str = ""

@@ -2,9 +2,8 @@
 
 from PySide6.QtCore import QObject, Qt
 
-from debugger.views.logs.state import state_of
+from debugger.views.logs.state import checking_of, state_of
 from debugger.views.shell import Shell
-from debugger.workspace.checking import checking_of
 
 # The upper docks that are about eliminations, and the height of each for a log that has none.
 _EMPTY_PIXELS = {"chains": 150, "tuning": 150}
@@ -25,14 +24,15 @@ class Arrival(QObject):
 
     def _wait_for_problems(self) -> None:
         observed = self._workspace.document.observed
-        self._is_waiting = bool(observed and observed.is_log) and not state_of(self._shell).is_following()
-        checking_of(self._workspace).changed.connect(
-            self._show_first_problem, Qt.ConnectionType.UniqueConnection
-        )
+        is_log = observed is not None and observed.is_log
+        self._is_waiting = is_log and not state_of(self._shell).is_following()
+        if is_log:
+            self._shell.docks.show_panel("log")
+        checking_of(self._shell).changed.connect(self._show_first_problem, Qt.ConnectionType.UniqueConnection)
 
     def _show_first_problem(self) -> None:
         """Unless the user has put the cursor somewhere, or asked for a time when opening."""
-        checking = checking_of(self._workspace)
+        checking = checking_of(self._shell)
         if not (self._is_waiting and checking.has_looked):
             return
         self._is_waiting = False

@@ -8,15 +8,16 @@ from __future__ import annotations
 from functools import partial
 from typing import TYPE_CHECKING, cast
 
+from PySide6.QtWidgets import QMenu
+
 from debugger.model.document.what_if import is_what_if
 from debugger.views.frame.actions import Action
 from debugger.views.frame.docks import PanelSpec
 from debugger.views.logs.arrival import Arrival
 from debugger.views.logs.marks import mark_timeline
-from debugger.views.logs.renaming import offer_to_rename
 from debugger.views.logs.state import LogState
 from debugger.views.logs.why_lines import why_lines
-from debugger.views.shell import Shell
+from debugger.views.shell import Shell, Target
 
 if TYPE_CHECKING:
     from debugger.views.logs.panel import LogPanel
@@ -27,7 +28,7 @@ def install(shell: Shell) -> None:
     state = LogState(shell)
     Arrival(shell)
     shell.workspace.document_changed.connect(partial(mark_timeline, shell.workspace))
-    shell.menu_providers.append(partial(offer_to_rename, shell))
+    shell.menu_providers.append(partial(_offer_to_rename, shell))
 
     def has_log() -> bool:
         return shell.workspace.document.observed is not None
@@ -94,6 +95,12 @@ def _ask_to_follow(shell: Shell) -> None:
     from debugger.views.logs.following import ask_to_follow
 
     ask_to_follow(shell)
+
+
+def _offer_to_rename(shell: Shell, menu: QMenu, target: Target) -> None:
+    from debugger.views.logs.renaming import offer_to_rename
+
+    offer_to_rename(shell, menu, target)
 
 
 def _undo_to_log(shell: Shell) -> None:

@@ -3,19 +3,24 @@
 from functools import partial
 from pathlib import Path
 
+from PySide6.QtWidgets import QApplication
+
 from debugger.formats.importers import importer_for
 from debugger.formats.importing import NO_OPTIONS, ImportOptions
 from debugger.formats.logs.worlds import NO_ELIMINATIONS
 from debugger.formats.sample import sample_of
 from debugger.formats.text import naming_file
 from debugger.model.basics.errors import InputError
+from debugger.model.basics.wording import clock
 from debugger.views.frame.asking import ask_for_file
 from debugger.views.frame.notices import Choice
-from debugger.views.logs.state import state_of
+from debugger.views.logs.state import checking_of, state_of
 from debugger.views.shell import Shell
+from debugger.workspace.alerts import Alert, Alerts
 from debugger.workspace.following import Following
 
 FOLLOW_TOPIC = "follow"
+ALERT_TOPIC = "follow alert"
 # A log that the game has only begun may not look like one yet.
 _LINES_TO_TELL = 2
 
@@ -36,9 +41,24 @@ def follow_path(shell: Shell, path: Path, options: ImportOptions = NO_OPTIONS) -
         state.following.deleteLater()
     state.following = following = Following(shell.workspace, path, options)
     following.changed.connect(_Notice(shell, following))
+    alerts = Alerts(shell.workspace, following, checking_of(shell))
+    alerts.raised.connect(partial(_tell_of, shell, following, alerts))
     following.changed.emit()
     following.poll()
     return following
+
+
+def _tell_of(shell: Shell, following: Following, alerts: Alerts, alert: Alert) -> None:
+    """The task bar flashes too, since the user is probably looking at the game."""
+    when = clock(alert.cursor.tick, shell.workspace.match.tick_rate)
+    choices: list[Choice] = [("Show it", partial(alerts.show, alert)), ("Go on following", following.resume)]
+    shell.playback.pause()
+    shell.notices.post(
+        f"At {when}: {alert.text}", "error" if alert.problem else "warning", choices, ALERT_TOPIC
+    )
+    if alert.problem is not None:
+        shell.docks.show_panel("problems")
+    QApplication.alert(shell.window)
 
 
 class _Notice:
@@ -49,6 +69,8 @@ class _Notice:
 
     def __call__(self) -> None:
         notices, (text, choices) = self._shell.notices, self._wording()
+        if self._following.is_at_end or not self._following.is_active:
+            notices.dismiss(ALERT_TOPIC)
         if not self._following.is_active:
             notices.dismiss(FOLLOW_TOPIC)
         elif text != self._text:
@@ -65,7 +87,8 @@ class _Notice:
                 [],
             )
         if not following.is_at_end:
-            return f"Still reading {name}, but you have stepped back.", [("Go to the end", self._go_to_end)]
+            why = "the view has stopped" if following.is_held else "you have stepped back"
+            return f"Still reading {name}, but {why}.", [("Go to the end", self._go_to_end)]
         observed = self._shell.workspace.document.observed
         has_kills = bool(self._shell.workspace.match.players) or observed is None
         return f"Following {name}." + ("" if has_kills else f" No eliminations so far. {NO_ELIMINATIONS}"), []
@@ -78,4 +101,4 @@ class _Notice:
 
     def _go_to_end(self) -> None:
         self._shell.playback.pause()
-        self._shell.workspace.seek(self._shell.workspace.recording.last_tick)
+        self._following.resume()

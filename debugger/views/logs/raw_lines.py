@@ -9,13 +9,13 @@ from PySide6.QtGui import QGuiApplication
 
 from debugger.formats.logs.excerpts import Excerpt, LineFilter, LineTimes, LogFile, RawLine, kept_lines
 from debugger.formats.logs.stamps import describe_stamp
+from debugger.formats.text import name_of
 from debugger.model.basics.ticks import nearest_tick
 from debugger.model.basics.work import Work
 from debugger.model.document.observed import Observed
 from debugger.views.kit.rows import Cell, Column, RowView
 from debugger.views.kit.theme import current_theme
 from debugger.views.logs.looks import LINE_LOOKS
-from debugger.views.logs.state import state_of
 from debugger.views.shell import Shell
 from debugger.workspace.jobs import SLICE_SECONDS
 
@@ -59,7 +59,8 @@ class RawLines(RowView):
         tick = self._workspace.cursor.tick
         if self._chosen is not None and self._tick_of(self._chosen) != tick:
             self._chosen = None
-        path = state_of(self._shell).path_of(observed)
+        source = Path(self._workspace.source)
+        path = source if observed.is_log and name_of(source) == observed.source else None
         asked = (id(observed), typed, only_kept, path)
         around = (tick, self._chosen.line if self._chosen else 0)
         if asked != self._asked or (self._is_near_edge() and around != self._asked_around):
@@ -147,7 +148,13 @@ class RawLines(RowView):
             Cell(f"{raw.line:,}", theme.muted, face="mono"),
             Cell(time, theme.muted, face="mono"),
             Cell(frame, theme.muted, face="mono"),
-            Cell(raw.text, ink, look.glyph, getattr(theme, look.glyph_colour), 0 if look.glyph else 17),
+            Cell(
+                raw.gist + raw.text,
+                ink,
+                look.glyph,
+                getattr(theme, look.glyph_colour),
+                0 if look.glyph else 17,
+            ),
         ]
 
     def _go_to(self, place: int) -> None:

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QMenu
 from debugger.editing.names import renamed
 from debugger.model.basics.errors import InputError
 from debugger.views.kit.prompt import Prompt, Question
+from debugger.views.lab.baselines import pin_baseline
 from debugger.views.shell import Shell, Target
 
 
@@ -28,6 +29,10 @@ def ask_to_rename(shell: Shell, player: str) -> None:
             raise InputError("a player needs a name")
         if name != player and name in workspace.match.players:
             raise InputError(f"another player is called {name}")
+        is_baseline = workspace.baseline is workspace.recording
         workspace.edit(f"Rename {player}", renamed(workspace.document, "player", player, name))
+        if is_baseline:
+            # Or each of their accolades would show as lost by one player and new to another.
+            pin_baseline(shell)
 
     Prompt(shell.window, f"Rename {player}", [Question("Name", player, offers)], rename).open()

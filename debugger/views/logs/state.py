@@ -2,15 +2,12 @@
 
 from __future__ import annotations
 
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 
-from debugger.formats.text import name_of
-from debugger.model.document.observed import Observed
-from debugger.views.files.state import state_of as files_of
 from debugger.views.shell import Shell
+from debugger.workspace.checking import Checking
 
 if TYPE_CHECKING:
     from debugger.workspace.following import Following
@@ -20,15 +17,6 @@ class LogState(QObject):
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
         self.following: Following | None = None
-        self._shell = shell
-
-    def path_of(self, observed: Observed) -> Path | None:
-        """The log that the open match may have come from: the one last opened or followed, by its name."""
-        opened = files_of(self._shell).source
-        paths = [each.path for each in (self.following, opened) if each is not None]
-        if not self.is_following():
-            paths.reverse()
-        return next((path for path in paths if observed.is_log and name_of(path) == observed.source), None)
 
     def is_following(self) -> bool:
         """Whether a log is still being read as it grows."""
@@ -38,6 +26,13 @@ class LogState(QObject):
         """Stop reading the log. Its match stays open."""
         if self.following is not None:
             self.following.stop()
+
+
+def checking_of(shell: Shell) -> Checking:
+    """What finds the problems of this window's match."""
+    checking = shell.findChild(Checking)
+    assert checking is not None
+    return checking
 
 
 def state_of(shell: Shell) -> LogState:

@@ -47,6 +47,8 @@ def fit_limit(kills: Sequence[LoggedKill], lengths: Iterable[int]) -> Fit:
     awarded = _compared(lengths)
     by_line, allowed = {kill.line: kill for kill in kills}, [Range()]
     for kill in kills if awarded else ():
+        if kill.length is None and _came_too_late(kill, by_line, allowed[-1].high):
+            continue
         left = _narrowed(allowed, kill, _gaps(kill, by_line, max(awarded)), awarded)
         if not left:
             return Fit([], kill, allowed)
@@ -103,6 +105,12 @@ def _describe(span: Range) -> str:
     if span.high == math.inf:
         return f"of {low} s or more"
     return f"from {low} s to under {high} s" if span.low else f"under {high} s"
+
+
+def _came_too_late(kill: LoggedKill, by_line: dict[int, LoggedKill], limit: float) -> bool:
+    """No limit under this one makes it part of a chain, so its silence rules out nothing."""
+    earlier = by_line.get(kill.previous or 0)
+    return earlier is None or round((kill.at - earlier.at) * 1000) >= limit
 
 
 def _gaps(kill: LoggedKill, by_line: dict[int, LoggedKill], most: int) -> list[Gap]:
