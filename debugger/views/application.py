@@ -79,7 +79,9 @@ def run_window(
     return app.exec()
 
 
-def draw_window(found: Found, at: float | None, size: tuple[int, int], theme: str, layout: str) -> bytes:
+def draw_window(
+    found: Found, at: float | None, size: tuple[int, int], theme: str, layout: str, source: str = ""
+) -> bytes:
     """A PNG of the window, untouched by the user's own settings."""
     # The offscreen platform warns of each window-manager call that it lacks.
     os.environ.setdefault("QT_LOGGING_RULES", "default.warning=false")
@@ -89,7 +91,7 @@ def draw_window(found: Found, at: float | None, size: tuple[int, int], theme: st
         shell.workspace.jobs.failed.connect(errors.append)
         shell.settings.setValue("reduce_motion", True)
         shell.use_theme(theme)
-        shell.workspace.open(found.document)
+        shell.workspace.open(found.document, source=source)
         shell.workspace.jobs.settle()
         if at is not None:
             shell.workspace.seek(nearest_tick(at, found.document.match.tick_rate))

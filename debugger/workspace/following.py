@@ -174,6 +174,7 @@ class Following(QObject):
         else:
             self._shown, self.is_at_end = (opening[0], Readings(opening[1])), True
             self.is_held = False
+            self._baseline = None
             self._length = self._workspace.recording.last_tick
             self.changed.emit()
 

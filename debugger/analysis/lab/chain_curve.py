@@ -175,7 +175,10 @@ def charting_recording(recording: Recording) -> Work[ChainCurve]:
     members = [Member("", recording.match)]
     if limit_feeds_back(recording.match):
         return (yield from charting(members))
-    curve, steps = ChainCurve(members), (yield from steps_of_run(recording.match, recording.flow.events))
+    curve, steps = (
+        ChainCurve(members),
+        (yield from steps_of_run(recording.match, recording.ruled.flow.events)),
+    )
     yield from curve.filling([(0, steps)])
     return curve
 

@@ -58,7 +58,7 @@ def command(
 
     theme, layout = _one_of("--theme", theme, list(THEMES)), _one_of("--layout", layout, list(LAYOUTS))
     with blaming(path):
-        picture = draw_window(found, at, (int(sides[1]), int(sides[2])), theme, layout)
+        picture = draw_window(found, at, (int(sides[1]), int(sides[2])), theme, layout, str(path))
     write_atomically(out, picture)
 
 

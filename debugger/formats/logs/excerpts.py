@@ -94,7 +94,9 @@ class LineTimes:
         self._zero = zero_of(observed)
         self._frame_rate = frame_rate
         self._end = observed.end_at or float("inf")
-        known = {each.line: each.at for each in (*observed.phases, *observed.kills, *observed.accolades)}
+        known = {phase.line: phase.at for phase in observed.phases}
+        known |= {kill.line: kill.at for kill in observed.kills}
+        known |= {accolade.line: accolade.at for accolade in observed.accolades}
         known |= {phase.end_line: phase.end_at or 0.0 for phase in observed.phases if phase.end_line}
         self._known = sorted((known | {mark.line: mark.at for mark in observed.marks}).items())
 

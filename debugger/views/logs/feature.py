@@ -115,8 +115,7 @@ def _undo_to_log(shell: Shell) -> None:
 
 
 def _raise_log(shell: Shell) -> None:
-    """A log holds no loot, so QA would otherwise meet an empty pool."""
-    docks = shell.docks
+    """A log holds no loot, so Design and QA would otherwise meet an empty pool."""
     observed = shell.workspace.document.observed
-    if docks.layout == "QA" and observed and observed.phases and not docks.docks["log"].isHidden():
-        docks.show_panel("log")
+    if shell.docks.layout != "Tuning" and observed and (observed.is_log or observed.phases):
+        shell.docks.show_panel("log")
