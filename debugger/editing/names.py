@@ -1,11 +1,12 @@
 """Renaming players, teams, counters, assets and agent kinds, with everything that mentions them."""
 
+from debugger.editing.presets import renaming
 from debugger.model.basics.errors import InputError
 from debugger.model.document.conditions import ALIVE, SCORE
 from debugger.model.document.document import Document
 from debugger.model.document.inputs import ChangeCounter
 from debugger.model.document.shapes import Role
-from debugger.model.document.walk import collected, rewritten
+from debugger.model.document.walk import collected
 from debugger.model.document.what_if import is_as_logged, taken_as_logged
 
 # What stands before a name of each role where a condition compares it, as in `Score.Red`.
@@ -19,8 +20,8 @@ _QUANTITY_PREFIXES: dict[Role, tuple[str, ...]] = {
 def renamed(document: Document, role: Role, old: str, new: str) -> Document:
     """The document with `new` for every mention of `old`, also within the names that conditions compare."""
     quantities = {prefix + old: prefix + new for prefix in _prefixes(document, role, old)}
-    changed = rewritten(document, role, lambda name: new if name == old else name)
-    changed = rewritten(changed, "quantity", lambda name: quantities.get(name, name))
+    changed = renaming(document, role, lambda name: new if name == old else name)
+    changed = renaming(changed, "quantity", lambda name: quantities.get(name, name))
     # Another name does not make a what-if of a log.
     return taken_as_logged(changed) if is_as_logged(document) else changed
 

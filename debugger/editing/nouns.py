@@ -17,7 +17,7 @@ _NOUNS: dict[str | int, str] = {
     "inputs": "input",
     "breakpoints": "breakpoint",
     "expectations": "expectation",
-    "presets": "preset",
+    "presets": "variant",
     "pinned": "pinned number",
     "cancel_tags": "tag",
 }

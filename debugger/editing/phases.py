@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from debugger.editing.presets import renaming
 from debugger.editing.references import following
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.tags import leaf_of, matches, same_tag, tag_path
@@ -11,7 +12,6 @@ from debugger.model.document.flow_rules import PHASE_TRIGGERS, Observer, Phase
 from debugger.model.document.inputs import EndPhase, Input, StartPhase
 from debugger.model.document.match import Match, phase_spellings, with_value_at
 from debugger.model.document.validation import check_tag
-from debugger.model.document.walk import rewritten
 
 PHASES = ("match", "phases", "tags")
 USUAL_ROOT = "GamePhase"
@@ -47,7 +47,7 @@ def rename_tag(document: Document, old: str, new: str) -> Document:
         check_tag(result := ".".join([new, *tag.split(".")[depth:]]))
         return result
 
-    return following(document, rewritten(document, "tag", renamed))
+    return following(document, renaming(document, "tag", renamed))
 
 
 def reparent(document: Document, tag: str, parent: str) -> Document:
@@ -67,8 +67,10 @@ def delete_phase(document: Document, tag: str) -> Document:
     def kept(mention: str | None) -> str | None:
         return None if gone(mention) else mention
 
+    fights = match.traffic.fights
     match = replace(
         match,
+        traffic=replace(match.traffic, fights=fights and replace(fights, during=kept(fights.during))),
         inputs=_all_without(match.inputs, tag),
         lives=replace(match.lives, respawn_on=kept(match.lives.respawn_on)),
         chains=replace(match.chains, during=kept(match.chains.during)),

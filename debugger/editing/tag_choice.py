@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from debugger.editing.phases import PHASES
+from debugger.editing.presets import renaming
 from debugger.editing.references import following
 from debugger.formats.progress import Progress, no_progress
 from debugger.formats.tags.declared import TagSet, proposed_roots
@@ -15,7 +16,6 @@ from debugger.model.basics.tags import TagPath, tag_path
 from debugger.model.document.document import Document
 from debugger.model.document.flow_rules import Phase
 from debugger.model.document.match import with_value_at
-from debugger.model.document.walk import rewritten
 
 
 class Node(NamedTuple):
@@ -94,7 +94,7 @@ def read_tag_choice(path: Path, progress: Progress = no_progress) -> TagChoice:
 def with_phases(document: Document, choice: TagChoice) -> Document:
     """Declare the ticked phases, and follow the project's redirects wherever the document has an old name."""
     if choice.tags.redirects:
-        document = following(document, rewritten(document, "tag", choice.tags.redirected))
+        document = following(document, renaming(document, "tag", choice.tags.redirected))
     phases: dict[TagPath, Phase] = {}
     for phase in (*document.match.phases.tags, *map(Phase, choice.phases())):
         phases.setdefault(tag_path(phase.tag), phase)

@@ -72,8 +72,8 @@ def test_was_and_now_show_the_length_the_counters_and_whatever_else_moved():
     shown = {reading.name: reading for reading in readings(before, after)}
     assert shown["Match length, s"].now > before.last_tick / 10
     assert shown["RedWins"].now == after.summary().counters["RedWins"]
-    assert shown["Time in Buy, s"].now > shown["Time in Buy, s"].was
-    assert "Runs of Over" not in shown
+    assert shown["Buy time, s"].now > shown["Buy time, s"].was
+    assert "Over runs" not in shown
 
 
 def test_a_sweep_over_seeds_lets_each_match_play_to_its_own_end():

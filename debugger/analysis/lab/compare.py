@@ -1,4 +1,4 @@
-"""What differs between two recordings: values, totals, and each accolade and phase change."""
+"""What differs between two recordings: rules, totals, and each accolade and phase change."""
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterator
@@ -9,13 +9,14 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import asdict
 
-from debugger.analysis.lab.advice import ASSUMPTIONS
+from debugger.analysis.describe import short_tag
 from debugger.analysis.lab.measures import accolade_names
 from debugger.analysis.lab.population import Member
 from debugger.analysis.lab.scores import score_of
-from debugger.model.basics.wording import clock, number, seconds
+from debugger.analysis.lab.was_now import figure_values
+from debugger.analysis.rule_changes import rule_changes, text_at
+from debugger.model.basics.wording import clock, counted, number, seconds
 from debugger.model.document.match import Match
-from debugger.model.document.tunables import tunables
 from debugger.model.engine.flow.accolades import display_name
 from debugger.model.engine.flow.events import AccoladeAwarded, PhaseBegan, PhaseEnded
 from debugger.model.recording.recording import Recording
@@ -34,10 +35,16 @@ class Difference(Struct, frozen=True):
     key: int | None = None
 
 
+class ChangedRule(Struct, frozen=True):
+    name: str
+    was: str
+    now: str
+
+
 class ChangedFigure(Struct, frozen=True):
     name: str
-    was: float | str | None
-    now: float | str | None
+    was: float | None
+    now: float | None
 
 
 class _Happening(Struct, frozen=True):
@@ -93,10 +100,22 @@ def _between_logs(baseline: Recording, now: Recording) -> list[Difference]:
     return sorted(found, key=lambda difference: difference.tick)
 
 
+def changed_rules(baseline: Match, now: Match) -> list[ChangedRule]:
+    """Every rule that differs, and then whether the inputs do."""
+    found = [
+        ChangedRule(name, text_at(baseline, old), text_at(now, new))
+        for name, old, new in rule_changes(baseline, now)
+    ]
+    if baseline.inputs != now.inputs:
+        was, here = (counted(len(match.inputs), "input") for match in (baseline, now))
+        found.append(ChangedRule("Inputs", was, here if was != here else f"{here}, not all the same"))
+    return found
+
+
 def changed_figures(baseline: Recording, now: Recording) -> list[ChangedFigure]:
-    """The values that differ, then the totals."""
+    """The pacing figures that differ, then the other totals."""
     names = accolade_names([Member("", now.match), Member("", baseline.match)])
-    was, new = ({**_values(r.match), **_totals(r, names)} for r in (baseline, now))
+    was, new = (_totals(each, names) for each in (baseline, now))
     return [
         ChangedFigure(name, was.get(name), new.get(name))
         for name in new | was
@@ -104,8 +123,8 @@ def changed_figures(baseline: Recording, now: Recording) -> list[ChangedFigure]:
     ]
 
 
-def figure_text(value: float | str | None) -> str:
-    return "–" if value is None else value if isinstance(value, str) else number(value)
+def figure_text(value: float | None) -> str:
+    return "–" if value is None else number(value)
 
 
 def _same_thing(happening: _Happening) -> Hashable:
@@ -146,7 +165,13 @@ def _phases(recording: Recording, rate: int) -> Iterator[_Happening]:
     ]
     for event in events:
         what = event.reason if isinstance(event, PhaseEnded) else "starts"
-        yield _Happening(round(event.tick * scale), event.key, event.tag, what, (event.tag.casefold(), what))
+        yield _Happening(
+            round(event.tick * scale),
+            event.key,
+            short_tag(recording, event.tag),
+            what,
+            (event.tag.casefold(), what),
+        )
 
 
 def _pool_parting(baseline: Recording, now: Recording) -> Iterator[Difference]:
@@ -171,15 +196,11 @@ def _at(counts: Array, places: Array) -> Array:
     return found
 
 
-def _values(match: Match) -> dict[str, float | str]:
-    values: dict[str, float | str] = {tunable.name: tunable.value(match) for tunable in tunables(match)}
-    values |= {name: getattr(match.loot.pool, name) for name in ASSUMPTIONS}
-    return values | {"Phase rule": match.phases.rule, "Seed": str(match.seed), "Tick rate": match.tick_rate}
-
-
 def _totals(recording: Recording, names: dict[int, str]) -> dict[str, float]:
     score = recording.derived(score_of)
-    totals: dict[str, float] = {f"{name} (×{n})": score.accolades.get(n, 0) for n, name in names.items()}
+    declared = recording.derived(figure_values).values()
+    totals = {figure.title: round(value, figure.decimals) for figure, value in declared if figure.is_pacing}
+    totals |= {f"{name} (×{n})": score.accolades.get(n, 0) for n, name in names.items()}
     totals["Kills counted"] = score.kills
     for name, count in asdict(score.pool.totals).items():
         totals[_POOL_NAMES.get(name, f"Hosts {name}")] = count

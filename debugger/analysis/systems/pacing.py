@@ -6,7 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from debugger.analysis.systems.system import Figure, FlowRun
-from debugger.model.basics.tags import TagPath, tag_path
+from debugger.model.basics.tags import TagPath, leaf_of, tag_path
 from debugger.model.basics.wording import shared_depth, without_root
 from debugger.model.document.flow_rules import PHASE_TRIGGERS, Observer
 from debugger.model.document.inputs import EndPhase, StartPhase, with_nested
@@ -38,18 +38,15 @@ def pacing_figures(match: Match) -> Iterator[Figure]:
     detail = partial(figure, is_detail=True)
     yield figure("match_length", "Match length, s", _length, decimals=1)
     yield detail(CUT_SHORT, "Cut short, %", partial(_ends_in, None))
-    depth = shared_depth(tags.values())
+    names = _short_names(tags)
     passing = {tag_path(phase.tag) for phase in match.phases.tags if phase.next is not None}
     passing |= {tag_path(tag) for tag in _phases_of_play(match)}
     for path, tag in tags.items():
         if path not in passing:
-            yield detail(
-                f"ends_in_percent.{tag}", f"Ends in {without_root(tag, depth)}, %", partial(_ends_in, path)
-            )
+            yield detail(f"ends_in_percent.{tag}", f"Ends in {names[path]}, %", partial(_ends_in, path))
     for path, tag in tags.items():
-        name = without_root(tag, depth)
-        yield detail(f"seconds_in.{tag}", f"Time in {name}, s", partial(_time_in, path), decimals=1)
-        yield detail(f"runs_of.{tag}", f"Runs of {name}", partial(_runs_of, path))
+        yield detail(f"seconds_in.{tag}", f"{names[path]} time, s", partial(_time_in, path), decimals=1)
+        yield detail(f"runs_of.{tag}", f"{names[path]} runs", partial(_runs_of, path))
 
 
 def pacing_of(run: FlowRun) -> Pacing:
@@ -115,6 +112,16 @@ def _phases(match: Match) -> dict[TagPath, str]:
         if len(tags) < MAX_PACED_PHASES:
             tags.setdefault(tag_path(tag), tag)
     return tags
+
+
+def _short_names(tags: dict[TagPath, str]) -> dict[TagPath, str]:
+    """The last segment alone, unless two phases share it."""
+    leaves = Counter(path[-1] for path in tags)
+    depth = shared_depth(tags.values())
+    return {
+        path: leaf_of(tag) if leaves[path[-1]] == 1 else without_root(tag, depth)
+        for path, tag in tags.items()
+    }
 
 
 def _length(run: FlowRun) -> float:

@@ -52,6 +52,8 @@ class Shape:
     fewest: int = 0
     # A map whose keys are given: its items are edited, but not added, renamed or deleted.
     is_fixed: bool = False
+    # A copy kept aside, which walks do not enter: what it mentions is not in use.
+    is_sealed: bool = False
     # A text that may be a number instead.
     takes_number: bool = False
     # A list that a file may write as its only item.

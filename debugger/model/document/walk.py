@@ -101,6 +101,8 @@ def _fields_holding(record_type: type[Struct], wanted: Wanted) -> list[tuple[str
 
 
 def _holds(shape: Shape, wanted: Wanted, seen: set[type[Struct]]) -> bool:
+    if shape.is_sealed:
+        return False
     if _is_wanted(shape, wanted) or wanted in shape.records:
         return True
     unseen = [record for record in shape.records if record not in seen]

@@ -64,9 +64,11 @@ def draw_bands(
     rows: list[tuple[float, float]],
     theme: Theme,
     selected: str | None,
+    colours_of: Recording | None = None,
 ) -> None:
+    """`colours_of` is another run whose colours it shares, so that the two can be read side by side."""
     for box, band in band_boxes(recording, axis, rows):
-        colour, middle = _colour(recording, band.tag, theme), box.center()
+        colour, middle = _colour(colours_of or recording, band.tag, theme), box.center()
         if band.start == band.end and band.ended is not None:
             draw_glyph(painter, "diamond", middle.x(), middle.y(), theme.panel, 15)
             draw_glyph(painter, "diamond", middle.x(), middle.y(), colour, 11)

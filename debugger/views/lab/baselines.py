@@ -1,24 +1,24 @@
-"""Where a baseline comes from: the present state, another file, or a preset."""
+"""Where a baseline comes from: the present state, another file, or a variant."""
 
 from functools import partial
+from itertools import count
 from pathlib import Path
 
+from msgspec.structs import replace
 from PySide6.QtWidgets import QMenu
 
 from debugger.analysis.lab.population import naming
 from debugger.analysis.logs.as_logged import showing
-from debugger.editing.presets import changes_of, with_preset, without_preset
+from debugger.editing.presets import under_variant, with_variant, without_variant
 from debugger.formats.importers import patterns_of
 from debugger.formats.opening import read_matches
 from debugger.model.basics.work import Work
 from debugger.model.document.lab import Preset
-from debugger.model.engine.engine import tuned
-from debugger.model.recording.recorder import simulating
 from debugger.model.recording.recording import Recording
 from debugger.views.frame.asking import ask_for_file
+from debugger.views.kit.dialog import Dialog
 from debugger.views.kit.prompt import Prompt, Question
-from debugger.views.kit.widgets import menu_text
-from debugger.views.lab.applying import apply_values
+from debugger.views.kit.widgets import label, menu_text
 from debugger.views.shell import Shell
 from debugger.workspace.reading import reading
 
@@ -52,41 +52,61 @@ def use_baseline_file(shell: Shell, path: Path) -> None:
     shell.docks.show_panel("compare")
 
 
-def name_preset(shell: Shell) -> None:
-    workspace = shell.workspace
-    proposed = f"Preset {len(workspace.document.lab.presets) + 1}"
+def name_variant(shell: Shell) -> None:
+    taken = [variant.name for variant in shell.workspace.document.lab.presets]
+    proposed = next(name for number in count(1) if (name := f"Variant {number}") not in taken)
 
     def keep(name: str) -> None:
-        workspace.edit(f"Keep preset {name}", with_preset(workspace.document, name))
+        if name in taken:
+            _ask_to_replace(shell, name)
+        else:
+            _keep(shell, name)
 
-    Prompt(shell.window, "Keep these values as a preset", [Question("Name", proposed)], keep).open()
+    Prompt(shell.window, "Keep these rules as a variant", [Question("Name", proposed)], keep).open()
 
 
-def fill_presets(shell: Shell, menu: QMenu) -> None:
+def fill_variants(shell: Shell, menu: QMenu) -> None:
     for old in menu.findChildren(QMenu):
         old.deleteLater()
     menu.clear()
-    for preset in shell.workspace.document.lab.presets:
-        inner = menu.addMenu(menu_text(preset.name))
-        shell.offer(inner, "Apply", partial(_apply, shell, preset))
-        shell.offer(inner, "Use as the baseline", partial(_use_preset, shell, preset))
-        shell.offer(inner, "Delete", partial(_delete, shell, preset))
-    shell.offer(menu, "Keep these values…", partial(name_preset, shell))
+    for variant in shell.workspace.document.lab.presets:
+        inner = menu.addMenu(menu_text(variant.name) + (" (numbers only)" if variant.rules is None else ""))
+        shell.offer(inner, "Apply", partial(_apply, shell, variant))
+        shell.offer(inner, "Use as the baseline", partial(_use_variant, shell, variant))
+        shell.offer(inner, "Delete", partial(_delete, shell, variant))
+    shell.offer(menu, "Keep these rules…", partial(name_variant, shell))
 
 
-def _apply(shell: Shell, preset: Preset) -> None:
-    apply_values(shell, changes_of(preset, shell.workspace.match))
+def _keep(shell: Shell, name: str) -> None:
+    shell.workspace.edit(f"Keep variant {name}", with_variant(shell.workspace.document, name))
+    shell.say(f"These rules are kept as {name}")
 
 
-def _use_preset(shell: Shell, preset: Preset) -> None:
-    match = shell.workspace.match
-    _adopt(shell, simulating(tuned(match, changes_of(preset, match)), shell.workspace.recording), preset.name)
+def _ask_to_replace(shell: Shell, name: str) -> None:
+    dialog = Dialog(shell.window, "Replace a variant")
+
+    def confirm() -> None:
+        _keep(shell, name)
+        dialog.accept()
+
+    question = label(f"There is already a variant named {name}. Replace its rules with these?", wrap=True)
+    dialog.fill("", [question], {"Replace": confirm})
+    dialog.open()
 
 
-def _delete(shell: Shell, preset: Preset) -> None:
-    shell.workspace.edit(
-        f"Delete preset {preset.name}", without_preset(shell.workspace.document, preset.name)
-    )
+def _apply(shell: Shell, variant: Preset) -> None:
+    shell.workspace.edit_match(f"Apply variant {variant.name}", under_variant(shell.workspace.match, variant))
+
+
+def _use_variant(shell: Shell, variant: Preset) -> None:
+    workspace = shell.workspace
+    document = replace(workspace.document, match=under_variant(workspace.match, variant))
+    _adopt(shell, showing(document, workspace.recording), variant.name)
+
+
+def _delete(shell: Shell, variant: Preset) -> None:
+    workspace = shell.workspace
+    workspace.edit(f"Delete variant {variant.name}", without_variant(workspace.document, variant.name))
 
 
 def _adopt(shell: Shell, work: Work[Recording], name: str) -> None:

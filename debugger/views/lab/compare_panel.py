@@ -1,22 +1,34 @@
-"""A against B: what differs from the baseline, in totals and moment by moment."""
+"""A against B: what differs from the baseline, in rules, in totals and moment by moment."""
 
 from bisect import bisect_left, bisect_right
 from functools import partial
 
 from PySide6.QtWidgets import QBoxLayout, QMenu, QToolButton
 
-from debugger.analysis.lab.compare import ChangedFigure, Difference, changed_figures, differences, figure_text
+from debugger.analysis.lab.compare import (
+    ChangedFigure,
+    ChangedRule,
+    Difference,
+    changed_figures,
+    changed_rules,
+    differences,
+    figure_text,
+)
 from debugger.analysis.timeline.subjects import EventSubject
 from debugger.model.basics.wording import clock, counted, number
 from debugger.model.recording.recording import Recording
 from debugger.views.kit.panel import Panel
-from debugger.views.kit.rows import Cell, Column, RowView
+from debugger.views.kit.rows import ROW_HEIGHT, Cell, Column, RowView
 from debugger.views.kit.theme import current_theme
 from debugger.views.kit.widgets import column, flat_button, row
-from debugger.views.lab.baselines import fill_presets
+from debugger.views.lab.baselines import fill_variants
+from debugger.views.lab.stacked_runs import StackedRuns
 from debugger.views.shell import Shell
 from debugger.workspace.timespan import Mark
 
+_RULES = [Column("rule that differs", 0.36), Column("baseline", 0.32), Column("now", 0.32)]
+# More than these scroll.
+_MOST_RULES_SHOWN = 4
 _FIGURES = [Column("", 0.5), *(Column(title, 62, "right") for title in ("baseline", "now", "change"))]
 _MOMENTS = [Column("time", 76), Column("", 80), Column("difference", 0.5)]
 _GLYPHS = {"new": "plus", "lost": "cross", "changed": "diamond", "moved": "arrow"}
@@ -27,18 +39,21 @@ class ComparePanel(Panel):
         super().__init__()
         self._shell = shell
         self._workspace = workspace = shell.workspace
+        self.rules: list[ChangedRule] = []
         self.figures: list[ChangedFigure] = []
         self.differences: list[Difference] = []
         self._compared: tuple[Recording, Recording] | None = None
+        self.bands = StackedRuns(workspace)
+        self.rule_table = RowView("Rules that differ", _RULES, self._rule_cells)
         self.figure_table = RowView("Figures that differ", _FIGURES, self._figure_cells)
-        self.figure_table.empty_text = "No figure differs. Tune a value, or compare with a file or a preset."
+        self.figure_table.empty_text = "No figure differs. Tune a value, or compare with a file or a variant."
         self.table = RowView("Differences in time order", _MOMENTS, self._cells)
         self.table.empty_text = "No accolade, phase change or pool count differs from the baseline."
         self.table.row_chosen.connect(self._go_to)
         tables = row(self.figure_table, self.table, spacing=14)
         tables.setStretch(0, 44)
         tables.setStretch(1, 56)
-        self.setLayout(column(self._make_buttons(), tables, spacing=2))
+        self.setLayout(column(self._make_buttons(), self.bands, self.rule_table, tables, spacing=2))
         self.setContentsMargins(5, 0, 5, 5)
         self.refresh_on(workspace.recording_changed, workspace.baseline_changed)
         workspace.recording_changed.connect(self._drop_unseen_marks)
@@ -49,12 +64,12 @@ class ComparePanel(Panel):
             actions = self._shell.actions
             return flat_button(text, partial(actions.trigger, action), actions.entries[action].label)
 
-        presets = flat_button("Presets…", lambda: None)
-        menu = QMenu(presets)
-        menu.aboutToShow.connect(partial(fill_presets, self._shell, menu))
-        presets.setMenu(menu)
-        presets.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        baselines = button("Pin as baseline", "lab.baseline"), button("Other file…", "lab.against"), presets
+        variants = flat_button("Variants…", lambda: None)
+        menu = QMenu(variants)
+        menu.aboutToShow.connect(partial(fill_variants, self._shell, menu))
+        variants.setMenu(menu)
+        variants.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        baselines = button("Pin as baseline", "lab.baseline"), button("Other file…", "lab.against"), variants
         return row(
             *baselines, None, button("Previous", "lab.previous"), button("Next", "lab.next"), spacing=2
         )
@@ -64,6 +79,11 @@ class ComparePanel(Panel):
         if not recording.is_preview and self._compared != (baseline, recording):
             self._compared = baseline, recording
             self.figures, self.differences = changed_figures(*self._compared), differences(*self._compared)
+            self.rules = changed_rules(baseline.match, recording.match)
+            self.rule_table.set_rows(len(self.rules))
+            self.rule_table.setFixedHeight((min(len(self.rules), _MOST_RULES_SHOWN) + 1) * ROW_HEIGHT + 2)
+            self.rule_table.setVisible(bool(self.rules))
+            self.bands.refresh()
             self.figure_table.set_rows(len(self.figures))
             self.table.set_rows(len(self.differences))
             marks = [
@@ -116,10 +136,14 @@ class ComparePanel(Panel):
             self._compared = None
             self._workspace.span.set_marks("differences", [])
 
+    def _rule_cells(self, place: int) -> list[Cell]:
+        rule = self.rules[place]
+        return [Cell(rule.name), Cell(rule.was, current_theme().muted), Cell(rule.now)]
+
     def _figure_cells(self, place: int) -> list[Cell]:
         theme, found = current_theme(), self.figures[place]
         change = ""
-        if isinstance(found.was, int | float) and isinstance(found.now, int | float):
+        if found.was is not None and found.now is not None:
             change = ("+" if found.now > found.was else "−") + number(abs(found.now - found.was))
         return [
             Cell(found.name),

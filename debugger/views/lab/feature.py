@@ -21,8 +21,8 @@ def install(shell: Shell) -> None:
     add(Action("lab.pool", "Find a pool setting", partial(docks.focus_panel, "frontier"), "Tune", group=60))
     for name, text, function, group, keys in _ACTIONS:
         add(Action(name, text, partial(function, shell), "Tune", keys, group))
-    presets = shell.actions.menu("Tune/Presets", 75)
-    presets.aboutToShow.connect(partial(_fill_presets, shell, presets))
+    variants = shell.actions.menu("Tune/Variants", 75)
+    variants.aboutToShow.connect(partial(_fill_variants, shell, variants))
 
 
 def _curve_panel(shell: Shell) -> Panel:
@@ -103,16 +103,16 @@ def _previous_difference(shell: Shell) -> None:
     previous_difference(shell)
 
 
-def _name_preset(shell: Shell) -> None:
-    from debugger.views.lab.baselines import name_preset
+def _name_variant(shell: Shell) -> None:
+    from debugger.views.lab.baselines import name_variant
 
-    name_preset(shell)
+    name_variant(shell)
 
 
-def _fill_presets(shell: Shell, menu: QMenu) -> None:
-    from debugger.views.lab.baselines import fill_presets
+def _fill_variants(shell: Shell, menu: QMenu) -> None:
+    from debugger.views.lab.baselines import fill_variants
 
-    fill_presets(shell, menu)
+    fill_variants(shell, menu)
 
 
 _PANELS = (
@@ -132,5 +132,5 @@ _ACTIONS = (
     ("lab.against", "Compare with a file…", _choose_baseline_file, 70, ()),
     ("lab.next", "Next difference", _next_difference, 70, ("D",)),
     ("lab.previous", "Previous difference", _previous_difference, 70, ("Shift+D",)),
-    ("lab.preset", "Keep these values as a preset…", _name_preset, 75, ()),
+    ("lab.variant", "Keep these rules as a variant…", _name_variant, 75, ()),
 )

@@ -1,12 +1,13 @@
 import pytest
 
-from debugger.analysis.lab.compare import changed_figures, differences
-from debugger.editing.presets import changes_of, with_pin, with_preset, without_preset
-from debugger.formats.matchfile.codec import format_document, parse_document
-from debugger.model.basics.errors import InputError
+from debugger.analysis.lab.compare import changed_figures, changed_rules, differences
+from debugger.editing.properties import child_of, property_at, steps_in
+from debugger.model.document.conditions import Compare
+from debugger.model.document.match import with_value_at
 from debugger.model.engine.engine import tuned
 from debugger.model.recording.recorder import simulate
 from tests.builders import agent, kill, match, record, sample, start
+from tests.modes import mode, on_start, send, template
 
 
 def listed(baseline, now):
@@ -27,7 +28,6 @@ def test_accolades_are_new_lost_or_changed():
     ]
     assert listed(long, short)[0] == (6, "lost", "Ada: DoubleKill")
     assert [(f.name, f.was, f.now) for f in changed_figures(short, long)] == [
-        ("ChainTimeLimit", 4.5, 5),
         ("TripleKill (×3)", 0, 1),
     ]
 
@@ -52,15 +52,56 @@ def test_the_pool_differs_from_the_tick_where_it_parts():
     assert ("Hosts created", 1, 2) in [(f.name, f.was, f.now) for f in changed_figures(baseline, now)]
 
 
-def test_presets_and_pins_survive_the_file():
-    kept = with_pin(
-        with_preset(with_preset(sample("deathmatch"), "<b> 가"), " <b> 가 "), "Ammo.LifeSpan", True
-    )
-    loaded = parse_document(format_document(kept))
-    assert loaded.lab == kept.lab and loaded.lab.pinned == ("Ammo.LifeSpan",)
-    (preset,) = loaded.lab.presets
-    assert changes_of(preset, tuned(loaded.match, {"Ammo.LifeSpan": 3})) == {"Ammo.LifeSpan": 14}
-    assert "Ammo.LifeSpan" not in changes_of(preset, sample("horde").match)
-    assert with_pin(without_preset(loaded, "<b> 가"), "Ammo.LifeSpan", False).lab == sample("deathmatch").lab
-    with pytest.raises(InputError, match="needs a name"):
-        with_preset(loaded, " ")
+def rules_between(old, new):
+    return [(rule.name, rule.was, rule.now) for rule in changed_rules(old, new)]
+
+
+@pytest.mark.parametrize(
+    ("path", "value", "listed"),
+    [
+        (("phases", "tags", 0, "next"), None, ("GamePhase.Insertion.Next", "GamePhase.Raid.Hunt", "(none)")),
+        (("loot", "drops", "Boss", 0, "attached"), True, ("Boss[0].bAttached", "False", "True")),
+        (
+            ("loot", "drops", "Boss", 0, "transform", "translation"),
+            (0.0, 0.0, 90.0),
+            ("Boss[0].Transform", "()", "(Location=(0, 0, 90))"),
+        ),
+        (("counters", "New"), 3, ("Counters.New", "(none)", "3")),
+        (
+            ("observers", 2, "conditions", 0),
+            Compare("Alive.Red", ">=", 2.0),
+            ("“Red holds the exit”.If[0]", "Alive.Red is over Alive.Blue", "Alive.Red is at least 2"),
+        ),
+        (("inputs", 0, "at"), 1.0, ("Inputs", "1 input", "1 input, not all the same")),
+    ],
+)
+def test_a_changed_rule_is_listed_by_name(path, value, listed):
+    old = template("extraction").match
+    assert rules_between(old, with_value_at(old, path, value)) == [listed]
+
+
+def test_no_plain_value_of_the_rules_can_change_unlisted():
+    document = template("extraction")
+    others = {
+        bool: lambda old: not old,
+        str: lambda old: f"{old}X",
+        int: lambda old: old + 1,
+        float: lambda old: old + 1,
+    }
+    waiting = [property_at(document, ("match",))]
+    tried = 0
+    while waiting:
+        prop = waiting.pop()
+        waiting += [child_of(prop, step) for step in steps_in(prop)]
+        if type(prop.value) in others and not prop.shape.choices and prop.path != ("match", "name"):
+            changed = with_value_at(document, prop.path, others[type(prop.value)](prop.value))
+            assert changed_rules(document.match, changed.match), prop.path
+            tried += 1
+    assert tried > 150
+
+
+def test_an_observer_added_at_the_top_is_one_change():
+    observers = [on_start(tag, send("Go")) for tag in "ABC"]
+    assert rules_between(mode(observers=observers[1:]), mode(observers=observers)) == [
+        ("Observer 1", "(none)", "When A starts, send Go")
+    ]

@@ -268,14 +268,14 @@ def test_keys_step_from_difference_to_difference(qtbot, window):
     assert panel.table.count == panel.figure_table.count == 0 and not workspace.span.marks["differences"]
 
 
-def test_another_file_or_a_preset_can_be_the_baseline(window, tmp_path):
+def test_another_file_or_a_variant_can_be_the_baseline(window, tmp_path):
     save_document(document(kill(1), name="Other"), tmp_path / "other.match.json")
     panel = panel_on(window, document(kill(1), kill(4)), "compare")
-    shell, menu = window.shell, window.shell.actions.menu("Tune/Presets")
+    shell, menu = window.shell, window.shell.actions.menu("Tune/Variants")
     shell.actions.trigger("lab.against")
     answer(window, QFileDialog, tmp_path / "other.match.json")
     assert panel.caption == "1 difference · against Other"
-    shell.actions.trigger("lab.preset")
+    shell.actions.trigger("lab.variant")
     answer(window, Prompt, "a&b")
     shell.tuning.tune({"ChainTimeLimit": 2})
     menu.aboutToShow.emit()
