@@ -78,7 +78,7 @@ def _changes(old: Match, new: Match, here: RuleChange) -> Iterator[RuleChange]:
 
 
 def _paired(before: Any, after: Any) -> Iterable[tuple[Step | None, Step | None]] | None:
-    """The step to each part of one value, with the step to its like in the other. None compares them whole."""
+    """The step to each part of one value, and to its like in the other. None compares them whole."""
     if type(before) is not type(after) or isinstance(after, Input | StateCondition):
         return None
     if isinstance(after, Struct):

@@ -2,11 +2,12 @@
 
 from typing import NamedTuple
 
-from debugger.analysis.timeline.phase_history import PhaseHistory, TagNode
+from debugger.analysis.timeline.phase_history import PhaseHistory, TagNode, ticks_left
 from debugger.model.basics.tags import TagPath, matches, tag_path
 from debugger.model.basics.wording import short_clock
 from debugger.model.engine.flow.cancellation import conflict
 from debugger.model.engine.flow.events import StartRequested
+from debugger.model.engine.flow.state import ActivePhase
 from debugger.model.recording.recording import Cursor, Moment, Recording
 
 # A change stays lit for this long in match time, then fades over as long again.
@@ -32,6 +33,8 @@ class PhaseLook(NamedTuple):
     glyph: str
     status: str
     is_warning: bool = False
+    # How much of its own timer is left, from 1 down to 0.
+    left: float | None = None
 
 
 class Looks:
@@ -40,9 +43,9 @@ class Looks:
         self._rate = recording.match.tick_rate
         self._history = history = recording.derived(PhaseHistory)
         self._active = active = list(moment.flow.active.values())
-        self._runs: dict[TagPath, list[int]] = {}
+        self._runs: dict[TagPath, list[ActivePhase]] = {}
         for phase in active:
-            self._runs.setdefault(tag_path(phase.tag), []).append(phase.since)
+            self._runs.setdefault(tag_path(phase.tag), []).append(phase)
         starts = history.latest_starts(moment)
         recent = [start for start in starts if self._glow(start.tick)]
         self._kept = {
@@ -85,9 +88,16 @@ class Looks:
             return PhaseLook(blend, "warning", f"ended twice {when}", is_warning=True)
         return PhaseLook(blend, "cross" if cancelled else "check", f"{ended.reason} {when}")
 
-    def _running(self, tag: str, runs: list[int]) -> PhaseLook:
-        age, glow = (self._moment.flow.tick - runs[-1]) / self._rate, self._glow(runs[-1])
-        status = f"started · {age:.1f} s" if glow else short_clock(age)
+    def _running(self, tag: str, runs: list[ActivePhase]) -> PhaseLook:
+        newest = runs[-1]
+        elapsed = self._moment.flow.tick - newest.since
+        age = elapsed / self._rate
+        glow = self._glow(newest.since)
+        left = ticks_left(newest, self._moment)
+        parts = self._history.progress(newest, self._moment)
+        if left is None:
+            parts.append(f"{age:.1f} s" if glow else short_clock(age))
+        status = " · ".join(["started"] * bool(glow) + parts)
         if tag_path(tag) in self._kept and not glow:
             status = f"kept · {status}"
         if len(runs) > 1:
@@ -95,9 +105,10 @@ class Looks:
         if tag_path(tag) in self._waiting:
             status = f"restart waiting · {status}"
         clashes = any(conflict(tag, other.tag) for other in self._active[:_MOST_RUNS_COMPARED])
-        return PhaseLook(
-            Blend(1, 1, glow, 0), "dot", f"conflict · {short_clock(age)}" if clashes else status, clashes
-        )
+        if clashes:
+            status = f"conflict · {short_clock(age)}"
+        share = None if left is None else left / (left + elapsed)
+        return PhaseLook(Blend(1, 1, glow, 0), "dot", status, clashes, share)
 
     def _has_ended(self, start: StartRequested) -> bool:
         ended = self._history.last_end(start.tag, self._moment)

@@ -19,7 +19,7 @@ from debugger.analysis.timeline.phase_history import TagNode, preview_start, tag
 from debugger.analysis.timeline.subjects import PhaseSubject
 from debugger.model.basics.tags import TagPath, same_tag, tag_path
 from debugger.views.kit.glyphs import draw_glyph
-from debugger.views.kit.painting import NO_PEN, draw_box, draw_hint, draw_text, smooth
+from debugger.views.kit.painting import NO_PEN, draw_box, draw_hint, draw_text, smooth, text_width
 from debugger.views.kit.theme import Theme, current_theme, faded, mix
 from debugger.views.phases.looks import Blend, Looks, PhaseLook
 from debugger.views.shell import Shell
@@ -169,11 +169,18 @@ class PhaseTree(QAbstractScrollArea):
         status = look.status if doomed is None else "would be cancelled" if doomed else "would stay"
         y, left = box.center().y(), box.left() + 26
         draw_glyph(painter, look.glyph, box.left() + 13, y, tone, 11)
+        if look.left is not None:
+            painter.fillRect(
+                QRectF(box.left() + 5, box.bottom() - 3, (box.width() - 10) * look.left, 2), accent
+            )
         ink = mix(theme.text, theme.muted, max(active, glow, 0.5 * lit))
         width = draw_text(
             painter, left, y, node.label, ink, "bold" if active > 0.5 else "normal", room=box.width() - 34
         )
         room = box.right() - 16 - left - width
+        # Short of room, the countdown at its end matters more than the words before it.
+        while text_width(status, "small") > room and status.startswith(("started · ", "kept · ")):
+            status = status.partition(" · ")[2]
         draw_text(painter, box.right() - 8, y, status, theme.red if doomed else tone, "small", "right", room)
         if struck:
             painter.fillRect(QRectF(left - 1, round(y), (width + 2) * struck, 1), ink)

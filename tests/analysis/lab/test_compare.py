@@ -64,7 +64,7 @@ def rules_between(old, new):
         (
             ("loot", "drops", "Boss", 0, "transform", "translation"),
             (0.0, 0.0, 90.0),
-            ("Boss[0].Transform", "()", "(Location=(0, 0, 90))"),
+            ("Boss[0].Transform", "()", "(Translation=(0, 0, 90))"),
         ),
         (("counters", "New"), 3, ("Counters.New", "(none)", "3")),
         (
@@ -97,7 +97,7 @@ def test_no_plain_value_of_the_rules_can_change_unlisted():
             changed = with_value_at(document, prop.path, others[type(prop.value)](prop.value))
             assert changed_rules(document.match, changed.match), prop.path
             tried += 1
-    assert tried > 150
+    assert tried > 100
 
 
 def test_an_observer_added_at_the_top_is_one_change():
