@@ -68,11 +68,11 @@ def test_too_much_is_refused_before_any_run(matchscope, file_of, fields, words):
     [
         ("engine.flow.context.MAX_FLOW_EVENTS", starting("A"), "500 phase and chain events"),
         ("engine.flow.context.MAX_FLOW_EVENTS", kill(None), "500 phase and chain events"),
-        ("engine.loot.agents.MAX_DROPS", {"type": "agent", "agent": 1, "kind": "Grunt"}, "500 drops"),
+        ("engine.loot.requests.MAX_DROPS", {"type": "agent", "agent": 1, "kind": "Grunt"}, "500 drops"),
         (
-            "engine.loot.context.MAX_LOOT_EVENTS",
+            "engine.flow.stage.MAX_LOOT_ACTIONS",
             {"type": "agent", "agent": 1, "kind": "Grunt"},
-            "500 agent and",
+            "500 loot actions",
         ),
         ("document.tunables.MAX_TUNING_CHANGES", set_value(None, "PoolMinimum", 1), "500 times"),
     ],

@@ -13,8 +13,8 @@ from debugger.model.document.match import Match
 from debugger.model.document.traffic import agent_count
 from debugger.model.engine.baking import as_played
 from debugger.model.engine.engine import schedule_of
-from debugger.model.engine.generator import generate_agents
 from debugger.model.engine.schedule import Schedule, baked
+from debugger.model.engine.waves import FIRST_GENERATED_UID, GeneratedAgents
 
 MAX_WAVE = 10_000
 Ids = Collection[int]
@@ -87,10 +87,7 @@ def free_uids(match: Match) -> Iterator[int]:
 
 
 def _generated_uids(match: Match) -> range:
-    life = next(generate_agents(match.traffic.waves, match.seed, match.tick_rate), None)
-    if life is None or not isinstance(first := life[0].action, AgentChange):
-        return range(0)
-    return range(first.agent, first.agent + sum(map(agent_count, match.traffic.waves)))
+    return range(FIRST_GENERATED_UID, FIRST_GENERATED_UID + sum(map(agent_count, match.traffic.waves)))
 
 
 def dying_wave(match: Match, kind: str, size: int) -> list[Input]:
@@ -104,7 +101,9 @@ def with_traffic_written(match: Match, previous: Schedule | None = None, agents:
     schedule = as_played(schedule_of(match, previous))
     if agents:
         return baked(schedule)
-    return replace(baked(replace(schedule, agents=[])), traffic=replace(match.traffic, fights=None))
+    return replace(
+        baked(replace(schedule, agents=GeneratedAgents())), traffic=replace(match.traffic, fights=None)
+    )
 
 
 def _shifted(match: Match, inputs: Sequence[Input], ticks: int) -> list[Input]:

@@ -16,6 +16,7 @@ from debugger.model.document.inputs import (
     SetValue,
     with_nested,
 )
+from debugger.model.document.loot_rules import spelling_among
 from debugger.model.document.match import Match
 from debugger.model.document.tunables import tunables
 from debugger.model.document.walk import FieldPath, collected, rewritten
@@ -78,15 +79,20 @@ def _with_moved_owner(drop: DropRef, moves: Moves) -> DropRef:
 
 
 def _following_entries(old: Match, after: Document, kind: str, moves: Moves) -> Document:
+    def is_kind(name: str) -> bool:
+        return spelling_among(old.loot.drops, name) == kind
+
     @cache
     def owners() -> set[int]:
         roots = (*old.inputs, *old.observer_actions)
         actions = [action for root in roots for action in with_nested(root)]
         actions += [command.action for command in schedule_of(old).agents]
-        return {action.agent for action in actions if isinstance(action, AgentChange) and action.kind == kind}
+        return {
+            action.agent for action in actions if isinstance(action, AgentChange) and is_kind(action.kind)
+        }
 
     def follow(drop: DropRef) -> DropRef:
-        is_of_kind = kind == PLAYER_KIND if drop.owner >= FIRST_PLAYER_UID else drop.owner in owners()
+        is_of_kind = is_kind(PLAYER_KIND) if drop.owner >= FIRST_PLAYER_UID else drop.owner in owners()
         return replace(drop, entry=_kept(drop, moves(drop.entry))) if is_of_kind else drop
 
     return rewritten(after, DropRef, follow)

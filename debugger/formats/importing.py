@@ -11,6 +11,7 @@ from debugger.model.basics.tags import tag_path
 from debugger.model.document.document import Document
 from debugger.model.document.flow_rules import Observer, Phase, PhaseRules
 from debugger.model.document.inputs import AgentChange, EndPhase, Input, StartPhase
+from debugger.model.document.loot_rules import spelling_among
 from debugger.model.document.match import Match, normalised
 from debugger.model.document.notes import Notes
 from debugger.model.document.validation import check_match
@@ -121,7 +122,7 @@ def _untimed(rules: PhaseRules, played: PhaseRules) -> PhaseRules:
 
 def _unmatched_kinds(played: Match, rules: Match) -> tuple[str, ...]:
     kinds = {written.kind for written in played.inputs if isinstance(written, AgentChange)}
-    missing = sorted(kinds - set(rules.loot.drops))
+    missing = sorted(kind for kind in kinds if spelling_among(rules.loot.drops, kind) not in rules.loot.drops)
     return (f"The rules have no loot entries for {listed(missing)}, so those drop nothing.",) * bool(missing)
 
 

@@ -10,16 +10,15 @@ from debugger.model.basics.errors import InputError
 from debugger.model.document.document import Document
 from debugger.model.document.match import Match
 from debugger.model.document.observed import Observed
-from debugger.model.engine.planner import edit_rerun
+from debugger.model.engine.planner import flow_reads
 from debugger.model.recording.recording import Recording
-from debugger.model.recording.retuning.pool import is_within_limits
 from debugger.workspace.jobs import Jobs
 
 RUN_JOB = "run"
 # An edit waits this long for the flow stage, or a steady drag would restart it for ever and show nothing.
 _FLOW_WAIT_SECONDS = 0.08
 _LOOT_WAIT_SECONDS = 0.016
-_SHORT_RUN_EVENTS = 60_000
+_SHORT_RUN_EVENTS = 2_000_000
 
 
 class Runner(QObject):
@@ -123,9 +122,5 @@ class Runner(QObject):
 
 
 def _can_wait_its_turn(match: Match, running: Match, shown: Recording) -> bool:
-    """A short loot run is left to finish, so that dragging a pool slider shows result after result."""
-    rerun = edit_rerun(running, match)
-    if rerun == "flow":
-        return False
-    track = shown.loot
-    return len(track) < _SHORT_RUN_EVENTS or (rerun != "loot" and is_within_limits(track, track.given))
+    """A short loot run is left to finish, so that dragging a loot slider shows result after result."""
+    return flow_reads(running) == flow_reads(match) and len(shown.loot) < _SHORT_RUN_EVENTS

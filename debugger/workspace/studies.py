@@ -9,13 +9,14 @@ from PySide6.QtCore import QObject, Signal
 from debugger.analysis.lab.advice import Alternative, mapping_alternatives
 from debugger.analysis.lab.chain_curve import ChainCurve, charting, charting_recording
 from debugger.analysis.lab.frontier import Grid, mapping_pool, measuring_demands
-from debugger.analysis.lab.pool_replay import Demand, demand_of_recording
+from debugger.analysis.lab.pool_replay import demand_of_recording
 from debugger.analysis.lab.population import Member
 from debugger.analysis.lab.sweep import Sweep, Vary, sweeping
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.work import Work, scaled
 from debugger.model.document.match import Match
 from debugger.model.document.tunables import tunables, with_values
+from debugger.model.engine.loot.pool import Demand
 from debugger.model.engine.planner import chain_curve_reads, drop_reads
 from debugger.model.recording.recording import Recording
 from debugger.workspace.jobs import Jobs

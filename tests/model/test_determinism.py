@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import msgspec
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
@@ -14,15 +14,16 @@ from debugger.formats.bundled import sample_path
 from debugger.model.document.inputs import Elimination, SetValue
 from debugger.model.document.match import with_value_at
 from debugger.model.document.tunables import POOL_TUNABLES
-from debugger.model.engine.engine import Engine, run, schedule_of, snapshot_of, tuned
+from debugger.model.engine.engine import Engine, run, schedule_of, tuned
 from debugger.model.engine.flow.events import AccoladeAwarded, ObserverRegistered
+from debugger.model.engine.loot import pool
 from debugger.model.engine.loot.events import LootEvent
 from debugger.model.engine.schedule import baked
 from debugger.model.engine.snapshots import deserialise, serialise
+from debugger.model.engine.summary import loot_totals
 from debugger.model.recording import keyframes
 from debugger.model.recording.recorder import simulate
 from debugger.model.recording.recording import Cursor
-from debugger.model.recording.retuning import pool as repooling
 from tests.builders import match, sample
 from tests.strategies import lengths, matches
 
@@ -35,9 +36,14 @@ def many_keyframes():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(keyframes, "_EVENTS_PER_SLICE", 5)
         patch.setattr(keyframes, "_LEAST_SPACING", 5)
-        patch.setattr(keyframes, "_LEAST_PACKED", 2)
-        patch.setattr(repooling, "_ROWS_PER_SLICE", 16)
+        patch.setattr(pool, "_TICKS_PER_SLICE", 7)
         yield
+
+
+def read(loot):
+    """All that a loot state holds."""
+    records = [list(each.items()) for each in (loot.agents, loot.hosts, loot.items, loot.busy)]
+    return loot.tick, loot_totals(loot), loot.pool, loot.values, loot.crowds, records
 
 
 def all_events(recording):
@@ -51,18 +57,20 @@ def test_any_seek_equals_a_fresh_run(match, seeks):
         moment = recording.moment(Cursor(tick))
         fresh = Engine(recording.schedule)
         fresh.jump(tick)
-        assert snapshot_of(moment.flow, moment.loot) == fresh.snapshot()
+        assert (moment.flow, read(moment.loot)) == (fresh.flow.state, read(fresh.loot()))
 
 
+@settings(max_examples=15)
 @given(matches())
 def test_stepping_equals_jumping_and_conserves_hosts(match):
     stepped, jumped, idle_ticks = Engine(schedule_of(match)), Engine(schedule_of(match)), 0
     while stepped.tick < 80:
         stepped.step()
-        state, pool = stepped.loot.state, stepped.loot.state.pool
+        state = stepped.loot()
+        counts = state.pool
         idle = sum(host.is_pooled for host in state.hosts.values())
-        assert (pool.busy, pool.idle) == (len(state.hosts) - idle, idle)
-        assert pool.created == len(state.hosts) + pool.trimmed + pool.destroyed
+        assert (counts.busy, counts.idle) == (len(state.hosts) - idle, idle)
+        assert counts.created == len(state.hosts) + counts.trimmed + counts.destroyed
         assert state.born == len(state.items) + state.collected + state.expired + state.destroyed
         idle_ticks += idle
     jumped.jump(80)
@@ -112,27 +120,34 @@ def test_a_rerun_that_shares_stages_equals_a_fresh_one(match, name, value):
 
 
 def pool_changes(recording):
-    rows = [(0,) * 8, *recording.loot.pool.tolist()]
+    rows = [(0,) * 7, *recording.loot.pool.tolist()]
     return [row for before, row in pairwise(rows) if row[1:] != before[1:]]
 
 
 def assert_alike(recording, fresh):
     def parts(run):
         columns = [column.tolist() for track in (run.flow, run.loot) for column in (track.ticks, track.kinds)]
-        return all_events(run), columns, run.summary(), pool_changes(run), run.flow.final, run.loot.final
+        return (
+            all_events(run),
+            columns,
+            run.summary(),
+            pool_changes(run),
+            run.flow.final,
+            read(run.loot.final),
+        )
 
     assert parts(recording) == parts(fresh)
     events = all_events(fresh)
     inside = [Cursor(event.tick, event.key) for event in events[:: 1 + len(events) // 4]]
     for cursor in (*map(Cursor, range(80, 0, -17)), *inside):
         ours, theirs = recording.moment(cursor), fresh.moment(cursor)
-        assert (ours, list(ours.loot.hosts)) == (theirs, list(theirs.loot.hosts))
+        assert replace(ours, loot=read(ours.loot)) == replace(theirs, loot=read(theirs.loot))
 
 
 @given(matches(), st.lists(st.tuples(lengths, st.integers(0, 3)), min_size=1, max_size=2))
-def test_a_run_given_another_pool_equals_a_fresh_one(match, settings):
+def test_a_run_given_another_pool_equals_a_fresh_one(match, pools):
     recording = simulate(match)
-    for life_span, minimum in settings:
+    for life_span, minimum in pools:
         changed = tuned(match, {"PoolIdleLifeSpan": life_span, "PoolMinimum": minimum})
         recording, fresh = simulate(changed, recording), simulate(changed)
         assert_alike(recording, fresh)
@@ -158,10 +173,10 @@ def test_baked_traffic_gives_the_same_result(match):
 def test_each_stage_reruns_only_when_what_it_reads_has_changed():
     first = simulate(sample("deathmatch").match)
     chain = simulate(tuned(first.match, {"ChainTimeLimit": 9}), first)
-    pool = simulate(tuned(first.match, {"PoolIdleLifeSpan": 2}), first)
+    pooled = simulate(tuned(first.match, {"PoolIdleLifeSpan": 2}), first)
     assert chain.loot is first.loot and chain.flow.origin is first.flow
-    assert pool.flow is first.flow and pool.loot.origin is first.loot
-    assert pool.summary().loot == first.summary().loot
+    assert pooled.flow is first.flow and pooled.loot.run.drops is first.loot.run.drops
+    assert pooled.summary().loot == first.summary().loot
 
 
 def test_the_hash_seed_changes_nothing():

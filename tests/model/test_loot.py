@@ -9,7 +9,6 @@ from debugger.model.document.geometry import IDENTITY, Transform
 from debugger.model.document.loot_rules import LootEntry
 from debugger.model.engine.engine import Engine, schedule_of, tuned
 from debugger.model.engine.events import Kind
-from debugger.model.engine.loot import step
 from debugger.model.engine.loot.records import FlowField, Host
 from debugger.model.engine.loot.templates import spawn_chance
 from debugger.model.engine.snapshots import deserialise, serialise
@@ -285,12 +284,47 @@ def test_a_restore_resolves_handles_by_uid_and_the_flow_field_by_its_soft_refere
     assert (
         b'"attach_to":{"uid":7,"serial":0}' in data and b'"flow_field":null,"flow_field_soft":"Arena"' in data
     )
-    restored = deserialise(data).loot
-    assert restored.agent(restored.hosts[1].attach_to).uid == 7
+    restored = deserialise(data)
+    assert restored.hosts[1].attach_to == restored.agents[7].handle
     assert restored.hosts[1].flow_field == FlowField("Arena")
 
 
-def test_endless_claims_over_many_items_are_refused(monkeypatch):
-    monkeypatch.setattr(step, "MAX_DROPS_SEARCHED", 100)
-    with pytest.raises(InputError, match="claims and flags"):
-        record(*(agent(0, uid) for uid in range(20)), *[order(1, "claim_loot")] * 3, loot=loot())
+def test_a_multiplier_may_end_in_mult():
+    item = state(record(agent(0), loot=loot(multipliers={"ScaleMult": 3, "LifeSpanMult": 0.5})), 0).items[1]
+    assert (item.transform.scale, item.expires_at) == ((3, 3, 3), 150)
+
+
+def test_names_match_without_case_unless_one_matches_exactly():
+    rules = {
+        "assets": {"Coin": {"value": 1}, "COIN": {"value": 2}},
+        "drops": {"grunt": [{"asset": "coin"}], "GRUNT": [{"asset": "COIN"}]},
+    }
+    recording = record(agent(0, 1, kind="Grunt"), agent(0, 2, kind="GRUNT"), loot=rules)
+    assert [item.template.value for item in state(recording, 0).items.values()] == [1, 2]
+
+
+def test_prewarmed_hosts_count_as_created_and_keep_the_starting_life_span():
+    inputs = set_value(0, "PoolIdleLifeSpan", 1), set_value(0, "PoolPrewarm", 9), agent(1)
+    recording = record(*inputs, loot=loot(pool={"prewarm": 3}), duration=60)
+    assert [event.host for event in recording.events_at(0) if event.kind == Kind.HOST_PREWARMED] == [1, 2, 3]
+    trims = recording.loot_events([Kind.HOST_TRIMMED])
+    assert [(event.tick, event.host) for event in trims] == [(360, 3), (450, 1), (450, 2)]
+    pool = recording.loot.run.pool
+    assert (pool.totals().created, pool.totals().reused, pool.worst_tick()) == (3, 1, 0)
+    with pytest.raises(InputError, match="PoolPrewarm must be from 0 to 100,000"):
+        tuned(recording.match, {"PoolPrewarm": 100_001})
+
+
+def test_lengths_past_any_match_never_end():
+    rules = loot({"life_span": 604_800}, multipliers={"LifeSpan": 1e9}, delay=0.001)
+    final = record(agent(0), loot=rules, tick_rate=1000).loot.final
+    assert (final.expired, final.items[1].expires_at) == (0, 1 + 604_800 * 10**12)
+
+
+def test_an_agent_with_very_many_inputs_keeps_its_exact_position():
+    inputs = [agent(step, state="Hit", velocity=[0.1, 0, 0]) for step in range(3000)]
+    recording = record(*inputs, tick_rate=1)
+    x = 0.0
+    for _ in range(2999):
+        x += 0.1
+    assert recording.loot.final.agents[1].position == (x, 0, 0)

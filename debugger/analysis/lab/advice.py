@@ -11,13 +11,13 @@ from msgspec.structs import replace
 
 from debugger.analysis.lab.frontier import CREATED, MEAN_IDLE, WORST_TICK, Grid, mapping_pool
 from debugger.analysis.lab.measures import byte_size, with_interval
-from debugger.analysis.lab.pool_replay import Demand
 from debugger.analysis.lab.population import Member
 from debugger.analysis.lab.statistics import Estimate, estimate
 from debugger.model.basics.wording import number
 from debugger.model.basics.work import Work, scaled
 from debugger.model.document.loot_rules import PoolRules
 from debugger.model.document.match import with_value_at
+from debugger.model.engine.loot.pool import Demand
 
 ASSUMPTIONS = ("reuse", "release", "roll")
 # A setting whose cost moves by less than this share under another assumption is as good as unchanged.

@@ -10,13 +10,16 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from debugger.analysis.lab.batch import running, shares
-from debugger.analysis.lab.pool_replay import Demand, Replayer, demand_of_stage
+from debugger.analysis.lab.pool_replay import replaying
 from debugger.analysis.lab.population import Member, naming
-from debugger.analysis.lab.stages import holding_length, running_flow, running_loot
+from debugger.analysis.lab.stages import holding_length, running_flow
 from debugger.model.basics.work import Work, scaled
 from debugger.model.document.loot_rules import PoolRules
 from debugger.model.document.tunables import POOL_IDLE_LIFE_SPAN, POOL_MINIMUM
 from debugger.model.engine.engine import last_tick_of
+from debugger.model.engine.loot.pool import Demand
+from debugger.model.engine.loot.stage import dropping
+from debugger.model.engine.planner import LootSources
 from debugger.model.recording.tracks import Array
 
 LIFE_SPANS = (0, 1, 2, 3, 5, 7.5, 10, 12.5, 15, 20, 25, 30, 35, 40, 50, 60, 90, 120, 180, 300)
@@ -96,17 +99,16 @@ def _measuring_demand(member: Member) -> Work[Demand]:
     def measuring() -> Work[Demand]:
         schedule = yield from holding_length(member.match)
         flow = yield from running_flow(schedule)
-        given = schedule.loot_with(flow.passed_on)
-        last_tick = last_tick_of(schedule, flow.state)
-        return demand_of_stage((yield from running_loot(schedule, given, last_tick)), given)
+        sources = LootSources.of(schedule, flow.passed_on, last_tick_of(schedule, flow.state))
+        return (yield from dropping(sources)).demand
 
     return naming(member.label, measuring())
 
 
 def _replaying(demand: Demand, rules: PoolRules, settings: Sequence[Setting]) -> Work[Array]:
-    replayer, figures = Replayer(demand), []
+    figures = []
     for life_span, minimum in settings:
-        result = yield from replayer.replaying(replace(rules, idle_life_span=life_span, minimum=minimum))
+        result = yield from replaying(demand, replace(rules, idle_life_span=life_span, minimum=minimum))
         figures.append((result.totals.created, result.mean_idle, result.worst_tick))
         yield len(figures) / len(settings)
     return np.array(figures, float)

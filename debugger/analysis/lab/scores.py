@@ -9,14 +9,8 @@ import numpy as np
 from msgspec import Struct
 
 from debugger.analysis.lab.medals import top_fifth
-from debugger.analysis.lab.pool_replay import (
-    PoolResult,
-    Replayer,
-    demand_of_stage,
-    result_of_recording,
-    result_of_stage,
-)
-from debugger.analysis.lab.stages import holding_length, running_flow, running_loot
+from debugger.analysis.lab.pool_replay import PoolResult, replaying, result_of, result_of_recording
+from debugger.analysis.lab.stages import holding_length, running_flow
 from debugger.analysis.systems.registry import figures_of
 from debugger.analysis.systems.system import FlowRun, flow_run_of
 from debugger.model.basics.work import Work, scaled
@@ -27,6 +21,8 @@ from debugger.model.engine.commands import Command
 from debugger.model.engine.engine import last_tick_of
 from debugger.model.engine.flow.chains import ChainAwarded, ChainStepped
 from debugger.model.engine.flow.stage import FlowStage
+from debugger.model.engine.loot.stage import LootRun, running_loot
+from debugger.model.engine.loot.state import LootState
 from debugger.model.engine.planner import LootSources, flow_rerun, loot_rerun
 from debugger.model.engine.schedule import Schedule
 from debugger.model.engine.scheduling import scheduling
@@ -89,8 +85,7 @@ class _Scorer:
         self._flow: _FlowScore = 0, {}, 0, {}
         self._last_tick = 0
         self._given: list[Command] = []
-        self._loot_of: LootSources | None = None
-        self._loot: tuple[LootTotals, Replayer] | None = None
+        self._loot: LootRun | None = None
         self._pools: dict[PoolRules, PoolResult] = {}
 
     def scoring(self, values: Values) -> Work[Score]:
@@ -104,14 +99,14 @@ class _Scorer:
             self._flow = _flow_score(_run_of_stage(schedule, flow))
         loot_of = LootSources(match, self._given, schedule.agents, self._last_tick)
         rules = match.loot.pool
-        if self._loot is None or self._loot_of is None or loot_rerun(self._loot_of, loot_of) == "everything":
-            stage = yield from running_loot(schedule, self._given, self._last_tick)
-            totals = loot_totals(stage.state)
-            self._loot_of, self._loot = loot_of, (totals, Replayer(demand_of_stage(stage, self._given)))
-            self._pools = {rules: result_of_stage(stage)}
+        if self._loot is None or loot_rerun(self._loot.sources, loot_of) == "everything":
+            self._loot = yield from running_loot(loot_of)
+            self._pools = {rules: result_of(self._loot.pool)}
         if rules not in self._pools:
-            self._pools[rules] = yield from self._loot[1].replaying(rules)
-        return Score(*self._flow, self._loot[0], self._pools[rules], rules.prewarm)
+            self._pools[rules] = yield from replaying(self._loot.drops.demand, rules)
+        return Score(
+            *self._flow, loot_totals(LootState.at_end(self._loot)), self._pools[rules], rules.prewarm
+        )
 
 
 def _run_of_stage(schedule: Schedule, stage: FlowStage) -> FlowRun:

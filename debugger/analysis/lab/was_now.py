@@ -36,7 +36,7 @@ def _pool_figures(recording: Recording) -> list[tuple[str, float, int]]:
     final = recording.loot.final
     return [
         ("Hosts created", final.pool.created, 0),
-        ("Mean idle", final.pool.idle_host_ticks(final.tick) / max(1, final.tick + 1), 1),
+        ("Mean idle", final.pool.idle_host_ticks / max(1, final.tick + 1), 1),
         ("Reuse %", 100 * (reuse_rate(final.pool) or 0), 0),
     ]
 

@@ -27,6 +27,7 @@ from debugger.model.engine.baking import fights_played
 from debugger.model.engine.commands import GENERATED_AGENT_SLOT, NEVER
 from debugger.model.engine.engine import with_length
 from debugger.model.engine.schedule import baked, reaches_flow
+from debugger.model.engine.waves import GeneratedAgents
 from debugger.model.recording.recording import Recording
 
 T = TypeVar("T")
@@ -64,7 +65,7 @@ def flattening(recording: Recording, with_loot: bool, until: int = NEVER) -> Wor
         for commands in (kills, schedule.agents if with_loot else noticed)
         for command in commands[: bisect_right(commands, until, key=attrgetter("tick"))]
     ]
-    bare = replace(schedule, match=Match(tick_rate=match.tick_rate), agents=[])
+    bare = replace(schedule, match=Match(tick_rate=match.tick_rate), agents=GeneratedAgents())
     for start in range(0, len(generated), _BAKED_PER_SLICE):
         inputs += baked(replace(bare, kills=generated[start : start + _BAKED_PER_SLICE])).inputs
         yield None

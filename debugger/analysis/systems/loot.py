@@ -27,7 +27,6 @@ _DROP_LINES = {
     Kind.EXPIRED: "{asset} expired",
     Kind.LOOT_DESTROYED: "{asset} destroyed with its host",
     Kind.HOST_POOLED: "Host #{host} pooled",
-    Kind.HOST_TRIMMED: "Host #{host} trimmed",
     Kind.HOST_DESTROYED: "Host #{host} destroyed",
 }
 _LOOKS = {
@@ -48,6 +47,7 @@ _LOOKS = {
     Kind.EXPIRED: Look("clock"),
     Kind.LOOT_DESTROYED: Look("cross"),
     Kind.CONTENT: Look(),
+    Kind.HOST_PREWARMED: Look("up"),
     Kind.HOST_POOLED: Look("ring"),
     Kind.HOST_TRIMMED: Look("down", "pink"),
     Kind.HOST_DESTROYED: Look("cross", "red"),
@@ -65,6 +65,10 @@ class Loot(System[AnyLootEvent, HostBreak | PoolBreak]):
         match event:
             case loot.DropEvent():
                 return _DROP_LINES[event.kind].format(host=event.host, asset=asset_name(event.drop))
+            case loot.HostPrewarmed():
+                return f"Host #{event.host} prewarmed"
+            case loot.HostTrimmed():
+                return f"Host #{event.host} trimmed"
             case loot.AgentChanged(agent=agent):
                 return f"{agent_name(recording, agent)} is {agent.state}"
             case loot.AgentRemoved(agent=agent):
@@ -104,7 +108,7 @@ class Loot(System[AnyLootEvent, HostBreak | PoolBreak]):
         track = recording.loot
         if isinstance(point, HostBreak):
             places = np.flatnonzero(track.kinds == _HOST_KINDS[point.when])
-            return Stops(track.ticks[places], track.rows["key"][places])
+            return Stops(track.ticks[places], track.keys[places])
         above = np.append(False, track.pool[point.figure] > point.above)
         ticks = track.pool["tick"][above[1:] & ~above[:-1]]
         return Stops(ticks, np.full(len(ticks), TICK_END))
@@ -113,7 +117,7 @@ class Loot(System[AnyLootEvent, HostBreak | PoolBreak]):
 def drop_of(event: Event) -> Drop | None:
     if isinstance(event, loot.ContentSpawned):
         return event.content.drop
-    return event.drop if isinstance(event, loot.DropEvent) else None
+    return event.drop if isinstance(event, loot.DropEvent | loot.HostTrimmed) else None
 
 
 def request_of(event: Event) -> Request | None:

@@ -13,6 +13,8 @@ from debugger.model.recording.recording import Moment, Recording
 
 AnyLootEvent = (
     loot.DropEvent
+    | loot.HostPrewarmed
+    | loot.HostTrimmed
     | loot.AgentChanged
     | loot.AgentRemoved
     | loot.LootRequested
@@ -35,6 +37,12 @@ def explain_loot_event(recording: Recording, event: AnyLootEvent) -> list[str]:
     match event:
         case loot.DropEvent():
             return [_PLAIN[event.kind]] if event.kind in _PLAIN else _drop_event(recording, event)
+        case loot.HostPrewarmed():
+            return ["PoolPrewarm put it in the pool before anything else happened. That needs game code."]
+        case loot.HostTrimmed():
+            pooled = recording.cause_of(event)
+            waited = _since(recording, event, pooled.tick if pooled else event.tick)
+            return [f"It was idle for {waited}. Its countdown was at zero with the pool above its minimum."]
         case loot.AgentChanged():
             return _agent(recording, event)
         case loot.AgentRemoved(agent=agent):
@@ -111,11 +119,9 @@ def _drop_event(recording: Recording, event: loot.DropEvent) -> list[str]:
             return [f"It arrived after flying for {waited}."]
         case loot.LootExpired():
             return [f"No one claimed it within its life span of {waited}."]
-        case loot.HostPooled():
-            when = "it has spawned" if isinstance(cause, loot.LootBorn) else "its loot is gone"
-            why = "Its drop was skipped." if drop.skipped else f"Assumed: a host returns once {when}."
-            return [why, "Reset clears its flags and handles, and starts PoolCountdown."]
-    return [f"It was idle for {waited}. Its countdown was at zero with the pool above its minimum."]
+    when = "it has spawned" if isinstance(cause, loot.LootBorn) else "its loot is gone"
+    why = "Its drop was skipped." if drop.skipped else f"Assumed: a host returns once {when}."
+    return [why, "Reset clears its flags and handles, and starts PoolCountdown."]
 
 
 def explain_host(

@@ -1,29 +1,47 @@
 """Hosts as the inspector shows them, under the engine's names."""
 
-from typing import Literal
+from typing import Literal, get_args
+
+import numpy as np
 
 from debugger.analysis.describe import agent_name, asset_name
+from debugger.model.basics.columns import Array
 from debugger.model.basics.wording import number, seconds
 from debugger.model.document.fields import Vector
 from debugger.model.document.geometry import IDENTITY, NO_ROTATION, UNIT_SCALE, Transform
+from debugger.model.engine.loot.hosts import NO_DROP
 from debugger.model.engine.loot.records import Handle, Host, Item
 from debugger.model.engine.loot.state import LootState
 from debugger.model.engine.loot.templates import Template
 from debugger.model.recording.recording import Recording
 
 Status = Literal["Waiting", "Live", "Flying", "Pooled", "Flagged"]
+STATUSES: tuple[Status, ...] = get_args(Status)
 Field = tuple[str, str]
 
 
+def statuses(state: LootState, rows: Array) -> Array:
+    """As places in STATUSES, the status of the hosts that last took the drops of these rows."""
+    lives = state.run.drops.lives
+    found = np.full(len(rows), STATUSES.index("Pooled"))
+    served = rows[rows != NO_DROP]
+    tests: dict[Status, Array] = {
+        "Pooled": lives.pooled[served] <= state.now,
+        "Flagged": lives.flagged[served] <= state.now,
+        "Waiting": lives.born[served] > state.now,
+        "Flying": (lives.claimed[served] <= state.now) & (lives.gone(served) > state.now),
+    }
+    found[rows != NO_DROP] = np.select(
+        [*tests.values()], [*map(STATUSES.index, tests)], STATUSES.index("Live")
+    )
+    return found
+
+
 def status_of(host: Host, state: LootState) -> Status:
-    if host.is_pooled:
-        return "Pooled"
-    if host.should_destroy:
-        return "Flagged"
-    if host.spawned_loot is None:
-        return "Waiting"
-    item = state.items.get(host.spawned_loot)
-    return "Live" if item is None or item.arrives_at is None else "Flying"
+    """What a host of this state is doing."""
+    row = NO_DROP if host.drop is None else host.drop.serial - 1
+    status: Status = STATUSES[statuses(state, np.array([row]))[0]]
+    return status
 
 
 def item_of(host: Host, state: LootState) -> Item | None:

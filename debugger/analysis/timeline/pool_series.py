@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from debugger.model.recording.tracks import Array, LootTrack
+from debugger.model.recording.loot_track import LootTrack
+from debugger.model.recording.tracks import Array
 
 
 class PoolBins(NamedTuple):

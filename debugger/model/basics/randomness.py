@@ -1,24 +1,49 @@
 """Unreal's FRandomStream, and the hash that seeds one stream for each purpose."""
 
+from typing import Any, overload
+
+import numpy as np
+
+from debugger.model.basics.columns import Array, Ints
+
 FRACTION_STEPS = 1 << 23
+_MASK_32 = (1 << 32) - 1
 _MASK_64 = (1 << 64) - 1
+_FACTOR = 196314165
+_INCREMENT = 907633515
 
 
-def next_state(state: int) -> int:
-    return (state * 196314165 + 907633515) & 0xFFFFFFFF
+def next_state(state: Ints) -> Ints:
+    """A stream's state after one more draw."""
+    return (state * _FACTOR + _INCREMENT) & _MASK_32
 
 
-def fraction_of(state: int) -> float:
+def states_after(seeds: Array, draws: Array) -> Array:
+    """The state of each seed's stream after its number of draws, without making them one by one."""
+    powers = np.full(draws.max(initial=0) + 1, _FACTOR, np.uint64)
+    powers[0] = 1
+    powers = powers.cumprod()
+    increments = (powers.cumsum() - powers) * _INCREMENT
+    states: Array = (seeds * powers[draws] + increments[draws]) & _MASK_32
+    return states
+
+
+@overload
+def fraction_of(state: int) -> float: ...
+@overload
+def fraction_of(state: Array) -> Array: ...
+def fraction_of(state: int | Array) -> float | Array:
+    """What the draw that led to this state gave, from 0 up to but not including 1."""
     return (state >> 9) / FRACTION_STEPS
 
 
-def mixed_seed(seed: int, first: int, second: int = 0, third: int = 0, fourth: int = 0) -> int:
-    """A 32-bit seed in which every bit depends on every argument.
+def mixed_seed(seed: int, first: Any, second: Any = 0, third: Any = 0, fourth: Any = 0) -> Any:
+    """A 32-bit seed in which every bit depends on every argument. Given uint64 columns, a column of seeds.
 
     The stream is linear, so seeds that follow each other would give rolls in stripes.
     """
     value = (
-        (seed + 1) * 0x9E3779B97F4A7C15
+        ((seed + 1) * 0x9E3779B97F4A7C15 & _MASK_64)
         + first * 0xD1B54A32D192ED03
         + second * 0xAEF17502108EF2D9
         + third * 0xDB4F0B9175AE2165
@@ -32,7 +57,7 @@ class RandomStream:
     __slots__ = ("state",)
 
     def __init__(self, seed: int) -> None:
-        self.state = seed & 0xFFFFFFFF
+        self.state = seed & _MASK_32
 
     def fraction(self) -> float:
         self.state = state = next_state(self.state)

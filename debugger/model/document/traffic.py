@@ -6,9 +6,10 @@ from msgspec import Meta
 
 from debugger.model.basics.limits import MAX_WAVE_SETS
 from debugger.model.document.fields import AgentKind, Amount, Count, Name, Saved, Seconds, Share, Tag, about
+from debugger.model.document.inputs import AgentState
 
 # The states that each agent of a wave enters, in order.
-WAVE_STATES = ("Appearing", "Attacking", "Dying")
+WAVE_STATES: tuple[AgentState, ...] = ("Appearing", "Attacking", "Dying")
 _VERSIONS = {1: "1: anyone eliminates anyone", 2: "2: only living enemies fight"}
 
 

@@ -12,9 +12,11 @@ from debugger.model.document.tunables import with_values
 from debugger.model.engine.commands import Command
 from debugger.model.engine.flow.stage import FlowStage
 from debugger.model.engine.flow.state import FlowState
-from debugger.model.engine.loot.stage import Arrival, LootStage
+from debugger.model.engine.loot.records import Agent, Host, Item
+from debugger.model.engine.loot.stage import running_loot
 from debugger.model.engine.loot.state import LootState
-from debugger.model.engine.schedule import Schedule, in_order
+from debugger.model.engine.planner import LootSources
+from debugger.model.engine.schedule import Schedule
 from debugger.model.engine.scheduling import scheduling
 from debugger.model.engine.summary import Summary, summarise
 
@@ -24,21 +26,19 @@ LONGEST_TAIL_SECONDS = 3600
 
 class Snapshot(Struct, frozen=True):
     flow: FlowState
-    loot: LootState
+    # What the flow has passed on so far. The loot at any tick follows from that and the match.
+    passed_on: list[Command]
+    agents: dict[int, Agent]
+    hosts: dict[int, Host]
+    items: dict[int, Item]
 
 
 class Engine:
-    def __init__(
-        self, schedule: Schedule, snapshot: Snapshot | None = None, arrival: Arrival | None = None
-    ) -> None:
+    def __init__(self, schedule: Schedule, snapshot: Snapshot | None = None) -> None:
         """Start before tick 0, or restore `snapshot`."""
-        match = schedule.match
-        self.flow = FlowStage(match, schedule, snapshot.flow if snapshot else None)
-        self._given: list[Command] = []
-        self._written = [command for command in schedule.loot if command.tick > self.tick]
-        self._written.reverse()
-        loot = None if snapshot is None else replace(snapshot.loot, next_given=0)
-        self.loot = LootStage(match, self._given, schedule.agents, loot, arrival=arrival)
+        self._schedule = schedule
+        self.flow = FlowStage(schedule.match, schedule, snapshot.flow if snapshot else None)
+        self.flow.passed_on += snapshot.passed_on if snapshot else []
 
     @property
     def tick(self) -> int:
@@ -50,19 +50,25 @@ class Engine:
     def jump(self, tick: int) -> None:
         """Run on through `tick`."""
         self.flow.run(tick)
-        due, self.flow.passed_on = self.flow.passed_on, []
-        while self._written and self._written[-1].tick <= tick:
-            due.append(self._written.pop())
-        self._given += sorted(due, key=in_order)
-        self.loot.run(tick)
 
-    def snapshot(self) -> Snapshot:
-        return snapshot_of(self.flow.state, self.loot.state)
+    def loot_sources(self) -> LootSources:
+        """What the loot has been given up to the present tick."""
+        return LootSources.of(self._schedule, self.flow.passed_on, self.tick)
 
+    def loot(self) -> LootState:
+        """Work out the loot at the end of the present tick."""
+        return LootState.at_end(finish(running_loot(self.loot_sources())))
 
-def snapshot_of(flow: FlowState, loot: LootState) -> Snapshot:
-    # An engine feeds its loot stage as it goes, so a place in that feed would mean nothing to another.
-    return Snapshot(flow.copy(), replace(loot.copy(), next_given=0))
+    def snapshot(self, loot: LootState | None = None) -> Snapshot:
+        """The state at the end of the present tick. `loot` spares working out the loot again."""
+        loot = loot or self.loot()
+        return Snapshot(
+            self.flow.state.copy(),
+            self.flow.passed_on.copy(),
+            dict(loot.agents),
+            dict(loot.hosts),
+            dict(loot.items),
+        )
 
 
 def schedule_of(match: Match, previous: Schedule | None = None) -> Schedule:
@@ -119,9 +125,8 @@ def run(match: Match, previous: Schedule | None = None) -> Summary:
     """Run a whole match, keeping no loot events and no keyframes."""
     with collector_paused():
         schedule = schedule_of(match, previous)
-        last_tick = length_of(schedule)
-        engine = Engine(schedule)
-        engine.jump(last_tick)
-        return summarise(
-            schedule.match, last_tick, engine.flow.context.events, engine.flow.state, engine.loot.state
-        )
+        flow = FlowStage(schedule.match, schedule)
+        flow.run(latest_end(schedule))
+        last_tick = last_tick_of(schedule, flow.state)
+        loot = finish(running_loot(LootSources.of(schedule, flow.passed_on, last_tick)))
+        return summarise(schedule.match, last_tick, flow.context.events, flow.state, LootState.at_end(loot))

@@ -6,6 +6,8 @@ from typing import ClassVar
 
 from msgspec import Struct
 
+from debugger.model.basics.columns import Ints
+
 
 class Kind(IntEnum):
     """The flow's kinds, then the loot's from AGENT on. `child_key` has room for 63."""
@@ -59,6 +61,7 @@ class Kind(IntEnum):
     HOST_POOLED = auto()
     HOST_TRIMMED = auto()
     HOST_DESTROYED = auto()
+    HOST_PREWARMED = auto()
 
 
 FLOW_KINDS = frozenset(kind for kind in Kind if kind < Kind.AGENT)
@@ -84,7 +87,7 @@ def event_types(base: type[Event]) -> tuple[type[Event], ...]:
     return (base, *under) if "kind" in vars(base) else tuple(under)
 
 
-def child_key(parent: int, step: int) -> int:
+def child_key(parent: Ints, step: Ints) -> Ints:
     """The key of the event that `parent` causes by `step`, a kind plus 64 times its place among its like.
 
     A root event's key is its input's id, so a key is a hash of the root and the path of causes. The path

@@ -1,28 +1,25 @@
-"""Version 1 of the traffic generator. Its output is a promise: change it only under a new version.
+"""The eliminations of generated traffic. They are a promise: change them only under a new version.
 
-It uses our own stream and plain arithmetic, and reads no tuning value.
+They come from our own stream and plain arithmetic, and read no tuning value.
 """
 
 from bisect import bisect_right
-from collections.abc import Generator, Iterator
+from collections.abc import Generator
 from itertools import accumulate
 from operator import attrgetter
 
 from debugger.model.basics.randomness import RandomStream, mixed_seed
 from debugger.model.document.fields import Vector
-from debugger.model.document.inputs import AgentChange, Elimination
-from debugger.model.document.traffic import Fights, Waves, kill_count
-from debugger.model.engine.commands import GENERATED_AGENT_SLOT, GENERATED_KILL_SLOT, Command
+from debugger.model.document.inputs import Elimination
+from debugger.model.document.traffic import Fights, kill_count
+from debugger.model.engine.commands import GENERATED_KILL_SLOT, Command
 
 # Above every written input's id.
 FIRST_GENERATED_ID = 1 << 40
-_FIRST_AGENT_ID = 1 << 41
-_IDS_PER_WAVE_SET = 1 << 24
 
-_FIGHTS, _SKILLS, _WAVES = -1, -2, -3
-# Generated UIDs start above the small ones that people write.
-_WRITTEN_UIDS = 1000
-_ARENA_RADIUS = 4000
+_FIGHTS = -1
+_SKILLS = -2
+ARENA_RADIUS = 4000
 _LONGEST_BURST = 8
 _KILLS_PER_SLICE = 300
 
@@ -66,38 +63,5 @@ def _burst(fights: Fights, stream: RandomStream) -> list[float]:
 
 
 def _spot(stream: RandomStream) -> Vector:
-    x, y = stream.below(2 * _ARENA_RADIUS), stream.below(2 * _ARENA_RADIUS)
-    return float(x - _ARENA_RADIUS), float(y - _ARENA_RADIUS), 0.0
-
-
-def generate_agents(sets: tuple[Waves, ...], seed: int, rate: int) -> Iterator[tuple[Command, ...]]:
-    """Each agent's inputs, one agent at a time."""
-    uid = _WRITTEN_UIDS
-    for place, waves in enumerate(sets):
-        key = _FIRST_AGENT_ID + place * _IDS_PER_WAVE_SET
-        for wave in range(waves.count if waves.size or waves.growth else 0):
-            stream = RandomStream(mixed_seed(seed, _WAVES, place, wave))
-            start = waves.start + wave * waves.every
-            for _ in range(waves.size + wave * waves.growth):
-                uid, key = uid + 1, key + 3
-                yield _life(waves, stream, uid, key, start, rate)
-
-
-def _life(
-    waves: Waves, stream: RandomStream, uid: int, key: int, start: float, rate: int
-) -> tuple[Command, ...]:
-    x, y, _ = spot = _spot(stream)
-    pace = waves.speed / (abs(x) + abs(y) + 1)
-    inward = (float(int(-x * pace)), float(int(-y * pace)), 0.0)
-    born = start + stream.fraction()
-    life = stream.between(*waves.life)
-    appear = AgentChange(
-        uid, waves.kind, "Appearing", spot, event_receiver=waves.event_receiver, flow_field=waves.flow_field
-    )
-    attack = AgentChange(uid, waves.kind, "Attacking", velocity=inward)
-    die = AgentChange(uid, waves.kind)
-    return (
-        Command(int(born * rate + 0.5), GENERATED_AGENT_SLOT, key, appear),
-        Command(int((born + min(0.5, life / 2)) * rate + 0.5), GENERATED_AGENT_SLOT, key + 1, attack),
-        Command(int((born + life) * rate + 0.5), GENERATED_AGENT_SLOT, key + 2, die),
-    )
+    x, y = stream.below(2 * ARENA_RADIUS), stream.below(2 * ARENA_RADIUS)
+    return float(x - ARENA_RADIUS), float(y - ARENA_RADIUS), 0.0

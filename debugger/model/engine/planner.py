@@ -12,12 +12,13 @@ from msgspec.structs import replace
 from debugger.model.document.inputs import SetValue
 from debugger.model.document.loot_rules import LootRules
 from debugger.model.document.match import Match, same_cast
-from debugger.model.document.tunables import CHAIN_TIME_LIMIT, POOL_TUNABLES, find_tunable, with_values
+from debugger.model.document.tunables import CHAIN_TIME_LIMIT, POOL_TUNABLES, with_values
 from debugger.model.engine.commands import Command
 from debugger.model.engine.flow.chains import ChainProcessor
 from debugger.model.engine.flow.observers import hears
 from debugger.model.engine.flow.processors import accolade_channels
 from debugger.model.engine.schedule import Schedule
+from debugger.model.engine.waves import GeneratedAgents
 
 # "processors" sends the recorded eliminations through the processors again, and keeps all other events.
 FlowRerun = Literal["nothing", "processors", "everything"]
@@ -31,8 +32,13 @@ class LootSources(NamedTuple):
     match: Match
     # Written inputs, and what the flow passed on.
     given: list[Command]
-    generated: list[Command]
+    generated: GeneratedAgents
     last_tick: int
+
+    @classmethod
+    def of(cls, schedule: Schedule, passed_on: list[Command], last_tick: int) -> "LootSources":
+        """Those of a schedule whose flow passed these commands on."""
+        return cls(schedule.match, schedule.loot_with(passed_on), schedule.agents, last_tick)
 
 
 def fight_reads(match: Match) -> object:
@@ -71,15 +77,6 @@ def limit_feeds_back(match: Match) -> bool:
     return _is_heard(match, ChainProcessor.channels(match))
 
 
-def edit_rerun(old: Match, new: Match) -> Literal["nothing", "pool", "loot", "flow"]:
-    """The earliest stage that an edit may reach, judged before anything is scheduled or run."""
-    if flow_reads(old) != flow_reads(new):
-        return "flow"
-    if old.loot == new.loot:
-        return "nothing"
-    return "pool" if _drop_rules(old) == _drop_rules(new) else "loot"
-
-
 def flow_rerun(old: Schedule, new: Schedule) -> FlowRerun:
     """How much of the flow must run again."""
     if _flow_rules(old) != _flow_rules(new):
@@ -96,29 +93,13 @@ def loot_rerun(old: LootSources, new: LootSources) -> LootRerun:
     """How much of the loot must run again."""
     if _drop_sources(old) != _drop_sources(new) or old.generated is not new.generated:
         return "everything"
-    if old.match.loot == new.match.loot and old.given == new.given:
-        return "nothing"
-    _, old_others = pool_changes_apart(old.given, new.match)
-    changes, others = pool_changes_apart(new.given, new.match)
-    are_written = all(command.cause is None for command in changes)
-    return "pool" if are_written and others == old_others else "everything"
-
-
-def pool_changes_apart(given: list[Command], match: Match) -> tuple[list[Command], list[Command]]:
-    """The commands that set a pool value, and the others."""
-    changes = [
-        command for command in given if type(command.action) is SetValue and _sets_pool(command.action, match)
-    ]
-    keys = {command.key for command in changes}
-    return changes, [command for command in given if command.key not in keys] if changes else given
+    if old.given != new.given:
+        return "everything"
+    return "nothing" if old.match.loot == new.match.loot else "pool"
 
 
 def _is_heard(match: Match, channels: Collection[str]) -> bool:
     return any(hears(observer, "message", tag) for observer in match.observers for tag in channels)
-
-
-def _sets_pool(action: SetValue, match: Match) -> bool:
-    return find_tunable(match, action.name).name in POOL_TUNABLES
 
 
 def _flow_rules(schedule: Schedule) -> object:
@@ -138,9 +119,10 @@ def _without_limits(commands: list[Command]) -> list[object]:
 
 
 def _drop_rules(match: Match) -> LootRules:
-    return with_values(match, dict.fromkeys(POOL_TUNABLES, 0)).loot
+    loot = with_values(match, dict.fromkeys(POOL_TUNABLES, 0)).loot
+    return replace(loot, pool=replace(loot.pool, reuse="newest"))
 
 
 def _drop_sources(sources: LootSources) -> object:
     match = sources.match
-    return _drop_rules(match), match.seed, match.tick_rate, match.players, sources.last_tick
+    return _drop_rules(match), match.seed, match.tick_rate, match.players, match.frame_rate, sources.last_tick

@@ -22,6 +22,7 @@ from debugger.model.document.traffic import Traffic
 from debugger.model.document.tunables import find_tunable
 from debugger.model.engine.commands import Command
 from debugger.model.engine.flow.witness import Witness
+from debugger.model.engine.waves import GeneratedAgents
 
 in_order = attrgetter("tick", "slot")
 
@@ -35,7 +36,7 @@ class Schedule(Struct, frozen=True):
     # Written inputs that only the loot stage reads.
     loot: list[Command]
     kills: list[Command]
-    agents: list[Command]
+    agents: GeneratedAgents
     # With one, the flow does what a log says, where the rules would do otherwise.
     witness: Witness | None = None
 
@@ -94,6 +95,6 @@ def baked(schedule: Schedule) -> Match:
             at=seconds_at(command.tick, match.tick_rate),
             id=0 if command.key in taken else command.key,
         )
-        for command in sorted(schedule.kills + schedule.agents, key=in_order)
+        for command in sorted([*schedule.kills, *schedule.agents], key=in_order)
     )
     return normalised(replace(match, traffic=Traffic(), inputs=match.inputs + inputs))

@@ -2,22 +2,18 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Generator
-from itertools import chain, islice
 from operator import attrgetter
 
 from msgspec.structs import replace
 
-from debugger.model.basics.work import in_slices
-from debugger.model.document.inputs import AgentChange
 from debugger.model.document.match import Match, normalising, phase_spellings
 from debugger.model.engine.commands import FIRST_WRITTEN_SLOT, Command
-from debugger.model.engine.generator import generate_agents, generating_fights
+from debugger.model.engine.generator import generating_fights
 from debugger.model.engine.planner import chain_curve_reads, fight_reads, same_commands, wave_reads
 from debugger.model.engine.schedule import Schedule, examines_roots, heard_kinds, in_order, reaches_flow
-
-_AGENTS_PER_SLICE = 200
+from debugger.model.engine.waves import GeneratedAgents
 
 
 def scheduling(match: Match, previous: Schedule | None = None) -> Generator[None, None, Schedule]:
@@ -34,7 +30,7 @@ def scheduling(match: Match, previous: Schedule | None = None) -> Generator[None
     if previous is not None and wave_reads(previous.match) == wave_reads(match):
         agents = previous.agents
     else:
-        agents = yield from _generating_agents(match)
+        agents = GeneratedAgents(match.traffic.waves, match.seed, match.tick_rate)
     flow, loot = yield from _dealing(match)
     spellings = phase_spellings(match)
     yield
@@ -42,34 +38,15 @@ def scheduling(match: Match, previous: Schedule | None = None) -> Generator[None
     return Schedule(match, spellings, sorted(flow, key=in_order), loot, kills, agents)
 
 
-def _noticed_agents(match: Match, agents: list[Command]) -> list[Command]:
+def _noticed_agents(match: Match, agents: GeneratedAgents) -> list[Command]:
     """The deaths that observers hear, and the first command if conditions are examined after it.
 
     Any other leaves the state as the root before it did, so examining conditions again would find nothing.
     """
     kinds = heard_kinds(match)
     first = agents[:1] if examines_roots(match) else []
-    return first + [
-        command
-        for command in (agents[len(first) :] if kinds else ())
-        if type(change := command.action) is AgentChange and change.state == "Dying" and change.kind in kinds
-    ]
-
-
-def _generating_agents(match: Match) -> Generator[None, None, list[Command]]:
-    # Dealt to their ticks, because one sort of a horde would hold up the window.
-    by_tick = defaultdict[int, list[Command]](list)
-    lives = generate_agents(match.traffic.waves, match.seed, match.tick_rate)
-    while batch := list(islice(lives, _AGENTS_PER_SLICE)):
-        for life in batch:
-            for command in life:
-                by_tick[command.tick].append(command)
-        yield
-    agents: list[Command] = []
-    for ticks in in_slices(sorted(by_tick)):
-        agents += chain.from_iterable(map(by_tick.pop, ticks))
-        yield
-    return agents
+    deaths = agents.places_of([(kind, "Dying") for kind in kinds])
+    return first + [agents[place] for place in deaths[deaths >= len(first)].tolist()]
 
 
 def _dealing(match: Match) -> Generator[None, None, tuple[list[Command], list[Command]]]:

@@ -1,23 +1,20 @@
-"""What the two stages share: running on only those ticks that have something due."""
+"""How the flow runs: on only those ticks that have something due, with pauses, or up to one event."""
 
 from abc import ABC, abstractmethod
 from contextlib import suppress
-from typing import Generic, Protocol, TypeVar
+from typing import Protocol
 
 from debugger.model.engine.commands import NEVER
 from debugger.model.engine.events import EventReached
 from debugger.model.engine.flow.state import FlowState
-from debugger.model.engine.loot.state import LootState
-
-S = TypeVar("S", FlowState, LootState)
 
 
 class _Stoppable(Protocol):
     stop_at: int
 
 
-class Stage(ABC, Generic[S]):
-    state: S
+class Stage(ABC):
+    state: FlowState
     context: _Stoppable
 
     @abstractmethod

@@ -11,7 +11,7 @@ from debugger.model.engine.flow.chains import ChainAwarded
 from debugger.model.engine.flow.events import AccoladeAwarded, PhaseEnded, PhaseEndedAgain, StartRequested
 from debugger.model.engine.flow.state import FlowState
 from debugger.model.engine.flow.streaks import StreakAwarded
-from debugger.model.engine.loot.pool import Pool
+from debugger.model.engine.loot.pool import PoolTotals
 from debugger.model.engine.loot.state import LootState
 
 
@@ -38,18 +38,6 @@ class LootTotals(Struct, frozen=True):
     destroyed: int
 
 
-class PoolTotals(Struct, frozen=True):
-    created: int
-    reused: int
-    trimmed: int
-    destroyed: int
-    busy: int
-    idle: int
-    peak_busy: int
-    peak_idle: int
-    idle_host_ticks: int
-
-
 class Summary(Struct, frozen=True):
     tick_rate: int
     last_tick: int
@@ -71,7 +59,7 @@ def summarise(match: Match, last_tick: int, events: list[Event], flow: FlowState
         phases=list(phase_runs(events).values()),
         accolades=awards(events, ChainAwarded),
         loot=loot_totals(loot),
-        pool=pool_totals(loot.pool, last_tick),
+        pool=loot.pool,
         streaks=awards(events, StreakAwarded),
         counters=match.counters | flow.counters,
         scores=final_scores(match, flow),
@@ -107,12 +95,7 @@ def awards(events: Iterable[Event], awarded: type[AccoladeAwarded]) -> list[Awar
     ]
 
 
-def pool_totals(pool: Pool, last_tick: int) -> PoolTotals:
-    counts = pool.created, pool.reused, pool.trimmed, pool.destroyed, pool.busy, pool.idle
-    return PoolTotals(*counts, pool.peak_busy, pool.peak_idle, pool.idle_host_ticks(last_tick))
-
-
-def reuse_rate(pool: Pool | PoolTotals) -> float | None:
+def reuse_rate(pool: PoolTotals) -> float | None:
     """The share of takes that found an idle host."""
     takes = pool.created + pool.reused
     return pool.reused / takes if takes else None

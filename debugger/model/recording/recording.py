@@ -16,7 +16,8 @@ from debugger.model.engine.loot.events import LootEvent
 from debugger.model.engine.loot.state import LootState
 from debugger.model.engine.schedule import Schedule
 from debugger.model.engine.summary import Summary, summarise
-from debugger.model.recording.tracks import FlowTrack, LootTrack
+from debugger.model.recording.loot_track import LootTrack
+from debugger.model.recording.tracks import FlowTrack
 
 E = TypeVar("E", bound=Event)
 T = TypeVar("T")
@@ -126,10 +127,10 @@ class Recording:
         return [other for other in self.events_at(event.tick) if other.cause == event.key]
 
     def moment(self, cursor: Cursor) -> Moment:
-        """Restore each stage's nearest keyframe and run on."""
+        """Run the flow on from its nearest keyframe, and read the loot from its columns."""
         tick, counts = cursor.tick, self._counts_at(cursor)
         flow = self.flow.keyframes.state_at(tick, None if counts is None else counts[0])
-        loot = self.loot.keyframes.state_at(tick, None if counts is None else counts[1])
+        loot = self.loot.state_at(tick, None if counts is None else counts[1])
         rules = with_values(self.match, flow.values if self.is_preview else flow.values | loot.values)
         return Moment(Cursor(tick) if counts is None else cursor, flow, loot, rules)
 
@@ -153,7 +154,7 @@ class Recording:
             event = self.loot.event(place)
             # Within a slot, a loot event follows the flow event that led to it; the sort is stable.
             places[event.key] = after = places.get(event.cause or 0, -1)
-            slot = int(self.loot.rows["slot"][place])
+            slot = self.loot.slot(place)
             ranked.append(((slot, after if slot <= self.flow.slots[flow_span[-1]] else -1), event))
         return [event for _, event in sorted(ranked, key=lambda pair: pair[0])]
 

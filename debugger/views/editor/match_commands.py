@@ -19,7 +19,6 @@ from debugger.model.document.inputs import PLAYER_KIND, ClaimLoot, Elimination, 
 from debugger.model.document.walk import FieldPath
 from debugger.model.engine.events import Event
 from debugger.model.engine.flow.events import Eliminated
-from debugger.model.engine.loot.items import can_claim
 from debugger.model.engine.loot.records import Drop
 from debugger.views.editor.input_commands import InputCommands
 from debugger.views.editor.inputs_panel import InputsPanel
@@ -206,8 +205,7 @@ class MatchCommands:
         return None if host is None else host.drop
 
     def _can_claim(self, drop: Drop) -> bool:
-        item = self._workspace.moment.loot.items.get(drop.serial)
-        return item is not None and can_claim(item, self._workspace.cursor.tick)
+        return self._workspace.moment.loot.can_claim(drop)
 
     def _can_flag(self, drop: Drop) -> bool:
         loot = self._workspace.moment.loot

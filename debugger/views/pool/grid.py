@@ -7,7 +7,7 @@ from PySide6.QtCore import QPoint, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QContextMenuEvent, QImage, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
-from debugger.analysis.timeline.hosts import Status, status_of
+from debugger.analysis.timeline.hosts import STATUSES, Status, statuses
 from debugger.model.engine.loot.records import Host
 from debugger.model.engine.loot.state import LootState
 from debugger.views.kit.glyphs import draw_countdown, draw_glyph
@@ -35,9 +35,9 @@ class HostGrid(QWidget):
     host_chosen = Signal(int)
     menu_requested = Signal(int, QPoint)
 
-    def __init__(self) -> None:
+    def __init__(self, state: LootState) -> None:
         super().__init__()
-        self._state = LootState()
+        self._state = state
         self._selected: int | None = None
         self.setAccessibleName("Hosts as cells; the table beside it lists the same")
         self.setMinimumWidth(128)
@@ -80,14 +80,13 @@ class HostGrid(QWidget):
 
     def _draw_cells(self, painter: QPainter, fills: dict[Status, QColor], theme: Theme) -> None:
         (pitch, columns), first, looks = self._arrangement(), self.cell(0), status_looks(theme)
-        for place, host in enumerate(self._state.hosts.values()):
-            status, box = (
-                status_of(host, self._state),
-                first.translated(place % columns * pitch, place // columns * pitch),
-            )
+        hosts = self._state.hosts
+        for place, (number, code) in enumerate(zip(hosts, statuses(self._state, hosts.rows), strict=True)):
+            status = STATUSES[code]
+            box = first.translated(place % columns * pitch, place // columns * pitch)
             x, y = box.center().x(), box.center().y()
             draw_box(painter, box, fills[status], radius=4)
-            if status == "Pooled" and (share := self._share_left(host)):
+            if status == "Pooled" and (share := self._share_left(hosts[number])):
                 draw_countdown(painter, x, y, pitch * 0.24, share, theme.muted)
             else:
                 glyph = "dash" if status == "Pooled" else looks[status][0]
@@ -100,9 +99,9 @@ class HostGrid(QWidget):
 
     def _draw_image(self, painter: QPainter, fills: dict[Status, QColor]) -> None:
         (pitch, columns), state = self._arrangement(), self._state
-        codes = {status: fill.rgba() for status, fill in fills.items()}
+        codes = np.array([fills[status].rgba() for status in STATUSES], np.uint32)
         cells = np.zeros(math.ceil(len(state.hosts) / columns) * columns, np.uint32)
-        cells[: len(state.hosts)] = [codes[status_of(host, state)] for host in state.hosts.values()]
+        cells[: len(state.hosts)] = codes[statuses(state, state.hosts.rows)]
         pixels = cells.reshape(-1, columns).repeat(pitch, 0).repeat(pitch, 1)
         if pitch > 2:
             pixels[pitch - 1 :: pitch, :] = pixels[:, pitch - 1 :: pitch] = 0

@@ -1,10 +1,11 @@
 """The pool's plot above its hosts as cells, as rows and in detail."""
 
+import numpy as np
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QSplitter, QStackedLayout
 
 from debugger.analysis.describe import agent_name
-from debugger.analysis.timeline.hosts import next_change, status_of
+from debugger.analysis.timeline.hosts import STATUSES, next_change, status_of, statuses
 from debugger.analysis.timeline.subjects import HostSubject
 from debugger.model.engine.commands import NEVER
 from debugger.model.engine.loot.records import Host
@@ -35,7 +36,11 @@ class PoolPanel(Panel):
         self._sort_column = 0
         self._shown: object = None
         self._revealed: int | None = None
-        self.plot, self.grid, self.details = PoolPlot(shell), HostGrid(), HostDetails(workspace)
+        self.plot, self.grid, self.details = (
+            PoolPlot(shell),
+            HostGrid(self._moment.loot),
+            HostDetails(workspace),
+        )
         self.table = RowView("Hosts", _COLUMNS, self._cells)
         self.table.empty_text = "No host exists at this tick."
         self.table.row_chosen.connect(lambda row: self._select(self.numbers[row]))
@@ -98,14 +103,15 @@ class PoolPanel(Panel):
 
     def _sorted_numbers(self) -> list[int]:
         state = self._moment.loot
-        keys = (
-            status_of,
-            lambda host, _: self._owner(host),
-            lambda host, _: next_change(host, state) or NEVER,
-        )
-        if not self._sort_column:
-            return list(state.hosts)
-        return sorted(state.hosts, key=lambda number: keys[self._sort_column - 1](state.hosts[number], state))
+        numbers = list(state.hosts)
+        if self._sort_column == 1:
+            names = np.array(STATUSES)[statuses(state, state.hosts.rows)]
+            return [numbers[place] for place in names.argsort(kind="stable").tolist()]
+        if self._sort_column == 2:
+            return sorted(numbers, key=lambda number: self._owner(state.hosts[number]))
+        if self._sort_column == 3:
+            return sorted(numbers, key=lambda number: next_change(state.hosts[number], state) or NEVER)
+        return numbers
 
     def _owner(self, host: Host) -> str:
         return (

@@ -171,7 +171,7 @@ def test_a_snapshot_that_loses_a_field_is_caught_on_its_tick(monkeypatch):
 
     def lossy(data):
         snapshot = deserialise(data)
-        snapshot.loot.hosts.update({n: replace(h, flow_field=None) for n, h in snapshot.loot.hosts.items()})
+        snapshot.hosts.update({n: replace(h, flow_field=None) for n, h in snapshot.hosts.items()})
         return snapshot
 
     monkeypatch.setattr("debugger.analysis.checks.peers.deserialise", lossy)

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from debugger.analysis.lab.advice import Budget, best_cell, dependence, describe_advice, mapping_alternatives
 from debugger.analysis.lab.batch import wait_for
 from debugger.analysis.lab.frontier import CREATED, MEAN_IDLE, WORST_TICK, mapping_pool, measuring_demands
-from debugger.analysis.lab.pool_replay import Replayer, demand_of_recording, result_of_recording
+from debugger.analysis.lab.pool_replay import demand_of_recording, replaying, result_of_recording
 from debugger.analysis.lab.population import Member
 from debugger.model.document.match import with_value_at
 from debugger.model.engine.engine import tuned
@@ -29,14 +29,14 @@ def test_a_replay_equals_a_full_run(played, life_span, minimum, reuse):
     other = tuned(played, {"PoolIdleLifeSpan": life_span, "PoolMinimum": minimum})
     other = with_value_at(other, ("loot", "pool", "reuse"), reuse)
     demand, full = demand_of_recording(simulate(played)), result_of_recording(simulate(other))
-    assert wait_for(Replayer(demand).replaying(other.loot.pool)) == full
+    assert wait_for(replaying(demand, other.loot.pool)) == full
     assert demand.peak_busy == full.totals.peak_busy
 
 
 def test_a_lowered_minimum_frees_hosts_on_its_own_tick_and_no_earlier():
     loot = LOOT | {"pool": {"idle_life_span": 1, "minimum": 5}}
     played = match(agent(1, 1), agent(1, 2), set_value(10, "PoolMinimum", 0), loot=loot, tick_rate=1)
-    result = wait_for(Replayer(demand_of_recording(simulate(played))).replaying(played.loot.pool))
+    result = wait_for(replaying(demand_of_recording(simulate(played)), played.loot.pool))
     assert (result.totals.trimmed, result.totals.idle_host_ticks) == (2, 2 * 7)
 
 

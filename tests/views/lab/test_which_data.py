@@ -26,7 +26,7 @@ def test_zoomed_out_each_label_of_the_pool_is_one_whole_wave(window):
     totals = []
     for wave in range(9):
         engine.jump((10 + 45 * wave) * 30 - 1)
-        totals.append(engine.snapshot().loot.pool.created)
+        totals.append(engine.loot().pool.created)
     assert [burst.hosts for burst in plot.created] == [b - a for a, b in pairwise(totals) if b > a]
     assert sum(burst.hosts for burst in plot.trimmed) == workspace.recording.summary().pool.trimmed
 

@@ -1,17 +1,15 @@
 """Problems with drops and the host pool."""
 
 from collections import deque
-from collections.abc import Iterator
 from statistics import median_high
 
 import numpy as np
 
 from debugger.analysis.checks.problems.problem import Case, Findings, Problem
 from debugger.model.basics.wording import counted, seconds
-from debugger.model.document.inputs import NO_OWNER, AgentChange
+from debugger.model.document.inputs import NO_OWNER
 from debugger.model.engine.events import Kind
-from debugger.model.engine.loot.events import TAKEN
-from debugger.model.engine.loot.records import Drop, Request
+from debugger.model.engine.loot.events import DropKey
 from debugger.model.recording.recording import Cursor, Recording
 
 # Churn is at least this many hosts, and this share of all takes, made again this soon after a trim.
@@ -20,13 +18,8 @@ CHURN_SHARE = 1 / 8
 CHURN_SECONDS = 30
 
 
-def _facts(recording: Recording, kind: Kind) -> Iterator[tuple[int, object]]:
-    facts = recording.loot.facts
-    return ((place, facts[place]) for place in np.flatnonzero(recording.loot.kinds == kind).tolist())
-
-
 def _cursor(recording: Recording, place: int) -> Cursor:
-    return Cursor(int(recording.loot.ticks[place]), int(recording.loot.rows["key"][place]))
+    return Cursor(int(recording.loot.ticks[place]), int(recording.loot.keys[place]))
 
 
 def missing_assets(case: Case) -> Findings:
@@ -38,12 +31,15 @@ def missing_assets(case: Case) -> Findings:
         if entry.enable and loot.asset_named(entry.asset) is None
     }
     unrequested = dict(users)
-    for place, drop in _facts(recording, Kind.SKIPPED) if users else ():
-        assert isinstance(drop, Drop)
-        asset = drop.entry.config.asset
+    drops = recording.loot.run.drops
+    requests = drops.requests
+    for row in np.flatnonzero(requests.each(lambda entry: entry.asset is None, bool)).tolist():
+        asset = requests.entries[requests.entry[row]].config.asset
+        kind, _ = drops.agents.roles[drops.agents.role[requests.owners[row]]]
         unrequested.pop(asset, None)
-        cursor = _cursor(recording, place)
-        yield None if drop.entry.asset else _missing(asset, drop.request.owner.kind, cursor, True)
+        yield _missing(
+            asset, kind, Cursor(requests.ticks.item(row), requests.keys.item(row) + DropKey.SKIPPED), True
+        )
     for asset, kind in unrequested.items():
         yield _missing(asset, kind, Cursor(), False)
 
@@ -65,8 +61,11 @@ def _missing(asset: str, kind: str, cursor: Cursor, requested: bool) -> Problem:
 
 def stuck_hosts(case: Case) -> Findings:
     state = case.recording.loot.final
-    for serial, number in state.busy.items():
-        host, item = state.hosts[number], state.items.get(serial)
+    requests = state.run.drops.requests
+    is_endless = requests.each(lambda entry: bool(entry.template and entry.template.life_ticks is None), bool)
+    for row in state.busy.rows[is_endless[state.busy.rows]].tolist():
+        host = state.hosts[state.busy[row + 1]]
+        item = state.items.get(row + 1)
         config = host.config
         waits_for_ever = item is not None and item.expires_at is None and item.claim_at is None
         if item is None or not waits_for_ever or host.should_destroy:
@@ -77,7 +76,7 @@ def stuck_hosts(case: Case) -> Findings:
                 "host-never-returns",
                 "warning",
                 (config.asset,),
-                Cursor(request.owner.since, request.key + TAKEN),
+                Cursor(request.owner.since, request.key + DropKey.TAKEN),
                 f"Hosts of {config.asset} never return",
                 f"{config.asset} has no LifeSpan and is never claimed, so its host stays busy for good "
                 "and the pool grows with every drop.",
@@ -116,34 +115,19 @@ def churn(case: Case) -> Findings:
 
 
 def ownerless_ties(case: Case) -> Findings:
-    recording = case.recording
-    if not recording.loot.final.requested or not _has_ownerless(recording):
-        return
-    last: Request | None = None
-    for place, request in _facts(recording, Kind.REQUEST):
-        assert isinstance(request, Request)
-        yield None
-        if request.owner_uid != NO_OWNER:
-            continue
-        if (
-            last is not None
-            and last.owner.since == request.owner.since
-            and last.owner.key != request.owner.key
-        ):
-            yield Problem(
-                "ownerless-order",
-                "warning",
-                (),
-                _cursor(recording, place),
-                "Ownerless drops have no defined order",
-                "Two commands of one tick have OwnerUniqueID -1, so the FLootOptCommand sort cannot order "
-                "them, and two peers may give them different hosts.",
-                "Give each request an owner, or send them on different ticks.",
-                "The sort gives every peer the same order.",
-            )
-        last = request
-
-
-def _has_ownerless(recording: Recording) -> bool:
-    actions = (command.action for command in recording.loot.given)
-    return any(isinstance(action, AgentChange) and action.agent == NO_OWNER for action in actions)
+    requests = case.recording.loot.run.drops.requests
+    # Requests of one owner keep the order in which they were made, sorted or not.
+    rows = np.flatnonzero(requests.uids == NO_OWNER)
+    ties = (np.diff(requests.ticks[rows]) == 0) & (np.diff(requests.owners[rows]) != 0)
+    for row in rows[1:][ties].tolist():
+        yield Problem(
+            "ownerless-order",
+            "warning",
+            (),
+            Cursor(requests.ticks.item(row), requests.keys.item(row)),
+            "Ownerless drops have no defined order",
+            "Two commands of one tick have OwnerUniqueID -1, so the FLootOptCommand sort cannot order "
+            "them, and two peers may give them different hosts.",
+            "Give each request an owner, or send them on different ticks.",
+            "The sort gives every peer the same order.",
+        )

@@ -3,7 +3,8 @@
 import sys
 from typing import assert_never
 
-from debugger.model.basics.limits import MAX_ACTIONS_PER_CAUSE
+from debugger.model.basics.errors import InputError
+from debugger.model.basics.limits import MAX_ACTIONS_PER_CAUSE, MAX_LOOT_ACTIONS
 from debugger.model.document.inputs import (
     PLAYER_KIND,
     AgentChange,
@@ -44,7 +45,7 @@ from debugger.model.engine.stage import Stage
 sys.setrecursionlimit(max(sys.getrecursionlimit(), 1_000 + 15 * MAX_ACTIONS_PER_CAUSE))
 
 
-class FlowStage(Stage[FlowState]):
+class FlowStage(Stage):
     context: FlowContext
 
     def __init__(self, match: Match, schedule: Schedule, state: FlowState | None = None) -> None:
@@ -128,10 +129,17 @@ class FlowStage(Stage[FlowState]):
             case SetValue() if is_for_flow(context.rules, action):
                 context.emit(context.set_value(action.name, action.value, key, cause))
             case SetValue() | AgentChange() | ClaimLoot() | FlagHost():
-                self.passed_on.append(Command(self.state.tick, context.slot, key, action, cause))
+                self._pass_on(Command(self.state.tick, context.slot, key, action, cause))
                 self._tell_of_death(action, key)
             case _:
                 assert_never(action)
+
+    def _pass_on(self, command: Command) -> None:
+        # These are no flow events, and one observer can make a hundred, so they need a limit of their own.
+        if len(self.passed_on) >= MAX_LOOT_ACTIONS and command.cause is not None:
+            cause = f"the observers pass the limit of {MAX_LOOT_ACTIONS:,} loot actions"
+            raise InputError(cause, f"tick {command.tick:,}")
+        self.passed_on.append(command)
 
     def _eliminate(self, kill: Elimination, key: int, cause: int | None) -> None:
         """The target dies, the processors hear of it in turn, and then it scores."""

@@ -1,112 +1,92 @@
-"""Agents: their states, their removal, and the loot requests that they make."""
+"""Agents as columns: one row for each input that puts an agent in a state, in the order they run."""
 
-from heapq import heappop, heappush
+from bisect import bisect_right
 
-from debugger.model.basics.errors import InputError
-from debugger.model.basics.limits import MAX_DROPS
-from debugger.model.document.geometry import ORIGIN, Transform
-from debugger.model.document.inputs import (
-    FIRST_PLAYER_UID,
-    NO_OWNER,
-    PLAYER_KIND,
-    AgentChange,
-    AgentState,
-    Elimination,
-)
-from debugger.model.engine.commands import Command
-from debugger.model.engine.events import REMOVAL_STEP, REQUEST_STEP, child_key
-from debugger.model.engine.loot.context import NO_CAUSE, LootContext
-from debugger.model.engine.loot.events import AgentChanged, AgentRemoved, LootRequested
-from debugger.model.engine.loot.items import detach_items
-from debugger.model.engine.loot.records import Agent, Handle, Request
-from debugger.model.engine.loot.state import PER_TICK
+import numpy as np
+
+from debugger.model.basics.columns import Array, column, run_starts
+from debugger.model.basics.ticks import length_in_ticks
+from debugger.model.document.inputs import NO_OWNER, AgentState
+from debugger.model.engine.commands import NEVER
+from debugger.model.engine.events import REMOVAL_STEP, child_key
+from debugger.model.engine.loot.inputs import Inputs, Stretches
+from debugger.model.engine.loot.instants import ENDLESS, Step, end_of, instant, only, tick_of
 
 
 class Agents:
-    def __init__(self, context: LootContext) -> None:
-        self._context = context
-        self._state = context.state
-        self._player_uids = {
-            name: FIRST_PLAYER_UID + place for place, name in enumerate(context.rules.players)
-        }
-        self._requesting: dict[tuple[str, AgentState], list[int]] = {}
-        self._repeats: dict[tuple[int, int], int] = {}
-        # This tick's requests in arrival order, and its drops that lost their parent, with the removal's key.
-        self.requests: list[Request] = []
-        self.bereaved: list[tuple[int, int]] = []
+    """An agent keeps one handle from its first row to its removal. If its UID returns, it is a new agent."""
 
-    def begin_tick(self) -> None:
-        """Remove the dying agents whose time is over."""
-        if self.requests or self.bereaved:
-            self.requests, self.bereaved, self._repeats = [], [], {}
-        state = self._state
-        while state.removals and state.removals[0] // PER_TICK <= state.tick:
-            agent = state.agents.get(heappop(state.removals) % PER_TICK)
-            if agent is not None and agent.removed_at == state.tick:
-                self._remove(agent)
+    def __init__(self, inputs: Inputs, stretches: Stretches, last_tick: int) -> None:
+        self._read(inputs)
+        self.began: Array = inputs.instants[self.inputs]
+        self.keys: Array = inputs.keys[self.inputs]
+        # The tick on which a Dying agent goes, unless another input for it comes first.
+        self.removal_ticks = self._removal_ticks(stretches)
+        removals = instant(self.removal_ticks, Step.REMOVE, self.uids)
+        self._link(only(removals <= end_of(last_tick), removals))
 
-    def change(self, change: AgentChange, command: Command, target: Transform | None = None) -> None:
-        state, uid = self._state, change.agent
-        tick, old = state.tick, state.agents.get(uid)
-        position, receiver, flow_field = change.position, change.event_receiver, change.flow_field
-        if old is None:
-            state.agents_made += 1
-            handle = None if uid == NO_OWNER else Handle(uid, state.agents_made)
-        else:
-            state.crowds[old.state] -= 1
-            handle, position = old.handle, position or old.position_at(tick, self._context.rate)
-            receiver, flow_field = receiver or old.event_receiver, flow_field or old.flow_field
-        removed_at = tick + self._context.dying_ticks if change.state == "Dying" else None
-        agent = Agent(
-            uid, handle, change.kind, change.state, command.key, tick,
-            position or ORIGIN, change.rotation, change.velocity, receiver, flow_field, removed_at,
-        )  # fmt: skip
-        if handle is not None:
-            state.agents[uid] = agent
-            state.crowds[agent.state] += 1
-            if removed_at is not None:
-                heappush(state.removals, removed_at * PER_TICK + uid)
-        self._context.emit(AgentChanged, command.key, command.cause or NO_CAUSE, 0, agent)
-        places = self._requesting.get((agent.kind, agent.state))
-        if places is None:
-            places = self._requesting[agent.kind, agent.state] = self._entries_for(agent)
-        if places:
-            self._request(agent, places, target if change.target is None else self._pose_of(change.target))
+    def _read(self, inputs: Inputs) -> None:
+        generated = inputs.generated
+        count = inputs.generated_count
+        changes = [inputs.change_in(inputs.given[number]) for number in inputs.changes.tolist()]
+        codes: dict[tuple[str, AgentState], int] = {}
+        roles = column([codes.setdefault((change.kind, change.state), len(codes)) for change in changes])
+        numbers = np.append(inputs.changes, len(inputs.given) + np.arange(count))
+        order = inputs.instants[numbers].argsort(kind="stable")
+        # Each kind and state that a row can have, and each row's place in that list.
+        self.roles = [*codes, *generated.roles]
+        self.role: Array = np.append(roles, len(codes) + generated.role[:count])[order].astype(np.int32)
+        # The number of each row's input.
+        self.inputs: Array = numbers[order].astype(np.int32)
+        uids = np.append(column([change.agent for change in changes]), generated.uids[:count])
+        self.uids: Array = uids[order].astype(np.int32)
 
-    def eliminate(self, kill: Elimination, command: Command) -> None:
-        change = AgentChange(self._player_uids[kill.target or ""], PLAYER_KIND, "Dying", kill.target_position)
-        has_other = kill.instigator not in (None, kill.target)
-        self.change(change, command, Transform(kill.instigator_position) if has_other else None)
+    def _removal_ticks(self, stretches: Stretches) -> Array:
+        waits = column(max(1, length_in_ticks(r.loot.dying_time, r.tick_rate)) for r in stretches.rules)
+        return np.where(self.are_in("Dying"), tick_of(self.began) + waits[stretches.at(self.began)], ENDLESS)
 
-    def _entries_for(self, agent: Agent) -> list[int]:
-        entries = enumerate(self._context.rules.loot.entries_of(agent.kind))
-        return [place for place, entry in entries if entry.enable and entry.trigger == agent.state]
+    def _link(self, removals: Array) -> None:
+        """Join the rows of each agent. A row ends with the agent's next input, or else with its removal."""
+        self._by_uid = rows = self.uids.argsort(kind="stable").astype(np.int32)
+        uids = self.uids[rows]
+        began = self.began[rows]
+        following = only(uids == np.roll(uids, -1), np.append(began[1:], NEVER)[: len(rows)])
+        # UID -1 is no agent, so its rows end as they begin.
+        ended = np.where(uids == NO_OWNER, began, np.minimum(following, removals[rows]))
+        is_last = (ended < following) | (ended == NEVER)
+        is_first = np.roll(is_last, 1)
+        back = np.empty_like(rows)
+        back[rows] = np.arange(len(rows))
+        self.ended: Array = ended[back]
+        # The agent's row before this one, or -1, and its last.
+        self.previous: Array = np.where(is_first, -1, np.roll(rows, 1))[back]
+        self.last: Array = rows[::-1][run_starts(is_last[::-1])][::-1][back]
 
-    def _pose_of(self, uid: int) -> Transform | None:
-        agent = self._state.agents.get(uid)
-        return None if agent is None else agent.pose_at(self._state.tick, self._context.rate)
+    def are_in(self, state: AgentState) -> Array:
+        """For each row, whether it has this state."""
+        found: Array = np.array([each == state for _, each in self.roles], bool)[self.role]
+        return found
 
-    def _request(self, agent: Agent, places: list[int], target: Transform | None) -> None:
-        context, state = self._context, self._state
-        entries, own_pose = context.entries(agent.kind), Transform(agent.position, agent.rotation)
-        if state.requested + len(places) > MAX_DROPS:
-            raise InputError(f"the match passes the limit of {MAX_DROPS:,} drops", f"tick {state.tick:,}")
-        for place in places:
-            asker = agent.uid, place
-            repeat = self._repeats[asker] = self._repeats.get(asker, -1) + 1
-            origin = target if target and entries[place].config.spawn_origin == "AtTarget" else own_pose
-            key = child_key(agent.key, REQUEST_STEP + 64 * place)
-            request = Request(agent.uid, agent, place, repeat, key, origin)
-            self.requests.append(request)
-            state.requested += 1
-            context.emit(LootRequested, key, agent.key, 0, request)
+    def crowds(self, state: AgentState, instants: Array) -> Array:
+        """How many agents are in the state at each instant."""
+        rows = self.are_in(state)
+        entered = self.began[rows].searchsorted(instants, "right")
+        return entered - np.sort(self.ended[rows]).searchsorted(instants, "right")
 
-    def _remove(self, agent: Agent) -> None:
-        state, key = self._state, child_key(agent.key, REMOVAL_STEP)
-        serials = state.attached.pop(agent.uid, None)
-        if serials:
-            detach_items(self._context, serials)
-            self.bereaved += [(serial, key) for serial in serials]
-        del state.agents[agent.uid]
-        state.crowds[agent.state] -= 1
-        self._context.emit(AgentRemoved, key, agent.key, 0, agent)
+    def rows_at(self, now: int) -> Array:
+        """The row of each agent that exists at this instant."""
+        return np.flatnonzero(self.ended[: self.began.searchsorted(now, "right")] > now)
+
+    def row_of(self, uid: int, now: int) -> int | None:
+        """The row of the agent that has this UID at this instant, if any has."""
+        place = bisect_right(self._by_uid, (uid, now), key=lambda r: (self.uids.item(r), self.began.item(r)))
+        row: int = self._by_uid.item(place - 1) if place else 0
+        return row if place and self.uids[row] == uid and self.ended[row] > now else None
+
+    def removals(self) -> Array:
+        """For each row, the instant at which its agent is removed from that state."""
+        return only((self.last == np.arange(len(self.last))) & (self.uids != NO_OWNER), self.ended)
+
+    def removal_keys(self, rows: Array) -> Array:
+        """The keys of the events that remove these rows' agents."""
+        return child_key(self.keys[self.last[rows]], np.full(len(rows), REMOVAL_STEP))

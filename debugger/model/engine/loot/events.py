@@ -1,14 +1,15 @@
 """The loot stage's events. Each has a host number (0 for none) and one record of facts."""
 
-from typing import ClassVar, Literal
+from enum import IntEnum, auto
+from typing import ClassVar, get_args
 
 from msgspec import Struct
 
+from debugger.model.basics.limits import MAX_SPAWN_CONTENT
 from debugger.model.document.inputs import ClaimLoot, FlagHost
-from debugger.model.engine.events import Event, Kind
+from debugger.model.engine.events import Event, Kind, event_types
 from debugger.model.engine.loot.records import Agent, Drop, Request
-
-Occasion = Literal["OnBirth", "OnCollectBegin", "OnCollectEnd", "OnDestroy"]
+from debugger.model.engine.loot.templates import Category, Occasion
 
 
 class Change(Struct, frozen=True, gc=False):
@@ -20,7 +21,7 @@ class Change(Struct, frozen=True, gc=False):
 class Content(Struct, frozen=True, gc=False):
     drop: Drop
     occasion: Occasion
-    category: Literal["actor", "FX", "sound"]
+    category: Category
     name: str
     event_receiver: str | None
 
@@ -118,20 +119,65 @@ class HostPooled(DropEvent, frozen=True):
     kind: ClassVar[Kind] = Kind.HOST_POOLED
 
 
-class HostTrimmed(DropEvent, frozen=True):
+class HostPrewarmed(LootEvent, frozen=True):
+    kind: ClassVar[Kind] = Kind.HOST_PREWARMED
+
+
+class HostTrimmed(LootEvent, frozen=True):
     kind: ClassVar[Kind] = Kind.HOST_TRIMMED
+    # The one that it served last, or None for a prewarmed host that was never taken.
+    drop: Drop | None
 
 
 class HostDestroyed(DropEvent, frozen=True):
     kind: ClassVar[Kind] = Kind.HOST_DESTROYED
 
 
-def _event_types(base: type[LootEvent]) -> list[type[LootEvent]]:
-    return [leaf for child in base.__subclasses__() for leaf in _event_types(child) or [child]]
+LOOT_EVENT_TYPES = {int(event_type.kind): event_type for event_type in event_types(LootEvent)}
 
 
-LOOT_EVENT_TYPES = {int(event_type.kind): event_type for event_type in _event_types(LootEvent)}
+class DropKey(IntEnum):
+    """A drop's events are keyed by its request's key plus one of these.
 
-# A drop's events are keyed by its request's key plus one of these steps, so a key stays the same whether
-# the host was created or reused, and whichever way the loot went or the host was flagged.
-TAKEN, SKIPPED, FLAGGED, BORN, CLAIMED, GONE, POOLED, TRIMMED, DESTROYED, FIRST_CONTENT = range(1, 11)
+    So a key stays the same whether the host was created or reused, and whichever way the loot went.
+    """
+
+    REQUESTED = 0
+    TAKEN = auto()
+    SKIPPED = auto()
+    FLAGGED = auto()
+    BORN = auto()
+    CLAIMED = auto()
+    GONE = auto()
+    POOLED = auto()
+    TRIMMED = auto()
+    DESTROYED = auto()
+
+
+# The event of the same drop that causes each kind, unless an input or an agent's removal does.
+USUAL_CAUSES = {
+    Kind.HOST_CREATED: DropKey.REQUESTED,
+    Kind.HOST_REUSED: DropKey.REQUESTED,
+    Kind.SKIPPED: DropKey.TAKEN,
+    Kind.HOST_ORPHANED: DropKey.TAKEN,
+    Kind.BORN: DropKey.TAKEN,
+    Kind.CLAIMED: DropKey.BORN,
+    Kind.COLLECTED: DropKey.CLAIMED,
+    Kind.EXPIRED: DropKey.BORN,
+    Kind.LOOT_DESTROYED: DropKey.DESTROYED,
+    Kind.HOST_POOLED: DropKey.GONE,
+    Kind.HOST_DESTROYED: DropKey.FLAGGED,
+}
+OCCASIONS: dict[Kind, Occasion] = {
+    Kind.BORN: "OnBirth",
+    Kind.CLAIMED: "OnCollectBegin",
+    Kind.COLLECTED: "OnCollectEnd",
+    Kind.EXPIRED: "OnDestroy",
+    Kind.LOOT_DESTROYED: "OnDestroy",
+}
+
+
+def first_content_key(occasion: Occasion) -> int:
+    """What a request's key gains for the first thing spawned on this occasion. The others follow it."""
+    event = {"OnBirth": DropKey.BORN, "OnCollectBegin": DropKey.CLAIMED}.get(occasion, DropKey.GONE)
+    return len(DropKey) + event * len(get_args(Category)) * MAX_SPAWN_CONTENT

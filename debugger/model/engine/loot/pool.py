@@ -1,96 +1,202 @@
-"""The host pool's bookkeeping. It knows hosts by number only, so a sweep can replay it without any loot."""
+"""The host pool: one pass over a match's takes and returns. It never changes what drops.
 
-from __future__ import annotations
+A *stay* is one host's time in the pool, from its return until it is taken or trimmed. Stays are numbered in
+the order they begin, those of prewarmed hosts first.
+"""
 
+from array import array
+from bisect import bisect_left, bisect_right
+from collections import deque
+from functools import cached_property
+from itertools import islice
+
+import numpy as np
 from msgspec import Struct
-from msgspec.structs import replace
 
-from debugger.model.document.loot_rules import Reuse
+from debugger.model.basics.columns import Array, column
+from debugger.model.basics.ticks import length_in_ticks
+from debugger.model.basics.work import Work
+from debugger.model.document.loot_rules import PoolRules
+from debugger.model.document.tunables import POOL_IDLE_LIFE_SPAN, POOL_MINIMUM
 from debugger.model.engine.commands import NEVER
+from debugger.model.engine.loot.inputs import Stretches
+from debugger.model.engine.loot.instants import Step, end_of, instant, tick_of
+from debugger.model.engine.loot.lives import Lives
 
-# The tick on which its countdown reaches zero, and its number.
-IdleHost = tuple[int, int]
+# What a take finds when no host is idle.
+NO_STAY = -1
+# The pool at the end of a tick. All but the first three count from the start of the match.
+POOL_ROWS = np.dtype(
+    [(name, "i4") for name in ("tick", "busy", "idle", "created", "reused", "trimmed", "destroyed")]
+)
+_TICKS_PER_SLICE = 4_000
 
 
-class Pool(Struct, gc=False):
-    # Idle hosts, longest idle first. A new cohort begins when PoolIdleLifeSpan is lowered, so that within
-    # each one deadlines only rise and the trim need look at the first alone.
-    cohorts: list[list[IdleHost]] = []
-    busy: int = 0
-    idle: int = 0
-    created: int = 0
-    reused: int = 0
-    returned: int = 0
-    trimmed: int = 0
-    destroyed: int = 0
-    peak_busy: int = 0
-    peak_idle: int = 0
-    settled_tick: int = 0
-    settled_idle: int = 0
-    idle_ticks_before: int = 0
+class PoolTotals(Struct, frozen=True):
+    created: int
+    reused: int
+    trimmed: int
+    destroyed: int
+    busy: int
+    idle: int
+    peak_busy: int
+    peak_idle: int
+    idle_host_ticks: int
 
-    def copy(self) -> Pool:
-        return replace(self, cohorts=[cohort.copy() for cohort in self.cohorts])
 
-    def prewarm(self, count: int, deadline: int) -> None:
-        for _ in range(count):
-            self.created += 1
-            self.busy += 1
-            self.give_back(self.created, deadline)
-        self.returned = 0
+class Demand:
+    """What a match asks of its pool. It is the same whatever the pool's starting values and `reuse`."""
 
-    def take(self, reuse: Reuse) -> tuple[int, bool]:
-        """A host's number, and whether it was reused."""
-        self.busy += 1
-        if self.busy > self.peak_busy:
-            self.peak_busy = self.busy
-        if not self.idle:
-            self.created += 1
-            return self.created, False
-        self.reused += 1
-        end = -1 if reuse == "newest" else 0
-        return self._remove(end, end), True
+    def __init__(self, lives: Lives, stretches: Stretches, last_tick: int) -> None:
+        self.last_tick = last_tick
+        self.tick_rate = stretches.rules[0].tick_rate
+        self.ticks_per_frame = stretches.rules[0].ticks_per_frame
+        # The instants of each, in order.
+        self.takes, self.returns, self.destroys = (
+            np.sort(instants[instants < NEVER]) for instants in (lives.taken, lives.pooled, lives.destroyed)
+        )
+        # Each `set` input's tick, and what it changed.
+        self.changes = list(zip(tick_of(stretches.instants).tolist(), stretches.changes, strict=True))
+        # The ticks on which anything is asked or set, and the takes and returns by the end of each.
+        asked = np.concatenate([[0], self.takes, self.returns, self.destroys, stretches.instants])
+        self.ticks = _distinct(tick_of(asked[asked <= end_of(last_tick)]))
+        self.taken_by = self.takes.searchsorted(end_of(self.ticks))
+        self.returned_by = self.returns.searchsorted(end_of(self.ticks))
+        freed = self.returns.searchsorted(self.takes) + self.destroys.searchsorted(self.takes)
+        # The most hosts that have been busy at once, by the number of takes so far.
+        self.peaks: Array = np.maximum.accumulate(np.append(0, np.arange(1, len(freed) + 1) - freed))
 
-    def give_back(self, host: int, deadline: int) -> None:
-        self.busy -= 1
-        self.idle += 1
-        self.returned += 1
-        if self.cohorts and self.cohorts[-1][-1][0] <= deadline:
-            self.cohorts[-1].append((deadline, host))
-        else:
-            self.cohorts.append([(deadline, host)])
+    @property
+    def peak_busy(self) -> int:
+        """The most hosts that are ever busy at once."""
+        return int(self.peaks[-1])
 
-    def destroy_busy(self) -> None:
-        self.busy -= 1
-        self.destroyed += 1
+    def in_force(self, name: str, start: float) -> tuple[list[float], Array]:
+        """The values that a pool number has in turn, and which holds at the end of each of `ticks`."""
+        changes = [(tick, change.new) for tick, change in self.changes if change.name == name]
+        values = [start, *(value for _, value in changes)]
+        return values, column(tick for tick, _ in changes).searchsorted(self.ticks, "right")
 
-    def trim_one(self, tick: int, minimum: int) -> int | None:
-        """Destroy the longest-idle host whose countdown is at zero, if the pool is above its minimum."""
-        if self.idle > minimum:
-            for place, cohort in enumerate(self.cohorts):
-                if cohort[0][0] <= tick:
-                    self.trimmed += 1
-                    return self._remove(place, 0)
-        return None
 
-    def next_trim(self, minimum: int) -> int:
-        return min(self.cohorts)[0][0] if self.idle > minimum else NEVER
+class Pool:
+    """What one pool did with a demand."""
 
-    def settle(self, tick: int) -> None:
-        """Close a tick on which the pool may have changed."""
-        if self.idle == self.settled_idle:
-            return
-        self.idle_ticks_before += self.settled_idle * (tick - self.settled_tick)
-        self.settled_tick, self.settled_idle = tick, self.idle
-        if self.idle > self.peak_idle:
-            self.peak_idle = self.idle
+    def __init__(self, demand: Demand, prewarm: int, found: Array, trimmed: Array, trim_ticks: Array) -> None:
+        self.demand = demand
+        self.prewarm = prewarm
+        # For each take, the stay that it ended, or NO_STAY if it created a host.
+        self.found = found
+        self.creations: Array = demand.takes[found == NO_STAY]
+        # The stays that were trimmed, in order, and when.
+        self.trimmed = trimmed
+        self.trims = instant(trim_ticks, Step.TRIM, np.arange(len(trimmed)))
+        self.prewarms = instant(np.zeros(prewarm, np.int64), Step.PREWARM, np.arange(prewarm))
 
-    def idle_host_ticks(self, through_tick: int) -> int:
-        return self.idle_ticks_before + self.settled_idle * (through_tick - self.settled_tick + 1)
+    @cached_property
+    def rows(self) -> Array:
+        """The counts at the end of each tick on which they may have changed, as POOL_ROWS."""
+        ticks = _distinct(np.append(self.demand.ticks, tick_of(self.trims)))
+        rows = np.empty(len(ticks), POOL_ROWS)
+        for name, counts in {"tick": ticks, **self._counts(end_of(ticks))}.items():
+            rows[name] = counts
+        return rows
 
-    def _remove(self, cohort: int, place: int) -> int:
-        self.idle -= 1
-        host = self.cohorts[cohort].pop(place)[1]
-        if not self.cohorts[cohort]:
-            del self.cohorts[cohort]
-        return host
+    def totals(self, now: int = NEVER) -> PoolTotals:
+        """The pool at an instant. Peak idle and idle host ticks count only the ticks that are over."""
+        counts = {name: int(count[0]) for name, count in self._counts(np.array([now])).items()}
+        open_tick = min(tick_of(now + 1), self.demand.last_tick + 1)
+        closed = self.rows[: self.rows["tick"].searchsorted(np.int32(open_tick))]
+        return PoolTotals(
+            peak_busy=int(self.demand.peaks[self.demand.takes.searchsorted(now, "right")]),
+            peak_idle=int(closed["idle"].max(initial=0)),
+            idle_host_ticks=int(np.diff(closed["tick"].astype(np.int64), append=open_tick) @ closed["idle"]),
+            **counts,
+        )
+
+    def worst_tick(self) -> int:
+        """The most hosts that takes created in one tick, or in one frame where ticks are finer."""
+        frames = tick_of(self.creations) // self.demand.ticks_per_frame
+        return int(np.unique(frames, return_counts=True)[1].max(initial=0))
+
+    def _counts(self, now: Array) -> dict[str, Array]:
+        demand = self.demand
+        moves = demand.takes, demand.returns, demand.destroys, self.prewarms, self.creations, self.trims
+        taken, returned, destroyed, prewarmed, made, trimmed = (m.searchsorted(now, "right") for m in moves)
+        reused = taken - made
+        return {
+            "busy": taken - returned - destroyed,
+            "idle": prewarmed + returned - reused - trimmed,
+            "created": prewarmed + made,
+            "reused": reused,
+            "trimmed": trimmed,
+            "destroyed": destroyed,
+        }
+
+
+def pooling(demand: Demand, rules: PoolRules) -> Work[Pool]:
+    """Serve a demand. `rules` holds the starting values, which the match's `set` inputs still change."""
+    ends = _deadlines(demand, rules)
+    deadlines = ends.data
+    # No stay from this one on has an earlier deadline.
+    soonest = np.minimum.accumulate(ends[::-1])[::-1].copy().data
+    # The stays whose deadline is before that of the stay before, as PoolIdleLifeSpan was lowered.
+    lowered: list[int] = (np.flatnonzero(np.diff(ends) < 0) + 1).tolist()
+    # The present stays, longest idle first.
+    idle = deque(range(rules.prewarm))
+    take = idle.pop if rules.reuse == "newest" else idle.popleft
+    found, trimmed, trim_ticks = (array("q") for _ in range(3))
+    rows = zip(*(each.data for each in _tick_columns(demand, rules)), strict=True)
+    for done in range(0, len(demand.ticks), _TICKS_PER_SLICE):
+        for tick, next_tick, takes, first_stay, last_stay, minimum in islice(rows, _TICKS_PER_SLICE):
+            # Step 2, take: an idle host, or else a new one.
+            while takes:
+                found.append(take() if idle else NO_STAY)
+                takes -= 1
+            # Step 6, recycle.
+            while first_stay < last_stay:
+                idle.append(first_stay)
+                first_stay += 1
+            # Step 7, trim: on this tick, and on the quiet ones up to the next.
+            while len(idle) > minimum and soonest[idle[0]] < next_tick:
+                place = _next_to_trim(idle, lowered, deadlines, tick) if lowered else 0
+                if deadlines[idle[place]] >= next_tick:
+                    break
+                trimmed.append(idle[place])
+                trim_ticks.append(max(tick, deadlines[idle[place]]))
+                del idle[place]
+        yield done / len(demand.ticks)
+    return Pool(demand, rules.prewarm, *(np.array(each) for each in (found, trimmed, trim_ticks)))
+
+
+def _deadlines(demand: Demand, rules: PoolRules) -> Array:
+    """For each stay, the tick on which its countdown reaches zero. It takes the life span of its return."""
+    spans, in_force = demand.in_force(POOL_IDLE_LIFE_SPAN, rules.idle_life_span)
+    lengths = column(length_in_ticks(span, demand.tick_rate) for span in spans)
+    returned = np.repeat(demand.ticks + lengths[in_force], np.diff(demand.returned_by, prepend=0))
+    return np.append(np.full(rules.prewarm, lengths[0]), returned)
+
+
+def _tick_columns(demand: Demand, rules: PoolRules) -> list[Array]:
+    """For each tick that asks anything: it, the next, its takes, the range of its new stays, its minimum."""
+    minimums, in_force = demand.in_force(POOL_MINIMUM, rules.minimum)
+    stays = rules.prewarm + np.append(0, demand.returned_by)
+    following = np.append(demand.ticks[1:], demand.last_tick + 1)
+    takes = np.diff(demand.taken_by, prepend=0)
+    return [demand.ticks, following, takes, stays[:-1], stays[1:], column(map(int, minimums))[in_force]]
+
+
+def _next_to_trim(idle: deque[int], lowered: list[int], deadlines: memoryview, tick: int) -> int:
+    """The place of the longest-idle host among those whose countdown is at zero first, from `tick` on.
+
+    Deadlines rise from one lowering to the next, so only the first host after each can be the one.
+    """
+    inside = lowered[bisect_right(lowered, idle[0]) : bisect_right(lowered, idle[-1])]
+    places = (0, *(bisect_left(idle, stay) for stay in inside))
+    return min(places, key=lambda place: max(tick, deadlines[idle[place]]))
+
+
+def _distinct(ticks: Array) -> Array:
+    """Quicker than `np.unique` on runs that are already in order."""
+    ticks = np.sort(ticks, kind="stable")
+    found: Array = ticks[np.diff(ticks, prepend=-1) != 0]
+    return found

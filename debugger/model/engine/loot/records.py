@@ -1,6 +1,8 @@
-"""The frozen records that the loot stage keeps: agents, requests, drops, hosts and items."""
+"""The frozen records of agents, requests, drops, hosts and items, as the inspector and events show them."""
 
 from __future__ import annotations
+
+from collections.abc import Mapping
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -63,9 +65,6 @@ class Request(Struct, frozen=True, gc=False):
     def ref(self) -> DropRef:
         return DropRef(self.owner.since, self.owner_uid, self.entry, self.repeat)
 
-    def is_named(self, ref: DropRef) -> bool:
-        return self.owner_uid == ref.owner and self.ref == ref
-
 
 class Drop(Struct, frozen=True, gc=False):
     """A request once rolled. Its serial, given in sorted order, is also its loot's UID."""
@@ -81,6 +80,12 @@ class Drop(Struct, frozen=True, gc=False):
     @property
     def spawn_tick(self) -> int:
         return self.request.owner.since + self.entry.delay_ticks
+
+    @property
+    def event_receiver(self) -> str | None:
+        """The receiver that its loot inherits, if any."""
+        inherits = self.entry.config.inherit_from_spawner.event_receiver
+        return self.request.owner.event_receiver if inherits else None
 
 
 class Host(Struct, frozen=True, gc=False):
@@ -141,3 +146,9 @@ class Item(Struct, frozen=True, gc=False):
     claim_at: int | None
     expires_at: int | None
     arrives_at: int | None = None
+
+
+def agent_behind(handle: Handle | None, agents: Mapping[int, Agent]) -> Agent | None:
+    """The agent that a handle leads to among these, by UID, or None when the handle is invalid."""
+    found = None if handle is None else agents.get(handle.uid)
+    return found if found is not None and found.handle == handle else None

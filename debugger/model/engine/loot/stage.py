@@ -1,102 +1,92 @@
-"""Runs agents and loot, on only those ticks where something is due."""
+"""Runs the loot: first every drop's life, then the pool that gives the drops their hosts."""
 
-import struct
-from collections.abc import Callable
+from __future__ import annotations
 
-from debugger.model.document.inputs import AgentChange, Elimination, SetValue
-from debugger.model.document.loot_rules import LootEntry
-from debugger.model.document.match import Match
-from debugger.model.engine.commands import LOOT_STEP_SLOT, NEVER, REMOVAL_SLOT, Command
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from debugger.model.basics.columns import Array
+from debugger.model.basics.limits import MAX_SPAWNED_CONTENT
+from debugger.model.basics.work import Work
+from debugger.model.engine.commands import NEVER
 from debugger.model.engine.loot.agents import Agents
-from debugger.model.engine.loot.context import NO_CAUSE, LootContext
-from debugger.model.engine.loot.events import OrderGiven
-from debugger.model.engine.loot.pool import Pool
-from debugger.model.engine.loot.records import Host, Request
-from debugger.model.engine.loot.state import PER_TICK, LootState
-from debugger.model.engine.loot.step import LootStep
-from debugger.model.engine.stage import Stage
-
-# The pool at the end of each tick that ran. All but the first three count from the start of the match.
-POOL_COLUMNS = ("tick", "busy", "idle", "created", "reused", "returned", "trimmed", "destroyed")
-_POOL_ROW = struct.Struct(f"<{len(POOL_COLUMNS)}i")
-
-# Reorders one tick's requests, as a network might before they reach a peer.
-Arrival = Callable[[list[Request]], list[Request]]
+from debugger.model.engine.loot.hosts import Hosts
+from debugger.model.engine.loot.inputs import Inputs, Stretches
+from debugger.model.engine.loot.lives import Lives, Orders, live
+from debugger.model.engine.loot.pool import Demand, Pool, pooling
+from debugger.model.engine.loot.requests import Arrival, Requests, refuse_past
+from debugger.model.engine.loot.templates import Occasion, contents_of
+from debugger.model.engine.planner import LootSources, loot_rerun
 
 
-def pool_row(tick: int, pool: Pool) -> bytes:
-    return _POOL_ROW.pack(
-        tick, pool.busy, pool.idle, pool.created, pool.reused, pool.returned, pool.trimmed, pool.destroyed
-    )
+@dataclass(frozen=True, eq=False)
+class Drops:
+    """All that no pool value can change."""
+
+    inputs: Inputs
+    agents: Agents
+    requests: Requests
+    orders: Orders
+    lives: Lives
+    demand: Demand
+
+    def occasions(self) -> dict[Occasion, Array]:
+        """The instants at which each drop's item spawns the content of each of its four tables."""
+        lives = self.lives
+        return {
+            "OnBirth": lives.born,
+            "OnCollectBegin": lives.claimed,
+            "OnCollectEnd": lives.collected,
+            "OnDestroy": np.minimum(lives.expired, lives.lost),
+        }
+
+    def content_counts(self, occasion: Occasion) -> Array:
+        """How many actors, FX and sounds each drop spawns on this occasion."""
+        listed = self.requests.each(lambda entry: len(contents_of(entry, occasion)))
+        return listed * (self.occasions()[occasion] < NEVER) if listed.any() else listed
 
 
-class LootStage(Stage[LootState]):
-    context: LootContext
+@dataclass(frozen=True, eq=False)
+class LootRun:
+    sources: LootSources
+    stretches: Stretches
+    drops: Drops
+    pool: Pool
 
-    def __init__(
-        self,
-        match: Match,
-        given: list[Command],
-        generated: list[Command],
-        state: LootState | None = None,
-        record: bool = False,
-        arrival: Arrival | None = None,
-    ) -> None:
-        """Start from nothing, or from a copy of `state`. Both lists of commands may grow between runs."""
-        self.state = LootState() if state is None else state.copy()
-        self.context = LootContext(match, self.state, record)
-        self.pool_rows = bytearray()
-        self._given = given
-        self._generated = generated
-        self._arrival = arrival
-        self._agents = Agents(self.context)
-        self._step = LootStep(self.context)
+    @cached_property
+    def hosts(self) -> Hosts:
+        """No total depends on which host is which, so a batch never asks."""
+        return Hosts(self.drops.lives, self.pool)
 
-    def next_tick(self) -> int:
-        state = self.state
-        following, given, generated = state.tick + 1, state.next_given, state.next_generated
-        soonest = self._generated[generated].tick if generated < len(self._generated) else NEVER
-        if soonest == following or state.flagged or (not following and self.context.pool_rules.prewarm):
-            return following
-        for heap in (state.item_times, state.spawns, state.removals):
-            if heap and (tick := heap[0] // PER_TICK) < soonest:
-                if tick == following:
-                    return following
-                soonest = tick
-        return min(
-            soonest,
-            self._given[given].tick if given < len(self._given) else NEVER,
-            state.pool.next_trim(self.context.pool_rules.minimum),
-        )
 
-    def _run_tick(self, tick: int) -> None:
-        context, state, agents = self.context, self.state, self._agents
-        state.tick, context.slot = tick, REMOVAL_SLOT
-        if tick == 0 and (count := context.pool_rules.prewarm):
-            host = Host(LootEntry()).reset(0, context.rate, context.pool_rules.idle_life_span)
-            state.hosts |= dict.fromkeys(range(1, count + 1), host)
-            state.pool.prewarm(count, host.deadline)
-        agents.begin_tick()
-        orders: list[Command] = []
-        state.next_given = self._run_commands(self._given, state.next_given, orders)
-        state.next_generated = self._run_commands(self._generated, state.next_generated, orders)
-        context.slot = LOOT_STEP_SLOT
-        requests = agents.requests if self._arrival is None else self._arrival(agents.requests)
-        self._step.run(requests, agents.bereaved, orders)
-        self.pool_rows += pool_row(tick, state.pool)
+def running_loot(
+    sources: LootSources, previous: LootRun | None = None, arrival: Arrival | None = None
+) -> Work[LootRun]:
+    """Run the loot, sharing the drops of `previous` if only the pool differs."""
+    if previous is not None and loot_rerun(previous.sources, sources) != "everything":
+        drops = previous.drops
+    else:
+        drops = yield from dropping(sources, arrival)
+    pool = yield from pooling(drops.demand, sources.match.loot.pool)
+    return LootRun(sources, Stretches(sources.match, drops.inputs), drops, pool)
 
-    def _run_commands(self, commands: list[Command], place: int, orders: list[Command]) -> int:
-        context, tick, count = self.context, self.state.tick, len(commands)
-        while place < count and (command := commands[place]).tick == tick:
-            place += 1
-            context.slot, action = command.slot, command.action
-            if type(action) is AgentChange:
-                self._agents.change(action, command)
-            elif isinstance(action, Elimination):
-                self._agents.eliminate(action, command)
-            elif isinstance(action, SetValue):
-                context.set_value(action, command)
-            else:
-                orders.append(command)
-                context.emit(OrderGiven, command.key, command.cause or NO_CAUSE, 0, action)
-        return place
+
+def dropping(sources: LootSources, arrival: Arrival | None = None) -> Work[Drops]:
+    """Work out every drop's life."""
+    inputs = Inputs(sources)
+    stretches = Stretches(sources.match, inputs)
+    yield None
+    agents = Agents(inputs, stretches, sources.last_tick)
+    yield None
+    requests = Requests(agents, stretches, arrival)
+    yield None
+    orders = Orders(inputs, requests)
+    lives = live(requests, agents, orders, sources.match.loot.pool, sources.last_tick)
+    yield None
+    drops = Drops(inputs, agents, requests, orders, lives, Demand(lives, stretches, sources.last_tick))
+    content = np.sum([drops.content_counts(occasion) for occasion in drops.occasions()], axis=0)
+    refuse_past(MAX_SPAWNED_CONTENT, "spawned actors, FX and sounds", content, requests.instants)
+    yield None
+    return drops

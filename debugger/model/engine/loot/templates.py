@@ -2,9 +2,11 @@
 
 import math
 from fractions import Fraction
+from typing import Literal
 
 from msgspec import Struct
 
+from debugger.model.basics.columns import Ints
 from debugger.model.basics.randomness import FRACTION_STEPS
 from debugger.model.basics.ticks import exact, length_in_ticks
 from debugger.model.document.loot_rules import (
@@ -15,6 +17,9 @@ from debugger.model.document.loot_rules import (
     LootSpawn,
     multiplier_name,
 )
+
+Occasion = Literal["OnBirth", "OnCollectBegin", "OnCollectEnd", "OnDestroy"]
+Category = Literal["actor", "FX", "sound"]
 
 
 class Template(Struct, frozen=True, gc=False):
@@ -27,12 +32,6 @@ class Template(Struct, frozen=True, gc=False):
     scale: float
     value: float
     spawn: LootSpawn
-
-    def claim_ticks(self, stream_state: int) -> int | None:
-        if self.claim_line is None:
-            return None
-        first, per_step, divisor = self.claim_line
-        return -(-(first + per_step * (stream_state >> 9)) // divisor)
 
 
 class ResolvedEntry(Struct, frozen=True, gc=False):
@@ -55,7 +54,31 @@ def spawn_chance(curve: tuple[float, float, float, float], agents: float) -> flo
     return 0.0 if chance < 0 else 1.0 if chance > 1 else chance
 
 
+def claim_ticks(line: tuple[Ints, Ints, Ints], stream_state: Ints) -> Ints:
+    """The ticks from birth to claim that the draw which led to this state picks on a `claim_line`."""
+    first, per_step, divisor = line
+    return -(-(first + per_step * (stream_state >> 9)) // divisor)
+
+
+def contents_of(entry: ResolvedEntry, occasion: Occasion) -> list[tuple[Category, str]]:
+    """What the entry's loot spawns on this occasion, in order."""
+    spawn = LootSpawn() if entry.template is None else entry.template.spawn
+    content = {
+        "OnBirth": spawn.on_birth,
+        "OnCollectBegin": spawn.on_collect_begin,
+        "OnCollectEnd": spawn.on_collect_end,
+        "OnDestroy": spawn.on_destroy,
+    }[occasion]
+    lists: dict[Category, tuple[str, ...]] = {
+        "actor": content.actors,
+        "FX": content.fx,
+        "sound": content.sounds,
+    }
+    return [(category, name) for category, names in lists.items() for name in names if content.enable]
+
+
 def resolve(entry: LootEntry, rules: LootRules, rate: int) -> ResolvedEntry:
+    """The entry with its asset and template, if the asset is defined."""
     asset = rules.asset_named(entry.asset)
     template = None if asset is None else _template(asset, entry.multipliers, rate)
     return ResolvedEntry(entry, asset, template, length_in_ticks(entry.delay, rate))

@@ -1,0 +1,243 @@
+"""The loot's events in order. They are columns, sorted by instant; one becomes an object when asked for."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from debugger.model.basics.columns import Array, spread
+from debugger.model.basics.work import Work
+from debugger.model.engine.commands import NEVER
+from debugger.model.engine.events import Kind, child_key
+from debugger.model.engine.loot import events
+from debugger.model.engine.loot.events import Content, DropKey, LootEvent, first_content_key
+from debugger.model.engine.loot.hosts import NO_DROP
+from debugger.model.engine.loot.instants import end_of, only, tick_of
+from debugger.model.engine.loot.lives import returns_on_spawn
+from debugger.model.engine.loot.reader import Reader
+from debugger.model.engine.loot.records import Drop
+from debugger.model.engine.loot.stage import Drops, LootRun
+from debugger.model.engine.loot.state import LootState
+from debugger.model.engine.loot.templates import contents_of
+
+
+class _Events(NamedTuple):
+    """Columns of events. A row is an agent's, an input's, a drop's or a stay's, as the kind requires."""
+
+    instants: Array
+    kinds: Array
+    rows: Array
+    keys: Array
+
+
+class LootTrack:
+    def __init__(self, run: LootRun, table: _Events) -> None:
+        self.run = run
+        self._reader = Reader(run)
+        self._instants, self.kinds, self._rows, self.keys = table
+        self.ticks: Array = tick_of(self._instants).astype(np.int32)
+        self.pool = run.pool.rows
+        last_tick = run.sources.last_tick
+        self.final = self._latest = LootState(self._reader, last_tick, end_of(last_tick), len(self))
+        self._host_places: tuple[int, Array] | None = None
+
+    @classmethod
+    def listing(cls, run: LootRun) -> Work[LootTrack]:
+        """Gather the run's events and put them in order."""
+        parts: list[list[Array]] = [[] for _ in _Events._fields]
+        for found in (_input_events(run.drops), _drop_events(run), _content(run.drops), _pool_events(run)):
+            for some in found:
+                for part, values in zip(parts, some, strict=True):
+                    part.append(values)
+                yield None
+        # The sort is stable, so content follows the event whose instant it shares.
+        order = np.concatenate(parts[0]).argsort(kind="stable")
+        columns = []
+        while parts:
+            yield None
+            columns.append(np.concatenate(parts.pop(0))[order])
+        return cls(run, _Events(*columns))
+
+    def __len__(self) -> int:
+        return len(self.kinds)
+
+    def state_at(self, tick: int, event_count: int | None = None) -> LootState:
+        """At the tick's end, or inside it once the match has had that many loot events."""
+        now = end_of(tick)
+        if event_count is None:
+            event_count = self.span(tick).stop
+        else:
+            now = max(end_of(tick - 1), self._instants.item(event_count - 1) if event_count else -1)
+        if (self._latest.tick, self._latest.now, self._latest.event_count) != (tick, now, event_count):
+            self._latest = LootState(self._reader, tick, now, event_count)
+        return self._latest
+
+    def event(self, place: int) -> LootEvent:
+        """The event at this place."""
+        make: Any = events.LOOT_EVENT_TYPES[self.kinds.item(place)]
+        event: LootEvent = make(self.ticks.item(place), self.keys.item(place), *self._facts(place))
+        return event
+
+    def slot(self, place: int) -> int:
+        """What orders this event among the flow's of its tick."""
+        return self.run.drops.inputs.slot_at(self._instants.item(place))
+
+    def places_of_host(self, host: int) -> Array:
+        """The places of the events that name this host."""
+        if self._host_places is None or self._host_places[0] != host:
+            self._host_places = host, np.flatnonzero(self.hosts == host)
+        return self._host_places[1]
+
+    @cached_property
+    def hosts(self) -> Array:
+        """The host that each event names, or 0."""
+        found = np.zeros(len(self), np.int32)
+        of_stays = (self.kinds == Kind.HOST_PREWARMED) | (self.kinds == Kind.HOST_TRIMMED)
+        of_drops = (self.kinds > Kind.REQUEST) & ~of_stays
+        found[of_stays] = self.run.hosts.of_stays[self._rows[of_stays]]
+        found[of_drops] = self.run.hosts.of_drops[self._rows[of_drops]]
+        return found
+
+    def place_of(self, key: int, not_after: int | None = None) -> int | None:
+        """Search backwards in growing stretches, as a cause is seldom long before its effect."""
+        end = len(self) if not_after is None else self.span(not_after).stop
+        stretch = 4096
+        while end > 0:
+            start = max(0, end - stretch)
+            found = np.flatnonzero(self.keys[start:end] == key)
+            if len(found):
+                return start + int(found[0])
+            end = start
+            stretch *= 4
+        return None
+
+    def span(self, tick: int) -> range:
+        """The places of a tick's events."""
+        wanted = np.int32(tick)
+        return range(int(self.ticks.searchsorted(wanted)), int(self.ticks.searchsorted(wanted, "right")))
+
+    def ticks_unlike(self, other: LootTrack) -> Array:
+        """The ticks on which two tracks differ in an event, its drop's serial or its host."""
+        shared = slice(min(len(self), len(other)))
+        pairs = (self.keys, other.keys), (self._rows, other._rows), (self.hosts, other.hosts)
+        is_unlike = np.any([ours[shared] != theirs[shared] for ours, theirs in pairs], axis=0)
+        return np.unique(self.ticks[shared][is_unlike])
+
+    def _facts(self, place: int) -> tuple[object, ...]:
+        """An event's cause, host and facts."""
+        kind = self.kinds.item(place)
+        row = self._rows.item(place)
+        inputs = self.run.drops.inputs
+        match kind:
+            case Kind.AGENT:
+                cause = inputs.command(self.run.drops.agents.inputs.item(row)).cause
+                return cause, 0, self._reader.agent(row)
+            case Kind.AGENT_REMOVED:
+                return self._reader.agent(row).key, 0, self._reader.agent(row)
+            case Kind.LOOT_VALUE_SET:
+                return inputs.given[inputs.sets[row]].cause, 0, self.run.stretches.changes[row]
+            case Kind.LOOT_ORDER | Kind.ORDER_MISSED:
+                order = inputs.given[inputs.orders[row]]
+                return order.cause if kind == Kind.LOOT_ORDER else order.key, 0, order.action
+            case Kind.REQUEST:
+                request = self._reader.drop(row).request
+                return request.owner.key, 0, request
+            case Kind.HOST_PREWARMED:
+                return None, self.run.hosts.of_stays.item(row)
+            case Kind.HOST_TRIMMED:
+                pooled = self.keys.item(place) - DropKey.TRIMMED + DropKey.POOLED
+                served = self.run.hosts.stay_drops.item(row)
+                last = None if served == NO_DROP else self._reader.drop(served)
+                return pooled, self.run.hosts.of_stays.item(row), last
+        drop = self._reader.drop(row)
+        host = self.run.hosts.of_drops.item(row)
+        if kind == Kind.CONTENT:
+            return self._content(place, drop, host)
+        return self._cause(kind, drop, host, self._instants.item(place)), host, drop
+
+    def _content(self, place: int, drop: Drop, host: int) -> tuple[int, int, Content]:
+        parent = int(self._instants.searchsorted(self._instants[place]))
+        occasion = events.OCCASIONS[self.kinds.item(parent)]
+        category, name = contents_of(drop.entry, occasion)[place - parent - 1]
+        return self.keys.item(parent), host, Content(drop, occasion, category, name, drop.event_receiver)
+
+    def _cause(self, kind: Kind, drop: Drop, host: int, now: int) -> int:
+        """The key of the event that caused one of a drop's own."""
+        drops = self.run.drops
+        key = drop.request.key
+        if now in self._order_keys:
+            return self._order_keys[now]
+        if kind == Kind.HOST_ORPHANED and drop.request.owner.handle is not None:
+            return int(drops.agents.removal_keys(drops.requests.owners[[drop.serial - 1]])[0])
+        if kind == Kind.HOST_POOLED and drop.skipped:
+            return key + DropKey.SKIPPED
+        if kind == Kind.HOST_POOLED and returns_on_spawn(drop.entry, self.run.sources.match.loot.pool):
+            return key + DropKey.BORN
+        return key + events.USUAL_CAUSES[kind] if host else key
+
+    @cached_property
+    def _order_keys(self) -> dict[int, int]:
+        """The key of each claim or flag input, by the instant at which it takes effect."""
+        inputs = self.run.drops.inputs
+        instants = self.run.drops.orders.instants
+        return dict(zip(instants.tolist(), inputs.keys[inputs.orders].tolist(), strict=True))
+
+
+def _happening(kind: Kind | Array, instants: Array, keys: Array, rows: Array | None = None) -> _Events:
+    """The events of those rows whose instant comes."""
+    kept = np.flatnonzero(instants < NEVER)
+    kinds = np.broadcast_to(np.asarray(kind, np.uint8), len(instants))[kept]
+    return _Events(instants[kept], kinds, (kept if rows is None else rows[kept]).astype(np.int32), keys[kept])
+
+
+def _input_events(drops: Drops) -> Iterator[_Events]:
+    inputs = drops.inputs
+    agents = drops.agents
+    yield _happening(Kind.AGENT, agents.began, agents.keys)
+    yield _happening(Kind.AGENT_REMOVED, agents.removals(), agents.removal_keys(np.arange(len(agents.keys))))
+    yield _happening(Kind.LOOT_VALUE_SET, inputs.instants[inputs.sets], inputs.keys[inputs.sets])
+    keys = inputs.keys[inputs.orders]
+    yield _happening(Kind.LOOT_ORDER, inputs.instants[inputs.orders], keys)
+    effects = drops.orders.instants
+    missed = ~np.isin(effects, drops.lives.claimed) & ~np.isin(effects, drops.lives.flagged)
+    missed_keys = child_key(keys, np.full(len(keys), Kind.ORDER_MISSED))
+    yield _happening(Kind.ORDER_MISSED, only(missed, effects), missed_keys)
+
+
+def _drop_events(run: LootRun) -> Iterator[_Events]:
+    lives = run.drops.lives
+    requests = run.drops.requests
+    taking = np.where(run.hosts.reused, Kind.HOST_REUSED, Kind.HOST_CREATED)
+    by_order = np.isin(lives.flagged, run.drops.orders.instants)
+    flagging = np.where(by_order, Kind.HOST_FLAGGED, Kind.HOST_ORPHANED)
+    yield _happening(Kind.REQUEST, requests.instants, requests.keys)
+    yield _happening(taking, lives.taken, requests.keys + DropKey.TAKEN)
+    yield _happening(Kind.SKIPPED, lives.skipped, requests.keys + DropKey.SKIPPED)
+    yield _happening(flagging, lives.flagged, requests.keys + DropKey.FLAGGED)
+    yield _happening(Kind.BORN, lives.born, requests.keys + DropKey.BORN)
+    yield _happening(Kind.CLAIMED, lives.claimed, requests.keys + DropKey.CLAIMED)
+    yield _happening(Kind.COLLECTED, lives.collected, requests.keys + DropKey.GONE)
+    yield _happening(Kind.EXPIRED, lives.expired, requests.keys + DropKey.GONE)
+    yield _happening(Kind.LOOT_DESTROYED, lives.lost, requests.keys + DropKey.GONE)
+    yield _happening(Kind.HOST_POOLED, lives.pooled, requests.keys + DropKey.POOLED)
+    yield _happening(Kind.HOST_DESTROYED, lives.destroyed, requests.keys + DropKey.DESTROYED)
+
+
+def _content(drops: Drops) -> Iterator[_Events]:
+    for occasion, instants in drops.occasions().items():
+        rows, nth = spread(drops.content_counts(occasion))
+        keys = drops.requests.keys[rows] + first_content_key(occasion) + nth
+        yield _happening(Kind.CONTENT, instants[rows], keys, rows)
+
+
+def _pool_events(run: LootRun) -> Iterator[_Events]:
+    pool = run.pool
+    served = run.hosts.stay_drops
+    # A prewarmed host has no request to take its keys from, so its number stands in for one.
+    own_keys = child_key(np.arange(pool.prewarm), np.full(pool.prewarm, Kind.HOST_PREWARMED))
+    keys = np.append(own_keys, run.drops.requests.keys[served[served != NO_DROP]])
+    yield _happening(Kind.HOST_PREWARMED, pool.prewarms, own_keys + DropKey.POOLED)
+    yield _happening(Kind.HOST_TRIMMED, pool.trims, keys[pool.trimmed] + DropKey.TRIMMED, pool.trimmed)
