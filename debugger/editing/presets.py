@@ -17,7 +17,7 @@ from debugger.model.document.walk import rewritten
 from debugger.model.engine.engine import tuned
 
 # These say which play it is, and a variant keeps every other field of the match.
-_OF_THE_PLAY = ("name", "tick_rate", "frame_rate", "seed", "inputs", "replay")
+_OF_THE_PLAY = ("name", "tick_rate", "frame_rate", "clock_step", "seed", "inputs", "replay")
 _RULES = [name for name in Match.__struct_fields__ if name not in _OF_THE_PLAY]
 
 

@@ -26,7 +26,7 @@ def test_the_tree_and_its_checks_show_a_cancellation(window):
     phases = panel(window, "phases")
     assert statuses(phases.tree) == {
         "Warmup": "finished 0:15",
-        "Playing": "kept · 4:45",
+        "Playing": "kept · 1:40 left",
         "Countdown": "cancelled 0:20",
         "Standard": "cancelled 5:00",
         "SuddenDeath": "started · 0.2 s",
@@ -59,7 +59,10 @@ def test_two_runs_and_a_zero_length_phase_stay_visible(window):
     inputs = start(1, "G.Skip"), start(1, "G.Twice"), start(2, "G.Twice")
     workspace = show(window, document(*inputs, phases={"rule": "lyra-5.1"}))
     workspace.seek(300)
-    assert statuses(panel(window, "phases").tree) == {"Skip": "cancelled at once", "Twice": "2 runs · 0:08"}
+    assert statuses(panel(window, "phases").tree) == {
+        "Skip": "cancelled at once",
+        "Twice": "2 at once · run 2 · 0:08",
+    }
     timeline = panel(window, "chains").timeline
     assert len(timeline.band_rows()) == 2
     click(window, timeline.viewport(), QPointF(timeline.axis().x(30), timeline.band_rows()[0][0] + 7))

@@ -101,7 +101,7 @@ class Looks:
         if tag_path(tag) in self._kept and not glow:
             status = f"kept · {status}"
         if len(runs) > 1:
-            status = f"{len(runs)} runs · {status}"
+            status = f"{len(runs)} at once · {status}"
         if tag_path(tag) in self._waiting:
             status = f"restart waiting · {status}"
         clashes = any(conflict(tag, other.tag) for other in self._active[:_MOST_RUNS_COMPARED])
