@@ -30,19 +30,22 @@ _OUTSIDE = {
 
 class Phrase(NamedTuple):
     text: str
-    part: Literal["name", "trigger", "condition", "effect"] = "trigger"
+    part: Literal["name", "trigger", "condition", "effect", "fault"] = "trigger"
 
 
 def label_of(graph: FlowGraph, link: Link) -> list[Phrase]:
     """What sets the link off, what must hold, and which counters it changes. The opening start has none."""
     phrases = [phrase for starter in link.chain for phrase in _phrases(graph, link, starter)]
+    if link in graph.reach.blocked:
+        phrases.append(Phrase("can never act", "fault"))
     return [Phrase(printable(text), part) for text, part in phrases]
 
 
 def brief_label_of(graph: FlowGraph, link: Link) -> list[Phrase]:
     """Only the names, for a link whose observers have any."""
     phrases = label_of(graph, link)
-    return [Phrase(phrase.text) for phrase in phrases if phrase.part == "name"] or phrases
+    names = [Phrase(phrase.text) for phrase in phrases if phrase.part == "name"]
+    return names + [phrase for phrase in phrases if phrase.part == "fault"] if names else phrases
 
 
 def note_of(graph: FlowGraph, node: str) -> str:

@@ -37,7 +37,7 @@ class Reach(Struct, frozen=True):
     # The links that can never be taken, even from a phase that runs, each with the reason.
     blocked: dict[Link, str]
     # The links that can be taken.
-    open: list[Link]
+    open: frozenset[Link]
     # Phases that nothing can start. A tag that only groups running phases is not one.
     unreachable: list[str]
     # Phases that can start, and that nothing of their own or of a phase above them follows.
@@ -69,7 +69,7 @@ def reaching(match: Match, spellings: dict[TagPath, str]) -> Work[Reach]:
             last.append(tag)
         yield None
     endless = [] if last else (yield from cycling(_successors(usable, reached)))
-    return Reach(links, blocked, usable, _unreachable(match, links, reached), last, endless)
+    return Reach(links, blocked, frozenset(usable), _unreachable(match, links, reached), last, endless)
 
 
 def why_unreachable(reach: Reach, tag: str) -> str:

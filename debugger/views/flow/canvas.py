@@ -145,6 +145,8 @@ class FlowCanvas(FlowView):
             super().keyPressEvent(event)
         elif self.wire is not None and key in (*_STEPS, *_ENTER, _Key.Key_Escape):
             self._steer(self.diagram, self.wire, key)
+        elif key == _Key.Key_Escape:
+            self.select(None)
         elif key in _STEPS:
             item = _beside(self.diagram.reading_order(), self.selected, _STEPS[key])
             self.select(item)
@@ -253,7 +255,6 @@ class FlowCanvas(FlowView):
 
     def _set_wire(self, wire: Wire | None) -> None:
         self.wire = wire
-        self.own_keys = VIEW_KEYS if wire is None else (*VIEW_KEYS, _Key.Key_Escape)
         self._announce()
 
     def _hover(self, item: str | Link | None) -> None:
@@ -267,6 +268,8 @@ class FlowCanvas(FlowView):
         self._announce()
 
     def _announce(self) -> None:
+        has_own_state = self.wire is not None or self._chosen is not None
+        self.own_keys = (*VIEW_KEYS, _Key.Key_Escape) if has_own_state else VIEW_KEYS
         self.update()
         self.state_changed.emit()
 

@@ -12,7 +12,7 @@ from debugger.analysis.describe import describe_action, describe_observer
 from debugger.analysis.flow.graph import FlowGraph, is_tag, title_of
 from debugger.analysis.flow.links import INPUTS, Link, Starter
 from debugger.analysis.timeline.subjects import PhaseSubject
-from debugger.editing.drafts import Draft
+from debugger.editing.drafts import DRAFT, Draft
 from debugger.editing.links import observer_between, with_starter, with_timer, without_starts
 from debugger.editing.phases import add_phase, place_of, root_of
 from debugger.editing.typed import parse_seconds
@@ -37,6 +37,8 @@ _TRIGGERS: dict[Trigger, str] = {
     "message": "When a message is broadcast…",
     "agent_death": "When an agent dies…",
 }
+# The row on which an observer's dialog opens, where that is not its conditions.
+_MAIN_FIELDS = {"phase_start": "after", "score": "count", "message": "tag", "agent_death": "kind"}
 
 
 class Timer(Struct, frozen=True):
@@ -174,7 +176,10 @@ class FlowCommands:
             # The draft's match, since the dialog may have added to it, as with a new counter.
             commit(replace(self._workspace.document, match=draft.document.match), edited)
 
-        RecordDialog(self._shell, title, verb, draft, accept, describe).open()
+        dialog = RecordDialog(self._shell, title, verb, draft, accept, describe)
+        if isinstance(record, Observer):
+            dialog.details.view.go_to((*DRAFT, _MAIN_FIELDS.get(record.when, "conditions")))
+        dialog.open()
 
     def _declared(self, tag: str) -> Phase:
         place = place_of(self._workspace.match, tag)

@@ -141,11 +141,9 @@ def _paint_label(painter: QPainter, route: Route, colour: QColor, is_lit: bool, 
     border = QPen(theme.blue, 1.6) if is_lit else QPen(mix(colour, theme.panel, 0.45), 1)
     draw_box(painter, box, theme.selection if is_lit else theme.panel, border, 5)
     y = box.center().y() - (len(route.lines) - 1) * LINE_HEIGHT / 2
+    inks = {"condition": mix(theme.text, theme.muted, 0.35), "effect": theme.pink, "fault": theme.orange}
     for line in route.lines:
-        ink = {"condition": mix(theme.text, theme.muted, 0.35), "effect": theme.pink}.get(
-            line.part, theme.text
-        )
-        _write_centred(painter, box, y, line.text, ink, face_of(line))
+        _write_centred(painter, box, y, line.text, inks.get(line.part, theme.text), face_of(line))
         y += LINE_HEIGHT
 
 

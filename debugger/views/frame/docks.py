@@ -148,6 +148,9 @@ class Docks(QObject):
         self.docks[spec.id] = Dock(spec, self._window)
         self.docks[spec.id].hide()
         self.docks[spec.id].visibilityChanged.connect(self._name_tab_bars)
+        self.docks[spec.id].visibilityChanged.connect(
+            self._on_enlarged_closing, Qt.ConnectionType.QueuedConnection
+        )
 
     def set_caveat(self, caveat: str) -> None:
         """Say on every panel that shows the recording why it is not the open document's."""
@@ -196,6 +199,10 @@ class Docks(QObject):
                 dock.setVisible(dock is self.docks[name])
             self.layout_changed.emit()
         self.focus_panel(name)
+
+    def _on_enlarged_closing(self) -> None:
+        if all(dock.isHidden() for dock in self.docks.values()):
+            self._put_back()
 
     def _put_back(self) -> None:
         if self._put_aside is not None:

@@ -90,10 +90,11 @@ def test_mermaid_nests_phases_and_keeps_names_as_text():
         "flowchart LR",
         '    n0(["Inputs"])',
         '    subgraph n1 ["end"]',
+        '        n1own(("end"))',
         '        n2("#60;b#62;#93;#96;x<br>last phase")',
         "    end",
         "    n0 --> n1",
-        '    n1 -->|"a#34;#124;#37;#37;#123; b<br>on start"| n2',
+        '    n1own -->|"a#34;#124;#37;#37;#123; b<br>on start"| n2',
     ]
 
 

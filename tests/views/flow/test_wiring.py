@@ -223,3 +223,25 @@ def test_an_arrow_with_no_label_is_drawn_and_turns_green_once_taken(hands):
     assert canvas.grab().toImage().pixelColor(middle).hue() == pytest.approx(
         current_theme().green.hue(), abs=5
     )
+
+
+def test_closing_an_enlarged_panel_brings_the_others_back(hands):
+    opened(hands, start(0, "G.A"))
+    hands.press("Ctrl+Shift+E")
+    hands.shell.docks.docks["flow"].close()
+    hands.window.settle()
+    assert hands.shell.docks.docks["phases"].isVisible()
+
+
+def test_an_arrow_that_can_never_act_says_so_and_why(hands):
+    canvas = opened(hands, start(0, "G.A"), phases=declared("G.A", "G.B"))
+    connect(hands, canvas, "G.A", "G.B", "When A finishes")
+    accept(hands)
+    link = link_between(canvas, "G.A", "G.B")
+    assert canvas.diagram.routes[link].lines[-1].text == "can never act"
+    assert "G.A never finishes" in canvas.describe(link)
+    assert hands.panel("flow").caption == "1 unreachable"
+    canvas.setFocus()
+    canvas.select(link)
+    hands.press("Esc")
+    assert canvas.selected is None
