@@ -15,6 +15,9 @@ MatchOption = Annotated[
     int | None, typer.Option("--match", metavar="N", help="Which match of several, from 1.")
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON for scripts.")]
+SetOption = Annotated[
+    list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="Replace a starting value.")
+]
 AtOption = Annotated[float | None, typer.Option("--at", metavar="SECONDS", help="Put the cursor here.")]
 FilesArgument = Annotated[
     list[Path], typer.Argument(metavar="FILE...", help="Match files, logs, tables, folders or patterns.")
@@ -31,7 +34,8 @@ ColumnOption = Annotated[
     typer.Option(
         "--column",
         metavar="ROLE=HEADER",
-        help="A table's time, killer, victim, match, agent, kind or state column, by header or number.",
+        help="A table's column, by header or number. Roles: time, killer, victim, match, agent, kind, state, "
+        "killer_team, victim_team, x, y, z, killer_x, killer_y, killer_z.",
     ),
 ]
 TimeUnitOption = Annotated[

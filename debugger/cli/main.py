@@ -11,7 +11,9 @@ from typing import Literal, assert_never, get_args
 from debugger.model.basics.errors import InputError
 from debugger.version import __version__
 
-Command = Literal["open", "run", "screenshot", "import", "tags", "check", "minimize", "explore", "sweep"]
+Command = Literal[
+    "open", "run", "screenshot", "import", "tags", "check", "minimize", "explore", "sweep", "table"
+]
 COMMANDS: tuple[Command, ...] = get_args(Command)
 _HELP = "A debugger and editor for Unreal match rules. With no command, `matchscope [FILE]` opens the window."
 
@@ -118,4 +120,8 @@ def _command(name: Command) -> Callable[..., object]:
             from debugger.cli.commands import sweep
 
             return sweep.command
+        case "table":
+            from debugger.cli.commands import table
+
+            return table.command
     assert_never(name)

@@ -46,7 +46,7 @@ def all_matches(
 ) -> Iterator[Source]:
     """Every match of every file, folder and pattern; or with a `number`, that match of each file."""
     said: set[str] = set()
-    for path in expand_paths(paths):
+    for path in expand_paths(paths, options):
         for source in all_in_file(path, number, options):
             # Each once, since the files of a folder mostly share them.
             for text in source.found.remarks:
@@ -62,7 +62,7 @@ def all_in_file(path: Path, number: int | None, options: ImportOptions) -> list[
     return [Source(path, chosen, len(found), pick(found, chosen, path)) for chosen in numbers]
 
 
-def expand_paths(paths: list[Path]) -> list[Path]:
+def expand_paths(paths: list[Path], options: ImportOptions = NO_OPTIONS) -> list[Path]:
     """Files, each once. Windows shells leave patterns to the program."""
     files: list[Path] = []
     for path in paths:
@@ -73,7 +73,7 @@ def expand_paths(paths: list[Path]) -> list[Path]:
                 if not named:
                     raise InputError("no file matches this pattern")
             for one in named:
-                files += files_in(one) if one.is_dir() else [one]
+                files += files_in(one, options) if one.is_dir() else [one]
     return list(dict.fromkeys(files))
 
 

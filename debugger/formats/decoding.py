@@ -6,9 +6,10 @@ so that a log, which is never held whole, reads exactly as a table or an ini doe
 
 import codecs
 import math
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from charset_normalizer import CharsetMatch, from_bytes
+if TYPE_CHECKING:
+    from charset_normalizer import CharsetMatch
 
 # Left to choose among all code pages, the library misreads a short list of names. Latin-1 is
 # here for the five bytes that Windows-1252 lacks, so some candidate always fits.
@@ -92,12 +93,17 @@ def _wide_decoder(start: bytes) -> codecs.IncrementalDecoder | None:
     # Ending the sample at one also keeps half a character out of it.
     last_zero = start.rfind(0, 0, min(_MOST_BYTES_JUDGED, len(start) // 4 * 4))
     judged = start[: max(4, last_zero // 2 * 2 + 2)]
+    if judged.isascii() and 0 not in judged:
+        return None
     candidates = _NARROW + _WITH_MARK + (_WITHOUT_MARK if 0 in judged.strip(b"\0") else [])
     encoding = _best_reading(judged, candidates, _MOST_BYTES_JUDGED).encoding
     return None if encoding in _NARROW else codecs.getincrementaldecoder(encoding)("replace")
 
 
-def _best_reading(data: bytes, candidates: list[str], judged_bytes: int) -> CharsetMatch:
+def _best_reading(data: bytes, candidates: list[str], judged_bytes: int) -> "CharsetMatch":
+    # Most launches open only ASCII, and need not wait for the library to load.
+    from charset_normalizer import from_bytes
+
     return from_bytes(
         data,
         steps=1,

@@ -1,18 +1,44 @@
 """The files of a folder that can hold matches."""
 
+import re
 from pathlib import Path
 
-from debugger.formats.importers import suffixes_of
+from debugger.formats.importers import sniff, suffixes_of
+from debugger.formats.importing import NO_OPTIONS, ImportOptions
 from debugger.formats.matchfile.codec import SUFFIX
+from debugger.formats.tables.fitting import JSON_SUFFIXES, TEXT_SUFFIXES
 from debugger.model.basics.errors import InputError
 
-# Not every .json file: most of those in a folder of playtests are other things.
+_ALWAYS_READ = (SUFFIX, *suffixes_of("log"), *TEXT_SUFFIXES)
 _SUFFIXES = (SUFFIX, *suffixes_of("log", "table"))
+_FEED_KEY = re.compile(r'"[^"\n]{0,60}(?:killer|victim|attacker|instigator)[^"\n]{0,60}"\s*:', re.I)
 
 
-def files_in(folder: Path) -> list[Path]:
-    """At any depth, and at least one."""
-    files = [path for path in folder.rglob("*") if path.name.lower().endswith(_SUFFIXES) and path.is_file()]
+def files_in(folder: Path, options: ImportOptions = NO_OPTIONS) -> list[Path]:
+    """At any depth, and at least one. JSON files and workbooks that hold no feed are passed over."""
+    named = [path for path in folder.rglob("*") if path.name.lower().endswith(_SUFFIXES) and path.is_file()]
+    files = [path for path in named if path.name.lower().endswith(_ALWAYS_READ) or _holds_feed(path, options)]
     if not files:
-        raise InputError(f"the folder has no {', '.join(_SUFFIXES)} file", file=str(folder))
+        raise InputError("the folder has no match file, log or table of kills or agents", file=str(folder))
     return sorted(files)
+
+
+def _holds_feed(path: Path, options: ImportOptions) -> bool:
+    """A damaged feed counts, so that reading it says what is wrong."""
+    # Like the readers, these wait until there is a table to read.
+    from debugger.formats.tables.columns import holds_feed
+    from debugger.formats.tables.sources.records import sheet_of_json
+    from debugger.formats.tables.sources.workbooks import sheets_of_workbook
+
+    is_json = path.name.lower().endswith(JSON_SUFFIXES)
+    try:
+        file = sniff(path)
+    except InputError:
+        return False
+    try:
+        if file.kind != "table":
+            return False
+        sheets = [sheet_of_json(path, options)] if is_json else sheets_of_workbook(path, options)
+    except (InputError, OSError):
+        return _FEED_KEY.search(file.sample.head) is not None if is_json else not path.name.startswith("~$")
+    return any(holds_feed(sheet, options.columns) for sheet in sheets)

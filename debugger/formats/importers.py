@@ -12,7 +12,7 @@ from debugger.formats.matchfile.codec import SUFFIX
 from debugger.formats.matchfile.reading import fit_of_match_file, read_match_file
 from debugger.formats.progress import Progress
 from debugger.formats.sample import Fit, Sample, sample_of
-from debugger.formats.tables.reading import fit_of_table, read_table
+from debugger.formats.tables import fitting as tables
 from debugger.formats.tags.phases import fit_of_tags, read_phases
 from debugger.formats.text import naming_file
 from debugger.model.basics.errors import InputError
@@ -34,14 +34,17 @@ class Importer(Struct, frozen=True):
 
 # Of two that fit equally well, the earlier reads the file.
 IMPORTERS = (
+    Importer("table", tables.WORKBOOK_SUFFIXES, tables.fit_of_workbook, tables.read_workbook, is_packed=True),
+    Importer("table", (".xls",), tables.fit_of_old_workbook, tables.read_workbook),
+    Importer("table", tables.JSON_SUFFIXES, tables.fit_of_json_table, tables.read_json_table),
     Importer("match", (SUFFIX, ".json"), fit_of_match_file, read_match_file),
     Importer("log", (".log",), fit_of_log, read_log),
     Importer("tags", (".ini", ".cpp", ".h"), fit_of_tags, read_phases),
-    Importer("table", (".csv", ".tsv"), fit_of_table, read_table),
+    Importer("table", tables.TEXT_SUFFIXES, tables.fit_of_text_table, tables.read_text_table),
 )
 
 _ARCHIVES = {
-    b"PK\x03\x04": "a workbook or zip archive; save the sheet as CSV, or unpack the archive",
+    b"PK\x03\x04": "a zip archive; unpack it first",
     b"\x1f\x8b": "a gzip archive; unpack it first",
 }
 
@@ -85,7 +88,7 @@ def importer_for(sample: Sample) -> Importer:
         raise InputError("this is not a text file; Matchscope reads match files, logs, tables and tags")
     named = [importer for importer in asked if sample.path.name.lower().endswith(importer.suffixes)]
     if not named and not possible:
-        raise InputError("this is not a match file, an Unreal log, a CSV or TSV table, or a list of tags")
+        raise InputError("this is not a match file, an Unreal log, a table, or a list of tags")
     return (named + possible)[0]
 
 

@@ -9,7 +9,7 @@ from debugger.formats.importers import Importer, sniff
 from debugger.formats.importing import Found
 from debugger.formats.opening import read_matches
 from debugger.formats.sample import Fit
-from debugger.formats.tables.columns import UnknownColumns
+from debugger.formats.tables.sheet import UnclearTable
 from debugger.model.basics.errors import InputError
 from tests.builders import document
 
@@ -63,10 +63,10 @@ def test_what_a_worker_is_given_and_gives_back_pickles(path):
 
 def test_the_question_about_columns_pickles(tmp_path):
     (tmp_path / "a.csv").write_text("Opfer;Zeit;Wer\nBo;12,5;Ada\n")
-    with pytest.raises(UnknownColumns) as raised:
+    with pytest.raises(UnclearTable) as raised:
         read_matches(tmp_path / "a.csv")
     copy = copied(raised.value)
-    assert (str(copy), copy.rows, copy.guess) == (str(raised.value), raised.value.rows, raised.value.guess)
+    assert (str(copy), copy.question) == (str(raised.value), raised.value.question)
 
 
 def test_a_new_format_is_one_row(tmp_path, monkeypatch):

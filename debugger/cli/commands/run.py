@@ -1,9 +1,7 @@
 """`matchscope run`."""
 
 from collections import Counter
-from typing import Annotated
 
-import typer
 from msgspec.structs import asdict
 
 from debugger.cli.common import (
@@ -13,6 +11,7 @@ from debugger.cli.common import (
     JsonOption,
     MatchOption,
     RulesOption,
+    SetOption,
     TimeUnitOption,
     WhereOption,
     import_options,
@@ -23,10 +22,6 @@ from debugger.cli.sources import blaming, one_match
 from debugger.model.basics.wording import clock
 from debugger.model.engine.engine import run, tuned
 from debugger.model.engine.summary import Summary, reuse_rate
-
-SetOption = Annotated[
-    list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="Replace a starting value.")
-]
 
 
 def command(

@@ -1,1 +1,1 @@
-"""Kill feeds and tables of agents, as CSV or TSV."""
+"""Kill feeds and tables of agents: CSV, TSV, JSON, JSON Lines, workbooks and data frames."""

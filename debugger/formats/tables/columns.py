@@ -1,121 +1,38 @@
-"""Which column of a table holds what."""
+"""Which row of a table is its header, and which column holds what."""
 
 import re
 from collections.abc import Sequence
 
-from msgspec import Struct
-
-from debugger.formats.importing import listed
+from debugger.formats.tables.headers import (
+    AGENT_ROLES,
+    KILL_DETAILS,
+    KILL_ROLES,
+    POSITION_ROLES,
+    ROLES,
+    candidates,
+    role_of,
+)
 from debugger.formats.tables.rows import Row
+from debugger.formats.tables.sheet import Sheet
+from debugger.formats.tables.times import is_time
 from debugger.model.basics.errors import InputError, suggestion
 
-KILL_ROLES = ("time", "killer", "victim", "match")
-AGENT_ROLES = ("time", "agent", "kind", "state", "match")
-ROLES = tuple(dict.fromkeys(KILL_ROLES + AGENT_ROLES))
 ROWS_SEARCHED = 30
-MAX_COLUMNS = 1_000
-
-# Best first. A header may add an ending, and a time may add its unit.
-_HEADERS = {
-    "time": (
-        *("time", "gametime", "matchtime", "killtime", "deathtime", "eventtime", "elapsed", "elapsedtime"),
-        *("timestamp", "datetime", "t", "ts", "at", "clock", "when", "", "date"),
-    ),
-    "killer": ("killer", "instigator", "attacker", "killedby", "eliminator", "shooter"),
-    "victim": ("victim", "target", "killed", "eliminated"),
-    "match": ("match", "game", "session"),
-    "agent": ("agent", "uid", "agentuid", "uniqueid", "owneruniqueid", "entity"),
-    "kind": ("kind", "agentkind", "agenttype", "type", "class", "archetype"),
-    "state": ("state", "agentstate", "behaviorstate", "behaviourstate", "agentbehaviorstate"),
-}
-_UNIT_WORDS = {
-    "s": ("s", "sec", "secs", "second", "seconds"),
-    "ms": ("ms", "msec", "millis", "millisecond", "milliseconds"),
-    "us": ("us", "µs", "μs", "micros", "microseconds"),
-    "min": ("min", "mins", "minute", "minutes"),
-    "frames": ("frame", "frames", "tick", "ticks"),
-}
-# An id tells apart players who share a name, but people read names.
-_ENDINGS = ("", "name", "playername", "player", "id", "playerid", "number", "no")
-_NAMED_ROLES = {name: (role, rank) for role in ROLES[1:] for rank, name in enumerate(_HEADERS[role])}
-# In one letter case, `TimeMs` has lost the mark between its words.
-_RUN_TOGETHER = {
-    stem + word: (stem, unit)
-    for stem in _HEADERS["time"]
-    if len(stem) > 2
-    for unit, words in _UNIT_WORDS.items()
-    for word in words
-}
-_LONGEST_HEADER = 60
-_FILLER = ("in", "utc", "unix", "epoch")
+_ROWS_SAMPLED = 500
+_MAIN_ROLES = frozenset(KILL_ROLES + AGENT_ROLES)
+_NUMBER_OR_TIME = re.compile(r"[-+]?\d[\d.,:/ TZ+-]*|\[[\d:.]+\]")
 
 
-class Layout(Struct, frozen=True):
-    # None when the table starts straight with its data.
-    header: Row | None
-    columns: dict[str, int]
-
-    @property
-    def is_kill_feed(self) -> bool:
-        return "killer" in self.columns
-
-    @property
-    def unit(self) -> str | None:
-        """The unit that the time column's header names."""
-        return _split_unit(self.header.cell(self.columns["time"]))[1] if self.header else None
-
-
-class UnknownColumns(InputError):
-    """The headers do not say which column is which. It carries what a preview needs to ask."""
-
-    def __init__(self, cause: str, place: str, rows: Sequence[Row], guess: Layout, file: str = "") -> None:
-        super().__init__(cause, place, file)
-        self.rows = rows
-        self.guess = guess
-
-    def __reduce__(self) -> tuple[type[InputError], tuple[object, ...]]:
-        """It is raised in a worker process, and must reach the window whole."""
-        return UnknownColumns, (self.cause, self.place, self.rows, self.guess, self.file)
-
-    def in_file(self, file: str) -> InputError:
-        return UnknownColumns(self.cause, self.place, self.rows, self.guess, self.file or file)
-
-
-def layout_of(rows: Sequence[Row], chosen: dict[str, str]) -> Layout:
-    """Find the header among the first rows, below any title. `chosen` overrides what it says."""
-    for role in chosen:
-        if role not in ROLES:
-            raise InputError(f"'{role}' is not a role; use one of {', '.join(ROLES)}", "--column")
-    if wide := next((row for row in rows if len(row.cells) > MAX_COLUMNS), None):
-        raise InputError(f"the row is over the limit of {MAX_COLUMNS:,} columns", f"line {wide.line:,}")
-    header = _header_among(rows, chosen)
-    columns = _recognised(header) if header else {}
-    picked = {role: _column_named(name, header, rows) for role, name in chosen.items() if name}
-    columns = {r: c for r, c in columns.items() if r not in chosen and c not in picked.values()} | picked
-    is_agents = (
-        "killer" not in chosen and "agent" in columns and ("agent" in chosen or "killer" not in columns)
-    )
-    roles = AGENT_ROLES if is_agents else KILL_ROLES
-    layout = Layout(header, {role: columns[role] for role in roles if role in columns})
-    needed = ("time", "agent") if is_agents else ("time", "killer", "victim")
-    # An empty choice says that the table has no such column, which only a victim may lack.
-    if missing := [r for r in needed if r not in columns and not (r == "victim" and r in chosen)]:
-        seen = f"among {listed(map(repr, header.cells), 8)}" if header else "since there is no header row"
-        flags = " ".join(f"--column {role}=HEADER" for role in missing)
-        cause = (
-            f"no column for {listed(missing)} was recognised {seen}; name it with {flags}, or by its number"
-        )
-        raise UnknownColumns(cause, f"line {(header or rows[0]).line:,}", rows, layout)
-    if len(set(layout.columns.values())) < len(layout.columns):
-        raise InputError("one column cannot have two roles", "--column")
-    return layout
-
-
-def _header_among(rows: Sequence[Row], chosen: dict[str, str]) -> Row | None:
+def header_of(sheet: Sheet, chosen: dict[str, str]) -> Row | None:
+    """The header among the first rows, below any title; None if the table starts with its data."""
+    rows = sheet.rows[:ROWS_SEARCHED]
+    if sheet.is_headed:
+        return rows[0]
     names = {name.casefold() for name in chosen.values() if name and not name.isdecimal()}
 
     def likeness(row: Row) -> int:
-        return len(_recognised(row)) + 2 * len(names & {cell.casefold() for cell in row.cells})
+        roles = _MAIN_ROLES & candidates(row.cells).keys()
+        return len(roles) + 2 * len(names & {cell.casefold() for cell in row.cells})
 
     best = max(rows, key=likeness)
     if likeness(best) >= 2:
@@ -123,50 +40,87 @@ def _header_among(rows: Sequence[Row], chosen: dict[str, str]) -> Row | None:
     wordy = None
     for row in rows:
         if sum(map(bool, row.cells)) > 1:
-            if any(re.fullmatch(r"[-+]?\d[\d.,:/ TZ+-]*", cell) for cell in row.cells):
+            if any(map(_NUMBER_OR_TIME.fullmatch, row.cells)):
                 break
             wordy = row
     return wordy
 
 
-def _recognised(header: Row) -> dict[str, int]:
-    ranked = sorted((*role, column) for column, cell in enumerate(header.cells) if (role := _role_of(cell)))
-    return {role: column for role, _, _, column in reversed(ranked)}
+def columns_of(titles: Sequence[str], rows: Sequence[Row], chosen: dict[str, str]) -> dict[str, int]:
+    """The column of each role that has one. `chosen` overrides the titles; an empty choice is no column."""
+    for role in chosen:
+        if role not in ROLES:
+            raise InputError(f"'{role}' is not a role; use one of {', '.join(ROLES)}", "--column")
+    picked = {role: column_named(name, titles, "--column") for role, name in chosen.items() if name}
+    if len(set(picked.values())) < len(picked):
+        raise InputError("one column cannot have two roles", "--column")
+    sample = rows[:: len(rows) // _ROWS_SAMPLED + 1]
+    offered = {
+        role: free
+        for role, columns in candidates(titles).items()
+        if role not in chosen and (free := [column for column in columns if column not in picked.values()])
+    }
+    columns = {role: _best(role, free, sample) for role, free in offered.items()} | picked
+    if "agent" in columns and ("agent" in chosen or "killer" not in columns) and "killer" not in chosen:
+        return {role: columns[role] for role in AGENT_ROLES + POSITION_ROLES if role in columns}
+    lacking = [role for role in ("killer", "victim") if role not in columns and role not in chosen]
+    parties = offered.get("party", [])
+    if len(lacking) == 1 and parties:
+        columns[lacking[0]] = columns["party"]
+    elif len(lacking) == 2 and (keys := [column for column in parties[1:] if titles[column] == "key"]):
+        # Dota's feeds list the victims, as keys, under each player.
+        columns |= {"killer": parties[0], "victim": keys[0]}
+    teams = offered.get("killer_team", [])
+    if "victim_team" not in columns | chosen and teams[1:] and titles[teams[0]] == titles[teams[1]]:
+        # Two columns called Team come in the order of the two players.
+        is_killer_first = columns.get("killer", 0) < columns.get("victim", 0)
+        columns["killer_team"], columns["victim_team"] = teams[:2] if is_killer_first else teams[1::-1]
+    return {role: columns[role] for role in KILL_ROLES + KILL_DETAILS if role in columns}
 
 
-def _role_of(cell: str) -> tuple[str, int, int] | None:
-    """The role that a header names, and how good its name and its ending are for that role."""
-    if not cell or len(cell) > _LONGEST_HEADER or cell[0].isdigit():
-        return None
-    word = "".join(_words(cell))
-    for place, ending in enumerate(_ENDINGS):
-        if word.endswith(ending) and (known := _NAMED_ROLES.get(word.removesuffix(ending))):
-            return (*known, place)
-    stem, unit = _split_unit(cell)
-    return ("time", _HEADERS["time"].index(stem), 0) if stem in _HEADERS["time"] and (stem or unit) else None
+def missing_roles(columns: dict[str, int], chosen: dict[str, str]) -> list[str]:
+    """The roles that a table cannot do without and lacks. Only a victim may be said to be absent."""
+    needed = ("time", "agent") if "agent" in columns else ("time", "killer", "victim")
+    return [role for role in needed if role not in columns and not (role == "victim" and role in chosen)]
 
 
-def _split_unit(cell: str) -> tuple[str, str | None]:
-    words = [word for word in _words(cell) if word not in _FILLER]
-    for unit, spellings in _UNIT_WORDS.items():
-        if words and words[-1] in spellings:
-            return "".join(words[:-1]), unit
-    joined = "".join(words)
-    return _RUN_TOGETHER.get(joined, (joined, None))
+def is_feed(titles: Sequence[str], chosen: dict[str, str]) -> bool:
+    """Whether a table with these titles has every column that it needs."""
+    try:
+        return not missing_roles(columns_of(titles, [], chosen), chosen)
+    except InputError:
+        return False
 
 
-def _words(cell: str) -> list[str]:
-    return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", cell).lower())
+def holds_feed(sheet: Sheet, chosen: dict[str, str]) -> bool:
+    """Whether the sheet has every column that it needs."""
+    header = header_of(sheet, chosen)
+    return is_feed(header.cells if header else [""] * len(sheet.rows[0].cells), chosen)
 
 
-def _column_named(name: str, header: Row | None, rows: Sequence[Row]) -> int:
-    cells, width = header.cells if header else (), max(len(row.cells) for row in rows)
-    for column, cell in enumerate(cells):
-        if cell.casefold() == name.casefold() and not name.isdecimal():
-            return column
-    if name.isdecimal() and len(name) < 6 and 1 <= int(name) <= width:
-        return int(name) - 1
-    cause = (
-        f"the table has no column '{name}'{suggestion(name, cells)}; give a header, or a number to {width}"
-    )
-    raise InputError(cause, "--column")
+def is_guessed(title: str) -> bool:
+    """Whether the title names a player without saying which of the two."""
+    return (found := role_of(title)) is not None and found[0] == "party"
+
+
+def column_named(name: str, titles: Sequence[str], flag: str) -> int:
+    """A column by its title, or by its number from 1."""
+    if name.isdecimal():
+        if len(name) < 6 and 1 <= int(name) <= len(titles):
+            return int(name) - 1
+    elif name.casefold() in (folded := [title.casefold() for title in titles]):
+        return titles.index(name) if name in titles else folded.index(name.casefold())
+    hint = f"{suggestion(name, titles)}; give a header, or a number to {len(titles)}"
+    raise InputError(f"the table has no column '{name}'{hint}", flag)
+
+
+def _best(role: str, columns: list[int], sample: Sequence[Row]) -> int:
+    """The best-named column whose cells bear the name out."""
+
+    def faults(column: int) -> tuple[bool, bool]:
+        cells = {row.cell(column) for row in sample} - {""}
+        if role == "time":
+            return not any(map(is_time, cells)), len(cells) == 1 and len(sample) > 2
+        return not cells, False
+
+    return min(columns, key=faults)

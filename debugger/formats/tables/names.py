@@ -2,13 +2,28 @@
 
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable
 
 from debugger.formats.tables.rows import Row
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.limits import MAX_NAME_LENGTH
 
-_NOBODY = frozenset({"", "-", "null", "none", "n/a", "#n/a", "nan", "<world>", "\\n"})
+_NOBODY = frozenset(
+    {
+        "",
+        "-",
+        "null",
+        "none",
+        "n/a",
+        "#n/a",
+        "nan",
+        "<na>",
+        "\\n",
+        "<world>",
+        "world",
+        "worldspawn",
+        "#unknown",
+    }
+)
 
 
 def name_in(row: Row, column: int | None) -> str | None:
@@ -26,10 +41,6 @@ def respellings(counts: Counter[str]) -> dict[str, str]:
     for name, _ in counts.most_common():
         usual.setdefault(_identity(name), name)
     return {name: usual[_identity(name)] for name in counts if usual[_identity(name)] != name}
-
-
-def describe_respellings(respelt: dict[str, str]) -> Iterable[str]:
-    return (f"'{rare}' as '{usual}'" for rare, usual in respelt.items())
 
 
 def _identity(name: str) -> str:

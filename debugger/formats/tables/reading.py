@@ -1,67 +1,92 @@
-"""The importer of CSV and TSV tables, and the way in for the rows of any other kind of table."""
+"""The steps from rows of text to matches, which are the same for every kind of table."""
 
-import re
-from collections.abc import Iterator, Sequence
-from itertools import chain, islice
-from pathlib import Path
+from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from debugger.formats.importing import Found, ImportOptions
-from debugger.formats.progress import Progress, part_of
-from debugger.formats.sample import Fit, Sample, sample_of
-from debugger.formats.tables.columns import ROWS_SEARCHED, layout_of
+from debugger.formats.importing import MAX_MATCHES, Found, ImportOptions, listed
+from debugger.formats.tables.clocks import clock_step, read_clock, settle_unit
+from debugger.formats.tables.columns import columns_of, is_guessed, missing_roles
 from debugger.formats.tables.feeds import assemble
-from debugger.formats.tables.rows import Row, delimiter_of, rows_of
+from debugger.formats.tables.games import Game, games_of
+from debugger.formats.tables.names import name_in
+from debugger.formats.tables.players import find_the_world, without_repeats
+from debugger.formats.tables.sheet import Sheet, UnclearTable
+from debugger.formats.tables.sifting import sift
 from debugger.formats.tables.table import Table
-from debugger.formats.text import name_of, naming_file, read_text
 from debugger.model.basics.errors import InputError
-from debugger.model.document.match import Match
-
-FEED_TITLE = re.compile(r"time|killer|victim|agent", re.I)
-_SEPARATOR = re.compile(r"[,;\t|]")
-_ROWS_PER_REPORT = 2_000
 
 
-def fit_of_table(sample: Sample) -> Fit:
-    """Any text with separators may be a table; one whose first line has a feed's titles is."""
-    if not _SEPARATOR.search(sample.head) or not sample.is_text:
-        return Fit.NO
-    first_line = sample.head.lstrip().partition("\n")[0]
-    return Fit.SURE if FEED_TITLE.search(first_line) else Fit.POSSIBLE
+def read_sheets(sheets: Sequence[Sheet], options: ImportOptions) -> list[Found]:
+    """Every match of every sheet."""
+    found: list[Found] = []
+    for sheet in sheets:
+        try:
+            found += _read(Table(sheet, options))
+        except UnclearTable:
+            raise
+        except InputError as error:
+            place = error.place.replace("line ", f"{sheet.noun} ", 1)
+            raise InputError(
+                error.cause, f"{sheet.source}, {place}".strip(", ") if sheets[1:] else place
+            ) from None
+        if len(found) > MAX_MATCHES:
+            raise InputError(f"the table is over the limit of {MAX_MATCHES:,} matches")
+    return found
 
 
-def read_table(sample: Sample, options: ImportOptions, progress: Progress) -> list[Found]:
-    """The matches of a CSV or TSV file."""
-    text = read_text(sample.path)
-    delimiter = delimiter_of(sample.head)
-    rows = _reported(rows_of(text.lines, delimiter), len(text.lines), part_of(progress, 0, 0.5))
-    return read_rows(rows, name_of(sample.path), delimiter, options, text.remarks)
+def _read(table: Table) -> list[Found]:
+    if table.rows:
+        sift(table)
+    _find_columns(table)
+    _leave_out_nameless(table)
+    if not table.rows:
+        raise InputError("the table has no row of data below its header")
+    table.read_names()
+    find_the_world(table)
+    times = read_clock(table)
+    games = games_of(table, times)
+    times = settle_unit(table, times, [game.places for game in games])
+    step = clock_step(table, times)
+    kept = without_repeats(table, [game.places for game in games], times.seconds)
+    return assemble(table, [Game(game.name, own) for game, own in zip(games, kept, strict=True)], times, step)
 
 
-def read_rows(
-    rows: Iterator[Row], source: str, delimiter: str, options: ImportOptions, remarks: Sequence[str] = ()
-) -> list[Found]:
-    """The matches in rows of text, whatever held them. `delimiter` joins a row's cells when it is shown."""
-    first = list(islice(rows, ROWS_SEARCHED))
-    if not first:
-        raise InputError("the file has no rows")
-    table = Table(source, delimiter, layout_of(first, options.columns))
-    for row in chain(first, rows):
-        table.take(row)
-    return assemble(table, options, remarks)
+def _find_columns(table: Table) -> None:
+    """Again, now that the rows are known: an event log has other columns for its other events."""
+    chosen = table.options.columns
+    table.columns = columns_of(table.titles, table.rows, chosen)
+    if missing := missing_roles(table.columns, chosen):
+        seen = (
+            f"among {listed(map(repr, table.titles), 8)}" if table.header else "since there is no header row"
+        )
+        flags = " ".join(f"--column {role}=HEADER" for role in missing)
+        cause = (
+            f"no column for {listed(missing)} was recognised {seen}; name it with {flags}, or by its number"
+        )
+        line = (table.header or table.sheet.rows[0]).line
+        raise table.unclear(cause, f"{table.sheet.noun} {line:,}" if line else "")
+    for role in ("killer", "victim"):
+        column = table.columns.get(role)
+        if column is not None and role not in chosen and is_guessed(table.titles[column]):
+            table.doubt(
+                f"The {role} is taken from {table.title(column)}. --column {role}=HEADER names another."
+            )
 
 
-def preview(path: Path, rows: Sequence[Row], options: ImportOptions) -> list[Match]:
+def _leave_out_nameless(table: Table) -> None:
+    """Such as totals."""
+    if "victim" not in table.columns:
+        return
+    killer, victim = table.columns["killer"], table.columns["victim"]
+    nameless = {row.line for row in table.rows if not (name_in(row, killer) or name_in(row, victim))}
+    if nameless:
+        table.rows = [row for row in table.rows if row.line not in nameless]
+        table.assumptions.append(
+            f"Left out, as they name neither killer nor victim: {table.places(sorted(nameless))}."
+        )
+
+
+def preview(sheet: Sheet, options: ImportOptions) -> list[Found]:
     """What a table's first rows become under these options."""
-    with naming_file(path):
-        delimiter = delimiter_of(sample_of(path).head)
-        found = read_rows(iter(rows), name_of(path), delimiter, replace(options, rules=None))
-    return [one.document.match for one in found]
-
-
-def _reported(rows: Iterator[Row], line_count: int, progress: Progress) -> Iterator[Row]:
-    for count, row in enumerate(rows):
-        if count % _ROWS_PER_REPORT == 0:
-            progress(row.line / line_count)
-        yield row
+    return read_sheets([sheet], replace(options, rules=None))

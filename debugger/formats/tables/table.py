@@ -1,67 +1,105 @@
-"""Sorts a table's rows into its header, its data, and what is neither."""
+"""A table on its way to becoming matches: its data, its columns, and what has been assumed about it."""
 
 from collections import Counter
+from collections.abc import Iterable
 
-from debugger.formats.importing import MAX_MATCHES
-from debugger.formats.tables.columns import Layout
+from msgspec.structs import replace
+
+from debugger.formats.importing import ImportOptions, listed
+from debugger.formats.tables.columns import ROWS_SEARCHED, columns_of, header_of
+from debugger.formats.tables.headers import candidates
 from debugger.formats.tables.names import name_in, respellings
 from debugger.formats.tables.rows import Row, is_comment
+from debugger.formats.tables.sheet import Question, Sheet, UnclearTable, check_size
 from debugger.model.basics.errors import InputError
-from debugger.model.basics.limits import MAX_INPUTS
 
 # Roles whose cells name the same things share their spellings.
-_NAMED = {"killer": "player", "victim": "player", "kind": "kind", "match": "match"}
+_NAMED = {"player": ("killer", "victim"), "kind": ("kind",), "match": ("match",)}
+_ROWS_MEASURED = 1_000
 
 
 class Table:
-    def __init__(self, source: str, delimiter: str, layout: Layout) -> None:
-        self.source = source
-        self.delimiter = delimiter
-        self.layout = layout
-        self.rows: list[Row] = []
-        # The lines of titles, comments and repeated headers; and of rows that name no one, such as totals.
+    def __init__(self, sheet: Sheet, options: ImportOptions) -> None:
+        if not sheet.rows:
+            raise InputError("the file has no rows")
+        self.sheet = sheet
+        self.options = options
+        width = max(len(row.cells) for row in sheet.rows[:_ROWS_MEASURED])
+        check_size(0, width)
+        self.header = header_of(sheet, options.columns)
+        # Without a header, every title is empty.
+        self.titles = self.header.cells if self.header else ("",) * width
+        self.candidates = candidates(self.titles)
+        self.columns = columns_of(self.titles, [], options.columns)
+        # The lines of titles, comments and repeated headers.
         self.skipped: list[int] = []
-        self.nameless: list[int] = []
-        self.respelt: dict[str, dict[str, str]] = {}
-        self._counts = {group: Counter[str]() for group in _NAMED.values()}
-        self._named = [
-            (self._counts[_NAMED[r]], column) for r, column in layout.columns.items() if r in _NAMED
-        ]
+        self.rows: list[Row] = []
+        for row in sheet.rows:
+            if self._is_data(row):
+                self.rows.append(row)
+            elif row is not self.header:
+                self.skipped.append(row.line)
+        self.assumptions = list(sheet.remarks)
+        # The assumptions that are worth a question, and the options that would confirm them.
+        self.doubts: list[str] = []
+        self.guess = options
+        # For each role that names things, each row's name in its usual spelling.
+        self.names: dict[str, list[str | None]] = {}
 
-    def take(self, row: Row) -> None:
-        columns = self.layout.columns
-        if not self._is_data(row):
-            self.skipped += [row.line] * (row is not self.layout.header)
-        elif "victim" in columns and not any(name_in(row, columns[role]) for role in ("killer", "victim")):
-            self.nameless.append(row.line)
-        elif len(self.rows) >= MAX_INPUTS:
-            raise InputError(f"the table is over the limit of {MAX_INPUTS:,} rows", f"line {row.line:,}")
-        else:
-            self.rows.append(row)
-            for counts, column in self._named:
-                if name := name_in(row, column):
-                    counts[name] += 1
+    @property
+    def is_kill_feed(self) -> bool:
+        return "agent" not in self.columns
 
-    def close(self) -> None:
-        """All rows are in."""
-        if not self.rows:
-            raise InputError("the table has no row of data below its header")
-        if len(self._counts["match"]) > MAX_MATCHES:
-            raise InputError(f"the table is over the limit of {MAX_MATCHES:,} matches")
-        self.respelt = {group: respellings(counts) for group, counts in self._counts.items()}
+    def title(self, column: int) -> str:
+        """A column as a sentence names it."""
+        return f"'{self.titles[column]}'" if self.titles[column] else f"column {column + 1}"
 
-    def name(self, row: Row, role: str) -> str | None:
-        name = name_in(row, self.layout.columns.get(role))
-        if name is None and role == "match" and self._counts["match"]:
-            raise InputError("the row names no match, though others do", f"line {row.line:,}")
-        return name and self.respelt[_NAMED[role]].get(name, name)
+    def flag_name(self, column: int) -> str:
+        """A column as `--column` and `--where` name it."""
+        title = self.titles[column]
+        return title if title and self.titles.count(title) == 1 else str(column + 1)
+
+    def cells(self, column: int) -> list[str]:
+        return [row.cell(column) for row in self.rows]
+
+    def places(self, lines: Iterable[int]) -> str:
+        return f"{self.sheet.noun}s {listed(lines)}"
+
+    def doubt(self, assumption: str) -> None:
+        """Assume something that the window asks about first."""
+        self.assumptions.append(assumption)
+        self.doubts.append(assumption)
+
+    def unclear(self, cause: str, place: str = "") -> UnclearTable:
+        """The error that makes the window ask, with the first rows and the first of those that were kept."""
+        shown = {row.line: row for row in self.sheet.rows[:ROWS_SEARCHED] + self.rows[:ROWS_SEARCHED]}
+        sheet = replace(self.sheet, rows=[shown[line] for line in sorted(shown)])
+        # A match column that is named is trusted more than one that is found.
+        found = {role: str(column + 1) for role, column in self.columns.items() if role != "match"}
+        guess = replace(self.guess, columns=self.options.columns | found)
+        return UnclearTable(cause, place, Question(sheet, self.header, guess, tuple(self.doubts)))
+
+    def read_names(self) -> None:
+        """Fill `names`, once the rows are settled."""
+        respelt: dict[str, str] = {}
+        for roles in _NAMED.values():
+            written = {role: [name_in(row, self.columns.get(role)) for row in self.rows] for role in roles}
+            usual = respellings(Counter(name for names in written.values() for name in names if name))
+            for role, names in written.items():
+                self.names[role] = [name and usual.get(name, name) for name in names]
+            respelt |= usual
+        if respelt:
+            pairs = (f"'{rare}' as '{usual}'" for rare, usual in respelt.items())
+            self.assumptions.append(f"Other spellings of one name are joined: {listed(pairs)}.")
 
     def _is_data(self, row: Row) -> bool:
-        header, time = self.layout.header, row.cell(self.layout.columns["time"])
+        header = self.header
         if header is not None and (row.line <= header.line or row.cells == header.cells):
             return False
-        if is_comment(row) and not time[:1].isdigit():
-            return False
+        if is_comment(row) and not self.sheet.is_headed:
+            time = row.cell(self.columns.get("time"))
+            if not time[:1].isdigit():
+                return False
         if header is None:
             return bool(self.rows) or sum(map(bool, row.cells)) > 1
         if any(row.cells[len(header.cells) :]):

@@ -35,6 +35,10 @@ _DATE = re.compile(
     r" ?(?:([ap])m)? ?(?:Z|UTC|GMT)?(?:([-+])(\d\d):?(\d\d)?)?",
     re.I,
 )
+# ISO 8601, as in PT1M3.5S.
+_DURATION = re.compile(r"PT(?=\d)(?:(\d{1,3})H)?(?:(\d{1,5})M)?(?:(\d{1,7}(?:\.\d{1,9})?)S)?", re.I)
+# What pandas and logs put round a clock's time.
+_DRESSING = re.compile(r"^0 days |^\[|\]$")
 
 Parse = Callable[[str], Decimal | None]
 
@@ -60,11 +64,17 @@ class TimeColumn(Struct, frozen=True):
         return f"line {self.lines[place]:,}"
 
 
+def is_time(cell: str) -> bool:
+    """Whether the cell is a time in any of the ways that are read."""
+    is_number = any(_number(point, cell) is not None for point in ".,")
+    return is_number or _clock(cell) is not None or _DATE.fullmatch(cell) is not None
+
+
 def read_times(column: TimeColumn, unit: str | None, frame_rate: int, delimiter: str) -> Times:
     first = column.cells[0]
     if _DATE.fullmatch(first):
         return Times((_dates(column)), True, "dates")
-    if _CLOCK.fullmatch(first):
+    if _clock(first) is not None:
         values = _parsed(column, _clock)
         if len(values) < len(column.cells):
             raise column.refuse(len(values), f"is not written like the first one, '{first}'")
@@ -149,7 +159,9 @@ def _refuse_rounded(column: TimeColumn) -> None:
 
 
 def _clock(cell: str) -> Decimal | None:
-    if (found := _CLOCK.fullmatch(cell)) is None:
+    if length := _DURATION.fullmatch(cell):
+        return int(length[1] or 0) * 3600 + int(length[2] or 0) * 60 + Decimal(length[3] or 0)
+    if (found := _CLOCK.fullmatch(_DRESSING.sub("", cell))) is None:
         return None
     minus, hours, minutes, seconds, half = found.groups()
     if half and hours is None:
@@ -164,7 +176,7 @@ def _hour(hour: int, half: str | None) -> int:
 
 def _clock_times(values: list[Decimal], first: str) -> Times:
     """No match starts hours before its first row, so such times are times of day and may pass midnight."""
-    if max(values) < 4 * 3600 and not first.lower().endswith("m"):
+    if max(values) < 4 * 3600 and not first.lower().endswith(("am", "pm")):
         return Times(values, False, "times on the match's clock")
     passes_midnight = (
         max(values) - min(values) > _DAY * 3 // 4 and min(values) < 4 * 3600 and max(values) < _DAY

@@ -5,7 +5,7 @@ import re
 from debugger.formats.importing import Found, ImportOptions, imported, listed
 from debugger.formats.progress import Progress
 from debugger.formats.sample import Fit, Sample
-from debugger.formats.tables.reading import FEED_TITLE
+from debugger.formats.tables.fitting import FEED_TITLE
 from debugger.formats.text import name_of
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.tags import tag_path

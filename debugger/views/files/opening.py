@@ -13,7 +13,7 @@ from debugger.formats.bundled import resources_folder
 from debugger.formats.importers import Sniffed, patterns_of, sniff
 from debugger.formats.importing import NO_OPTIONS, Found, ImportOptions, imported
 from debugger.formats.opening import pick, read_matches, read_rules
-from debugger.formats.tables.columns import UnknownColumns
+from debugger.formats.tables.sheet import UnclearTable
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.ticks import nearest_tick
 from debugger.model.document.what_if import has_logged_inputs, taken_as_logged
@@ -132,11 +132,11 @@ class _Opening:
             self._show(pick(found, 1 if number is None else number, self._path))
 
     def _fail(self, error: InputError) -> None:
-        if not isinstance(error, UnknownColumns):
+        if not isinstance(error, UnclearTable):
             raise error
         from debugger.views.files.column_dialog import ColumnDialog
 
-        ColumnDialog(self._shell, self._request.file, error, self._request.options, self.choose).open()
+        ColumnDialog(self._shell, self._request.file, error, self.choose).open()
 
     def _show(self, chosen: Found) -> None:
         if not self._shell.may_leave():

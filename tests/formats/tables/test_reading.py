@@ -2,7 +2,7 @@ import pytest
 
 from debugger.formats import text as text_files
 from debugger.formats.opening import read_matches
-from debugger.formats.tables.columns import UnknownColumns
+from debugger.formats.tables.sheet import UnclearTable
 from debugger.model.basics.errors import InputError
 from debugger.model.engine.engine import run
 from tests.builders import sample
@@ -103,7 +103,7 @@ def test_a_match_column_splits_the_table_and_rows_keep_their_lines(tmp_path):
 
 def test_unknown_headers_are_asked_about_and_can_be_named_or_numbered(tmp_path):
     text = CLEAN.replace("time,killer,victim", "Titel\nZeit,Täter,Opfer")
-    with pytest.raises(UnknownColumns, match=r"line 2: .*'Täter'.*--column killer=HEADER"):
+    with pytest.raises(UnclearTable, match=r"line 2: .*'Täter'.*--column killer=HEADER"):
         table(tmp_path, text)
     assert (
         kills(table(tmp_path, text, columns={"time": "zeit", "killer": "TÄTER", "victim": "3"})[0]) == KILLS
@@ -141,7 +141,7 @@ def test_a_feed_has_no_phases_so_the_rules_run_their_own(tmp_path):
 
 
 def test_files_that_cannot_be_read_say_why(tmp_path, monkeypatch):
-    with pytest.raises(InputError, match="save the sheet as CSV"):
+    with pytest.raises(InputError, match="zip archive"):
         table(tmp_path, "PK\x03\x04rest")
     for text, words in (('{"format": 1,}', "comma"), ('// note\n{"format": 1}', "cannot hold comments")):
         with pytest.raises(InputError, match=words):
