@@ -75,10 +75,7 @@ def linking(match: Match, spellings: dict[TagPath, str]) -> Work[list[Link]]:
         key = (target, *map(_identity, chain))
         firsts.setdefault(key, Link(chain, target))
         places.setdefault(key, []).extend(link.actions)
-        if len(firsts) > MAX_FLOW_LINKS:
-            raise InputError(
-                f"the flow is worked out for up to {MAX_FLOW_LINKS:,} links; this match has more"
-            )
+        _check_count(len(firsts))
         yield None
     return [replace(link, actions=tuple(dict.fromkeys(places[key]))) for key, link in firsts.items()]
 
@@ -131,7 +128,9 @@ def _steps_from(action: Input, path: FieldPath, starter: Starter) -> Iterator[St
 
 def _listening(observer: Observer, rule: FieldPath) -> Starter:
     if observer.when in PHASE_TRIGGERS:
-        return Starter("observer", rule, observer.tag or "", observer.match == "partial")
+        # As it registers, a late start observer fires for an active child too.
+        is_late = observer.when == "phase_start" and observer.registered is not None
+        return Starter("observer", rule, observer.tag or "", observer.match == "partial" or is_late)
     needed = needed_phases(observer)
     return Starter("observer", rule, needed[0], True) if needed else Starter("observer", rule, ANY_TIME)
 
@@ -149,7 +148,6 @@ def _links(match: Match, steps: list[Step], sent: list[Step]) -> Iterator[Link]:
 def _chains_to(match: Match, last: Starter, sent: list[Step]) -> Iterator[tuple[Starter, ...]]:
     """Follows messages back to the rules that send them. One that no rule sends comes from the game."""
     chains: list[tuple[Starter, ...]] = [(last,)]
-    seen = {last}
     for chain in chains:
         listener = value_at(match, chain[0].rule)
         if not isinstance(listener, Observer) or listener.when != "message":
@@ -166,8 +164,13 @@ def _chains_to(match: Match, last: Starter, sent: list[Step]) -> Iterator[tuple[
         is_awarded = any(hears(listener, "message", tag) for tag in accolade_channels(match))
         if is_awarded or not rules or any(sender.kind == "input" for sender in senders):
             yield chain
-        chains += [(sender, *chain) for sender in rules if sender not in seen]
-        seen.update(rules)
+        chains += [(sender, *chain) for sender in rules]
+        _check_count(len(chains))
+
+
+def _check_count(links: int) -> None:
+    if links > MAX_FLOW_LINKS:
+        raise InputError(f"the flow is worked out for up to {MAX_FLOW_LINKS:,} links; this match has more")
 
 
 def _identity(starter: Starter) -> object:

@@ -23,7 +23,7 @@ from debugger.analysis.flow.links import (
 from debugger.model.basics.tags import TagPath, is_strict_ancestor, lineage, matches, tag_path
 from debugger.model.basics.work import Work
 from debugger.model.document.conditions import Compare
-from debugger.model.document.flow_rules import Observer
+from debugger.model.document.flow_rules import PHASE_TRIGGERS, Observer
 from debugger.model.document.inputs import ChangeCounter, EndPhase
 from debugger.model.document.match import Match
 from debugger.model.engine.flow.cancellation import verdict
@@ -65,7 +65,7 @@ def reaching(match: Match, spellings: dict[TagPath, str]) -> Work[Reach]:
     reached = list(dict.fromkeys(link.target for link in usable))
     last = []
     for tag in reached:
-        if not any(_leads_on_from(match, link, tag) for link in usable):
+        if _is_last(match, usable, tag):
             last.append(tag)
         yield None
     endless = [] if last else (yield from cycling(_successors(usable, reached)))
@@ -163,6 +163,20 @@ def _unreachable(match: Match, links: list[Link], reached: list[str]) -> list[st
     groups -= {tag_path(link.source) for link in links if not link.chain[0].is_partial}
     phases = dict.fromkeys([*(phase.tag for phase in match.phases.tags), *(link.target for link in links)])
     return [tag for tag in phases if tag_path(tag) not in started and tag_path(tag) not in groups]
+
+
+def _is_last(match: Match, links: list[Link], tag: str) -> bool:
+    """Outcomes that one parent chooses between, such as who won, are not taken to follow each other."""
+    choosers = {link.source for link in links if link.target == tag and is_strict_ancestor(link.source, tag)}
+    for link in links:
+        is_outcome = link.source in choosers and matches(link.target, link.source)
+        if _leads_on_from(match, link, tag) and (not is_outcome or _hears_children(match, link)):
+            return False
+    return True
+
+
+def _hears_children(match: Match, link: Link) -> bool:
+    return any(each.when in PHASE_TRIGGERS and each.match == "partial" for each in observers_on(match, link))
 
 
 def _leads_on_from(match: Match, link: Link, tag: str) -> bool:

@@ -121,6 +121,7 @@ def _placing(
     yield from arranging(root, list(arrows.values()))
     yield from levelling(root, list(arrows.values()))
     spread(root)
+    yield None
     nodes = {name: _node(graph, name, box) for name, box in boxes.items()}
     routes = {link: _route(arrow, labels[link]) for link, arrow in arrows.items()}
     bounds = QRectF()

@@ -1,5 +1,6 @@
 """Paints a diagram, on a widget, a picture or an SVG file alike."""
 
+import re
 from collections.abc import Collection
 from dataclasses import dataclass
 
@@ -115,7 +116,8 @@ def svg_of(diagram: Diagram, lighting: Lighting) -> str:
     with QPainter(svg) as painter:
         painter.fillRect(page, current_theme().panel)
         paint_diagram(painter, diagram, lighting, page)
-    return bytes(buffer.data().data()).decode()
+    # The reader may lack this font, and a browser would fall back to one with serifs.
+    return re.sub(r'(font-family="[^"]*)"', r'\1, sans-serif"', bytes(buffer.data().data()).decode())
 
 
 def _pen_of(diagram: Diagram, link: Link, lighting: Lighting, theme: Theme) -> QPen:

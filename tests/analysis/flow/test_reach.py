@@ -1,13 +1,19 @@
 import pytest
+from hypothesis import given
 
 from debugger.analysis.checks.problems.finding import running_case
 from debugger.analysis.checks.problems.flow import flow_faults
 from debugger.analysis.flow.links import ANY_TIME, INPUTS, linking, starters_of
+from debugger.analysis.flow.reach import reaching
+from debugger.analysis.flow.taken import taken_links
 from debugger.formats.bundled import resources_folder
 from debugger.formats.opening import read_matches
 from debugger.model.basics.work import finish
 from debugger.model.document.match import phase_spellings
+from debugger.model.engine.flow.events import StartRequested
+from debugger.model.recording.recorder import simulate
 from tests.builders import document, end, match, start, starting
+from tests.strategies import matches
 
 
 def on(when, tag, *actions, **more):
@@ -48,7 +54,7 @@ def test_a_message_is_followed_back_to_each_rule_that_sends_it():
         on("message", "M.One", sending("M.Two"), sending("M.One")),
         on("message", "M", starting("G.B"), match="partial"),
     ]
-    assert ways_into("G.B", observers=observers) == [("G.A", "observer", "observer")]
+    assert ways_into("G.B", observers=observers) == [("G.A", *["observer"] * 2), ("G.A", *["observer"] * 3)]
 
 
 def test_a_message_from_the_game_links_from_the_phase_that_listens():
@@ -110,3 +116,28 @@ def test_only_the_first_twenty_are_named():
 )
 def test_no_sample_or_template_raises_an_alarm(path):
     assert faults(read_matches(path)[0].document) == []
+
+
+def test_a_late_start_observer_hears_a_child_that_is_active():
+    late = on("phase_start", "G.P", starting("G.P.A.Hud"), registered=5)
+    assert titles(start(0, "G.P.A"), observers=[late]) == []
+
+
+def test_outcomes_under_the_phase_that_chooses_between_them_end_the_match():
+    outcomes = [on("message", name, starting(f"G.P.{name}"), during="G.P") for name in ("Red", "Blue")]
+    assert titles(start(0, "G.P"), observers=outcomes) == []
+
+
+def test_a_flow_with_too_many_links_says_that_it_was_not_checked():
+    echoes = [on("message", "M", sending("M"), starting("G.A"), after=1) for _ in range(9)]
+    assert titles(observers=echoes) == ["The flow was not checked"]
+
+
+@given(matches())
+def test_every_start_of_any_match_goes_along_a_link_that_is_open(made):
+    recording = simulate(made)
+    reach = finish(reaching(made, recording.schedule.spellings))
+    taken = finish(taken_links(recording, reach.links))
+    starts = recording.flow_events(StartRequested)
+    assert sum(map(len, taken.values())) == len(starts)
+    assert not {start.tag for start in starts} & set(reach.unreachable)
