@@ -64,7 +64,7 @@ def flow_graph(match: Match) -> Work[FlowGraph]:
     reach = yield from reaching(match, spellings)
     findings: dict[str, Finding] = {}
     if reach.is_wired:
-        findings |= dict.fromkeys(reach.last, "last phase")
+        findings |= dict.fromkeys(_endings(reach), "last phase")
         findings |= dict.fromkeys(reach.endless, "endless")
     findings |= dict.fromkeys(reach.unreachable, "unreachable" if reach.is_wired else "unused")
     looping = yield from instant_loops(match, reach.links, tags)
@@ -73,6 +73,12 @@ def flow_graph(match: Match) -> Work[FlowGraph]:
     if any(link.source == ANY_TIME for link in reach.links):
         outside.append(ANY_TIME)
     return FlowGraph(match, dict.fromkeys(outside) | parents, reach, findings, depth)
+
+
+def _endings(reach: Reach) -> list[str]:
+    """Where observers that act at any time start last phases, the others can still be left for those."""
+    anytime = {link.target for link in reach.open if link.source == ANY_TIME}
+    return [tag for tag in reach.last if tag in anytime] or reach.last
 
 
 def _spelling(match: Match) -> Work[dict[TagPath, str]]:

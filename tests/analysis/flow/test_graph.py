@@ -114,3 +114,8 @@ def test_whether_a_cancellation_loops_depends_on_the_rule():
     observers = [on("phase_start", "A", "B"), on("phase_end", "A", "A", reason="cancelled")]
     assert "A" in loops(observers=observers)
     assert not loops(observers=observers, phases={"rule": "lyra-5.0"})
+
+
+def test_a_phase_that_a_score_can_still_end_is_not_marked_as_the_last():
+    graph = finish(flow_graph(sample("bug-stale-timer").match))
+    assert graph.findings == {"GamePhase.PostGame": "last phase"}

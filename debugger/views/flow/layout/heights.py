@@ -15,7 +15,7 @@ _BETWEEN_LABELS = 5.0
 _PADDING = 9.0
 _UNDER_TITLE = 7.0
 # A box grows by up to this for each further arrow on a side, to meet it without a bend.
-_STRETCH = 52.0
+_STRETCH = 72.0
 
 
 def levelling(root: Box, arrows: list[Arrow]) -> Work[None]:

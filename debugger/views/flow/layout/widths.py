@@ -13,15 +13,15 @@ _ARROWHEAD = 8.0
 _UPRIGHTS = 8.0
 _WIDEST_BEND = 44.0
 _CORNER = 7.0
+# An arrow to a box's own child starts at a dot this far inside it.
 _INSET = 9.0
 
 
 def spread(box: Box, left: float = 0.0) -> None:
     """Set `left` for the box and all inside it, widening it to hold them."""
     box.left = left
-    x = left + (
-        _INSET if any(run.arrow.source is box for run in box.left_side if run in box.border(True)) else 0
-    )
+    has_dots = any(isinstance(run, Run) and run.arrow.source is box for run in box.border(is_left=True))
+    x = left + (_INSET if has_dots else 0.0)
     for place, column in enumerate(box.columns):
         for item in column:
             if isinstance(item, Box):
