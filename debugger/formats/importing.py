@@ -8,13 +8,24 @@ from msgspec.structs import replace
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.limits import MAX_INPUTS, MAX_PHASES
 from debugger.model.basics.tags import tag_path
+from debugger.model.document.conditions import SCORE
 from debugger.model.document.document import Document
-from debugger.model.document.flow_rules import Observer, Phase, PhaseRules
-from debugger.model.document.inputs import AgentChange, EndPhase, Input, StartPhase
+from debugger.model.document.flow_rules import Phase, PhaseRules
+from debugger.model.document.inputs import (
+    AgentChange,
+    ChangeCounter,
+    EndPhase,
+    Input,
+    SendMessage,
+    SetValue,
+    StartPhase,
+    is_about_phases,
+)
 from debugger.model.document.loot_rules import spelling_among
-from debugger.model.document.match import Match, normalised
+from debugger.model.document.match import Match, Replay, normalised
 from debugger.model.document.notes import Notes
 from debugger.model.document.validation import check_match
+from debugger.model.document.walk import collected
 
 # Logs and kill feeds are read to the millisecond, so that no time is rounded.
 IMPORT_TICK_RATE = 1000
@@ -73,16 +84,14 @@ def under_rules(data: Document, rules: Document) -> Document:
     """The data's inputs, players and length, under everything else of `rules`."""
     played, match = data.match, rules.match
     inputs = played.inputs
-    if any(map(_is_about_phases, inputs)):
-        # The data says when phases start and end; the rules' own would start each one twice.
-        observers = tuple(
-            left for observer in match.observers if (left := _without_phase_actions(observer)).do
-        )
-        match = replace(match, phases=_untimed(match.phases, played.phases), observers=observers)
+    if any(map(is_about_phases, inputs)):
+        replay = Replay(_name_of(match), True, _script_of(match))
+        match = replace(match, phases=_as_played(match.phases, played.phases), replay=replay)
     else:
         first_id = max((written.id for written in inputs), default=0) + 1
-        starts = enumerate(filter(_is_about_phases, match.inputs), first_id)
+        starts = enumerate(filter(is_about_phases, match.inputs), first_id)
         inputs = (*(replace(written, id=number, line=None) for number, written in starts), *inputs)
+        match = replace(match, replay=match.replay or Replay(_name_of(match)))
     match = replace(
         match,
         name=played.name,
@@ -90,7 +99,7 @@ def under_rules(data: Document, rules: Document) -> Document:
         frame_rate=played.frame_rate,
         clock_step=played.clock_step,
         duration=played.duration,
-        players=played.players,
+        players=_cast_of(played, rules),
         traffic=played.traffic,
         # Generated play follows from the seed, and other rules must be given the same play.
         seed=match.seed if played.traffic.is_empty else played.seed,
@@ -99,20 +108,35 @@ def under_rules(data: Document, rules: Document) -> Document:
     return replace(rules, match=match, observed=data.observed, notes=Notes(cursor=data.notes.cursor))
 
 
-def _is_about_phases(action: Input) -> bool:
-    return isinstance(action, StartPhase | EndPhase)
+def _name_of(rules: Match) -> str:
+    return rules.replay.rules if rules.replay else rules.name
 
 
-def _without_phase_actions(observer: Observer) -> Observer:
-    return replace(observer, do=tuple(action for action in observer.do if not _is_about_phases(action)))
+def _script_of(rules: Match) -> tuple[Input, ...]:
+    """The inputs that are part of a mode, as opposed to play in it or lines of an earlier log."""
+    if rules.replay is not None and rules.replay.gives_phases:
+        return rules.replay.script
+    return tuple(
+        replace(written, id=0)
+        for written in rules.inputs
+        if isinstance(written, StartPhase | EndPhase | SendMessage | ChangeCounter | SetValue)
+        if written.line is None and not written.muted
+    )
 
 
-def _untimed(rules: PhaseRules, played: PhaseRules) -> PhaseRules:
+def _cast_of(played: Match, rules: Document) -> tuple[str, ...]:
+    """The data's players, and then any other whose score the rules compare."""
+    compared = collected(replace(rules, match=replace(rules.match, inputs=())), "quantity")
+    named = [player for player in rules.match.players if f"{SCORE}.{player}" in compared]
+    return tuple(dict.fromkeys((*normalised(played).players, *named))) if named else played.players
+
+
+def _as_played(rules: PhaseRules, played: PhaseRules) -> PhaseRules:
     """A phase that the game could not cancel stays so, since that is a fact of the data."""
     stubborn = {tag_path(phase.tag) for phase in played.tags if not phase.cancellable}
     tags = tuple(
-        Phase(phase.tag, cancellable=phase.cancellable and tag_path(phase.tag) not in stubborn)
-        for phase in rules.tags or played.tags
+        replace(phase, cancellable=phase.cancellable and tag_path(phase.tag) not in stubborn)
+        for phase in rules.tags or [Phase(phase.tag) for phase in played.tags]
     )
     # Only a game whose starts do not wait can nest one in another.
     return replace(

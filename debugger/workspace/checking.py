@@ -18,6 +18,7 @@ from debugger.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
     from debugger.analysis.checks.expectations import Verdict
+    from debugger.analysis.logs.audit import Audit, Unchecked
 
 # A drag restarts the job before these polls are over, so it costs no frames.
 _POLLS_BEFORE_CHECKING = 6
@@ -47,6 +48,15 @@ class Checking(QObject):
     @property
     def has_looked(self) -> bool:
         return self._case is not None or bool(self.problems)
+
+    @property
+    def audit(self) -> Audit | None:
+        """None unless the open match came from a log."""
+        return None if self._case is None else self._case.audit
+
+    @property
+    def unchecked(self) -> list[Unchecked] | None:
+        return None if self._case is None else self._case.unchecked
 
     @property
     def chosen(self) -> Problem | None:
@@ -139,7 +149,8 @@ class Checking(QObject):
     def _on_document(self) -> None:
         old, new = self._asked, self._workspace.document
         self._asked = new
-        if old.checks.expectations != new.checks.expectations or old.observed is not new.observed:
+        judged_alike = replace(old.checks, breakpoints=()) == replace(new.checks, breakpoints=())
+        if not judged_alike or old.observed is not new.observed:
             self._check()
         elif old.checks.breakpoints != new.checks.breakpoints:
             self.changed.emit()

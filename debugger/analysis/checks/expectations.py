@@ -1,29 +1,37 @@
 """Holds a match, or what a log observed, to its expectations."""
 
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, assert_never
 
 import numpy as np
 from msgspec import Struct
 
 from debugger.analysis.checks.happenings import History
 from debugger.analysis.checks.sentences import condition_subject, describe_condition
+from debugger.analysis.logs.evidence import Evidence
 from debugger.analysis.systems.state import describe_values, state_changes
 from debugger.formats.importing import listed
 from debugger.model.basics.tags import matches, matches_as, tag_path
-from debugger.model.basics.ticks import nearest_tick
-from debugger.model.basics.wording import clock
+from debugger.model.basics.ticks import length_in_ticks, nearest_tick
+from debugger.model.basics.wording import clock, counted, seconds
 from debugger.model.document.checks import (
     AccoladeCount,
     Condition,
     ExpectAlways,
     ExpectAt,
     Expectation,
+    ExpectNever,
+    ExpectNeverAfter,
     ExpectOrder,
+    ExpectTimes,
+    ExpectWithin,
     PoolCount,
     conditions_of,
 )
 from debugger.model.document.conditions import Compare, PhaseIs
+from debugger.model.document.walk import collected
 from debugger.model.engine.flow import conditions
+from debugger.model.engine.flow.events import Eliminated
+from debugger.model.engine.flow.processors import accolade_channels
 from debugger.model.engine.flow.state import FlowState
 from debugger.model.recording.recording import Cursor, Recording
 from debugger.model.recording.tracks import Array
@@ -57,22 +65,153 @@ def reads_pool(expectation: Expectation) -> bool:
     return any(isinstance(that, PoolCount) for that in conditions_of(expectation))
 
 
-def judge(expectation: Expectation, recording: Recording, history: History) -> Verdict:
+def judge(
+    expectation: Expectation, recording: Recording, history: History, evidence: Evidence | None = None
+) -> Verdict:
+    """One that cannot be tested, or that was never put to the test, is skipped."""
+    if reason := _why_untestable(expectation, recording, history, evidence):
+        return Verdict(expectation, "skipped", 0, reason)
+    match expectation:
+        case ExpectOrder():
+            verdict = _judge_order(expectation, recording, history, _may_go_on(evidence))
+        case ExpectTimes():
+            verdict = _judge_times(expectation, recording, history)
+        case ExpectWithin():
+            verdict = _judge_within(expectation, recording, history, evidence)
+        case ExpectNeverAfter():
+            verdict = _judge_never_after(expectation, recording, history)
+        case ExpectAt() | ExpectAlways() | ExpectNever():
+            verdict = _judge_state(expectation, recording, history, _may_go_on(evidence))
+        case _:
+            assert_never(expectation)
+    unknown = _unknown_name(expectation, recording, history)
+    # Where phases come from the inputs alone, one that is never mentioned is one that never started.
+    is_declared = recording.match.phases.tags and (evidence is None or evidence.has_rules)
+    if unknown is not None and (verdict.outcome != "failed" or is_declared):
+        return Verdict(expectation, "skipped", 0, f"This match has no {unknown}.")
+    return verdict
+
+
+def _may_go_on(evidence: Evidence | None) -> bool:
+    return evidence is not None and evidence.observed.is_still_running
+
+
+def _why_untestable(
+    expectation: Expectation, recording: Recording, history: History, evidence: Evidence | None
+) -> str:
     if history.phases_logged and reads_pool(expectation) and not recording.match.loot.drops:
-        return Verdict(expectation, "skipped", 0, "A log holds no loot.")
-    if isinstance(expectation, ExpectOrder):
-        return _judge_order(expectation, recording, history)
+        return "A log holds no loot."
+    if evidence is None:
+        return ""
+    for that in conditions_of(expectation):
+        if isinstance(that, Compare) and not evidence.shows_both_sides(that):
+            return f"The log does not show whether {describe_condition(that)}."
+        if isinstance(that, AccoladeCount) and not (history.awards or recording.flow_events(Eliminated)):
+            return "No eliminations are logged."
+    return ""
+
+
+def _unknown_name(expectation: Expectation, recording: Recording, history: History) -> str | None:
+    phases = recording.schedule.spellings.values()
+    accolades = {*accolade_channels(recording.match), *(award.tag for award in history.awards)}
+    for tag in collected(expectation, "phase"):
+        if not any(matches(phase, tag) for phase in phases):
+            return f"phase {tag}"
+    for that in conditions_of(expectation):
+        if isinstance(that, AccoladeCount) and that.tag and not any(matches(a, that.tag) for a in accolades):
+            return f"accolade {that.tag}"
+    return None
+
+
+def _judge_times(expectation: ExpectTimes, recording: Recording, history: History) -> Verdict:
+    ticks = _occurrences(expectation.that, recording, history) // _TICK
+    if len(ticks) <= expectation.at_most:
+        return Verdict(expectation, "held")
+    tick = int(ticks[expectation.at_most])
+    when = clock(tick, recording.match.tick_rate)
+    actual = f"It happens {counted(len(ticks), 'time')}; the first too many is at {when}."
+    return Verdict(expectation, "failed", tick, actual, "too often")
+
+
+def _judge_within(
+    expectation: ExpectWithin, recording: Recording, history: History, evidence: Evidence | None
+) -> Verdict:
+    """In a log the wait is stretched by the slack and by stalls."""
+    rate = recording.match.tick_rate
+    answers = _occurrences(expectation.that, recording, history)
+    cue = describe_condition(expectation.of, as_step=True)
+    end = recording.last_tick if evidence is None else nearest_tick(evidence.end, rate)
+    verdict = Verdict(expectation, "skipped", 0, f"'{cue}' never happens.")
+    if evidence is not None and not evidence.observed.has_times:
+        return Verdict(expectation, "skipped", 0, "The log has no times.")
+    for moment in _occurrences(expectation.of, recording, history).tolist():
+        tick = moment // _TICK
+        deadline = tick + length_in_ticks(expectation.seconds, rate)
+        if evidence is not None:
+            deadline = nearest_tick(evidence.later(tick / rate, expectation.seconds + evidence.slack), rate)
+        place = answers.searchsorted(moment, "right")
+        answer = int(answers[place]) // _TICK if place < len(answers) else None
+        if answer is not None and answer <= deadline:
+            verdict = Verdict(expectation, "held")
+        elif deadline <= end:
+            took = "never follows" if answer is None else f"takes {seconds((answer - tick) / rate)}"
+            actual = f"After '{cue}' at {clock(tick, rate)}, it {took}."
+            return Verdict(expectation, "failed", deadline, actual, "late")
+        elif verdict.outcome != "held":
+            verdict = Verdict(expectation, "skipped", 0, "The match ends before the time is up.")
+    return verdict
+
+
+def _judge_never_after(expectation: ExpectNeverAfter, recording: Recording, history: History) -> Verdict:
+    rate = recording.match.tick_rate
+    cues = _occurrences(expectation.after, recording, history)
+    cue = describe_condition(expectation.after, as_step=True)
+    if not len(cues):
+        return Verdict(expectation, "skipped", 0, f"'{cue}' never happens.")
+    moments = _occurrences(expectation.that, recording, history)
+    later = moments[moments > cues[0]] // _TICK
+    if not len(later):
+        return Verdict(expectation, "held")
+    actual = (
+        f"It happens at {clock(int(later[0]), rate)}, after '{cue}' at {clock(int(cues[0]) // _TICK, rate)}."
+    )
+    return Verdict(expectation, "failed", int(later[0]), actual, "after")
+
+
+def _occurrences(that: Condition, recording: Recording, history: History) -> Array:
+    """Each start or end of a phase and each accolade counts, even while the statement is already true."""
+    series = _series(that, recording, history)
+    found: Array
+    if isinstance(that, PhaseIs):
+        found = series.moments[(np.diff(series.values) > 0) == that.active]
+    elif isinstance(that, AccoladeCount):
+        found = series.moments[_holds(that, series.values[1:])]
+    else:
+        found = _onsets(that, series)
+    return found
+
+
+def _judge_state(
+    expectation: ExpectAt | ExpectAlways | ExpectNever,
+    recording: Recording,
+    history: History,
+    may_go_on: bool,
+) -> Verdict:
     that, rate = expectation.that, recording.match.tick_rate
     during = None if isinstance(expectation, ExpectAt) else expectation.during
     series = _series(that, recording, history, during)
     if isinstance(expectation, ExpectAt):
         tick = recording.last_tick if expectation.at is None else nearest_tick(expectation.at, rate)
+        if may_go_on and (expectation.at is None or tick > recording.last_tick):
+            return Verdict(expectation, "skipped", 0, "The log stops before that.")
         if tick > recording.last_tick:
             actual = f"The match ends before that, at {clock(recording.last_tick, rate)}."
             return Verdict(expectation, "failed", recording.last_tick, actual, "over")
         ends = np.array([tick * _TICK + _TICK_END])
     else:
         ends = _tick_ends(series, None if during is None else _series(PhaseIs(during), recording, history))
+    if not len(ends):
+        return Verdict(expectation, "skipped", 0, f"{during} is never active.")
     values = series.at(ends)
     wrong = np.flatnonzero(_holds(that, values) != isinstance(expectation, ExpectAt | ExpectAlways))
     if not len(wrong):
@@ -118,7 +257,9 @@ def _failure(
     )
 
 
-def _judge_order(expectation: ExpectOrder, recording: Recording, history: History) -> Verdict:
+def _judge_order(
+    expectation: ExpectOrder, recording: Recording, history: History, may_go_on: bool
+) -> Verdict:
     steps, rate, reached = expectation.steps, recording.match.tick_rate, -1
     known = {step: _onsets(step, _series(step, recording, history)) for step in set(steps)}
     onsets, firsts = [known[step] for step in steps], [steps.index(step) for step in steps]
@@ -137,6 +278,8 @@ def _judge_order(expectation: ExpectOrder, recording: Recording, history: Histor
             came = describe_condition(steps[other], as_step=True)
             actual = f"At {clock(moment // _TICK, rate)}, '{came}' comes before '{wanted}'."
             return Verdict(expectation, "failed", moment // _TICK, actual, (place, other, due is None))
+        if due is None and may_go_on:
+            return Verdict(expectation, "skipped", 0, f"The log stops before '{wanted}'.")
         if due is None:
             tick, after = max(0, reached) // _TICK, f" after {clock(reached // _TICK, rate)}" * bool(place)
             return Verdict(expectation, "failed", tick, f"'{wanted}' never happens{after}.", (place,))

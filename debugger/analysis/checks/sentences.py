@@ -2,7 +2,7 @@
 
 from debugger.analysis.describe import Spell, describe_state
 from debugger.analysis.systems.registry import system_with
-from debugger.model.basics.wording import number
+from debugger.model.basics.wording import counted, number, seconds
 from debugger.model.document.checks import (
     AccoladeCount,
     Breakpoint,
@@ -10,7 +10,10 @@ from debugger.model.document.checks import (
     ExpectAlways,
     ExpectAt,
     Expectation,
+    ExpectNeverAfter,
     ExpectOrder,
+    ExpectTimes,
+    ExpectWithin,
     PoolCount,
     ProblemBreak,
 )
@@ -26,6 +29,14 @@ def describe_breakpoint(point: Breakpoint, spell: Spell = str) -> str:
 def describe_expectation(expectation: Expectation, spell: Spell = str) -> str:
     if isinstance(expectation, ExpectOrder):
         return "In order: " + ", then ".join(describe_condition(s, spell, True) for s in expectation.steps)
+    happens = describe_condition(expectation.that, spell, True)
+    if isinstance(expectation, ExpectTimes):
+        return f"At most {counted(expectation.at_most, 'time')}: {happens}"
+    if isinstance(expectation, ExpectWithin):
+        start = describe_condition(expectation.of, spell, True)
+        return f"Within {seconds(expectation.seconds)} of when {start}: {happens}"
+    if isinstance(expectation, ExpectNeverAfter):
+        return f"Never after {describe_condition(expectation.after, spell, True)}: {happens}"
     that = describe_condition(expectation.that, spell)
     if isinstance(expectation, ExpectAt):
         return f"At {'the end' if expectation.at is None else number(expectation.at, 4) + ' s'}: {that}"

@@ -1,37 +1,29 @@
 """The result of `check` as JUnit XML: a suite for each match, with a case for errors and each expectation."""
 
 import re
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Collection, Iterable
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from msgspec import Struct
+from msgspec.structs import replace
 
-from debugger.analysis.checks.expectations import Verdict
+from debugger.analysis.checks.batch import UNREADABLE, Checked
 from debugger.analysis.checks.problems.problem import Problem
 from debugger.analysis.checks.problems.stated import expectation_of
 from debugger.analysis.checks.sentences import describe_expectation
 from debugger.model.basics.wording import clock
+from debugger.model.document.checks import Severity
 
 # XML has no way at all to write these.
 _UNWRITABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-
-
-class Checked(Struct, frozen=True):
-    """One match, or one file that could not be read."""
-
-    file: str
-    # From 1, among the `total` in its file.
-    number: int = 1
-    total: int = 1
-    tick_rate: int = 1
-    problems: list[Problem] = []
-    verdicts: list[Verdict] = []
-    refusal: str = ""
-    assumptions: tuple[str, ...] = ()
-
-    @property
-    def name(self) -> str:
-        return self.file if self.total == 1 else f"{self.file}, match {self.number}"
+# A date with any time after it, as in Unreal's `-backup-2026.03.09-20.00.00`, or seconds since 1970.
+_TIMESTAMP = re.compile(
+    r"(?:-backup)?[-_. ]?(?<!\d)"
+    r"(?:20\d\d[-_.]?[01]\d[-_.]?[0-3]\d"
+    r"(?:[-_.T ]?[0-2]\d[-_.:]?[0-5]\d(?:[-_.:]?[0-5]\d(?:[-_.:]\d{3})?)?Z?)?"
+    r"|1\d{9}(?:\d{3})?)(?!\d)"
+)
+_COUNTS = {"tests": "testcase", "failures": "failure", "errors": "error"}
 
 
 def problem_line(problem: Problem, rate: int) -> str:
@@ -39,43 +31,65 @@ def problem_line(problem: Problem, rate: int) -> str:
     return f"{clock(problem.cursor.tick, rate)} {problem.severity} {problem.code}{times}: {problem.cause}"
 
 
-def junit_xml(results: Iterable[Checked]) -> bytes:
+def junit_xml(results: Iterable[Checked], failing: tuple[Severity, ...] = ("error",)) -> bytes:
+    """A suite's name has no timestamp, so that a CI server can follow it from night to night."""
     root = Element("testsuites", name="matchscope")
+    uses: Counter[str] = Counter()
     for result in results:
-        _add_suite(root, result)
-    for element in (root, *root):
-        for count, child in (
-            ("tests", "testcase"),
-            ("failures", "failure"),
-            ("errors", "error"),
-            ("skipped",) * 2,
-        ):
-            element.set(count, str(len(element.findall(f".//{child}"))))
+        name = replace(result, file=_TIMESTAMP.sub("", result.file)).name
+        uses[name] += 1
+        suite = SubElement(root, "testsuite", name=name if uses[name] == 1 else f"{name} ({uses[name]})")
+        _fill(suite, result, failing)
+        # The schema allows `skipped` on a suite, and not on the root.
+        _count(suite, _COUNTS | {"skipped": "skipped"})
+    _count(root, _COUNTS)
     indent(root)
     text = _UNWRITABLE.sub("\ufffd", tostring(root, "unicode"))
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{text}\n'.encode()
 
 
-def _add_suite(root: Element, result: Checked) -> None:
-    suite = SubElement(root, "testsuite", name=result.name)
+def _count(element: Element, counts: dict[str, str]) -> None:
+    for attribute, child in counts.items():
+        element.set(attribute, str(len(element.findall(f".//{child}"))))
 
+
+def _fill(suite: Element, result: Checked, failing: Collection[Severity]) -> None:
     def case(name: str) -> Element:
-        return SubElement(suite, "testcase", classname=result.name, name=name)
+        return SubElement(suite, "testcase", classname=suite.attrib["name"], name=name)
 
-    rules = case("no errors")
-    if result.refusal:
-        SubElement(rules, "error", type="bad-input", message=result.refusal).text = result.refusal
-    errors = [p for p in result.problems if p.severity == "error" and expectation_of(p) is None]
-    if errors:
-        failure = SubElement(rules, "failure", type=errors[0].code, message=errors[0].cause)
-        failure.text = "\n".join(f"{problem_line(p, result.tick_rate)}\nLikely fix: {p.fix}" for p in errors)
-    if lesser := [problem_line(p, result.tick_rate) for p in result.problems if p.severity != "error"]:
-        SubElement(rules, "system-out").text = "\n".join(lesser)
+    properties = SubElement(suite, "properties")
+    for name, value in {"file": result.file, "build": result.build, "started": result.started_at}.items():
+        if value:
+            SubElement(properties, "property", name=name, value=value)
+    _add_problems(case("no errors"), result, failing)
+    unfailing = [expectation_of(each) for each in result.problems if each.severity not in failing]
     for verdict in result.verdicts:
         expected = describe_expectation(verdict.expectation)
         stated = case(expected)
-        if verdict.outcome == "failed":
+        if verdict.outcome == "failed" and verdict.expectation not in unfailing:
             failure = SubElement(stated, "failure", type="expectation-failed", message=verdict.actual)
             failure.text = f"Expected: {expected}\nActual: {verdict.actual}"
-        elif verdict.outcome == "skipped":
+        elif verdict.outcome != "held":
             SubElement(stated, "skipped", message=verdict.actual)
+
+
+def _add_problems(case: Element, result: Checked, failing: Collection[Severity]) -> None:
+    if result.refusal:
+        SubElement(case, "error", type=UNREADABLE, message=result.refusal).text = result.refusal
+    shown = zip(result.problems, result.excerpts, strict=True)
+    errors = [(each, lines) for each, lines in shown if each.severity in failing and not expectation_of(each)]
+    if errors:
+        first = errors[0][0]
+        texts = [
+            text
+            for problem, lines in errors
+            for text in (problem_line(problem, result.tick_rate), f"Likely fix: {problem.fix}", *lines)
+        ]
+        texts += [f"In {result.name}, build {result.build}"] if result.build else []
+        SubElement(case, "failure", type=first.code, message=first.cause).text = "\n".join(texts)
+    lesser = [
+        problem_line(each, result.tick_rate) for each in result.problems if each.severity not in failing
+    ]
+    lesser += [f"Not checked: {each}" for each in result.unchecked or ()]
+    if lesser:
+        SubElement(case, "system-out").text = "\n".join(lesser)

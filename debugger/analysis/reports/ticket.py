@@ -1,25 +1,32 @@
 """A problem as a Markdown ticket."""
 
 import re
-from itertools import count
+from collections import Counter
+from collections.abc import Iterator
+from itertools import count, groupby
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from debugger.analysis.checks.problems.problem import Problem
 from debugger.analysis.describe import describe_action, describe_observer
+from debugger.analysis.logs.audit import auditing
+from debugger.analysis.reports.excerpts import excerpt
+from debugger.formats.importing import listed
 from debugger.formats.matchfile.codec import format_document
 from debugger.formats.saving import save_document, write_atomically
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.wording import clock, counted, number
+from debugger.model.basics.work import finish
 from debugger.model.document.document import Document
-from debugger.model.document.inputs import Input, StartPhase
+from debugger.model.document.inputs import Elimination, Input, StartPhase
 from debugger.model.document.match import Match
 from debugger.version import __version__
 
 MOST_STEPS = 40
 _REPRO_FILE, _PICTURE_FILE = "repro.match.json", "picture.png"
 _MOST_OBSERVERS = 10
+_LONGEST_RUN_LISTED = 5
 _LONGEST_FILE_SHOWN = 4_000
 # Besides Markdown's own signs: what trackers turn into mentions, references, emoji, links and formulas.
 _MARKUP = re.compile(r"[\\`*_\[\]<>#|~&!@$]|:(?=[/\w+-]+:|//)|(?<=www)\.")
@@ -49,10 +56,12 @@ def ticket(document: Document, problem: Problem, beside_files: bool = False) -> 
         f"{when}{f', the first of {times:,} times' if times > 1 else ''}:",
         as_text(problem.cause.rpartition("\nActual: ")[2]),
         f"![The window at that tick]({_PICTURE_FILE})" if beside_files else "",
+        *_log(document, problem),
         "## Likely fix",
         as_text(problem.fix),
         "## Rules",
         _rules(match),
+        *_unchecked(document),
         *_repro(document, _REPRO_FILE if beside_files else ""),
         "## Version",
         f"Matchscope {__version__}",
@@ -64,15 +73,38 @@ def _steps(match: Match, problem: Problem) -> str:
     due = (i for i in match.inputs if not i.muted and match.tick_of(i) <= problem.cursor.tick)
     inputs = sorted(due, key=match.tick_of)
     steps = [] if match.traffic.is_empty else [f"Play the file's generated traffic (seed {match.seed})."]
-    if len(inputs) > MOST_STEPS:
-        steps.append(f"Run the first {counted(len(inputs) - MOST_STEPS, 'input')} of the match file.")
-    steps += [
-        f"At {clock(match.tick_of(written), match.tick_rate)}, {as_text(_step(written))}."
-        for written in inputs[-MOST_STEPS:]
-    ]
+    told = list(_told(match, inputs, problem))
+    if left_out := sum(size for _, size in told[:-MOST_STEPS]):
+        steps.append(f"Run the first {counted(left_out, 'input')} of the match file.")
+    steps += [step for step, _ in told[-MOST_STEPS:]]
     if not inputs or match.tick_of(inputs[-1]) < problem.cursor.tick:
         steps.append(f"Wait until {clock(problem.cursor.tick, match.tick_rate)}.")
     return "\n".join(f"{place}. {step}" for place, step in enumerate(steps, 1))
+
+
+def _told(match: Match, inputs: list[Input], problem: Problem) -> Iterator[tuple[str, int]]:
+    """Each step, with its number of inputs. A long run of eliminations is one step."""
+    # These are about the gaps between the last few.
+    is_about_gaps = problem.code.startswith(("chain-", "accolade-", "log-"))
+    summed = len(inputs) - _LONGEST_RUN_LISTED * is_about_gaps
+
+    def is_summed(pair: tuple[int, Input]) -> bool:
+        return pair[0] < summed and isinstance(pair[1], Elimination)
+
+    for are_kills, pairs in groupby(enumerate(inputs), is_summed):
+        run = [written for _, written in pairs]
+        times = [clock(match.tick_of(written), match.tick_rate) for written in run]
+        if are_kills and len(run) > _LONGEST_RUN_LISTED:
+            when = f"At {times[0]}" if times[0] == times[-1] else f"From {times[0]} to {times[-1]}"
+            yield f"{when}, {as_text(_eliminations(run))}.", len(run)
+        else:
+            yield from ((f"At {at}, {as_text(_step(each))}.", 1) for at, each in zip(times, run, strict=True))
+
+
+def _eliminations(run: list[Input]) -> str:
+    counts = Counter(kill.instigator or "the world" for kill in run if isinstance(kill, Elimination))
+    names = (f"{name} ({total:,})" if len(counts) > 1 else name for name, total in counts.most_common())
+    return f"{counted(len(run), 'elimination')} by {listed(names)}"
 
 
 def _step(action: Input) -> str:
@@ -92,14 +124,41 @@ def _rules(match: Match) -> str:
     return "\n".join(f"- {line}" for line in lines)
 
 
+def _log(document: Document, problem: Problem) -> list[str]:
+    """Which build played the match, and what it wrote."""
+    observed = document.observed
+    if observed is None or not observed.is_log:
+        return []
+    facts = {
+        "Build": observed.build,
+        "Engine": observed.engine,
+        "Map": observed.level,
+        "Experience": observed.experience,
+        "Began": observed.started_at,
+    }
+    known = "\n".join(f"- {name}: {as_text(value)}" for name, value in facts.items() if value)
+    lines = "".join(f"{line}\n" for line in excerpt(document, problem))
+    return ["## Log", known, lines and _fenced(lines, "text")] if known or lines else []
+
+
+def _unchecked(document: Document) -> list[str]:
+    audit = finish(auditing(document))
+    lines = [f"- {as_text(str(each))}" for each in (audit.unchecked if audit else ())]
+    return ["## Not checked", "\n".join(lines)] if lines else []
+
+
+def _fenced(text: str, language: str) -> str:
+    fence = "`" * max(3, 1 + max(map(len, re.findall("`+", text)), default=0))
+    return f"{fence}{language}\n{text}{fence}"
+
+
 def _repro(document: Document, file: str) -> list[str]:
     if file:
         return ["## Repro", f"Open [{file}]({file}) in Matchscope, or run `matchscope check {file}`."]
     if len(document.match.inputs) > MOST_STEPS:
         return []
     text = format_document(replace(document, notes=Document().notes))
-    fence = "`" * max(3, 1 + max(map(len, re.findall("`+", text)), default=0))
-    shown = f"Save this as `repro.match.json` and open it in Matchscope.\n\n{fence}json\n{text}{fence}"
+    shown = f"Save this as `repro.match.json` and open it in Matchscope.\n\n{_fenced(text, 'json')}"
     return ["## Repro", shown] if len(text) <= _LONGEST_FILE_SHOWN else []
 
 

@@ -21,7 +21,7 @@ from debugger.model.basics.tags import matches, tag_path
 from debugger.model.basics.ticks import nearest_tick, seconds_at
 from debugger.model.basics.wording import clock, counted
 from debugger.model.basics.work import Work, quietly, scaled
-from debugger.model.document.checks import Checks, ExpectAlways, ExpectNever
+from debugger.model.document.checks import ExpectAlways, ExpectNever
 from debugger.model.document.document import Document
 from debugger.model.document.inputs import Elimination, EndPhase, StartPhase
 from debugger.model.document.match import Match
@@ -198,7 +198,7 @@ def _starting_point(case: Case, search: Search, with_loot: bool) -> Work[Documen
     )
     if search.code in (None, *_ERRORS) and not hears_eliminations(match) and not invariants:
         match = replace(match, inputs=tuple(i for i in match.inputs if not isinstance(i, Elimination)))
-    return Document(match, checks=Checks(case.document.checks.breakpoints, invariants))
+    return Document(match, checks=replace(case.document.checks, expectations=invariants))
 
 
 def _play_moves(match: Match, search: Search, fights: Fights | None) -> list[Move]:

@@ -16,7 +16,6 @@ from debugger.analysis.logs.comparison import restricted_to
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.ticks import seconds_at
 from debugger.model.basics.work import Work, quietly
-from debugger.model.document.checks import Checks
 from debugger.model.document.document import Document
 from debugger.model.document.inputs import Input, StartPhase
 from debugger.model.document.match import Match, normalised
@@ -81,7 +80,8 @@ def flattening(recording: Recording, with_loot: bool, until: int = NEVER) -> Wor
 def minimising(case: Case, problem: Problem) -> Work[Repro]:
     """Keep `problem`: the same code, about the same things. The match keeps its rules and its length."""
     with_loot, expectation = needs_loot(problem), expectation_of(problem)
-    checks = Checks(expectations=() if expectation is None else (expectation,))
+    stated = () if expectation is None else (expectation,)
+    checks = replace(case.document.checks, breakpoints=(), expectations=stated)
     observed = case.document.observed
 
     def document_of(match: Match) -> Document:

@@ -6,12 +6,21 @@ from typing import Annotated
 
 import typer
 
-from debugger.analysis.checks.peers import comparing_peers
-from debugger.analysis.checks.problems.finding import finding, ranked, running_case
-from debugger.analysis.checks.problems.problem import tally
-from debugger.analysis.checks.problems.stated import peer_problem
+from debugger.analysis.checks.batch import (
+    Checked,
+    Checker,
+    checking_here,
+    checking_in_workers,
+    groups_of,
+    summary_of,
+    total_bytes,
+    unchecked_summary,
+)
+from debugger.analysis.checks.problems.problem import SEVERITIES
 from debugger.analysis.checks.sentences import describe_expectation
-from debugger.analysis.reports.junit import Checked, junit_xml, problem_line
+from debugger.analysis.lab.batch import wait_for
+from debugger.analysis.lab.workers import core_count
+from debugger.analysis.reports.junit import junit_xml, problem_line
 from debugger.cli.common import (
     ColumnOption,
     FilesArgument,
@@ -24,11 +33,15 @@ from debugger.cli.common import (
     import_options,
 )
 from debugger.cli.output import check_out, print_json, remark
-from debugger.cli.sources import Source, all_matches, blaming, expand_paths
-from debugger.formats.importing import ImportOptions
+from debugger.cli.sources import expand_paths
 from debugger.formats.saving import write_atomically
 from debugger.model.basics.errors import InputError
-from debugger.model.basics.work import finish
+from debugger.model.basics.limits import MAX_SECONDS
+from debugger.model.document.checks import Severity
+
+# Below both, one process is done before others could start.
+_FILES_WORTH_WORKERS = 100
+_BYTES_WORTH_WORKERS = 20_000_000
 
 
 def command(
@@ -38,6 +51,13 @@ def command(
         Path | None, typer.Option("--junit", metavar="XML", help="Write JUnit XML here.")
     ] = None,
     peers: Annotated[bool, typer.Option("--peers", help="Also run two peers and compare them.")] = False,
+    fail_on: Annotated[
+        str, typer.Option("--fail-on", metavar="error|warning|note", help="Fail on a problem this grave.")
+    ] = "error",
+    slack: Annotated[
+        float | None,
+        typer.Option("--slack", metavar="SECONDS", help="How far a logged start may be from its time."),
+    ] = None,
     number: MatchOption = None,
     frame_rate: FrameRateOption = None,
     columns: ColumnOption = None,
@@ -52,79 +72,84 @@ def command(
     paths = expand_paths(files)
     if junit is not None:
         check_out(junit, rules, *paths)
-    options, results = import_options(rules, frame_rate, columns, time_unit, where), []
-    for path in paths:
-        for result in _checking(path, number, options, peers):
-            results.append(result)
-            if result.refusal:
-                remark(f"matchscope: {result.refusal}")
-            elif not as_json:
-                print("\n".join(_report(result)), flush=True)
-    refused = any(result.refusal for result in results)
+    failing = _failing(fail_on)
+    if slack is not None and not 0 <= slack <= MAX_SECONDS:
+        raise InputError(f"the slack must be from 0 to {MAX_SECONDS:,} seconds", f"--slack {slack:g}")
+    checker = Checker(import_options(rules, frame_rate, columns, time_unit, where), number, peers, slack)
+    results = _checked(checker, paths, is_quiet=as_json)
     if as_json and not all(result.refusal for result in results):
         print_json(_as_json(results))
+    elif not as_json and len(results) > 1:
+        summary = (summary_of(results, "\n  "), unchecked_summary(results, "\n  "))
+        print("\n".join(filter(None, summary)))
     if junit is not None:
-        write_atomically(junit, junit_xml(results))
-    failed = any(problem.severity == "error" for result in results for problem in result.problems)
+        write_atomically(junit, junit_xml(results, failing))
+    refused = any(result.refusal for result in results)
+    failed = any(problem.severity in failing for result in results for problem in result.problems)
     raise typer.Exit(2 if refused else int(failed))
 
 
-def _checking(path: Path, number: int | None, options: ImportOptions, peers: bool) -> Iterator[Checked]:
-    """A bad file is one result among the others, so that it does not hide them."""
-    try:
-        for source in all_matches([path], number, options):
-            with blaming(path):
-                yield _checked(source, peers)
-    except InputError as error:
-        yield Checked(str(path), refusal=str(error))
+def _failing(fail_on: str) -> tuple[Severity, ...]:
+    for place, severity in enumerate(SEVERITIES, 1):
+        if severity == fail_on.lower():
+            return SEVERITIES[:place]
+    raise InputError(f"use one of {', '.join(SEVERITIES)}", f"--fail-on {fail_on}")
 
 
-def _checked(source: Source, peers: bool) -> Checked:
-    case = finish(running_case(source.found.document))
-    problems, recording = finish(finding(case)), case.recording
-    if peers and all(problem.code != "peers-desync" for problem in problems):
-        problems = ranked([*problems, peer_problem(recording, finish(comparing_peers(recording)))])
-    return Checked(
-        str(source.path),
-        source.number,
-        source.total,
-        recording.match.tick_rate,
-        problems,
-        case.verdicts,
-        assumptions=source.found.remarks,
-    )
+def _checked(checker: Checker, paths: list[Path], is_quiet: bool) -> list[Checked]:
+    """Report each match as it comes, and each remark once, since the files of a folder mostly share them."""
+    results: list[Checked] = []
+    said: set[str] = set()
+
+    def take(result: Checked) -> None:
+        results.append(result)
+        for text in result.assumptions:
+            if text not in said:
+                said.add(text)
+                remark(f"{result.file}{f'#{result.number}' * (result.total > 1)}: {text}")
+        if result.refusal:
+            remark(f"matchscope: {result.refusal}")
+        elif not is_quiet:
+            print("\n".join(_report(result)), flush=True)
+
+    is_much = len(paths) >= _FILES_WORTH_WORKERS or total_bytes(paths) >= _BYTES_WORTH_WORKERS
+    checking = checking_in_workers if is_much and min(len(paths), core_count()) > 1 else checking_here
+    wait_for(checking(checker, paths, take))
+    return results
 
 
 def _report(result: Checked) -> Iterator[str]:
     outcomes = [verdict.outcome for verdict in result.verdicts]
     held = f"; {outcomes.count('held')} of {len(outcomes)} expectations hold" if outcomes else ""
     skipped = f", {outcomes.count('skipped')} skipped" if "skipped" in outcomes else ""
-    yield f"{result.name}: {tally(result.problems, ', ').lower()}{held}{skipped}"
+    yield f"{result.name}: {result.verdict[0].lower()}{result.verdict[1:]}{held}{skipped}"
     for problem in result.problems:
         yield "  " + problem_line(problem, result.tick_rate).replace("\n", "\n      ")
         if problem.severity != "note":
             yield f"      Likely fix: {problem.fix}"
+    for verdict in result.verdicts:
+        if verdict.outcome == "skipped":
+            yield f"  skipped: {describe_expectation(verdict.expectation)}. {verdict.actual}"
 
 
 def _as_json(results: list[Checked]) -> dict[str, object]:
     problems = [
         {
-            "file": result.file,
-            "match": result.number,
+            **_place(result),
             "code": problem.code,
             "severity": problem.severity,
             "tick": problem.cursor.tick,
             "message": problem.cause,
             "fix": problem.fix,
             "count": len(problem.places),
+            "lines": problem.lines,
         }
         for result in results
         for problem in result.problems
     ]
     expectations = [
         {
-            "file": result.file,
-            "match": result.number,
+            **_place(result),
             "expected": describe_expectation(verdict.expectation),
             "outcome": verdict.outcome,
             "actual": verdict.actual,
@@ -133,4 +158,29 @@ def _as_json(results: list[Checked]) -> dict[str, object]:
         for verdict in result.verdicts
     ]
     assumptions = list(dict.fromkeys(text for result in results for text in result.assumptions))
-    return {"problems": problems, "expectations": expectations, "assumptions": assumptions}
+    unchecked = [
+        {**_place(result), "what": each.what, "why": each.why}
+        for result in results
+        for each in result.unchecked or ()
+    ]
+    groups = [
+        {
+            "code": group.code,
+            "severity": group.severity,
+            "title": group.title,
+            "matches": list(map(_place, group.matches)),
+        }
+        for group in groups_of(results)
+    ]
+    return {
+        "problems": problems,
+        "expectations": expectations,
+        "assumptions": assumptions,
+        "not_checked": unchecked,
+        "groups": groups,
+        "summary": summary_of(results),
+    }
+
+
+def _place(result: Checked) -> dict[str, object]:
+    return {"file": result.file, "match": result.number}

@@ -198,7 +198,7 @@ def _remarks(world: World, phases: LoggedRuns, messages: MessageHistory, has_tim
     if not messages.inputs:
         yield f"This match has no eliminations. {NO_ELIMINATIONS}"
     elif not messages.shown_tags:
-        yield "The game logged no chain accolade, so chains are not compared with it."
+        yield "The game logged no chain accolade, so the log does not show its ChainTimeLimit."
     if not has_times:
         yield "The log has no times. Its order is kept, and the times are invented: one second an event."
     if world.times_set_back:

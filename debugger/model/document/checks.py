@@ -14,11 +14,12 @@ from debugger.model.document.conditions import (
     PhaseOrAbove,
     StateCondition,
 )
-from debugger.model.document.fields import Count, Name, Saved, Seconds, Tag, about
+from debugger.model.document.fields import Count, Name, Saved, Seconds, Tag, about, role
 
 MAX_CHECKS = 1_000
 MAX_ORDER_STEPS = 100
 
+Severity = Literal["error", "warning", "note"]
 PhaseMoment = Literal["starts", "ends", "finishes", "cancelled"]
 HostMoment = Literal["created", "trimmed", "destroyed"]
 PoolFigure = Literal["busy", "idle", "created", "reused", "trimmed", "destroyed"]
@@ -161,13 +162,50 @@ class ExpectOrder(Check, frozen=True, tag="order"):
     ]
 
 
-Expectation = ExpectAt | ExpectAlways | ExpectNever | ExpectOrder
+class ExpectTimes(Check, frozen=True, tag="times"):
+    label = "At most so many times"
+    that: _That
+    at_most: Annotated[Count, about("At most", "How often it may happen in a match.")] = 1
+
+
+class ExpectWithin(Check, frozen=True, tag="within"):
+    label = "Soon after something"
+    that: _That
+    seconds: Annotated[Seconds, about("Within", "The longest wait for it.", first=5)]
+    of: Annotated[Condition, about("Of", "Each time that this happens, the wait begins.")]
+
+
+class ExpectNeverAfter(Check, frozen=True, tag="never_after"):
+    label = "Never after something"
+    that: _That
+    after: Annotated[Condition, about("After", "From the first time that this happens.")]
+
+
+Expectation = (
+    ExpectAt | ExpectAlways | ExpectNever | ExpectOrder | ExpectTimes | ExpectWithin | ExpectNeverAfter
+)
 
 
 class Checks(Saved, frozen=True):
     breakpoints: Annotated[tuple[Breakpoint, ...], Meta(max_length=MAX_CHECKS)] = ()
     expectations: Annotated[tuple[Expectation, ...], Meta(max_length=MAX_CHECKS)] = ()
+    slack: Annotated[
+        Seconds, about("Slack", "A logged start may be this much earlier or later than the rules say.")
+    ] = 1.0
+    severities: Annotated[
+        dict[Annotated[Name, role("problem")], Severity],
+        Meta(max_length=MAX_CHECKS),
+        about("Severities", "How grave each of these problems is for this game.", noun="severity"),
+    ] = {}
 
 
 def conditions_of(expectation: Expectation) -> tuple[Condition, ...]:
-    return expectation.steps if isinstance(expectation, ExpectOrder) else (expectation.that,)
+    match expectation:
+        case ExpectOrder():
+            return expectation.steps
+        case ExpectWithin():
+            return expectation.that, expectation.of
+        case ExpectNeverAfter():
+            return expectation.that, expectation.after
+        case _:
+            return (expectation.that,)

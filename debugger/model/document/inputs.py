@@ -136,6 +136,10 @@ class Nested(Saved, frozen=True):
     do: Annotated[Input, about("Do", "The action.")]
 
 
+def is_about_phases(action: Input) -> bool:
+    return isinstance(action, StartPhase | EndPhase)
+
+
 def with_nested(action: Input) -> list[Input]:
     """The action and every action that it carries: those nested in a start, and those of its callback."""
     if isinstance(action, StartPhase) and (action.nested or action.on_ended):

@@ -39,6 +39,24 @@ MatchTime = Annotated[float, Meta(ge=0, le=MAX_MATCH_SECONDS, extra={"unit": "s"
 T = TypeVar("T")
 
 
+class Replay(Saved, frozen=True):
+    """Says that a match is data, such as a log, under rules that came from elsewhere."""
+
+    rules: Annotated[str, Meta(max_length=MAX_NAME_LENGTH), about("Rules", "Where they came from.")] = ""
+    gives_phases: Annotated[
+        bool,
+        about(
+            "Data gives the phases",
+            "The inputs alone start and end phases. The rules' timers and observers say what should have.",
+        ),
+    ] = False
+    script: Annotated[
+        tuple[Input, ...],
+        Meta(max_length=MAX_INPUTS),
+        about("Script", "The rules' own inputs. They do not run, and the game may do each at any time."),
+    ] = ()
+
+
 class Match(Saved, frozen=True):
     name: Annotated[str, Meta(max_length=MAX_NAME_LENGTH), about("Name", "Shown in the title bar.")] = ""
     tick_rate: Annotated[Rate, about("Tick rate", "Ticks a second.")] = 30
@@ -69,7 +87,13 @@ class Match(Saved, frozen=True):
     ] = {}
     loot: LootRules = LootRules()
     traffic: Traffic = Traffic()
+    replay: Annotated[Replay | None, about("Replay", "Data under other rules.", absent="own rules")] = None
     inputs: Annotated[tuple[Input, ...], Meta(max_length=MAX_INPUTS)] = ()
+
+    @property
+    def has_given_phases(self) -> bool:
+        """The data says when phases start and end, so the rules' own would start each one twice."""
+        return self.replay is not None and self.replay.gives_phases
 
     @property
     def ticks_per_frame(self) -> float:

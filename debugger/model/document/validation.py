@@ -60,6 +60,8 @@ def _check_rules(match: Match) -> None:
     _check_counters(match)
     for index, observer in enumerate(match.observers):
         _check_observer(match, observer, f"observers[{index}]")
+    for index, written in enumerate(match.replay.script if match.replay else ()):
+        _check_input(match, written, f"replay.script[{index}]", timed=True)
     _check_loot(match)
     _check_traffic(match)
     _check_generated_loot(match)

@@ -74,6 +74,11 @@ SECTIONS = (
         "match.seed match.traffic.version match.traffic.fights match.traffic.waves",
         "Fights need two players or more. Another seed gives another match.",
     ),
+    Section(
+        "Verdict",
+        "checks.slack checks.severities",
+        "A log that is opened under these rules is judged with these too.",
+    ),
     Section("Bookmarks", "notes.loop notes.bookmarks", "M bookmarks the cursor; I and O set the loop."),
 )
 _ENTRY_DEPTH = 5

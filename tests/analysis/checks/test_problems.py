@@ -187,7 +187,7 @@ def test_a_snapshot_that_loses_a_field_is_caught_on_its_tick(monkeypatch):
         (RACE_LOG, {"conflicting-phases"}),
         # The model cancels Playing here, so only the log shows the conflict.
         (SURVIVOR_LOG, {"conflicting-phases", "log-disagrees"}),
-        ({**HEALTHY_LOG, 21: kill_lines("Kim")}, {"log-disagrees"}),
+        ({**HEALTHY_LOG, 21: kill_lines("Kim")}, {"log-disagrees", "accolade-missing"}),
     ],
 )
 def test_problems_run_on_what_a_log_observed(tmp_path, lines, expected):

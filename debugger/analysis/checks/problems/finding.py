@@ -7,8 +7,9 @@ from msgspec.structs import replace
 
 from debugger.analysis.checks.expectations import judge
 from debugger.analysis.checks.happenings import tracing
-from debugger.analysis.checks.problems import chains, flow, loot, order, phases, stated, tags, timers
-from debugger.analysis.checks.problems.problem import SEVERITIES, Case, Finder, Problem
+from debugger.analysis.checks.problems import chains, flow, logged, loot, order, phases, stated, tags, timers
+from debugger.analysis.checks.problems.problem import SEVERITIES, Case, Finder, Findings, Problem
+from debugger.analysis.logs.audit import auditing
 from debugger.model.basics.errors import InputError, suggestion
 from debugger.model.basics.work import Work
 from debugger.model.document.document import Document
@@ -21,7 +22,19 @@ class Code(NamedTuple):
     reads_loot: bool = False
 
 
-CODES = {
+def _unknown_codes(case: Case) -> Findings:
+    for code in case.document.checks.severities:
+        if code not in CODES:
+            hint = suggestion(code, CODES) or "."
+            cause = f"A severity is set for '{code}', and no problem has that code{hint}"
+            fix = "Correct it in Rules, under Verdict."
+            yield Problem(
+                "unknown-code", "warning", (code,), Cursor(), f"No problem is called {code}", cause, fix
+            )
+
+
+CODES: dict[str, Code] = {
+    "game-crashed": Code(logged.reported_faults),
     "conflicting-phases": Code(phases.conflicts),
     "start-undone": Code(order.undone_starts),
     "ended-twice": Code(order.double_ends),
@@ -29,9 +42,16 @@ CODES = {
     "phase-loop": Code(timers.limits),
     "too-many-timers": Code(timers.limits),
     "log-disagrees": Code(stated.log_disagreements),
+    "phase-overdue": Code(logged.broken_flow),
+    "phase-unexpected": Code(logged.broken_flow),
+    "accolade-missing": Code(logged.wrong_accolades),
     "expectation-failed": Code(stated.failed_expectations, True),
     "peers-desync": Code(stated.unsorted_peers, True),
     "callback-too-early": Code(order.early_callbacks),
+    "game-ensure": Code(logged.reported_faults),
+    "accolade-unexpected": Code(logged.wrong_accolades),
+    "phase-untagged": Code(logged.untagged_phases),
+    "unknown-code": Code(_unknown_codes),
     "running-twice": Code(phases.repeated_starts),
     "rule-dependent": Code(phases.repeated_starts),
     "undeclared-tag": Code(tags.undeclared_tags),
@@ -56,11 +76,13 @@ def check_code(code: str | None, place: str = "") -> None:
 
 def opening_case(document: Document, recording: Recording) -> Work[Case]:
     history = yield from tracing(recording, document.observed)
+    audit = yield from auditing(document)
+    evidence = None if audit is None else audit.evidence
     verdicts = []
     for expectation in document.checks.expectations:
-        verdicts.append(judge(expectation, recording, history))
+        verdicts.append(judge(expectation, recording, history, evidence))
         yield None
-    return Case(document, recording, history, verdicts)
+    return Case(document, recording, history, verdicts, audit)
 
 
 def running_case(document: Document, with_loot: bool = True, previous: Recording | None = None) -> Work[Case]:
@@ -82,9 +104,16 @@ def finding(case: Case, codes: Iterable[str] = CODES) -> Work[list[Problem]]:
     for finder in dict.fromkeys(CODES[code].finder for code in wanted):
         for found in finder(case):
             if found is not None and found.code in wanted:
+                found = with_own_severity(found, case.document)
                 groups.setdefault(found.identity, (found, []))[1].append(found.cursor)
             yield None
     return ranked(replace(first, repeats=tuple(places[1:])) for first, places in groups.values())
+
+
+def with_own_severity(problem: Problem, document: Document) -> Problem:
+    """As grave as the document says that its code is, if it says."""
+    severity = document.checks.severities.get(problem.code)
+    return problem if severity is None else replace(problem, severity=severity)
 
 
 def ranked(problems: Iterable[Problem]) -> list[Problem]:

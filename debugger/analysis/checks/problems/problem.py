@@ -4,19 +4,20 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
 from debugger.model.basics.wording import counted
+from debugger.model.document.checks import Severity
 from debugger.model.document.document import Document
 from debugger.model.recording.recording import Cursor, Recording
 
 if TYPE_CHECKING:
     from debugger.analysis.checks.expectations import Verdict
     from debugger.analysis.checks.happenings import History
+    from debugger.analysis.logs.audit import Audit, Unchecked
 
-Severity = Literal["error", "warning", "note"]
 SEVERITIES: tuple[Severity, ...] = ("error", "warning", "note")
 
 
@@ -33,6 +34,8 @@ class Problem(Struct, frozen=True):
     expected: str = ""
     # Where it happens again, in time order.
     repeats: tuple[Cursor, ...] = ()
+    # The lines of the log that show it.
+    lines: tuple[int, ...] = ()
 
     @property
     def identity(self) -> tuple[object, ...]:
@@ -51,6 +54,12 @@ class Case(Struct, frozen=True):
     history: History
     # One for each of the document's expectations.
     verdicts: list[Verdict]
+    # None unless the document came from a log.
+    audit: Audit | None = None
+
+    @property
+    def unchecked(self) -> list[Unchecked] | None:
+        return None if self.audit is None else self.audit.unchecked
 
 
 # None is a place to pause.
@@ -59,5 +68,16 @@ Finder = Callable[[Case], Findings]
 
 
 def tally(problems: list[Problem], between: str = " · ") -> str:
+    """Such as "2 errors · 1 note"; empty with no problem."""
     counts = Counter(problem.severity for problem in problems)
-    return between.join(counted(counts[each], each) for each in SEVERITIES if counts[each]) or "No problems"
+    return between.join(counted(counts[each], each) for each in SEVERITIES if counts[each])
+
+
+def verdict_line(problems: list[Problem], unchecked: list[Unchecked] | None, between: str = " · ") -> str:
+    """The tally. For a log, which alone has `unchecked`, it also says what that leaves out."""
+    counts = tally(problems, between)
+    if unchecked is None:
+        return counts or "No problems"
+    if not unchecked:
+        return counts or "No problems against the rules"
+    return f"{counts or 'No problems found'}; not checked: {', '.join(map(str, unchecked))}"

@@ -1,11 +1,14 @@
 """Observers: who hears what, and when their actions run."""
 
+from itertools import filterfalse
+
 from msgspec.structs import replace
 
 from debugger.model.basics.limits import MAX_OBSERVERS
 from debugger.model.basics.tags import TagPath, matches, matches_as, tag_path
 from debugger.model.basics.ticks import nearest_tick
 from debugger.model.document.flow_rules import EndReason, Observer, Trigger
+from debugger.model.document.inputs import Input, is_about_phases
 from debugger.model.document.match import Match
 from debugger.model.engine.commands import NEVER
 from debugger.model.engine.events import Kind, child_key
@@ -34,6 +37,10 @@ def may_act(observer: Observer, match: Match, state: FlowState) -> bool:
     return state.allows(observer.during) and all_hold(observer.conditions, match, state)
 
 
+def _running_actions(observer: Observer, match: Match) -> tuple[Input, ...]:
+    return tuple(filterfalse(is_about_phases, observer.do)) if match.has_given_phases else observer.do
+
+
 class Observers:
     """An observer is known by its place in the file. They run in the order in which they registered."""
 
@@ -41,6 +48,7 @@ class Observers:
         self._context = context
         self._perform = perform
         observers = context.rules.observers
+        self._actions = [_running_actions(observer, context.rules) for observer in observers]
         early = [place for place, observer in enumerate(observers) if observer.registered is None]
         # The tick and place of each one that registers late.
         self._late = sorted(
@@ -125,7 +133,7 @@ class Observers:
             TimerFired(state.tick, key, timer.key, timer.tag, place, timer.set_at, outlived, skipped)
         )
         if not skipped:
-            run_actions(context, self._perform, observer.do, key)
+            run_actions(context, self._perform, self._actions[place], key)
 
     def _is_listening(self, place: int) -> bool:
         return self._turns[place] <= self._context.state.registrations
@@ -154,7 +162,7 @@ class Observers:
         self, place: int, cause: int, run: int | None = None, tag: str | None = None, repeat: int = 0
     ) -> None:
         context, state = self._context, self._context.state
-        if context.is_spent:
+        if context.is_spent or not self._actions[place]:
             return
         observer = context.rules.observers[place]
         key = child_key(cause, Kind.OBSERVER + 64 * (place + MAX_OBSERVERS * repeat))
@@ -171,7 +179,7 @@ class Observers:
         if observer.longest_delay > 0:
             self._delay(heard, delay, cause, run, tag)
         elif may_act(observer, context.rules, state):
-            run_actions(context, self._perform, observer.do, context.emit(heard))
+            run_actions(context, self._perform, self._actions[place], context.emit(heard))
         else:
             context.emit(replace(heard, outcome="skipped"))
 

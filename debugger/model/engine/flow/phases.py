@@ -134,7 +134,7 @@ class Phases:
 
     def _begin(self, tag: str, run: int) -> None:
         context, state = self._context, self._state
-        duration = self._declared(tag).duration
+        duration = None if context.rules.has_given_phases else self._declared(tag).duration
         timer = state.timers_set if duration else None
         slot = state.free_slots.pop() if state.free_slots else len(state.active)
         state.active[run] = ActivePhase(run, tag, state.tick, timer, slot)
