@@ -9,6 +9,7 @@ import pytest
 import debugger
 from debugger.cli.main import invoke
 from debugger.formats.bundled import resources_folder, sample_path
+from tests import builders
 
 FEED = resources_folder() / "samples" / "kill-feed.csv"
 EVENTS = "wann,wer,wen,was\n12000,Ada,Bo,kill\n13000,Ada,Cy,knock\n16000,Ada,Cy,kill\n"
@@ -155,3 +156,38 @@ def test_the_command_prints_the_same_table_as_csv(capsys, tmp_path):
 
 def test_a_table_with_no_rows_keeps_its_columns():
     assert debugger.table(debugger.load(FEED), "phases")["tag"] == []
+
+
+@pytest.mark.parametrize("name", ["deathmatch", "extraction"])
+def test_drops_add_up_to_the_totals_and_follow_their_events(name):
+    document = debugger.load(sample_path(name))
+    result = debugger.simulate(document)
+    drops = rows_of(debugger.table(document, "drops"))
+    outcomes = Counter(drop["outcome"] for drop in drops)
+    born = [drop["born_seconds"] for drop in drops if drop["born_seconds"] is not None]
+    counted = {"requested": len(drops), "born": len(born)}
+    counted |= {outcome: outcomes[outcome] for outcome in ("skipped", "collected", "expired", "destroyed")}
+    assert counted == result["loot"]
+    assert sum(drop["reused"] for drop in drops) == result["pool"]["reused"] > 0
+    assert len({drop["host"] for drop in drops} - {None}) == result["pool"]["created"]
+    events = rows_of(debugger.table(document, "events"))
+    assert sorted(born) == [event["seconds"] for event in events if event["kind"] == "born"]
+
+
+def test_a_drop_s_row_tells_its_life():
+    asset = {"life_span": 3, "value": 5}
+    loot = {"assets": {"Coin": asset}, "drops": {"Grunt": [{"asset": "Coin", "delay": 1}]}}
+    deaths = [{"type": "agent", "at": at, "agent": at, "kind": "Grunt"} for at in (2, 8, 10)]
+    drops = debugger.table(builders.document(duration=10.5, loot=loot, inputs=deaths), "drops")
+    assert drops["outcome"] == ["expired", "alive", "waiting"]
+    assert (drops["seconds"], drops["born_seconds"], drops["gone_seconds"]) == (
+        [2, 8, 10],
+        [3, 9, None],
+        [6, None, None],
+    )
+    assert (drops["kind"][0], drops["entry"][0], drops["asset"][0], drops["value"][0]) == (
+        "Grunt",
+        1,
+        "Coin",
+        5,
+    )

@@ -1,13 +1,18 @@
 """A recording as tidy tables, for notebooks and spreadsheets: one row for each thing that happened."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+
+import numpy as np
 
 from debugger.analysis.reports.exports import Row, event_rows
 from debugger.formats.csv_export import Value
+from debugger.model.basics.columns import Array
 from debugger.model.basics.errors import InputError, suggestion
+from debugger.model.engine.commands import NEVER
 from debugger.model.engine.flow.chains import ChainAwarded, ChainStepped
 from debugger.model.engine.flow.events import Eliminated
 from debugger.model.engine.flow.streaks import StreakAwarded
+from debugger.model.engine.loot.instants import tick_of
 from debugger.model.recording.recording import Recording
 
 
@@ -64,12 +69,53 @@ def accolade_rows(recording: Recording) -> Iterator[Row]:
         yield *when, message.instigator, processor, message.verb, message.magnitude
 
 
+def drop_rows(recording: Recording) -> Iterator[Row]:
+    """One row for each request, in the order they were served. Entries count from 1, as in their names."""
+    run = recording.loot.run
+    requests, lives, agents = run.drops.requests, run.drops.lives, run.drops.agents
+    entries = [requests.entries[place] for place in requests.entry.tolist()]
+    reached = {
+        "skipped": lives.skipped,
+        "collected": lives.collected,
+        "expired": lives.expired,
+        "destroyed": lives.lost,
+        "alive": lives.born,
+        "cancelled": lives.flagged,
+    }
+    hosts = run.hosts.of_drops.tolist()
+
+    def seconds(instants: Array) -> list[float | None]:
+        ticks = zip(tick_of(instants).tolist(), (instants < NEVER).tolist(), strict=True)
+        return [_seconds(recording, tick if happened else None) for tick, happened in ticks]
+
+    columns: dict[str, Sequence[Value]] = {
+        "drop": range(1, len(requests) + 1),
+        "tick": requests.ticks.tolist(),
+        "seconds": seconds(requests.instants),
+        "owner": requests.uids.tolist(),
+        "kind": [agents.roles[role][0] for role in agents.role[requests.owners].tolist()],
+        "entry": (requests.places + 1).tolist(),
+        "asset": [entry.config.asset for entry in entries],
+        "chance": requests.chances.astype(float).tolist(),
+        "value": [float(entry.template.value) if entry.template else None for entry in entries],
+        "outcome": np.select([each < NEVER for each in reached.values()], list(reached), "waiting").tolist(),
+        "born_seconds": seconds(lives.born),
+        "claimed_seconds": seconds(lives.claimed),
+        "gone_seconds": seconds(lives.gone()),
+        "host": [host or None for host in hosts],
+        "reused": run.hosts.reused.tolist(),
+    }
+    yield tuple(columns)
+    yield from zip(*columns.values(), strict=True)
+
+
 _PLACES = tuple(f"{player}_{axis}" for player in ("instigator", "target") for axis in "xyz")
 # Each gives its header first.
 TABLES: dict[str, Callable[[Recording], Iterator[Row]]] = {
     "phases": phase_rows,
     "eliminations": elimination_rows,
     "accolades": accolade_rows,
+    "drops": drop_rows,
     "events": event_rows,
 }
 

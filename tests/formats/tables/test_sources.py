@@ -27,6 +27,8 @@ SHAPES = {
     "records": FLAT,
     "columns": {name: [kill[name] for kill in FLAT] for name in FLAT[0]},
     "columns by index": {name: {str(n): kill[name] for n, kill in enumerate(FLAT)} for name in FLAT[0]},
+    "names and rows": {"columns": ["time", "killer", "victim"], "data": KILLS},
+    "records by index": dict(enumerate(FLAT)),
     "records by id": {"kills": {f"k{n}": kill for n, kill in enumerate(FLAT)}},
     "frames of events": {
         "info": {

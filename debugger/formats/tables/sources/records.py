@@ -78,8 +78,13 @@ def _records_in(columns: Mapping[Any, Iterable[Any]]) -> list[Fields]:
 
 
 def _as_records(tree: Any) -> Any:
-    """pandas and Polars write a frame column by column."""
-    if not isinstance(tree, dict) or not all(isinstance(column, dict | list) for column in tree.values()):
+    """A data frame is written column by column, or as its columns' names and its rows."""
+    match tree:
+        case {"columns": list(names), "data": list(rows)} if all(isinstance(row, list) for row in rows):
+            return [dict(zip(map(str, names), row, strict=False)) for row in rows]
+    if not isinstance(tree, dict) or _members(tree):
+        return tree
+    if not all(isinstance(column, dict | list) for column in tree.values()):
         return tree
     columns = {name: list(c.values()) if isinstance(c, dict) else c for name, c in tree.items()}
     is_flat = not any(isinstance(value, dict | list) for column in columns.values() for value in column)
