@@ -8,7 +8,7 @@ import json
 import sys
 from collections import Counter, deque
 from itertools import groupby
-from operator import attrgetter
+from operator import itemgetter
 from pathlib import Path
 
 import simpy
@@ -19,10 +19,25 @@ from debugger.model.basics.randomness import RandomStream, mixed_seed
 from debugger.model.basics.ticks import length_in_ticks
 from debugger.model.document.inputs import AgentChange, Elimination
 from debugger.model.engine.engine import latest_end, schedule_of
-from debugger.model.engine.loot.templates import resolve, spawn_chance
+from debugger.model.engine.loot.templates import claim_ticks, resolve, spawn_chance
 
 # Fractions of a tick put the steps of one tick in the model's order.
 INPUTS, TAKE, RECYCLE, TRIM = 0.125, 0.25, 0.5, 0.75
+
+
+def changes_of(schedule):
+    """Each agent input's tick, UID, kind and state, taken from the columns without making a command of it."""
+    agents = schedule.agents
+    rows = zip(agents.ticks.tolist(), agents.uids.tolist(), agents.role.tolist(), strict=True)
+    changes = [(tick, uid, *agents.roles[role]) for tick, uid, role in rows]
+    for command in schedule.flow + schedule.loot:
+        action = command.action
+        if isinstance(action, AgentChange):
+            changes.append((command.tick, action.agent, action.kind, action.state))
+        elif isinstance(action, Elimination):
+            # Dying players count towards the chance too.
+            changes.append((command.tick, action.target, "Player", "Dying"))
+    return sorted(changes, key=itemgetter(0))
 
 
 class LootModel:
@@ -35,30 +50,26 @@ class LootModel:
         self.idle_ticks = length_in_ticks(match.loot.pool.idle_life_span, rate)
         self.states, self.crowds, self.idle, self.totals = {}, Counter(), deque(), Counter()
         self.removals = {}
-        self.env.process(self.inputs(sorted(schedule.kills + schedule.agents, key=attrgetter("tick"))))
+        self.env.process(self.inputs(changes_of(schedule)))
         self.env.run(until=latest_end(schedule) + 1)
 
     def until(self, time) -> Event:
         return self.env.timeout(time - self.env.now)
 
-    def inputs(self, commands):
-        for tick, same_tick in groupby(commands, attrgetter("tick")):
+    def inputs(self, changes):
+        for tick, same_tick in groupby(changes, itemgetter(0)):
             yield self.until(tick + INPUTS)
             requests = []
-            for command in same_tick:
-                change = command.action
-                if isinstance(change, Elimination):
-                    # Dying players count towards the chance too.
-                    change = AgentChange(change.target, "Player")
-                self.crowds[self.states.get(change.agent)] -= 1
-                self.states[change.agent] = change.state
-                self.crowds[change.state] += 1
-                if change.state == "Dying":
-                    self.removals[change.agent] = tick
-                    self.env.process(self.dying(change.agent, tick))
-                for place, entry in enumerate(self.entries.get(change.kind, ())):
-                    if entry.config.enable and entry.config.agent_behavior_state == change.state:
-                        requests.append((change.agent, place, entry))
+            for _, uid, kind, state in same_tick:
+                self.crowds[self.states.get(uid)] -= 1
+                self.states[uid] = state
+                self.crowds[state] += 1
+                if state == "Dying":
+                    self.removals[uid] = tick
+                    self.env.process(self.dying(uid, tick))
+                for place, entry in enumerate(self.entries.get(kind, ())):
+                    if entry.config.enable and entry.config.agent_behavior_state == state:
+                        requests.append((uid, place, entry))
             for uid, place, entry in sorted(requests, key=lambda request: request[0]):
                 self.env.process(self.drop(tick, uid, place, entry))
 
@@ -81,7 +92,7 @@ class LootModel:
             yield self.until(tick + TAKE)
             totals["born"] += 1
             stream.fraction()
-            claim = template.claim_ticks(stream.state)
+            claim = claim_ticks(template.claim_line, stream.state)
             if claim is not None and claim < template.life_ticks:
                 yield self.until(tick + claim + TAKE)
                 tick, fate = tick + claim + template.fly_ticks, "collected"

@@ -41,7 +41,7 @@ def _match(
         duration=seconds,
         players=tuple(f"Player {number}" for number in range(1, players + 1)),
         phases=PhaseRules(tags=phases),
-        observers=(Observer(when="phase_start", tag=_PLAYING, do=StartPhase(f"{_PLAYING}.Standard")),),
+        observers=(Observer(when="phase_start", tag=_PLAYING, do=(StartPhase(f"{_PLAYING}.Standard"),)),),
         loot=loot,
         traffic=Traffic(fights=Fights(10, seconds - 10, kills * 60 / (seconds - 20)), waves=waves),
         inputs=(StartPhase("GamePhase.Warmup", at=0),),

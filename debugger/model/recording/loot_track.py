@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,7 +16,7 @@ from debugger.model.engine.events import Kind, child_key
 from debugger.model.engine.loot import events
 from debugger.model.engine.loot.events import Content, DropKey, LootEvent, first_content_key
 from debugger.model.engine.loot.hosts import NO_DROP
-from debugger.model.engine.loot.instants import end_of, only, tick_of
+from debugger.model.engine.loot.instants import end_of, narrow_ticks, only
 from debugger.model.engine.loot.lives import returns_on_spawn
 from debugger.model.engine.loot.reader import Reader
 from debugger.model.engine.loot.records import Drop
@@ -25,8 +26,17 @@ from debugger.model.engine.loot.templates import contents_of
 
 
 class _Events(NamedTuple):
-    """Columns of events. A row is an agent's, an input's, a drop's or a stay's, as the kind requires."""
+    """One sort of event: a row for each agent, input, drop or stay. It has none if its instant is NEVER."""
 
+    kind: Kind | Array
+    instants: Array
+    keys: Array
+    key_offset: int = 0
+    # Which agent, input, drop or stay each row is about, if that is not the one with its own number.
+    rows: Array | None = None
+
+
+class _Table(NamedTuple):
     instants: Array
     kinds: Array
     rows: Array
@@ -34,11 +44,11 @@ class _Events(NamedTuple):
 
 
 class LootTrack:
-    def __init__(self, run: LootRun, table: _Events) -> None:
+    def __init__(self, run: LootRun, table: _Table) -> None:
         self.run = run
         self._reader = Reader(run)
         self._instants, self.kinds, self._rows, self.keys = table
-        self.ticks: Array = tick_of(self._instants).astype(np.int32)
+        self.ticks = narrow_ticks(self._instants)
         self.pool = run.pool.rows
         last_tick = run.sources.last_tick
         self.final = self._latest = LootState(self._reader, last_tick, end_of(last_tick), len(self))
@@ -47,19 +57,23 @@ class LootTrack:
     @classmethod
     def listing(cls, run: LootRun) -> Work[LootTrack]:
         """Gather the run's events and put them in order."""
-        parts: list[list[Array]] = [[] for _ in _Events._fields]
-        for found in (_input_events(run.drops), _drop_events(run), _content(run.drops), _pool_events(run)):
-            for some in found:
-                for part, values in zip(parts, some, strict=True):
-                    part.append(values)
-                yield None
+        instants = np.concatenate([some.instants[some.instants < NEVER] for some in _all_events(run)])
+        yield None
+        places = np.empty(len(instants), np.int32)
         # The sort is stable, so content follows the event whose instant it shares.
-        order = np.concatenate(parts[0]).argsort(kind="stable")
-        columns = []
-        while parts:
+        places[instants.argsort(kind="stable")] = np.arange(len(places), dtype=np.int32)
+        # The sorts of event are made a second time, since keeping them all would double the peak memory.
+        table = _Table(instants, np.empty(len(places), np.uint8), np.empty_like(places), np.empty_like(instants))
+        for some in _all_events(run):
             yield None
-            columns.append(np.concatenate(parts.pop(0))[order])
-        return cls(run, _Events(*columns))
+            kept = np.flatnonzero(some.instants < NEVER)
+            here = places[: len(kept)].astype(np.intp)
+            places = places[len(kept) :]
+            table.instants[here] = some.instants[kept]
+            table.kinds[here] = some.kind if isinstance(some.kind, Kind) else some.kind[kept]
+            table.rows[here] = kept if some.rows is None else some.rows[kept]
+            table.keys[here] = some.keys[kept] + some.key_offset
+        return cls(run, table)
 
     def __len__(self) -> int:
         return len(self.kinds)
@@ -186,25 +200,23 @@ class LootTrack:
         return dict(zip(instants.tolist(), inputs.keys[inputs.orders].tolist(), strict=True))
 
 
-def _happening(kind: Kind | Array, instants: Array, keys: Array, rows: Array | None = None) -> _Events:
-    """The events of those rows whose instant comes."""
-    kept = np.flatnonzero(instants < NEVER)
-    kinds = np.broadcast_to(np.asarray(kind, np.uint8), len(instants))[kept]
-    return _Events(instants[kept], kinds, (kept if rows is None else rows[kept]).astype(np.int32), keys[kept])
+def _all_events(run: LootRun) -> Iterator[_Events]:
+    return chain(_input_events(run.drops), _drop_events(run), _content(run.drops), _pool_events(run))
 
 
 def _input_events(drops: Drops) -> Iterator[_Events]:
     inputs = drops.inputs
     agents = drops.agents
-    yield _happening(Kind.AGENT, agents.began, agents.keys)
-    yield _happening(Kind.AGENT_REMOVED, agents.removals(), agents.removal_keys(np.arange(len(agents.keys))))
-    yield _happening(Kind.LOOT_VALUE_SET, inputs.instants[inputs.sets], inputs.keys[inputs.sets])
+    yield _Events(Kind.AGENT, agents.began, agents.keys)
+    rows = agents.removed_rows()
+    yield _Events(Kind.AGENT_REMOVED, agents.ended[rows], agents.removal_keys(rows), rows=rows)
+    yield _Events(Kind.LOOT_VALUE_SET, inputs.instants[inputs.sets], inputs.keys[inputs.sets])
     keys = inputs.keys[inputs.orders]
-    yield _happening(Kind.LOOT_ORDER, inputs.instants[inputs.orders], keys)
+    yield _Events(Kind.LOOT_ORDER, inputs.instants[inputs.orders], keys)
     effects = drops.orders.instants
     missed = ~np.isin(effects, drops.lives.claimed) & ~np.isin(effects, drops.lives.flagged)
     missed_keys = child_key(keys, np.full(len(keys), Kind.ORDER_MISSED))
-    yield _happening(Kind.ORDER_MISSED, only(missed, effects), missed_keys)
+    yield _Events(Kind.ORDER_MISSED, only(missed, effects), missed_keys)
 
 
 def _drop_events(run: LootRun) -> Iterator[_Events]:
@@ -213,24 +225,24 @@ def _drop_events(run: LootRun) -> Iterator[_Events]:
     taking = np.where(run.hosts.reused, Kind.HOST_REUSED, Kind.HOST_CREATED)
     by_order = np.isin(lives.flagged, run.drops.orders.instants)
     flagging = np.where(by_order, Kind.HOST_FLAGGED, Kind.HOST_ORPHANED)
-    yield _happening(Kind.REQUEST, requests.instants, requests.keys)
-    yield _happening(taking, lives.taken, requests.keys + DropKey.TAKEN)
-    yield _happening(Kind.SKIPPED, lives.skipped, requests.keys + DropKey.SKIPPED)
-    yield _happening(flagging, lives.flagged, requests.keys + DropKey.FLAGGED)
-    yield _happening(Kind.BORN, lives.born, requests.keys + DropKey.BORN)
-    yield _happening(Kind.CLAIMED, lives.claimed, requests.keys + DropKey.CLAIMED)
-    yield _happening(Kind.COLLECTED, lives.collected, requests.keys + DropKey.GONE)
-    yield _happening(Kind.EXPIRED, lives.expired, requests.keys + DropKey.GONE)
-    yield _happening(Kind.LOOT_DESTROYED, lives.lost, requests.keys + DropKey.GONE)
-    yield _happening(Kind.HOST_POOLED, lives.pooled, requests.keys + DropKey.POOLED)
-    yield _happening(Kind.HOST_DESTROYED, lives.destroyed, requests.keys + DropKey.DESTROYED)
+    yield _Events(Kind.REQUEST, requests.instants, requests.keys)
+    yield _Events(taking, lives.taken, requests.keys, DropKey.TAKEN)
+    yield _Events(Kind.SKIPPED, lives.skipped, requests.keys, DropKey.SKIPPED)
+    yield _Events(flagging, lives.flagged, requests.keys, DropKey.FLAGGED)
+    yield _Events(Kind.BORN, lives.born, requests.keys, DropKey.BORN)
+    yield _Events(Kind.CLAIMED, lives.claimed, requests.keys, DropKey.CLAIMED)
+    yield _Events(Kind.COLLECTED, lives.collected, requests.keys, DropKey.GONE)
+    yield _Events(Kind.EXPIRED, lives.expired, requests.keys, DropKey.GONE)
+    yield _Events(Kind.LOOT_DESTROYED, lives.lost, requests.keys, DropKey.GONE)
+    yield _Events(Kind.HOST_POOLED, lives.pooled, requests.keys, DropKey.POOLED)
+    yield _Events(Kind.HOST_DESTROYED, lives.destroyed, requests.keys, DropKey.DESTROYED)
 
 
 def _content(drops: Drops) -> Iterator[_Events]:
     for occasion, instants in drops.occasions().items():
         rows, nth = spread(drops.content_counts(occasion))
-        keys = drops.requests.keys[rows] + first_content_key(occasion) + nth
-        yield _happening(Kind.CONTENT, instants[rows], keys, rows)
+        keys = drops.requests.keys[rows] + nth
+        yield _Events(Kind.CONTENT, instants[rows], keys, first_content_key(occasion), rows)
 
 
 def _pool_events(run: LootRun) -> Iterator[_Events]:
@@ -239,5 +251,5 @@ def _pool_events(run: LootRun) -> Iterator[_Events]:
     # A prewarmed host has no request to take its keys from, so its number stands in for one.
     own_keys = child_key(np.arange(pool.prewarm), np.full(pool.prewarm, Kind.HOST_PREWARMED))
     keys = np.append(own_keys, run.drops.requests.keys[served[served != NO_DROP]])
-    yield _happening(Kind.HOST_PREWARMED, pool.prewarms, own_keys + DropKey.POOLED)
-    yield _happening(Kind.HOST_TRIMMED, pool.trims, keys[pool.trimmed] + DropKey.TRIMMED, pool.trimmed)
+    yield _Events(Kind.HOST_PREWARMED, pool.prewarms, own_keys, DropKey.POOLED)
+    yield _Events(Kind.HOST_TRIMMED, pool.trims, keys[pool.trimmed], DropKey.TRIMMED, pool.trimmed)

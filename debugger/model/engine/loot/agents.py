@@ -43,7 +43,8 @@ class Agents:
 
     def _removal_ticks(self, stretches: Stretches) -> Array:
         waits = column(max(1, length_in_ticks(r.loot.dying_time, r.tick_rate)) for r in stretches.rules)
-        return np.where(self.are_in("Dying"), tick_of(self.began) + waits[stretches.at(self.began)], ENDLESS)
+        ticks = tick_of(self.began) + waits[stretches.at(self.began)]
+        return np.where(self.are_in("Dying"), ticks, ENDLESS)
 
     def _link(self, removals: Array) -> None:
         """Join the rows of each agent. A row ends with the agent's next input, or else with its removal."""
@@ -83,9 +84,9 @@ class Agents:
         row: int = self._by_uid.item(place - 1) if place else 0
         return row if place and self.uids[row] == uid and self.ended[row] > now else None
 
-    def removals(self) -> Array:
-        """For each row, the instant at which its agent is removed from that state."""
-        return only((self.last == np.arange(len(self.last))) & (self.uids != NO_OWNER), self.ended)
+    def removed_rows(self) -> Array:
+        """The rows that end with their agent's removal, if they end."""
+        return np.flatnonzero((self.last == np.arange(len(self.last))) & (self.uids != NO_OWNER))
 
     def removal_keys(self, rows: Array) -> Array:
         """The keys of the events that remove these rows' agents."""

@@ -32,6 +32,11 @@ class Drops:
     lives: Lives
     demand: Demand
 
+    @cached_property
+    def values(self) -> Array:
+        """What each drop's item is worth."""
+        return self.requests.each(lambda entry: entry.template.value if entry.template else 0, float)
+
     def occasions(self) -> dict[Occasion, Array]:
         """The instants at which each drop's item spawns the content of each of its four tables."""
         lives = self.lives

@@ -73,8 +73,7 @@ class LootState:
     def value_collected(self) -> float:
         """What the items that have arrived are worth."""
         drops = self.run.drops
-        values = drops.requests.each(lambda entry: entry.template.value if entry.template else 0, float)
-        return float(values[drops.lives.collected <= self.now].sum())
+        return float(drops.values.sum(where=drops.lives.collected <= self.now))
 
     @cached_property
     def agents(self) -> Records[Agent]:
