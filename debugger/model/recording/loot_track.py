@@ -63,7 +63,9 @@ class LootTrack:
         # The sort is stable, so content follows the event whose instant it shares.
         places[instants.argsort(kind="stable")] = np.arange(len(places), dtype=np.int32)
         # The sorts of event are made a second time, since keeping them all would double the peak memory.
-        table = _Table(instants, np.empty(len(places), np.uint8), np.empty_like(places), np.empty_like(instants))
+        table = _Table(
+            instants, np.empty(len(places), np.uint8), np.empty_like(places), np.empty_like(instants)
+        )
         for some in _all_events(run):
             yield None
             kept = np.flatnonzero(some.instants < NEVER)
@@ -223,8 +225,7 @@ def _drop_events(run: LootRun) -> Iterator[_Events]:
     lives = run.drops.lives
     requests = run.drops.requests
     taking = np.where(run.hosts.reused, Kind.HOST_REUSED, Kind.HOST_CREATED)
-    by_order = np.isin(lives.flagged, run.drops.orders.instants)
-    flagging = np.where(by_order, Kind.HOST_FLAGGED, Kind.HOST_ORPHANED)
+    flagging = np.where(run.drops.flagged_by_order(), Kind.HOST_FLAGGED, Kind.HOST_ORPHANED)
     yield _Events(Kind.REQUEST, requests.instants, requests.keys)
     yield _Events(taking, lives.taken, requests.keys, DropKey.TAKEN)
     yield _Events(Kind.SKIPPED, lives.skipped, requests.keys, DropKey.SKIPPED)

@@ -44,7 +44,9 @@ def tick_of(instants: Ints) -> Ints:
 
 def narrow_ticks(instants: Array) -> Array:
     """The instants' ticks in half the memory, with no full-width column on the way."""
-    ticks: Array = np.right_shift(instants, _TICK_SHIFT, out=np.empty(len(instants), np.int32), casting="unsafe")
+    ticks: Array = np.right_shift(
+        instants, _TICK_SHIFT, out=np.empty(len(instants), np.int32), casting="unsafe"
+    )
     return ticks
 
 

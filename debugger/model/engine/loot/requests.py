@@ -46,7 +46,7 @@ class Requests:
     def __len__(self) -> int:
         return len(self.ticks)
 
-    def each(self, read: Callable[[ResolvedEntry], float], dtype: type = np.int64) -> Array:
+    def each(self, read: Callable[[ResolvedEntry], object], dtype: type = np.int64) -> Array:
         """A column of what `read` finds in each request's entry."""
         found: Array = np.array([read(entry) for entry in self.entries], dtype)[self.entry]
         return found
