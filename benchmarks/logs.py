@@ -38,7 +38,12 @@ def figures() -> list[Figure]:
         write_log(path, _MEGABYTES)
         words = [part for word in KEYWORDS for part in ("-e", word.decode())]
         # Into a pipe, since grep stops at the first hit when its output is thrown away.
-        grep = best_of(3, lambda: subprocess.run(["grep", "-ciF", *words, path], stdout=subprocess.PIPE, env=os.environ | {"LC_ALL": "C"}))
+        grep = best_of(
+            3,
+            lambda: subprocess.run(
+                ["grep", "-ciF", *words, path], stdout=subprocess.PIPE, env=os.environ | {"LC_ALL": "C"}
+            ),
+        )
         reading = best_of(3, lambda: read_matches(path))
     return [Figure(f"Reading a {_MEGABYTES} MB log", reading, "grep -c", grep, 10)]
 

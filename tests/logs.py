@@ -57,3 +57,32 @@ def read(folder, *parts, name="game.log", encoding="utf-8", **options):
     """Every match of a file with this text."""
     (folder / name).write_bytes("".join(parts).encode(encoding))
     return read_matches(folder / name, ImportOptions(**options))
+
+
+def at_frame(at, frame, text="LogTemp: Display: tick"):
+    """A line whose frame number need not suit its time."""
+    return line(at, "").rpartition("[")[0] + f"[{frame % 1000:3}]{text}\n"
+
+
+def ensure(at, condition="Pawn != nullptr", home=r"C:\Users\jo"):
+    report = (
+        "=== Handled ensure: ===",
+        "",
+        rf"Ensure condition failed: {condition} [File:{home}\Game\Hero.cpp] [Line: 88] ",
+        "No pawn",
+        "Stack: ",
+        rf"[Callstack] 0x00007ffc7fd31bc0 Game.dll!UHero::Init() [{home}\Game\Hero.cpp:88]",
+        "",
+    )
+    return "".join(line(at, f"LogOutputDevice: Error: {text}") for text in report)
+
+
+def crash(at):
+    report = (
+        "=== Critical error: ===",
+        "",
+        "Fatal error!",
+        "Unhandled Exception: BAD",
+        "[Callstack] 0x1 A!B()",
+    )
+    return "".join(line(at, f"LogWindows: Error: {text}") for text in report)

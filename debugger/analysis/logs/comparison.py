@@ -62,17 +62,20 @@ def disagreements(observed: Observed | None, recording: Recording) -> list[Disag
 
 
 def restricted_to(observed: Observed, inputs: Iterable[Input]) -> Observed:
-    """What the log said about these inputs alone."""
+    """What the log said about these inputs alone, and its errors, ensures and crash."""
     kept = {action.line for written in inputs for action in with_nested(written)}
     phases = tuple(phase for phase in observed.phases if phase.line in kept)
     accolades = tuple(accolade for accolade in observed.accolades if accolade.kill in kept)
     lines = kept | {phase.end_line for phase in phases} | {accolade.line for accolade in accolades}
+    marks = tuple(mark for mark in observed.marks if mark.kind in ("error", "ensure", "crash"))
+    lines |= {mark.line for mark in marks} | {phase.second_end_line for phase in phases}
     return replace(
         observed,
         summary=(),
         phases=phases,
         kills=tuple(kill for kill in observed.kills if kill.line in kept),
         accolades=accolades,
+        marks=marks,
         lines={line: text for line, text in observed.lines.items() if line in lines},
     )
 

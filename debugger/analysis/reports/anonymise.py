@@ -1,4 +1,4 @@
-"""Replaces players' names, for a report that leaves the studio."""
+"""Replaces players' names, and a log's users, paths and addresses, for a report that leaves the studio."""
 
 import re
 from typing import Any, TypeVar
@@ -8,22 +8,54 @@ from msgspec.structs import replace
 
 from debugger.analysis.checks.problems.finding import CODES, finding, running_case
 from debugger.analysis.checks.problems.problem import Problem
+from debugger.analysis.reports.scrubbing import scrubbed, user_names
 from debugger.model.basics.work import Work
 from debugger.model.document.document import Document
+from debugger.model.document.observed import Observed
+from debugger.model.document.what_if import is_as_logged, taken_as_logged
 
 T = TypeVar("T")
 _NAME_FIELDS = frozenset(("players", "player", "instigator", "target", "teams"))
-_FREE_TEXT_FIELDS = frozenset(("description", "note", "title", "cause", "fix", "expected"))
+_FREE_TEXT_FIELDS = frozenset(("description", "note", "title", "cause", "fix", "expected", "assumptions"))
+# Others are free text, in which no pattern can be sure to find every name.
+_KEPT_MARKS = ("crash", "ensure")
 
 
 class _Renamer:
-    def __init__(self, players: tuple[str, ...]) -> None:
+    def __init__(self, players: tuple[str, ...], observed: Observed | None) -> None:
         self._names = {name: f"Player {place}" for place, name in enumerate(players, 1)}
-        choices = "|".join(map(re.escape, sorted(players, key=len, reverse=True))) or "(?!)"
+        self._stand_ins = {} if observed is None else self._names_in(observed)
+        self._stand_ins |= self._names
+        self._is_log = observed is not None
+        choices = "|".join(map(re.escape, sorted(self._stand_ins, key=len, reverse=True))) or "(?!)"
         self._pattern = re.compile(rf"(?<![^\W_])(?:{choices})(?![^\W_])")
 
+    def _names_in(self, observed: Observed) -> dict[str, str]:
+        """Those who joined, the owners of home folders, and the players as the log names them."""
+        details = (text for mark in observed.marks for text in mark.detail)
+        users = user_names((*observed.lines.values(), *details))
+        users |= {mark.text for mark in observed.marks if mark.kind == "join" and mark.text}
+        logged = {player.logged: self._names.get(player.name, "<user>") for player in observed.players}
+        return dict.fromkeys(users, "<user>") | logged
+
     def text(self, text: str) -> str:
-        return self._pattern.sub(lambda found: self._names[found[0]], text)
+        text = scrubbed(text) if self._is_log else text
+        return self._pattern.sub(lambda found: self._stand_ins[found[0]], text)
+
+    def log(self, observed: Observed) -> Observed:
+        """Only the lines of phases, messages, ensures and crashes stay. A table's rows may hold anything."""
+        dropped = {mark.line for mark in observed.marks if mark.kind not in _KEPT_MARKS}
+        marks = tuple(
+            replace(mark, text=self.text(mark.text), detail=tuple(map(self.text, mark.detail)))
+            for mark in observed.marks
+            if mark.kind in _KEPT_MARKS
+        )
+        kept = observed.lines.items() if observed.is_log else ()
+        lines = {line: self.text(text) for line, text in kept if line not in dropped}
+        build = self.text(observed.build)
+        return replace(
+            observed, source="an import", summary=(), lines=lines, marks=marks, players=(), build=build
+        )
 
     def record(self, value: T, field: str = "") -> T:
         changed: Any = value
@@ -44,17 +76,19 @@ class _Renamer:
 
 
 def anonymising(document: Document, problem: Problem) -> Work[tuple[Document, Problem]]:
-    """Players become Player 1, 2 and so on. A log's own lines go, as they also hold paths and addresses."""
-    match, renamer = document.match, _Renamer(document.match.players)
+    """Players become Player 1, 2 and so on, also in the lines that are kept of a log."""
+    match, renamer = document.match, _Renamer(document.match.players, document.observed)
     inputs = []
     for written in match.inputs:
         inputs.append(renamer.record(written))
         yield None
-    observed = document.observed and replace(document.observed, source="an import", summary=(), lines={})
+    observed = document.observed and renamer.log(document.observed)
     name = "" if observed else renamer.text(match.name)
     bare = Document(replace(match, name=name, inputs=()), observed, document.notes, document.checks)
     renamed = renamer.record(bare)
     renamed = replace(renamed, match=replace(renamed.match, inputs=tuple(inputs)))
+    if is_as_logged(document):
+        renamed = taken_as_logged(renamed)
     # Found anew, since a name may also be an ordinary word of the message.
     wanted = renamer.record(problem)
     found = yield from finding((yield from running_case(renamed)), {problem.code} & CODES.keys())

@@ -17,8 +17,14 @@ _REPLACED = (
     # Not a log's own prefix, whose first number has four digits.
     (re.compile(r"(?<![\w.])\d{1,3}(?:\.\d{1,3}){3}(?::\d{1,5})?(?!\w|\.\d)"), "<address>"),
     (re.compile(r"(?<![\w:])(?:[0-9a-f]{1,4}:){7}[0-9a-f]{1,4}(?![\w:])", re.I), "<address>"),
-    (re.compile(r"(?<![\w:])(?=[a-f:]*\d)(?:[0-9a-f]{1,4}:){1,6}(?::[0-9a-f]{1,4}){1,6}(?![\w:])", re.I), "<address>"),
-    (re.compile(r"\b(?:[a-z0-9-]{1,63}\.){1,8}(?:com|net|org|io|local|lan|internal)\b(?::\d{1,5})?"), "<address>"),
+    (
+        re.compile(r"(?<![\w:])(?=[a-f:]*\d)(?:[0-9a-f]{1,4}:){1,6}(?::[0-9a-f]{1,4}){1,6}(?![\w:])", re.I),
+        "<address>",
+    ),
+    (
+        re.compile(r"\b(?:[a-z0-9-]{1,63}\.){1,8}(?:com|net|org|io|local|lan|internal)\b(?::\d{1,5})?"),
+        "<address>",
+    ),
     (re.compile(r"(?<=\?Name=)[^?\s]+|(?<=UniqueId: )[^\s,]+", re.I), "<user>"),
     # Steam's and Epic's account numbers.
     (re.compile(r"\b(?:\d{17}|[0-9a-f]{32})\b", re.I), "<user>"),

@@ -1,4 +1,13 @@
+import pytest
+
+from debugger.analysis.lab.compare import differences
+from debugger.analysis.timeline.subjects import PlayerSubject
+from debugger.formats.logs.excerpts import LINES_EACH_WAY
+from debugger.views.files.opening import open_path
+from debugger.views.kit.prompt import Prompt
+from debugger.views.transport.source import AS_LOGGED, WHAT_IF, SourceBadge
 from tests.builders import sample, show
+from tests.logs import begin, ensure, kill, line, teardown, world
 
 
 def test_the_qa_layout_puts_an_open_log_in_front(window):
@@ -22,3 +31,86 @@ def test_the_next_log_opens_on_its_rows_and_not_its_summary(window):
         window.shell.actions.trigger(action)
         window.settle()
     assert window.shell.docks.docks["log"].panel().lines.isVisible()
+
+
+def opened(window, folder, *parts, encoding="utf-8"):
+    path = folder / "game.log"
+    path.write_text("".join(parts), encoding)
+    open_path(window.shell, path)
+    window.settle()
+    return window.shell.docks.docks["log"].panel()
+
+
+def current_text(panel):
+    return panel.lines.row_text(panel.lines.selected)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_the_lines_follow_the_cursor_through_a_long_file(window, tmp_path, encoding):
+    chatter = (line(2 + n / 10, f"LogTemp: Display: chätter number {n}.") for n in range(2100))
+    parts = (line(0, "LogInit: before"), world(), begin(1, "A"), *chatter, teardown(300))
+    panel = opened(window, tmp_path, *parts, encoding=encoding)
+    assert "Beginning Phase" in current_text(panel)
+    for number in (2000, 3, 1234):
+        window.shell.workspace.seek(2050 + number * 100)
+        window.settle()
+        assert f"chätter number {number}." in current_text(panel)
+        assert panel.lines.count <= 2 * LINES_EACH_WAY
+    panel.filter.setText("NUMBER 7., number 20, -number 200, before")
+    window.settle()
+    assert panel.lines.count == 1 + 111 - 11
+    panel.lines.row_chosen.emit(0)
+    assert window.shell.workspace.cursor.tick == 2700
+
+
+def test_once_the_file_is_another_only_the_kept_lines_are_shown(window, tmp_path):
+    panel = opened(window, tmp_path, world(), begin(1, "A"), line(2, "LogTemp: chatter"), ensure(3))
+    (tmp_path / "game.log").write_text(world() + line(1, "LogTemp: the next run") * 20)
+    panel.filter.setText("log, callstack")
+    window.settle()
+    texts = [raw.text for raw in panel.lines.excerpt.lines]
+    assert (len(texts), "UHero::Init" in texts[-1]) == (3, True)
+    assert "not at hand" in panel.caption
+
+
+def test_a_log_opens_at_its_first_problem_and_marks_its_reports(window, tmp_path):
+    join = line(4, "LogNet: Join succeeded: Ada")
+    opened(window, tmp_path, world(), begin(1, "Playing"), join, begin(20, "PostGame"), teardown(30))
+    workspace = window.shell.workspace
+    assert workspace.cursor.tick == 20_000
+    assert [(mark.tick, mark.style) for mark in workspace.span.marks["logged join"]] == [(4000, "join")]
+
+
+def test_tuning_makes_a_what_if_until_it_is_undone(window, tmp_path):
+    opened(window, tmp_path, world(), kill(2), kill(3), teardown(9))
+    shell = window.shell
+    badge = window.findChild(SourceBadge)
+    assert (badge.title, shell.workspace.recording.summary().accolades) == (AS_LOGGED, [])
+    shell.tuning.tune({"ChainTimeLimit": 5})
+    window.settle()
+    assert (badge.title, len(shell.workspace.recording.summary().accolades)) == (WHAT_IF, 1)
+    shell.actions.trigger("log.restore")
+    window.settle()
+    assert (badge.title, shell.workspace.recording.summary().accolades) == (AS_LOGGED, [])
+
+
+def test_a_player_is_renamed_from_their_lane(window, tmp_path):
+    opened(window, tmp_path, world(), kill(2), kill(3, 2))
+    workspace = window.shell.workspace
+    menu = window.shell.context_menu("chains", PlayerSubject("Ada"))
+    next(action for action in menu.actions() if action.text() == "Rename Ada…").trigger()
+    prompt = window.findChild(Prompt)
+    for name in ("Bo", "Zoe"):
+        prompt.fields[0].setText(name)
+        prompt.accept()
+    window.settle()
+    assert workspace.match.players == ("Zoe", "Bo")
+    assert differences(workspace.baseline, workspace.recording) == []
+
+
+def test_empty_lanes_give_their_room_to_the_log_and_take_it_back(window, tmp_path):
+    docks = window.shell.docks.docks
+    opened(window, tmp_path, world(), begin(1, "A"))
+    assert docks["log"].height() > 2 * docks["chains"].height()
+    opened(window, tmp_path, world(), kill(2))
+    assert docks["log"].height() < 2 * docks["chains"].height()
