@@ -68,8 +68,8 @@ class Alerts(QObject):
     def _raise(self, alert: Alert) -> None:
         """A user who has stepped back is told, and left where they are."""
         if self._following.is_at_end:
-            self._following.hold()
             self.show(alert)
+            self._following.hold()
         self.raised.emit(alert)
 
     def show(self, alert: Alert) -> None:

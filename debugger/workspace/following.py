@@ -38,8 +38,9 @@ class Following(QObject):
         self.path = path
         self.is_active = True
         self.is_at_end = True
-        # The view was stopped by an alert, and stays until `resume`.
+        # The view was stopped by an alert, and stays until `resume` or a move to a later end.
         self.is_held = False
+        self._held_at = 0
         self.is_quiet = True
         self._has_gone_quiet = False
         # A newer match that is not shown yet, because the user has stepped back or has unsaved edits.
@@ -88,6 +89,7 @@ class Following(QObject):
     def hold(self) -> None:
         """Go on reading, and leave the cursor where it is put."""
         self.is_held = True
+        self._held_at = self._workspace.cursor.tick
         self._note_cursor()
 
     def resume(self) -> None:
@@ -179,7 +181,10 @@ class Following(QObject):
             self.changed.emit()
 
     def _note_cursor(self) -> None:
-        is_at_end = not self.is_held and self._workspace.cursor.tick >= self._workspace.recording.last_tick
+        tick = self._workspace.cursor.tick
+        is_at_end = tick >= self._workspace.recording.last_tick
+        self.is_held = self.is_held and not (is_at_end and tick > self._held_at)
+        is_at_end = is_at_end and not self.is_held
         if self.has_match and is_at_end != self.is_at_end:
             self.is_at_end = is_at_end
             self.changed.emit()

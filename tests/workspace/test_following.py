@@ -190,7 +190,8 @@ def test_a_breakpoint_stops_the_view_until_the_user_goes_on(window, followed):
     assert "Playing starts" in window.shell.notices.texts[ALERT_TOPIC]
     write(kill(20))
     assert (workspace.cursor.tick, workspace.recording.last_tick) == (5000, 20_000)
-    following.resume()
+    assert following.is_held
+    workspace.seek(20_000)
     write(kill(30))
     assert workspace.cursor.tick == 30_000
     assert ALERT_TOPIC not in window.shell.notices.texts

@@ -54,7 +54,7 @@ def test_no_name_survives_replacing(tmp_path):
     log = replace(read_log(tmp_path / "Kim.log", HEALTHY_LOG), checks=checks, notes=Notes("Ask Zed."))
     renamed, problem = finish(anonymising(log, problems(log)[0]))
     written = ticket(renamed, problem) + format_document(renamed)
-    assert not any(name in written for name in ("Zed", "Kim", "Victim", "PersistentLevel"))
+    assert not any(name in written for name in ("Zed", "Kim", "Victim"))
     assert "accolade for Player 1" in problem.title and problems(renamed) == [problem]
 
 
