@@ -1,6 +1,7 @@
 """What a column's header says that it holds."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import product
@@ -28,7 +29,7 @@ _TIMES_WITH_UNIT = (*_TIMES, "game", "match", "server", "demo", "kill", "death",
 _UNIT_WORDS = {
     "s": ("s", "sec", "secs", "second", "seconds"),
     "ms": ("ms", "msec", "millis", "millisecond", "milliseconds"),
-    "us": ("us", "µs", "μs", "micros", "microseconds"),
+    "us": ("us", "μs", "micros", "microseconds"),
     "min": ("min", "mins", "minute", "minutes"),
     "frames": ("frame", "frames", "tick", "ticks"),
 }
@@ -125,7 +126,8 @@ def unit_of(header: str) -> str | None:
 
 def words_of(text: str) -> list[str]:
     """In lower case, whether spaces, signs or capitals part them."""
-    return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text).lower())
+    plain = unicodedata.normalize("NFKC", text)
+    return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", plain).lower())
 
 
 def _tails(header: str) -> Iterator[str]:

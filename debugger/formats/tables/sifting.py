@@ -15,9 +15,9 @@ from debugger.model.basics.errors import InputError
 from debugger.model.basics.wording import counted
 
 ANY_VALUE = "*"
-_KILL = re.compile(r"(player|team)?(kill(ed|s)?|frag(ged)?|elim(ination|inated)?|finish(ed)?|finalblow)")
+_KILL = re.compile(r"(player)?(kill(ed|s)?|frag(ged)?|elim(ination|inated)?|finish(ed)?|finalblow)")
 _DEATH = re.compile(r"(player)?(deaths?|died|dead)")
-_WAY_TO_DIE = re.compile(r"suicide|headshot|execut(ed|ion)|bled|bleedout")
+_WAY_TO_DIE = re.compile(r"suicide|teamkill(ed)?|headshot|execut(ed|ion)|bled|bleedout")
 _NO_KILL = re.compile(
     r"(player|kill)?(knock\w*|down(ed)?|dbno|groggy|damaged?|dmg|hurt|hits?|assist\w*|reviv\w+|heal\w*"
     r"|(re)?spawn\w*|ward|building|tower|turret|monster|special|streak|spree|multi\w*|medal|blind\w*|shots?)"
@@ -25,7 +25,7 @@ _NO_KILL = re.compile(
 # Words that say nothing, as in LogPlayerKillV2.
 _PLAIN = re.compile(r"log|on|event|player|champion|hero|character|v?\d+|dota|combatlog|ev")
 _KIND_TITLE = re.compile(
-    r"t|(event|log|action|row|record|kill)?(type|kind|name)|event|action|verb|outcome|result"
+    r"t|(event|log|action|row|record)?(type|kind)|event(name)?|action|verb|outcome|result"
 )
 # Columns of true and false: whether a row is a kill, or whether it is none.
 _KILL_FLAG = re.compile(r"(is|was)?(kill|killed|killingblow|fatal|lethal|death|died|targethero)")
@@ -68,7 +68,7 @@ def _sense(text: str) -> str:
     if is_no_kill(text):
         return "no kill"
     words = words_of(text)
-    for sense, pattern in (("kill", _KILL), ("death", _DEATH), ("way to die", _WAY_TO_DIE)):
+    for sense, pattern in (("way to die", _WAY_TO_DIE), ("kill", _KILL), ("death", _DEATH)):
         if any(map(pattern.fullmatch, [*words, "".join(words)])):
             return sense
     return "unknown"

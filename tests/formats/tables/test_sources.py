@@ -146,7 +146,7 @@ def test_nested_fields_are_named_with_dots_and_faults_by_their_record(tmp_path):
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_json_lines_keep_their_lines(tmp_path, encoding):
     path = tmp_path / "feed.txt"
-    path.write_text("\n\n".join(map(json.dumps, FLAT)), encoding)
+    path.write_text("\r\r".join(map(json.dumps, FLAT)), encoding)
     [found] = read_matches(path)
     assert (kills(found), [kill.line for kill in found.document.match.inputs]) == (KILLS, [1, 3, 5])
     path.write_text(path.read_text(encoding)[:-5], encoding)

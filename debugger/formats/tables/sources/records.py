@@ -24,7 +24,7 @@ LIST = "list"
 MAX_LISTS = 10_000
 _TOP = "(top)"
 _ID_KEY = re.compile(r".*\d.*")
-_SECOND_RECORD = re.compile(r"[^\n]*\}[ \t\r]*\n\s*\{")
+_SECOND_RECORD = re.compile(r"[^\r\n]*\}[ \t]*[\r\n]\s*\{")
 # Half of a surrogate pair, which JSON can hold and no file can.
 _HALF_CHARACTER = re.compile("[\ud800-\udfff]")
 Fields = dict[str, Any]
