@@ -52,8 +52,8 @@ class Bench:
         self.window.settle()
         return stall
 
-    def frames(self, act: Callable[[], object], count: int = 200) -> float:
-        """The 95th percentile, from the action to every affected panel painted."""
+    def frames(self, act: Callable[[], object], count: int = 200, share: float = 0.95) -> float:
+        """The 95th percentile, or another, from the action to every affected panel painted."""
         panels = self.window.findChildren(Panel)
 
         def frame() -> None:
@@ -62,7 +62,7 @@ class Bench:
                 panel.refresh_if_needed()
             QApplication.sendPostedEvents()
 
-        slowest = percentile([milliseconds(frame) for _ in range(count)], 0.95)
+        slowest = percentile([milliseconds(frame) for _ in range(count)], share)
         self.window.settle()
         return slowest
 
@@ -94,6 +94,16 @@ class Bench:
         self.window.settle()
         return slowest
 
+    def retune(self, name: str, values: tuple[float, ...]) -> float:
+        """The median, from a new value to the finished run painted."""
+        turns = cycle(values)
+
+        def move() -> None:
+            self.shell.tuning.tune({name: next(turns)})
+            self.workspace.jobs.hurry("run", 60)
+
+        return self.frames(move, 9, share=0.5)
+
     def idle_repaints(self) -> int:
         self.longest_stall(lambda: None)
         counter = _PaintCounter()
@@ -116,7 +126,7 @@ def figures() -> list[Figure]:
         match, horde = Bench(Path(first)), Bench(Path(second))
         match.load(match_workload())
         load = _in_frames("Longest stall loading horde", horde.load(horde_workload()), 6)
-        found = [*_stepping(match, horde), *_dragging(match, horde), load, *_stalls(horde)]
+        found = [*_stepping(match, horde), *_dragging(match, horde), *_retuning(horde), load, *_stalls(horde)]
         for bench in (match, horde):
             bench.window.close()
     return found
@@ -137,6 +147,9 @@ def _stepping(match: Bench, horde: Bench) -> Iterator[Figure]:
         small, large = _in_turns([partial(bench.frames, bench.moves()[name]) for bench in (match, horde)])
         if name == "Step":
             yield _in_frames("Step, match", small, 1)
+        if name == "Random seek":
+            yield _in_frames("Random seek, horde", large, 1)
+            continue
         yield Figure(f"{name}, horde", large, "match", small, 2)
 
 
@@ -147,6 +160,21 @@ def _dragging(match: Bench, horde: Bench) -> Iterator[Figure]:
     for (name, bench, frames, from_cursor), time in zip(drags, times, strict=True):
         how = "from this tick on" if from_cursor else "move"
         yield _in_frames(f"{name} {how}, {bench.workspace.match.name}", time, frames)
+
+
+def _retuning(horde: Bench) -> Iterator[Figure]:
+    moves = {
+        "PoolIdleLifeSpan": (3, 15),
+        "PoolMinimum": (500, 0),
+        "PoolPrewarm": (500, 0),
+        "Coin.LifeSpan": (30, 45),
+        "Grunt.2.ChanceAtMax": (0.3, 0.6),
+        "DyingTime": (2, 1),
+    }
+    for name, values in moves.items():
+        yield _in_frames(f"{name} to the painted result, horde", horde.retune(name, values), 20)
+        horde.shell.tuning.tune({name: values[-1]})
+        horde.window.settle()
 
 
 def _stalls(horde: Bench) -> Iterator[Figure]:
