@@ -18,7 +18,9 @@ def figures() -> list[Figure]:
 def _pool_grid() -> Figure:
     horde = horde_workload()
     with ThreadPoolExecutor(1) as one_core:
-        grid = milliseconds(lambda: wait_for(mapping_pool([Member("horde", horde)], executor=one_core)))
+        grid = milliseconds(
+            lambda: wait_for(mapping_pool([Member("horde", horde)], prewarms=[0], executor=one_core))
+        )
     return Figure("20 by 10 pool grid on horde", grid, "one full run", best_of(3, lambda: run(horde)), 12)
 
 

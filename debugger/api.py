@@ -78,6 +78,23 @@ def sweep(
     return sweeping.sweep(documents, vary, executor)
 
 
+def solve(
+    documents: Sequence[Document],
+    goals: Sequence[str] = (),
+    vary: Mapping[str, Sequence[float]] | None = None,
+    executor: Executor | None = None,
+    *,
+    host_bytes: int | None = None,
+    proposal: str | PathLike[str] | None = None,
+) -> dict[str, Any]:
+    """What `matchscope goals --json` prints. `proposal` is where to write the HTML page as well."""
+    from debugger.analysis.reports import solved
+
+    return solved.solve(
+        documents, goals, vary or {}, executor, host_bytes, None if proposal is None else Path(proposal)
+    )
+
+
 def save(document: Document, path: str | PathLike[str]) -> None:
     """Write a match file, whole or not at all."""
     from debugger.formats.saving import save_document

@@ -12,7 +12,7 @@ from debugger.model.basics.errors import InputError
 from debugger.version import __version__
 
 Command = Literal[
-    "open", "run", "screenshot", "import", "tags", "check", "minimize", "explore", "sweep", "table"
+    "open", "run", "screenshot", "import", "tags", "check", "minimize", "explore", "sweep", "goals", "table"
 ]
 COMMANDS: tuple[Command, ...] = get_args(Command)
 _HELP = "A debugger and editor for Unreal match rules. With no command, `matchscope [FILE]` opens the window."
@@ -120,6 +120,10 @@ def _command(name: Command) -> Callable[..., object]:
             from debugger.cli.commands import sweep
 
             return sweep.command
+        case "goals":
+            from debugger.cli.commands import goals
+
+            return goals.command
         case "table":
             from debugger.cli.commands import table
 

@@ -48,7 +48,7 @@ class MatchSet(QObject):
         if self.playtests is None:
             name = self._workspace.match.name
             return f"Seeds of {name or 'the open match'}" if self.seeds else name or "The open match"
-        rules = self._rules().match.name or "the open match"
+        rules = self.rules.match.name or "the open match"
         under = f"the rules of {rules}" if self.uses_open_rules else "their own rules"
         return f"Playtests in {self.playtests.folder.name}, under {under}"
 
@@ -79,7 +79,7 @@ class MatchSet(QObject):
     def key(self, part: Callable[[Match], Match]) -> object:
         """Equal while the matches are the same in the `part` that an answer depends on."""
         if self.playtests is not None:
-            return self.playtests, self.uses_open_rules and part(self._rules().match)
+            return self.playtests, self.uses_open_rules and part(self.rules.match)
         match = self._workspace.match
         return self.seeds, part(replace(match, seed=0) if self.seeds else match)
 
@@ -89,7 +89,7 @@ class MatchSet(QObject):
             return reseeded(members, self.seeds) if self.seeds else members
         if not self.uses_open_rules:
             return self.playtests.members
-        rules, members = self._rules(), []
+        rules, members = self.rules, []
         for member in self.playtests.members:
             members.append(put_under_rules(member, rules))
             yield None
@@ -103,13 +103,22 @@ class MatchSet(QObject):
         if member.found is None:
             workspace.edit_match(f"Show {member.label or 'these values'}", match)
             return
-        self._kept_rules, self._playtest_inputs = self._rules(), match.inputs
+        self._kept_rules, self._playtest_inputs = self.rules, match.inputs
         # With other values it is no longer what its file holds, so saving must ask for a name.
-        path = member.path if member.found.is_match_file and match is member.match else None
         document = replace(member.found.document, match=match)
+        is_unchanged = match is member.match
+        if (lab := workspace.document.lab).goals:
+            # The question that is being asked of the playtests goes along.
+            document = replace(
+                document, lab=replace(document.lab, goals=lab.goals, vary=lab.vary, host_bytes=lab.host_bytes)
+            )
+            is_unchanged = False
+        path = member.path if member.found.is_match_file and is_unchanged else None
         workspace.open(document, path, member.label, digest=member.found.digest)
 
-    def _rules(self) -> Document:
+    @property
+    def rules(self) -> Document:
+        """The document whose rules the playtests can be put under."""
         return self._kept_rules or self._workspace.document
 
     def _on_opened(self) -> None:

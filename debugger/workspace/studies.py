@@ -6,19 +6,19 @@ from typing import Generic, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
-from debugger.analysis.lab.advice import Alternative, mapping_alternatives
 from debugger.analysis.lab.chain_curve import ChainCurve, charting, charting_recording
-from debugger.analysis.lab.frontier import Grid, mapping_pool, measuring_demands
+from debugger.analysis.lab.frontier import Grid, mapping_pool
+from debugger.analysis.lab.goals.solving import Answer
 from debugger.analysis.lab.pool_replay import demand_of_recording
 from debugger.analysis.lab.population import Member
 from debugger.analysis.lab.sweep import Sweep, Vary, sweeping
 from debugger.model.basics.errors import InputError
-from debugger.model.basics.work import Work, scaled
+from debugger.model.basics.work import Work
 from debugger.model.document.match import Match
 from debugger.model.document.tunables import tunables, with_values
-from debugger.model.engine.loot.pool import Demand
 from debugger.model.engine.planner import chain_curve_reads, drop_reads
 from debugger.model.recording.recording import Recording
+from debugger.workspace.goal_study import GoalStudy
 from debugger.workspace.jobs import Jobs
 from debugger.workspace.match_set import MatchSet
 from debugger.workspace.workspace import Workspace
@@ -75,12 +75,13 @@ class Studies(QObject):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.matches = MatchSet(workspace)
+        self.goal_study = GoalStudy(workspace, self.matches)
         self._workspace = workspace
         jobs, changed = workspace.jobs, self.changed.emit
         self.own_curve = Study[ChainCurve](jobs, "lab.own_curve", "Drawing the chain curve", changed)
         self.many_curve = Study[ChainCurve](jobs, "lab.curve", "Drawing the chain curve", changed)
-        self.pool = Study[tuple[Grid, Sequence[Demand]]](jobs, "lab.pool", "Mapping the pool", changed)
-        self.alternatives = Study[list[Alternative]](jobs, "lab.assumed", "Trying other assumptions", changed)
+        self.pool = Study[Grid](jobs, "lab.pool", "Mapping the pool", changed)
+        self.goals = Study[Answer](jobs, "lab.goals", "Solving the goals", changed)
         self.sweep = Study[Sweep](jobs, "lab.sweep", "Sweeping", changed)
         self.matches.changed.connect(self._forget_matches)
         workspace.opened.connect(self._forget_open_match)
@@ -97,16 +98,18 @@ class Studies(QObject):
         return self.many_curve
 
     def want_pool(self) -> None:
-        """The grid first, then the same under each other assumption."""
         recording = self._workspace.recording
         if not self.matches.is_open_match:
-            self.pool.want(self.matches.key(drop_reads), partial(self._asking, _mapping))
+            self.pool.want(self.matches.key(drop_reads), partial(self._asking, mapping_pool))
         elif not recording.is_preview:
             self.pool.want(drop_reads(recording.match), partial(_mapping_recording, recording))
-        if self.pool.result is None or self.pool.is_running:
-            self.alternatives.forget()
+
+    def want_goals(self) -> Study[Answer]:
+        if self._workspace.document.lab.goals:
+            self.goals.want(self.goal_study.key(), self.goal_study.solving)
         else:
-            self.alternatives.want(self.pool.result[0], partial(mapping_alternatives, *self.pool.result))
+            self.goals.forget()
+        return self.goals
 
     def run_sweep(self, vary: Vary) -> None:
         self.sweep.forget()
@@ -133,7 +136,7 @@ class Studies(QObject):
             self._forget_matches()
 
     def _forget_matches(self) -> None:
-        for study in (self.many_curve, self.pool, self.alternatives, self.sweep):
+        for study in (self.many_curve, self.pool, self.goals, self.sweep):
             study.forget()
         self.changed.emit()
 
@@ -143,11 +146,5 @@ def studies_of(workspace: Workspace) -> Studies:
     return workspace.findChild(Studies) or Studies(workspace)
 
 
-def _mapping(members: Sequence[Member]) -> Work[tuple[Grid, Sequence[Demand]]]:
-    demands = yield from scaled(measuring_demands(members), 0, 0.15)
-    return (yield from mapping_pool(members, demands)), demands
-
-
-def _mapping_recording(recording: Recording) -> Work[tuple[Grid, Sequence[Demand]]]:
-    demands = [demand_of_recording(recording)]
-    return (yield from mapping_pool([Member("", recording.match)], demands)), demands
+def _mapping_recording(recording: Recording) -> Work[Grid]:
+    return (yield from mapping_pool([Member("", recording.match)], [demand_of_recording(recording)]))

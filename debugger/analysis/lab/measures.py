@@ -1,7 +1,7 @@
 """The figures that the lab reports, and how each is written."""
 
+import dataclasses
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import partial
 from typing import Literal
 
@@ -18,11 +18,12 @@ from debugger.model.basics.errors import InputError, suggestion
 from debugger.model.basics.wording import number
 from debugger.model.engine.flow.accolades import display_name
 
+BYTE_UNITS = (1 << 30, "GiB"), (1 << 20, "MiB"), (1 << 10, "KiB"), (1, "B")
 # What a figure is counted from, and so which values can move it.
 Source = Literal["flow", "drops", "pool"]
 
 
-@dataclass(frozen=True)
+@dataclasses.dataclass(frozen=True)
 class Measure:
     # Its name in JSON, CSV and goals.
     key: str
@@ -39,6 +40,8 @@ class Measure:
     # A sweep's table lists it unasked.
     is_main: bool = True
     is_pacing: bool = False
+    # For a count or a rate of one chain accolade: its chain's length.
+    length: int | None = None
 
     def over(self, scores: Sequence[Score]) -> Estimate:
         """The figure of these matches, with its interval."""
@@ -79,7 +82,6 @@ MEAN_IDLE = Measure("mean_idle", "Mean idle", lambda score: score.pool.mean_idle
 WORST_TICK = Measure("worst_tick_created", "Worst tick", lambda s: s.pool.worst_tick, "pool", is_peak=True)
 # What a pool setting costs. Less of each is better.
 POOL_COSTS = (CREATED, MEAN_IDLE, WORST_TICK)
-PEAK_BYTES = "peak_bytes"
 LOOT_MEASURES = (
     *POOL_COSTS,
     Measure("peak_busy", "Peak busy", lambda score: score.pool.totals.peak_busy, "drops", is_peak=True),
@@ -125,8 +127,7 @@ def with_interval(found: Estimate, text: Callable[[float], str]) -> str:
 
 def byte_unit(size: float) -> tuple[int, str]:
     """The unit in which to write this many bytes: its size and its name."""
-    units = (1 << 30, "GiB"), (1 << 20, "MiB"), (1 << 10, "KiB")
-    return next((unit for unit in units if size >= unit[0]), (1, "B"))
+    return next((unit for unit in BYTE_UNITS if size >= unit[0]), BYTE_UNITS[-1])
 
 
 def byte_size(size: float) -> str:
@@ -138,7 +139,7 @@ def measures_for(members: Sequence[Member], host_bytes: int = 0) -> list[Measure
     """Every figure of these matches. Those in bytes need a host's size."""
     declared = {figure.key: figure for member in reversed(members) for figure in figures_of(member.match)}
     names = accolade_names(members)
-    rates = [_declared(declared[f"rate_{length}"]) for length in names]
+    rates = [dataclasses.replace(_declared(declared[f"rate_{length}"]), length=length) for length in names]
     counts = [_count(length, name) for length, name in names.items()]
     others = [_declared(figure) for figure in declared.values() if not figure.is_rate]
     sizes = _sizes(host_bytes) if host_bytes else []
@@ -172,12 +173,14 @@ def _count(length: int, name: str) -> Measure:
     def amount(score: Score) -> float:
         return score.accolades.get(length, 0)
 
-    return Measure(f"count_{length}", f"{name} a match", amount, counts_cases=True, is_main=False)
+    return Measure(
+        f"count_{length}", f"{name} a match", amount, counts_cases=True, is_main=False, length=length
+    )
 
 
 def _sizes(host_bytes: int) -> list[Measure]:
     size = partial(Measure, source="pool", style="bytes", is_main=False)
     return [
-        size(PEAK_BYTES, "Peak bytes", lambda score: score.peak_hosts * host_bytes, is_peak=True),
+        size("peak_bytes", "Peak bytes", lambda score: score.peak_hosts * host_bytes, is_peak=True),
         size("mean_idle_bytes", "Mean idle bytes", lambda score: score.pool.mean_idle * host_bytes),
     ]

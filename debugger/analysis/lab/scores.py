@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import replace
 
 from debugger.analysis.lab.medals import top_fifth
 from debugger.analysis.lab.pool_replay import PoolResult, replaying, result_of, result_of_recording
@@ -87,9 +88,23 @@ class _Scorer:
         self._given: list[Command] = []
         self._loot: LootRun | None = None
         self._pools: dict[PoolRules, PoolResult] = {}
+        # The latest values but the pool's, and the score under them alone.
+        self._others: Values | None = None
+        self._score: Score | None = None
 
     def scoring(self, values: Values) -> Work[Score]:
-        match = with_values(self._schedule.match, values)
+        of_pool = {name: value for name, value in values.items() if name in POOL_TUNABLES}
+        others = {name: value for name, value in values.items() if name not in of_pool}
+        if others != self._others:
+            self._score = yield from self._running(with_values(self._schedule.match, others))
+            self._others = others
+        assert self._score is not None and self._loot is not None
+        rules = with_values(self._schedule.match, of_pool).loot.pool
+        if rules not in self._pools:
+            self._pools[rules] = yield from replaying(self._loot.drops.demand, rules)
+        return replace(self._score, pool=self._pools[rules], prewarm=rules.prewarm)
+
+    def _running(self, match: Match) -> Work[Score]:
         schedule = yield from scheduling(match, self._schedule)
         if self._flow_of is None or flow_rerun(self._flow_of, schedule) != "nothing":
             flow = yield from running_flow(schedule)
@@ -102,8 +117,6 @@ class _Scorer:
         if self._loot is None or loot_rerun(self._loot.sources, loot_of) == "everything":
             self._loot = yield from running_loot(loot_of)
             self._pools = {rules: result_of(self._loot.pool)}
-        if rules not in self._pools:
-            self._pools[rules] = yield from replaying(self._loot.drops.demand, rules)
         return Score(
             *self._flow, loot_totals(LootState.at_end(self._loot)), self._pools[rules], rules.prewarm
         )

@@ -105,6 +105,12 @@ def sweep_tree(result: Sweep) -> dict[str, Any]:
     }
 
 
+def figure_tree(found: Estimate) -> dict[str, float]:
+    """A figure as JSON: its value, and the ends of its interval if it has one."""
+    ends = {} if found.low is None or found.high is None else {"low": found.low, "high": found.high}
+    return {"value": found.mean, **ends}
+
+
 def sweep_csv(result: Sweep) -> bytes:
     """A line of headings, then one for each combination."""
     tree = sweep_tree(result)
@@ -135,15 +141,11 @@ def _scoring(member: Member, combinations: Sequence[Values]) -> Work[list[Score]
 
 def _row_tree(row: SweepRow) -> dict[str, Any]:
     accolades = sum((Counter(score.accolades) for score in row.scores), Counter[int]())
-    figures = {}
-    for key, found in row.figures.items():
-        ends = {} if found.low is None else {"low": found.low, "high": found.high}
-        figures[key] = {"value": found.mean, **ends}
     return {
         "values": row.values,
         "accolades": {str(length): count for length, count in sorted(accolades.items())},
         "pool": _added([score.pool.totals for score in row.scores]),
-        "figures": figures,
+        "figures": {key: figure_tree(found) for key, found in row.figures.items()},
     }
 
 

@@ -1,6 +1,5 @@
 """`matchscope sweep`."""
 
-from itertools import islice
 from pathlib import Path
 from typing import Annotated
 
@@ -8,26 +7,20 @@ import typer
 
 from debugger.analysis.lab.measures import Measure, measure_named, measures_for, with_interval
 from debugger.analysis.lab.population import (
-    MAX_MATCHES,
     SAME_PLAY,
-    Member,
     describe_sample,
     host_bytes_of,
-    reseeded,
     timed_caveats,
 )
 from debugger.analysis.lab.statistics import how_intervals
 from debugger.analysis.lab.sweep import Sweep, sweep_csv, sweep_tree, sweeping
-from debugger.analysis.lab.variations import check_sweep_size, parse_values
+from debugger.analysis.lab.variations import check_sweep_size
 from debugger.cli import common
-from debugger.cli.output import check_out, print_json, remark, with_progress
-from debugger.cli.sources import all_matches, expand_paths
+from debugger.cli.batches import SeedsOption, cancellable, members_in, parse_vary
+from debugger.cli.output import check_out, print_json, with_progress
+from debugger.cli.sources import expand_paths
 from debugger.formats.saving import write_atomically
-from debugger.model.basics.errors import InputError
 from debugger.model.basics.wording import number
-
-# What a shell reports for a program that Ctrl+C ended.
-_INTERRUPTED = 130
 
 
 def command(
@@ -40,7 +33,7 @@ def command(
         list[str] | None,
         typer.Option("--figure", metavar="NAME", help="List this figure. It can be repeated."),
     ] = None,
-    seeds: Annotated[int | None, typer.Option(metavar="N", help="Run each match under seeds 1 to N.")] = None,
+    seeds: SeedsOption = None,
     match_number: common.MatchOption = None,
     rules: common.RulesOption = None,
     frame_rate: common.FrameRateOption = None,
@@ -51,49 +44,24 @@ def command(
     csv: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write the figures as CSV.")] = None,
 ) -> None:
     """Run every combination of some values on every match. Ctrl+C cancels."""
-    values = _parse_vary(vary)
+    values = parse_vary(vary)
     check_sweep_size(values)
     if csv is not None:
         check_out(csv, rules, *expand_paths(files))
-    try:
-        sources = all_matches(
-            files, match_number, common.import_options(rules, frame_rate, columns, time_unit, where)
-        )
-        members = [
-            Member(s.label, s.found.document.match, s.path, s.found) for s in islice(sources, MAX_MATCHES + 1)
-        ]
-        if len(members) > MAX_MATCHES:
-            raise InputError(f"the files hold more than the limit of {MAX_MATCHES:,} matches")
-        members = members if seeds is None else reseeded(members, seeds)
+    with cancellable():
+        options = common.import_options(rules, frame_rate, columns, time_unit, where)
+        members = members_in(files, match_number, options, seeds)
         measures = measures_for(members, host_bytes_of(members))
         chosen = [measure_named(measures, name) for name in figures or ()]
         result = with_progress(
             "Sweeping (Ctrl+C cancels)", sweeping(members, values, None, host_bytes_of(members))
         )
-    except KeyboardInterrupt:
-        remark("Cancelled.")
-        raise typer.Exit(_INTERRUPTED) from None
     if as_json:
         print_json(sweep_tree(result))
     else:
         print("\n".join(_report(result, chosen)))
     if csv is not None:
         write_atomically(csv, sweep_csv(result))
-
-
-def _parse_vary(options: list[str]) -> dict[str, list[float]]:
-    vary: dict[str, list[float]] = {}
-    for option in options:
-        name, equals, text = option.rpartition("=")
-        try:
-            if not equals:
-                raise InputError("write it as NAME=A,B,C or NAME=FROM:TO:STEP")
-            if name.strip() in vary:
-                raise InputError(f"{name.strip()} is varied twice")
-            vary[name.strip()] = parse_values(text)
-        except InputError as error:
-            raise InputError(error.cause, f"--vary {option}") from None
-    return vary
 
 
 def _report(result: Sweep, chosen: list[Measure]) -> list[str]:

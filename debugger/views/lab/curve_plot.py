@@ -5,9 +5,10 @@ import math
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QColor
 
 from debugger.analysis.lab.chain_curve import ChainCurve, Part, Steps
-from debugger.analysis.lab.solving import Goal, LimitRange, solve
+from debugger.analysis.lab.goals.solving import Answer
 from debugger.model.basics.wording import number
 from debugger.model.document.tunables import CHAIN_TIME_LIMIT
 from debugger.model.recording.tracks import Array
@@ -33,7 +34,7 @@ class CurvePlot:
         self._gesture: object = None
         self._drawn: object = None
         self._histogram = pg.PlotCurveItem(fillLevel=0, pen=None)
-        self._meeting = pg.BarGraphItem(x0=[], x1=[], height=0, pen=None)
+        self.meeting = pg.BarGraphItem(x0=[], x1=[], height=0, pen=None)
         self._band = pg.PlotCurveItem(fillLevel="enclosed", pen=None)
         self.undecided = pg.PlotCurveItem(fillLevel="enclosed")
         self.curves = [pg.PlotCurveItem() for _ in range(1 if small else 5)]
@@ -41,7 +42,7 @@ class CurvePlot:
         self.marker = pg.InfiniteLine(angle=90)
         for item in (
             self._histogram,
-            self._meeting,
+            self.meeting,
             self._band,
             self.undecided,
             *self.curves,
@@ -64,15 +65,15 @@ class CurvePlot:
         return self._shell.workspace.match.chains.chain_time_limit
 
     def show_curve(
-        self, curve: ChainCurve | None, length: int, part: Part | None = None, target: Goal | None = None
+        self, curve: ChainCurve | None, length: int, part: Part | None = None, answer: Answer | None = None
     ) -> None:
         """Moving the limit moves only the marker."""
         theme, limit = current_theme(), self._limit
         if self._gesture is None:
             self.reach = _USUAL_REACH * 2 ** math.ceil(math.log2(max(1.0, limit / _USUAL_REACH)))
-        if (drawn := (curve, length, part, target, theme, self.reach)) != self._drawn:
+        if (drawn := (curve, length, part, answer, theme, self.reach)) != self._drawn:
             self._drawn = drawn
-            self._draw(curve if curve and length in curve.names else None, length, part, target, theme)
+            self._draw(curve if curve and length in curve.names else None, length, part, answer, theme)
         for item in (self.marker, self._value):
             item.setVisible(curve is not None and bool(len(curve.gaps)))
         self.marker.setValue(limit)
@@ -81,7 +82,7 @@ class CurvePlot:
         self._value.setPos(limit, 0 if self._small else self.widget.viewRange()[1][1])
 
     def _draw(
-        self, curve: ChainCurve | None, length: int, part: Part | None, target: Goal | None, theme: Theme
+        self, curve: ChainCurve | None, length: int, part: Part | None, answer: Answer | None, theme: Theme
     ) -> None:
         if self._small:
             style_plot(self.widget, theme)
@@ -91,15 +92,15 @@ class CurvePlot:
         for item in (*self.curves, *self._names, self._band, self.undecided, self._histogram, self._corner):
             item.hide()
         top = 0.0 if curve is None else self._draw_rates(curve, length, part, theme)
-        top = 1.16 * max(top, 1.0, target.percent if target else 0)
+        targets = answer.trial.targets if answer else []
+        aims = [100 * goal.value for goal, of in targets if of.length == length and of.style == "share"]
+        top = 1.16 * max(top, 1.0, *aims)
         self.widget.setRange(xRange=(0, self.reach), yRange=(0, top), padding=0)
-        self._meeting.setVisible(curve is not None and target is not None)
-        self._target.setVisible(self._meeting.isVisible())
         self._corner.setPos(self.reach, top)
         if curve is not None and not self._small:
             self._draw_histogram(curve, top, theme)
-        if curve is not None and target is not None:
-            self._draw_target(solve(curve.rates(length, part), target).ranges, target, top, theme)
+        solved = answer and answer.part_with(CHAIN_TIME_LIMIT)
+        self._draw_goals(solved.ranges(CHAIN_TIME_LIMIT) if solved else [], aims, top, theme)
 
     def _draw_rates(self, curve: ChainCurve, length: int, part: Part | None, theme: Theme) -> float:
         """Returns the highest percentage drawn."""
@@ -126,7 +127,7 @@ class CurvePlot:
                 )
         return top
 
-    def _draw_undecided(self, bounds: list[Steps], colour: str) -> float:
+    def _draw_undecided(self, bounds: list[Steps], colour: QColor) -> float:
         """The band in which a coarse clock leaves the rate. Returns its highest percentage."""
         (low_x, low), (high_x, high) = (_outline(bound, self.reach) for bound in bounds)
         self.undecided.setData(np.append(low_x, high_x[::-1]), np.append(low, high[::-1]))
@@ -144,12 +145,19 @@ class CurvePlot:
         self._histogram.show()
         self._corner.show()
 
-    def _draw_target(self, ranges: list[LimitRange], target: Goal, top: float, theme: Theme) -> None:
-        seen = [found for found in ranges if found.low < self.reach]
-        lefts, rights = [r.low for r in seen], [min(r.high, self.reach) for r in seen]
-        self._meeting.setOpts(x0=lefts, x1=rights, height=top, brush=faded(theme.green, 0.14))
-        self._meeting.setVisible(bool(seen))
-        self._target.setValue(target.percent)
+    def _draw_goals(
+        self, ranges: list[tuple[float, float]], aims: list[float], top: float, theme: Theme
+    ) -> None:
+        """Green where all goals are met, and a line at the rate that is aimed at."""
+        seen = [
+            (low, max(high, low + self.reach / _MOST_STEPS_DRAWN)) for low, high in ranges if low < self.reach
+        ]
+        lefts = [low for low, _ in seen]
+        rights = [high for _, high in seen]
+        self.meeting.setOpts(x0=lefts, x1=rights, height=top, brush=faded(theme.green, 0.2))
+        self.meeting.setVisible(bool(seen))
+        self._target.setVisible(bool(aims))
+        self._target.setValue(aims[0] if aims else 0)
         self._target.setPen(pg.mkPen(theme.green, style=Qt.PenStyle.DashLine))
 
     def _begin_drag(self, at: QPointF) -> None:

@@ -17,6 +17,7 @@ def install(shell: Shell) -> None:
         in_front = ("Tuning",) if name == "curve" else ()
         docks.add(PanelSpec(name, title, partial(panel, shell), "centre_bottom", ("Tuning",), in_front))
     shell.tuning_extras.append(partial(SmallCurve, shell))
+    add(Action("lab.goals", "State goals", partial(docks.focus_panel, "goals"), "Tune", group=60))
     add(Action("lab.curve", "Find a ChainTimeLimit", partial(docks.focus_panel, "curve"), "Tune", group=60))
     add(Action("lab.pool", "Find a pool setting", partial(docks.focus_panel, "frontier"), "Tune", group=60))
     for name, text, function, group, keys in _ACTIONS:
@@ -29,6 +30,12 @@ def _curve_panel(shell: Shell) -> Panel:
     from debugger.views.lab.curve_panel import CurvePanel
 
     return CurvePanel(shell)
+
+
+def _goals_panel(shell: Shell) -> Panel:
+    from debugger.views.lab.goals.panel import GoalsPanel
+
+    return GoalsPanel(shell)
 
 
 def _frontier_panel(shell: Shell) -> Panel:
@@ -53,6 +60,18 @@ def _run_sweep(shell: Shell) -> None:
     from debugger.views.lab.sweep_panel import run_sweep
 
     run_sweep(shell)
+
+
+def _propose_answer(shell: Shell) -> None:
+    from debugger.views.lab.goals.proposals import propose_answer
+
+    propose_answer(shell)
+
+
+def _propose_tuned(shell: Shell) -> None:
+    from debugger.views.lab.goals.proposals import propose_tuned
+
+    propose_tuned(shell)
 
 
 def _choose_pins(shell: Shell) -> None:
@@ -117,6 +136,7 @@ def _fill_variants(shell: Shell, menu: QMenu) -> None:
 
 _PANELS = (
     ("curve", "Chain curve", _curve_panel),
+    ("goals", "Goals", _goals_panel),
     ("frontier", "Pool frontier", _frontier_panel),
     ("sweep", "Sweep", _sweep_panel),
     ("compare", "A against B", _compare_panel),
@@ -125,6 +145,8 @@ _PANELS = (
 _ACTIONS = (
     ("lab.sweep", "Run the sweep", _run_sweep, 60, ()),
     ("lab.pin", "Pin numbers to Tuning…", _choose_pins, 60, ()),
+    ("lab.propose", "Write a proposal for the goals' values…", _propose_answer, 62, ()),
+    ("lab.propose_tuned", "Write a proposal for the values as tuned…", _propose_tuned, 62, ()),
     ("lab.one", "Study the open match", _use_open_match, 65, ()),
     ("lab.seeds", "Study many seeds…", _choose_seeds, 65, ()),
     ("lab.folder", "Study a folder of playtests…", _choose_folder, 65, ()),

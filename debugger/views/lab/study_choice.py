@@ -81,6 +81,6 @@ def use_folder(shell: Shell, folder: Path) -> None:
 
 
 def _show_a_study(shell: Shell) -> None:
-    docks = (shell.docks.docks[name] for name in ("curve", "frontier", "sweep"))
+    docks = (shell.docks.docks[name] for name in ("curve", "goals", "frontier", "sweep"))
     if all(dock.visibleRegion().isEmpty() for dock in docks):
         shell.docks.show_panel("curve")

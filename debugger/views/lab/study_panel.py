@@ -5,7 +5,7 @@ from typing import Any
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QMouseEvent
-from PySide6.QtWidgets import QLabel, QLayout, QPushButton, QSizePolicy, QStackedWidget, QWidget
+from PySide6.QtWidgets import QLabel, QLayout, QPushButton, QScrollArea, QSizePolicy, QStackedWidget, QWidget
 
 from debugger.analysis.lab.population import SAME_PLAY, Member, describe_sample, timed_caveats
 from debugger.analysis.lab.statistics import how_intervals
@@ -40,7 +40,8 @@ class StudyPanel(Panel):
         self._pages = QStackedWidget()
         self._pages.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._pages.addWidget(holding(column(None, self.hint, row(None, self.retry, None), None)))
-        self.parts = column(self._pages, self.timed, self.foot, spacing=2)
+        self._across = row(self._pages, spacing=10)
+        self.parts = column(self._across, self.timed, self.foot, spacing=2)
         self.parts.setStretch(0, 1)
         self.setLayout(self.parts)
         self.setContentsMargins(8, 0, 8, 5)
@@ -49,6 +50,11 @@ class StudyPanel(Panel):
 
     def set_body(self, body: QLayout) -> None:
         self._pages.addWidget(holding(body))
+
+    def keep_beside(self, widget: QWidget) -> None:
+        """Put it left of the body, where it stays while a hint is shown."""
+        self._across.insertWidget(0, widget, 6)
+        self._across.setStretch(1, 5)
 
     def show_hint(self, study: Study[Any], otherwise: str) -> None:
         self._study = study
@@ -107,6 +113,16 @@ def holding(layout: QLayout) -> QWidget:
     widget = QWidget()
     widget.setLayout(layout)
     return widget
+
+
+def scrolling(content: QWidget) -> QScrollArea:
+    """Up and down only."""
+    area = QScrollArea(widgetResizable=True)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+    area.setWidget(content)
+    return area
 
 
 def note(tone: str = "muted", wrap: bool = True) -> QLabel:

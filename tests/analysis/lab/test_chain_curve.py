@@ -7,12 +7,11 @@ from hypothesis import given, settings
 
 from debugger.analysis.lab import chain_curve
 from debugger.analysis.lab.batch import wait_for
-from debugger.analysis.lab.chain_curve import Steps, charting, charting_recording
+from debugger.analysis.lab.chain_curve import charting, charting_recording
 from debugger.analysis.lab.chain_steps import KILLS
 from debugger.analysis.lab.measures import interval_text, percent
 from debugger.analysis.lab.population import Member, describe_sample, reseeded
 from debugger.analysis.lab.scores import score_of
-from debugger.analysis.lab.solving import Goal, LimitRange, describe_solution, solve
 from debugger.analysis.lab.statistics import estimate, examples
 from debugger.model.engine.engine import run, tuned
 from debugger.model.recording.recorder import simulate
@@ -74,34 +73,7 @@ def test_a_kill_belongs_to_the_newest_active_phase():
 
 
 def test_a_match_with_no_kills_has_a_flat_curve():
-    solution = solve(curve_of(match()).rates(2), Goal())
-    assert (solution.ranges, solution.highest) == ([], 0)
-
-
-def test_solving_finds_every_range_of_a_rate_that_rises_and_falls():
-    # Gaps of 1, 3, 2, then 6 for Ada, and of 5 for Bo.
-    rates = curve_of(match(*map(kill, (1, 2, 5, 7, 13)), kill(20, "Bo", "Cy"), kill(25, "Bo", "Cy"))).rates(2)
-    assert solve(rates, Goal("at least", 25)).ranges == [LimitRange(2, 3), LimitRange(5, math.inf)]
-    assert solve(rates, Goal("about", 14)).ranges == [LimitRange(1, 2), LimitRange(3, 5)]
-    assert solve(rates, Goal("at most", 0)).ranges == [LimitRange(0, 1)]
-    impossible = Goal("at least", 50)
-    assert describe_solution(solve(rates, impossible), impossible) == (
-        "No limit gives at least 50%.\nThe most is 28.6%, at 2 s."
-    )
-
-
-def test_a_rate_exactly_on_the_target_meets_it():
-    rates = Steps(np.array([0.0]), np.array([7 / 1000]))
-    assert solve(rates, Goal("at least", 0.7)).ranges == solve(rates, Goal("at most", 0.7)).ranges != []
-
-
-def test_the_limit_offered_for_each_range_meets_the_target_in_a_full_run():
-    played = sample("deathmatch").match
-    ranges = solve(curve_of(played).rates(2), Goal("about", 20)).ranges
-    assert len(ranges) > 1
-    for found in ranges:
-        score = score_of(simulate(tuned(played, {"ChainTimeLimit": found.choice})))
-        assert score.accolades[2] / score.kills == pytest.approx(0.2, abs=0.005)
+    assert curve_of(match()).rates(2).values.tolist() == [0]
 
 
 def test_the_band_is_the_interval_of_the_matches_behind_it():

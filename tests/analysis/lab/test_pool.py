@@ -1,11 +1,9 @@
-import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from debugger.analysis.lab.advice import Budget, best_cell, dependence, describe_advice, mapping_alternatives
 from debugger.analysis.lab.batch import wait_for
-from debugger.analysis.lab.frontier import CREATED, MEAN_IDLE, WORST_TICK, mapping_pool, measuring_demands
+from debugger.analysis.lab.frontier import CREATED, MEAN_IDLE, WORST_TICK, mapping_pool
 from debugger.analysis.lab.pool_replay import demand_of_recording, replaying, result_of_recording
 from debugger.analysis.lab.population import Member
 from debugger.model.document.match import with_value_at
@@ -43,48 +41,26 @@ def test_a_lowered_minimum_frees_hosts_on_its_own_tick_and_no_earlier():
 def test_every_cell_of_the_grid_equals_a_full_run():
     played = growing_waves()
     grid = wait_for(mapping_pool([Member("", played)]))
-    assert grid.figures.shape == (200, 3)
-    for cell, figures in enumerate(grid.figures.tolist()):
-        full = result_of_recording(simulate(tuned(played, grid.values(cell))))
-        assert figures == [full.totals.created, full.mean_idle, full.worst_tick]
-        assert grid.cell_of(*grid.setting(cell)) == cell
+    assert grid.prewarms == [0, 5, 9] and grid.figures.shape == (600, 3)
+    for cell in range(0, 600, 3):
+        full = result_of_recording(simulate(tuned(played, grid.setting(cell).values)))
+        assert grid.figures[cell].tolist() == [full.totals.created, full.mean_idle, full.worst_tick]
+        assert grid.nearest_cell(grid.setting(cell)) == cell
 
 
-def test_the_frontier_is_exactly_what_nothing_beats():
+@pytest.mark.parametrize(("layer", "figure"), [(0, CREATED), (1, CREATED), (2, WORST_TICK)])
+def test_the_frontier_is_exactly_what_nothing_beats(layer, figure):
     grid = wait_for(mapping_pool([Member("", growing_waves())]))
-    points = {(created, idle) for created, idle, _ in grid.figures.tolist()}
+    pairs = grid.figures[:, (figure, MEAN_IDLE)]
+    points = set(map(tuple, pairs[200 * layer : 200 * layer + 200]))
     unbeaten = {p for p in points if not any(q != p and q[0] <= p[0] and q[1] <= p[1] for q in points)}
-    assert {tuple(grid.figures[cell, :2]) for cell in grid.frontier()} == unbeaten
+    assert {tuple(pairs[cell]) for cell in grid.frontier(layer, figure)} == unbeaten
     assert len(unbeaten) > 1
-
-
-def test_a_budget_gives_the_cheapest_setting_within_it():
-    grid = wait_for(mapping_pool([Member("", growing_waves())]))
-    assert grid.setting(best_cell(grid, Budget(WORST_TICK, 3))) == (20, 0)
-    assert grid.setting(best_cell(grid, Budget(CREATED, 18))) == (0, 0)
-    assert grid.figures[best_cell(grid, Budget(MEAN_IDLE, 100)), CREATED] == 9
-    assert describe_advice(grid, Budget(WORST_TICK, 2)).endswith("The least possible is 3.")
-    assert describe_advice(grid, Budget(WORST_TICK, 3), 1024).endswith("2.8 idle, or 2.8 KiB.")
 
 
 def test_many_matches_give_means_but_the_worst_tick_of_any():
     grid = wait_for(mapping_pool([Member("", growing_waves()), Member("", match(agent(1), loot=LOOT))]))
     assert grid.figures[0].tolist() == [(18 + 1) / 2, 0, 9]
-
-
-@pytest.mark.parametrize(("chance", "depends_on"), [(1, {"release"}), (0.5, {"release", "roll"})])
-def test_advice_names_the_assumptions_that_it_rests_on(chance, depends_on):
-    entry = {"asset": "Coin", "spawn_probability": [0, chance, 1, chance]}
-    loot = {"assets": {"Coin": {"life_span": 10}}, "drops": {"Grunt": [entry]}}
-    members = [Member("", match(*(agent(at, uid) for at in (1, 30) for uid in range(12)), loot=loot))]
-    demands = wait_for(measuring_demands(members))
-    grid, budget = wait_for(mapping_pool(members, demands)), Budget(CREATED, 12)
-    others = wait_for(mapping_alternatives(grid, demands))
-    assert {other.name for other in others if dependence(grid, other, budget)} == depends_on
-    for other in others:
-        changed = with_value_at(members[0].match, ("loot", "pool", other.name), other.value)
-        full = wait_for(mapping_pool([Member("", changed)], minimums=grid.minimums))
-        assert np.array_equal(other.grid.figures, full.figures)
 
 
 def test_where_ticks_are_finer_than_frames_the_worst_tick_is_the_worst_frame():

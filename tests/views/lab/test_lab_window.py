@@ -96,18 +96,6 @@ def test_the_small_curve_is_drawn_in_the_tuning_panel_and_follows_edits(window):
     assert pixels_of(small.grab().toImage(), current_theme().blue) > 150
 
 
-def test_a_target_lists_its_ranges_and_a_click_applies_one(qtbot, window):
-    kills = *map(kill, (1, 2, 5, 7, 13)), kill(20, "Bo", "Cy"), kill(25, "Bo", "Cy")
-    panel = panel_on(window, document(*kills), "curve")
-    click(qtbot, window, panel.buttons["Target"])
-    enter(qtbot, window, panel.percent, "25")
-    assert [panel.table.row_text(row).split("   ")[0] for row in (0, 1)] == ["2 to under 3 s", "5 s and up"]
-    click_cell(qtbot, window, panel.table, 1, 0)
-    assert window.shell.workspace.match.chains.chain_time_limit == 5
-    enter(qtbot, window, panel.percent, "60")
-    assert panel.table.count == 0 and "The most is 28.6%" in panel.verdict.text()
-
-
 def test_players_and_phases_break_the_curve_down(qtbot, window):
     kills = kill(1, "<b>"), kill(2, "<b>"), kill(3, "<b>"), start(9, "Late"), kill(10), kill(20)
     panel = panel_on(window, document(*kills), "curve")
@@ -174,39 +162,23 @@ def test_a_folder_of_playtests_is_studied_and_one_of_them_opened(qtbot, window, 
     assert panel.studies.many_curve.result is curve
 
 
-def test_a_budget_gives_a_setting_and_a_click_applies_any(qtbot, window):
+def test_a_click_on_the_frontier_applies_any_setting_prewarm_included(qtbot, window):
     panel = panel_on(window, growing_waves(), "frontier")
-    workspace, grid = window.shell.workspace, panel.studies.pool.result[0]
-    panel.choose_figure(WORST_TICK)
-    enter(qtbot, window, panel.most, "3")
-    enter(qtbot, window, panel.host_size, "1024")
-    assert panel.advice.text().startswith("Best: 20 s, minimum 0.") and "2.8 KiB" in panel.advice.text()
-    assert panel.caveat.text().startswith("This holds") and workspace.document.lab.host_bytes == 1024
-    click(qtbot, window, panel.apply)
-    assert score_of(workspace.recording).pool.worst_tick == 3
+    workspace = window.shell.workspace
+    grid = panel.studies.pool.result
+    assert panel.advice.text().startswith("No budget yet") and not panel.apply.isEnabled()
+    assert "projectiles probably share" in panel.caveat.text()
     heat = panel.heat_map
     click(qtbot, window, heat.widget.viewport(), heat.pointer.pixel_of(4.5, 6.5))
     assert (workspace.match.loot.pool.idle_life_span, workspace.match.loot.pool.minimum) == (5, 6)
-    cell = grid.frontier()[-1]
-    click(
-        qtbot,
-        window,
-        panel.frontier.widget.viewport(),
-        panel.frontier.pointer.pixel_of(*panel.frontier.places[cell]),
-    )
-    assert score_of(workspace.recording).pool.totals.created == grid.figures[cell, 0]
-    assert panel.studies.pool.result[0] is grid
-    enter(qtbot, window, panel.most, "1")
-    assert "least possible is 3" in panel.advice.text() and not panel.apply.isEnabled()
-
-
-def test_advice_that_rests_on_an_assumption_says_so(qtbot, window):
-    panel = panel_on(window, growing_waves(), "frontier")
-    window.shell.tuning.tune({"Coin.LifeSpan": 10})
-    panel.choose_figure(WORST_TICK)
-    enter(qtbot, window, panel.most, "3")
-    assert panel.advice.text().startswith("Best: 10 s, minimum 0.")
-    assert panel.caveat.text().endswith("With release: spawned, the best is 20 s, minimum 0.")
+    qtbot.keyClick(panel.shade, Qt.Key.Key_End)
+    window.settle()
+    plot = panel.frontier
+    cell = grid.frontier(2, WORST_TICK)[-1]
+    place = plot.places[plot.cells.tolist().index(cell)]
+    click(qtbot, window, plot.widget.viewport(), plot.pointer.pixel_of(*place))
+    assert score_of(workspace.recording).pool.worst_tick == 0
+    assert panel.prewarm.currentText() == "Prewarm: 9" and panel.studies.pool.result is grid
 
 
 def test_a_sweep_runs_applies_a_row_goes_stale_and_saves(qtbot, window, tmp_path):
@@ -303,25 +275,12 @@ def test_a_pinned_number_gets_a_slider(qtbot, window):
     dialog.close()
 
 
-@pytest.mark.parametrize("name", ["curve", "frontier", "sweep"])
+@pytest.mark.parametrize("name", ["curve", "goals", "frontier", "sweep"])
 def test_an_empty_panel_says_what_to_do_and_its_controls_have_names(window, name):
     panel = panel_on(window, document(), name)
     assert panel.hint.isVisible() and "Working" not in panel.hint.text() and panel.hint.text()
     assert all(w.accessibleName() for kind in (QLineEdit, QComboBox) for w in panel.findChildren(kind))
     assert all(w.accessibleName() or w.text() for w in panel.findChildren(QAbstractButton) if w.isVisible())
-
-
-def test_an_untyped_budget_is_what_the_baseline_spends(qtbot, window):
-    panel = panel_on(window, growing_waves(), "frontier")
-    baseline = score_of(window.shell.workspace.baseline).pool
-    window.shell.tuning.tune({"PoolIdleLifeSpan": 300})
-    window.settle()
-    assert panel.budget.most == baseline.totals.created and panel.apply.isEnabled()
-    enter(qtbot, window, panel.most, "1")
-    for _ in range(WORST_TICK):
-        qtbot.keyClick(panel.figure, Qt.Key.Key_Down)
-    window.settle()
-    assert panel.budget.most == baseline.worst_tick and panel.apply.isEnabled()
 
 
 def test_a_refused_number_of_seeds_stays_to_be_corrected(window):

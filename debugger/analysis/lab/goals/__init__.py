@@ -1,0 +1,1 @@
+"""Goals over any figures: the values that meet them all, or the conflict and the nearest compromise."""

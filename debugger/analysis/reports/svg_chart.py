@@ -1,0 +1,94 @@
+"""A line chart as SVG elements, for a page that needs no script. The page's style sheet colours it."""
+
+import math
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+from xml.etree.ElementTree import Element, SubElement
+
+import numpy as np
+
+from debugger.model.basics.wording import number
+from debugger.model.recording.tracks import Array
+
+_WIDTH = 440
+_HEIGHT = 250
+_LEFT = 64
+_RIGHT = _WIDTH - 16
+_TOP = 36
+_BOTTOM = _HEIGHT - 42
+_MOST_TICKS = 6
+_MOST_DOTS = 30
+
+
+class Marker(NamedTuple):
+    """A named place on the bottom axis. `style` is a class of the style sheet."""
+
+    x: float
+    text: str
+    style: str
+
+
+class Chart(NamedTuple):
+    title: str
+    x_title: str
+    x: Array
+    y: Array
+    y_text: Callable[[float], str]
+    markers: Sequence[Marker]
+    # The heights to shade as wanted. Either end may be infinite.
+    band: tuple[float, float] | None = None
+
+
+def add(parent: Element, tag: str, text: str = "", style: str = "", **attributes: float | str) -> Element:
+    """A new last child. Its text and attributes are escaped when the tree is written."""
+    written = {
+        name: value if isinstance(value, str) else f"{value:.1f}" for name, value in attributes.items()
+    }
+    child = SubElement(parent, tag, written | ({"class": style} if style else {}))
+    child.text = text
+    return child
+
+
+def add_chart(parent: Element, chart: Chart) -> None:
+    """Draw it at the end of `parent`."""
+    svg = add(parent, "svg", viewBox=f"0 0 {_WIDTH} {_HEIGHT}", role="img")
+    add(svg, "title", f"{chart.title} against {chart.x_title}")
+    ends = [end for end in chart.band or () if math.isfinite(end)]
+    x_ticks = _ticks(chart.x.min(), chart.x.max())
+    y_ticks = _ticks(min(0, chart.y.min(), *ends), max(0, chart.y.max(), *ends))
+
+    def across(x: float) -> float:
+        return float(np.interp(x, (x_ticks[0], x_ticks[-1]), (_LEFT, _RIGHT)))
+
+    def up(y: float) -> float:
+        return float(np.interp(y, (y_ticks[0], y_ticks[-1]), (_BOTTOM, _TOP)))
+
+    if chart.band is not None:
+        low, high = map(up, chart.band)
+        add(svg, "rect", style="band", x=_LEFT, y=high, width=_RIGHT - _LEFT, height=max(1.0, low - high))
+    for y in y_ticks:
+        add(svg, "line", style="grid", x1=_LEFT, x2=_RIGHT, y1=up(y), y2=up(y))
+        add(svg, "text", chart.y_text(y), "end", x=_LEFT - 6, y=up(y) + 4)
+    for x in x_ticks:
+        add(svg, "text", number(x, 6), "middle", x=across(x), y=_BOTTOM + 16)
+    add(svg, "text", chart.x_title, "middle", x=(_LEFT + _RIGHT) / 2, y=_HEIGHT - 6)
+    points = [(across(x), up(y)) for x, y in zip(chart.x.tolist(), chart.y.tolist(), strict=True)]
+    add(svg, "polyline", style="curve", points=" ".join(f"{x:.1f},{y:.1f}" for x, y in points))
+    for x, y in points if len(points) <= _MOST_DOTS else ():
+        add(svg, "circle", style="dot", cx=x, cy=y, r=2.5)
+    for place, marker in enumerate(chart.markers):
+        x = across(marker.x)
+        # Each has its own line of text, so that near ones stay readable.
+        y = 12 + 14 * place
+        add(svg, "line", style=marker.style, x1=x, x2=x, y1=y + 3, y2=_BOTTOM)
+        add(svg, "text", marker.text, f"{marker.style} {'end' if x > 0.7 * _WIDTH else ''}", x=x, y=y)
+
+
+def _ticks(low: float, high: float) -> list[float]:
+    """Round numbers from `low` or below to `high` or above."""
+    span = (high - low) or 1
+    power = 10.0 ** math.floor(math.log10(span / _MOST_TICKS))
+    step = next(power * factor for factor in (1, 2, 5, 10) if power * factor * _MOST_TICKS >= span)
+    first = math.floor(round(low / step, 9))
+    last = max(first + 1, math.ceil(round(high / step, 9)))
+    return [step * place for place in range(first, last + 1)]

@@ -1,0 +1,1 @@
+"""Stating goals, reading the answer, and proposing it."""
