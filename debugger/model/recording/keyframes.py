@@ -34,6 +34,12 @@ class Keyframes:
         other._restore, other._adapt, other._recent = restore, adapt, []
         return other
 
+    def up_to(self, tick: int, restore: Callable[[FlowState], Stage]) -> tuple["Keyframes", FlowState]:
+        """Those that a run alike through `tick` shares with this one, and the last of them."""
+        other = Keyframes(restore, self._saved[0])
+        other._saved = self._saved[: max(1, bisect_right(self._saved, tick, key=attrgetter("tick")))]
+        return other, other._saved[-1]
+
     def filling(self, stage: Stage, until: int) -> Work[None]:
         """Run the stage. Keyframes are spaced by the state's size, so their memory is linear in events."""
         state = stage.state

@@ -18,6 +18,7 @@ from debugger.model.engine.waves import GeneratedAgents
 from debugger.model.recording.keyframes import Keyframes
 from debugger.model.recording.loot_track import LootTrack
 from debugger.model.recording.recording import Recording
+from debugger.model.recording.resuming import can_resume, resuming
 from debugger.model.recording.retuning.processors import rescoring
 from debugger.model.recording.tracks import FlowTrack
 
@@ -60,6 +61,8 @@ def _flow_for(schedule: Schedule, previous: Recording | None) -> Work[FlowTrack]
             return previous.flow
         if rerun == "processors":
             return (yield from rescoring(previous.flow, schedule))
+        if can_resume(previous.schedule, previous.flow, schedule):
+            return (yield from resuming(previous.schedule, previous.flow, schedule))
     restore = partial(FlowStage, schedule.match, schedule)
     stage = restore()
     keyframes = Keyframes(restore, stage.state)
