@@ -39,8 +39,8 @@ def read_clock(table: Table) -> Times:
         if rate is None and _unit(table, column) == "frames":
             table.doubt(
                 f"The table does not say how fast {table.title(column)} counts, so it is read at "
-                f"{DEFAULT_FRAME_RATE} a second. If the game ran at another rate, every gap is wrong: "
-                "give it with --frame-rate HZ."
+                f"{DEFAULT_FRAME_RATE} a second. If the game ran at another rate, every gap is wrong. "
+                "Give the rate with --frame-rate HZ."
             )
     elif is_free and ticks is not None and _is_better(table, ticks, column):
         column = ticks if _tick_rate(table, ticks, [column]) else column

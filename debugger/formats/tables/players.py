@@ -55,7 +55,7 @@ def without_repeats(table: Table, games: Sequence[list[int]], seconds: Sequence[
     if quick > max(2, _MOST_QUICK_DEATHS * len(table.rows)):
         table.doubt(
             f"In {counted(quick, 'row')} the victim had died less than {_QUICKEST_RESPAWN} s before, so some "
-            "may be hits or knocks. All count as kills; --where COLUMN=VALUE picks the real ones."
+            "may be hits or knocks. All count as kills. --where COLUMN=VALUE picks the real ones."
         )
     return kept
 

@@ -1,6 +1,7 @@
 """Asks how a table is to be read, showing its first rows as they will be."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterable
 from functools import partial
 
 from msgspec.structs import replace
@@ -67,8 +68,8 @@ class ColumnDialog(Dialog):
             self._pick(self.where, self._shown_condition)
             self.values.setText(", ".join(guess.where[self._shown_condition]))
         self._shown: list[int] = []
-        self.rows = RowView("The table's first rows", [], self._cells)
-        self.doubts = label(" ".join(unclear.question.doubts)[:_LONGEST_DOUBT], "warning", wrap=True)
+        self.rows = RowView("The table's first rows", [Column("Read as", 1.0)], self._cells)
+        self.doubts = label(_without_flags(unclear.question.doubts), "warning", wrap=True)
         self._grid = QGridLayout()
         fields = [self.kind, *self.roles.values(), *self._other_fields()]
         self._fields = {field: label(field.accessibleName(), "muted") for field in fields}
@@ -208,3 +209,9 @@ class ColumnDialog(Dialog):
 
         read = partial(read_matches, self._file, self.options())
         start_reading(self._shell.workspace.jobs, self._file.path, read, done, self.show_error)
+
+
+def _without_flags(doubts: Iterable[str]) -> str:
+    """Here the fields take the place of the flags that a command would need."""
+    sentences = (sentence for doubt in doubts for sentence in re.split(r"(?<=\.) ", doubt))
+    return " ".join(sentence for sentence in sentences if "--" not in sentence)[:_LONGEST_DOUBT]
