@@ -5,12 +5,15 @@ from typing import Annotated
 
 import typer
 
-from debugger.formats.importing import TIME_UNITS, ImportOptions
-from debugger.formats.opening import read_rules
+from debugger.formats.importing import NO_OPTIONS, TIME_UNITS, ImportOptions
+from debugger.formats.opening import with_rules
+from debugger.formats.project_choice import ProjectChoice
 from debugger.model.basics.errors import InputError
-from debugger.model.basics.limits import MAX_SECONDS
+from debugger.model.basics.limits import MAX_PLAYERS, MAX_SECONDS
 
-FileArgument = Annotated[Path, typer.Argument(metavar="FILE", help="A match file, a log or a table.")]
+FileArgument = Annotated[
+    Path, typer.Argument(metavar="FILE", help="A match file, a log, a table or a .uproject.")
+]
 MatchOption = Annotated[
     int | None, typer.Option("--match", metavar="N", help="Which match of several, from 1.")
 ]
@@ -24,7 +27,9 @@ FilesArgument = Annotated[
 ]
 RulesOption = Annotated[
     Path | None,
-    typer.Option("--rules", metavar="FILE", help="Replay the data under this match file's rules."),
+    typer.Option(
+        "--rules", metavar="FILE", help="Replay the data under this match file's or .uproject's rules."
+    ),
 ]
 FrameRateOption = Annotated[
     int | None, typer.Option("--frame-rate", metavar="HZ", help="The game's frames a second, for an import.")
@@ -47,6 +52,22 @@ WhereOption = Annotated[
         "--where", metavar="COLUMN=VALUE", help="Read only a table's rows that hold this; * is any value."
     ),
 ]
+ExperienceOption = Annotated[
+    str | None, typer.Option("--experience", metavar="NAME", help="Which of a .uproject's experiences.")
+]
+PlayersOption = Annotated[
+    int | None,
+    typer.Option("--players", metavar="N", help="How many a .uproject's graphs count; 8 by default."),
+]
+
+
+def project_choice(experience: str | None, players: int | None) -> ProjectChoice:
+    """What `--experience` and `--players` ask for."""
+    if players is None:
+        return ProjectChoice(experience)
+    if not 1 <= players <= MAX_PLAYERS:
+        raise InputError(f"there must be from 1 to {MAX_PLAYERS:,} players", f"--players {players}")
+    return ProjectChoice(experience, players)
 
 
 def import_options(
@@ -55,6 +76,7 @@ def import_options(
     columns: list[str] | None = None,
     time_unit: str | None = None,
     where: list[str] | None = None,
+    project: ProjectChoice = NO_OPTIONS.project,
 ) -> ImportOptions:
     """What `--rules`, `--frame-rate`, `--column`, `--time-unit` and `--where` ask for."""
     if frame_rate is not None and not 1 <= frame_rate <= 1000:
@@ -73,8 +95,10 @@ def import_options(
         if not (equals and header):
             raise InputError("write it as COLUMN=VALUE, such as event=kill", f"--where {condition}")
         wanted[header] = (*wanted.get(header, ()), value)
-    document = None if rules is None else read_rules(rules)
-    return ImportOptions(document, frame_rate, chosen, time_unit and time_unit.lower(), wanted)
+    options = ImportOptions(
+        None, frame_rate, chosen, time_unit and time_unit.lower(), wanted, project=project
+    )
+    return options if rules is None else with_rules(options, rules)
 
 
 def _number(text: str, place: str) -> float:

@@ -10,7 +10,6 @@ from debugger.editing.fresh import first_accolade, first_kind, first_phase, fres
 from debugger.editing.phases import PHASES, rename_tag
 from debugger.editing.properties import Property
 from debugger.editing.references import following
-from debugger.editing.rotation import angles_of, quaternion_of
 from debugger.model.basics.errors import InputError
 from debugger.model.document.checks import Bounded
 from debugger.model.document.conditions import Compare
@@ -18,6 +17,7 @@ from debugger.model.document.document import Document
 from debugger.model.document.flow_rules import PHASE_TRIGGERS, Observer, Trigger
 from debugger.model.document.inputs import ChangeCounter, SetValue
 from debugger.model.document.match import Match, value_at, with_value_at
+from debugger.model.document.rotation import angles_of, quaternion_of
 from debugger.model.document.shapes import Shape, fields_of
 from debugger.model.document.tunables import find_tunable
 from debugger.model.document.validation import check_tag

@@ -7,10 +7,10 @@ from typing import Any
 
 from msgspec import NODEFAULT, Struct
 
-from debugger.editing.rotation import AXES, angles_of
 from debugger.model.document.document import Document
 from debugger.model.document.flow_rules import Observer
 from debugger.model.document.inputs import ChangeCounter, InputBase
+from debugger.model.document.rotation import AXES, angles_of
 from debugger.model.document.shapes import Shape, fields_of, record_shape
 from debugger.model.document.walk import FieldPath
 

@@ -13,12 +13,13 @@ from debugger.formats.matchfile.reading import fit_of_match_file, read_match_fil
 from debugger.formats.progress import Progress
 from debugger.formats.sample import Fit, Sample, sample_of
 from debugger.formats.tables import fitting as tables
-from debugger.formats.tags.phases import fit_of_tags, read_phases
+from debugger.formats.tags.phases import fit_of_json_tags, fit_of_tags, read_phases
 from debugger.formats.text import naming_file
+from debugger.formats.unreal import reading as unreal
 from debugger.model.basics.errors import InputError
 
 # What a file is to the user. Several formats may be of one kind.
-FileKind = Literal["match", "log", "table", "tags"]
+FileKind = Literal["match", "log", "table", "tags", "project", "accolades"]
 
 
 class Importer(Struct, frozen=True):
@@ -34,6 +35,9 @@ class Importer(Struct, frozen=True):
 
 # Of two that fit equally well, the earlier reads the file.
 IMPORTERS = (
+    Importer("project", (unreal.SUFFIX,), unreal.fit_of_project, unreal.read_project),
+    Importer("accolades", (), unreal.fit_of_accolades, unreal.read_accolades),
+    Importer("tags", (), fit_of_json_tags, read_phases),
     Importer("table", tables.WORKBOOK_SUFFIXES, tables.fit_of_workbook, tables.read_workbook, is_packed=True),
     Importer("table", (".xls",), tables.fit_of_old_workbook, tables.read_workbook),
     Importer("table", tables.JSON_SUFFIXES, tables.fit_of_json_table, tables.read_json_table),

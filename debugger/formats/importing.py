@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from msgspec import Struct
 from msgspec.structs import replace
 
+from debugger.formats.project_choice import ProjectChoice, RuleChoice
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.limits import MAX_INPUTS, MAX_PHASES
 from debugger.model.basics.tags import tag_path
@@ -45,6 +46,10 @@ class ImportOptions(Struct, frozen=True):
     where: dict[str, tuple[str, ...]] = {}
     # For tags: the phases are those under these. With none, roots are proposed.
     phase_roots: tuple[str, ...] = ()
+    # For a project: what to draft from it.
+    project: ProjectChoice = ProjectChoice()
+    # In place of `rules`, when they are a project's and so depend on each match's experience.
+    rulebook: RuleChoice | None = None
 
 
 NO_OPTIONS = ImportOptions()
@@ -75,9 +80,10 @@ def imported(document: Document, remarks: Iterable[str], rules: Document | None)
     match = normalised(document.match)
     # Importers check each input as they make it, where its line is known; but other rules may lack a number.
     check_match(replace(match, inputs=()) if rules is None else match)
-    remarks = tuple(dict.fromkeys(document.assumptions + remarks))
-    observed = document.observed and replace(document.observed, assumptions=remarks)
-    return Found(replace(document, match=match, observed=observed), False, remarks)
+    if observed := document.observed:
+        observed = replace(observed, assumptions=tuple(dict.fromkeys(observed.assumptions + remarks)))
+    document = replace(document, match=match, observed=observed)
+    return Found(document, False, tuple(dict.fromkeys(document.assumptions + remarks)))
 
 
 def under_rules(data: Document, rules: Document) -> Document:

@@ -21,6 +21,7 @@ from debugger.views.lab import feature as lab
 from debugger.views.logs import feature as logs
 from debugger.views.phases import feature as phases
 from debugger.views.pool import feature as pool
+from debugger.views.project import feature as project
 from debugger.views.scoreboard import feature as scoreboard
 from debugger.views.shell import Shell
 from debugger.views.transport import feature as transport
@@ -41,6 +42,7 @@ FEATURES = (
     lab.install,
     files.install,
     logs.install,
+    project.install,
     unreal.install,
     flow.install,
     editor.install,

@@ -7,9 +7,9 @@ from debugger.editing.inputs import dying_wave
 from debugger.editing.items import duplicated, shifted, without_item
 from debugger.editing.phases import delete_phase, rename_tag, reparent
 from debugger.editing.properties import key_of, property_at
-from debugger.editing.rotation import angles_of, quaternion_of
 from debugger.formats.matchfile.codec import check_document, format_document
 from debugger.model.basics.errors import InputError
+from debugger.model.document.rotation import angles_of, quaternion_of
 from debugger.model.recording.recorder import simulate
 from tests.builders import agent, document, kill, set_value, start, starting
 

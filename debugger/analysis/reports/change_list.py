@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from debugger.analysis.origins import asset_at
 from debugger.analysis.rule_changes import ABSENT, rule_changes, text_at
 from debugger.formats.properties.property_text import (
     CHAIN_TAGS,
@@ -14,6 +15,7 @@ from debugger.formats.properties.struct_text import number_text
 from debugger.model.basics.wording import clock
 from debugger.model.document.inputs import SetValue
 from debugger.model.document.match import Match, value_at
+from debugger.model.document.origin import Origin
 from debugger.model.document.tunables import find_tunable
 from debugger.model.document.walk import FieldPath
 
@@ -34,24 +36,30 @@ class ValueChange(NamedTuple):
     new: str
     # Where it is in the new match, if it can be copied as property text.
     path: FieldPath | None = None
+    # The project's asset that holds it, if that is known.
+    asset: str = ""
 
 
-def changes(old: Match, new: Match) -> list[ValueChange]:
+def changes(old: Match, new: Match, origin: Origin | None = None) -> list[ValueChange]:
     found = []
     for name, old_path, path in rule_changes(old, new, _GAME_RULES):
         copyable = path if path is not None and has_property_text(path) else None
-        found.append(ValueChange(name, _text(old, old_path), _text(new, path), copyable))
+        asset = asset_at(origin, new, path) or asset_at(origin, old, old_path)
+        found.append(ValueChange(name, _text(old, old_path), _text(new, path), copyable, asset))
     return found + list(_timed_changes(old, new))
 
 
-def engine_properties(old: Match, new: Match) -> list[ValueChange]:
+def engine_properties(old: Match, new: Match, origin: Origin | None = None) -> list[ValueChange]:
     """Everything that is pasted whole in the engine, changed or not."""
     names = dict(_ENGINE_PROPERTIES)
     for kind, entries in new.loot.drops.items():
         names["loot", "drops", kind] = f"{kind}: all loot entries"
         for place, entry in enumerate(entries):
             names["loot", "drops", kind, place] = f"{kind}[{place}]: {entry.asset or 'no asset'}"
-    rows = [ValueChange(name, _text(old, path), _text(new, path), path) for path, name in names.items()]
+    rows = [
+        ValueChange(name, _text(old, path), _text(new, path), path, asset_at(origin, new, path))
+        for path, name in names.items()
+    ]
     # Those tuned from a tick on come first, since the rows after them hold only starting values.
     return [*_timed_changes(old, new), *rows]
 

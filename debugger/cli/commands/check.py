@@ -23,14 +23,17 @@ from debugger.analysis.lab.workers import core_count
 from debugger.analysis.reports.junit import junit_xml, problem_line
 from debugger.cli.common import (
     ColumnOption,
+    ExperienceOption,
     FilesArgument,
     FrameRateOption,
     JsonOption,
     MatchOption,
+    PlayersOption,
     RulesOption,
     TimeUnitOption,
     WhereOption,
     import_options,
+    project_choice,
 )
 from debugger.cli.output import check_out, print_json, remark
 from debugger.cli.sources import expand_paths
@@ -47,6 +50,8 @@ _BYTES_WORTH_WORKERS = 20_000_000
 def command(
     files: FilesArgument,
     rules: RulesOption = None,
+    experience: ExperienceOption = None,
+    players: PlayersOption = None,
     junit: Annotated[
         Path | None, typer.Option("--junit", metavar="XML", help="Write JUnit XML here.")
     ] = None,
@@ -75,7 +80,14 @@ def command(
     failing = _failing(fail_on)
     if slack is not None and not 0 <= slack <= MAX_SECONDS:
         raise InputError(f"the slack must be from 0 to {MAX_SECONDS:,} seconds", f"--slack {slack:g}")
-    checker = Checker(import_options(rules, frame_rate, columns, time_unit, where), number, peers, slack)
+    checker = Checker(
+        import_options(
+            rules, frame_rate, columns, time_unit, where, project=project_choice(experience, players)
+        ),
+        number,
+        peers,
+        slack,
+    )
     results = _checked(checker, paths, is_quiet=as_json)
     if as_json and not all(result.refusal for result in results):
         print_json(_as_json(results))

@@ -7,7 +7,15 @@ import typer
 from debugger.analysis.checks.problems.finding import running_case
 from debugger.analysis.repro.explore import DEFAULT_DEPTH, DEFAULT_RUNS, Search, check_search, exploring
 from debugger.analysis.repro.minimise import minimising
-from debugger.cli.common import FileArgument, MatchOption, RulesOption, import_options
+from debugger.cli.common import (
+    ExperienceOption,
+    FileArgument,
+    MatchOption,
+    PlayersOption,
+    RulesOption,
+    import_options,
+    project_choice,
+)
 from debugger.cli.output import check_out, with_progress
 from debugger.cli.repros import OutOption, hand_over
 from debugger.cli.sources import blaming, one_match
@@ -43,6 +51,8 @@ def command(
     ] = DEFAULT_DEPTH,
     runs: Annotated[int, typer.Option("--runs", metavar="N", help="The most runs to try.")] = DEFAULT_RUNS,
     rules: RulesOption = None,
+    experience: ExperienceOption = None,
+    players: PlayersOption = None,
     number: MatchOption = None,
 ) -> None:
     """Keep the rules and add inputs until an error appears; fail if one does."""
@@ -60,7 +70,9 @@ def command(
     )
     check_search(search)
     check_out(out, file, rules)
-    document = one_match(file, number, import_options(rules)).document
+    document = one_match(
+        file, number, import_options(rules, project=project_choice(experience, players))
+    ).document
     with blaming(file):
         result = with_progress("Exploring", exploring(finish(running_case(document)), search))
         repro = result.repro

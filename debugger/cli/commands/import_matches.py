@@ -10,13 +10,16 @@ from msgspec.structs import replace
 
 from debugger.cli.common import (
     ColumnOption,
+    ExperienceOption,
     FileArgument,
     FrameRateOption,
     MatchOption,
+    PlayersOption,
     RulesOption,
     TimeUnitOption,
     WhereOption,
     import_options,
+    project_choice,
 )
 from debugger.cli.output import remark
 from debugger.cli.sources import all_in_file
@@ -31,6 +34,8 @@ def command(
     out: Annotated[Path, typer.Option("--out", metavar="DIR", help="The folder to write to.")],
     number: MatchOption = None,
     rules: RulesOption = None,
+    experience: ExperienceOption = None,
+    players: PlayersOption = None,
     frame_rate: FrameRateOption = None,
     columns: ColumnOption = None,
     time_unit: TimeUnitOption = None,
@@ -42,7 +47,10 @@ def command(
 ) -> None:
     """Write a match file for each match in a log, a table or a project's tags, and print their paths."""
     options = replace(
-        import_options(rules, frame_rate, columns, time_unit, where), phase_roots=tuple(roots or ())
+        import_options(
+            rules, frame_rate, columns, time_unit, where, project=project_choice(experience, players)
+        ),
+        phase_roots=tuple(roots or ()),
     )
     stem = re.sub(r"(?i)(\.match)?\.\w+$", "", Path(os.path.realpath(file)).name) or "match"
     targets = {

@@ -6,7 +6,15 @@ import typer
 
 from debugger.analysis.checks.problems.finding import check_code, finding, running_case
 from debugger.analysis.repro.minimise import minimising
-from debugger.cli.common import FileArgument, MatchOption, RulesOption, import_options
+from debugger.cli.common import (
+    ExperienceOption,
+    FileArgument,
+    MatchOption,
+    PlayersOption,
+    RulesOption,
+    import_options,
+    project_choice,
+)
 from debugger.cli.output import check_out, with_progress
 from debugger.cli.repros import OutOption, hand_over
 from debugger.cli.sources import blaming, one_match
@@ -24,12 +32,16 @@ def command(
     out: OutOption,
     code: CodeOption = None,
     rules: RulesOption = None,
+    experience: ExperienceOption = None,
+    players: PlayersOption = None,
     number: MatchOption = None,
 ) -> None:
     """Cut inputs until none can go without losing the problem."""
     check_code(code, "--problem")
     check_out(out, file, rules)
-    document = one_match(file, number, import_options(rules)).document
+    document = one_match(
+        file, number, import_options(rules, project=project_choice(experience, players))
+    ).document
     with blaming(file):
         case = finish(running_case(document))
         problems = finish(finding(case))

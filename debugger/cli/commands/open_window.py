@@ -8,13 +8,16 @@ import typer
 from debugger.cli.common import (
     AtOption,
     ColumnOption,
+    ExperienceOption,
     FrameRateOption,
     MatchOption,
+    PlayersOption,
     RulesOption,
     TimeUnitOption,
     WhereOption,
     check_time,
     import_options,
+    project_choice,
 )
 from debugger.cli.launch import launch
 from debugger.model.basics.errors import InputError
@@ -28,6 +31,8 @@ def command(
         bool, typer.Option("--follow", help="Keep reading a log as the game writes it.")
     ] = False,
     rules: RulesOption = None,
+    experience: ExperienceOption = None,
+    players: PlayersOption = None,
     frame_rate: FrameRateOption = None,
     columns: ColumnOption = None,
     time_unit: TimeUnitOption = None,
@@ -35,7 +40,9 @@ def command(
 ) -> None:
     """Open the window. The word `open` can be left out."""
     check_time(at)
-    options = import_options(rules, frame_rate, columns, time_unit, where)
+    options = import_options(
+        rules, frame_rate, columns, time_unit, where, project=project_choice(experience, players)
+    )
     if follow and (file is None or at is not None or number is not None):
         raise InputError(
             "name a log, and leave out --at and --match: it shows the end of the last", "--follow"

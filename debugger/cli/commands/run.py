@@ -6,16 +6,19 @@ from msgspec.structs import asdict
 
 from debugger.cli.common import (
     ColumnOption,
+    ExperienceOption,
     FileArgument,
     FrameRateOption,
     JsonOption,
     MatchOption,
+    PlayersOption,
     RulesOption,
     SetOption,
     TimeUnitOption,
     WhereOption,
     import_options,
     parse_settings,
+    project_choice,
 )
 from debugger.cli.output import print_json
 from debugger.cli.sources import blaming, one_match
@@ -30,13 +33,21 @@ def command(
     number: MatchOption = None,
     as_json: JsonOption = False,
     rules: RulesOption = None,
+    experience: ExperienceOption = None,
+    players: PlayersOption = None,
     frame_rate: FrameRateOption = None,
     columns: ColumnOption = None,
     time_unit: TimeUnitOption = None,
     where: WhereOption = None,
 ) -> None:
     """Simulate a match and report its phases, accolades, loot and pool."""
-    found = one_match(file, number, import_options(rules, frame_rate, columns, time_unit, where))
+    found = one_match(
+        file,
+        number,
+        import_options(
+            rules, frame_rate, columns, time_unit, where, project=project_choice(experience, players)
+        ),
+    )
     match = found.document.match
     with blaming(file):
         summary = run(tuned(match, parse_settings(settings)))

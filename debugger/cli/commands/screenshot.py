@@ -9,13 +9,16 @@ import typer
 from debugger.cli.common import (
     AtOption,
     ColumnOption,
+    ExperienceOption,
     FrameRateOption,
     MatchOption,
+    PlayersOption,
     RulesOption,
     TimeUnitOption,
     WhereOption,
     check_time,
     import_options,
+    project_choice,
 )
 from debugger.cli.display import use_no_display
 from debugger.cli.output import check_out
@@ -36,6 +39,8 @@ def command(
     theme: Annotated[str, typer.Option(metavar="dark|light")] = "dark",
     layout: Annotated[str, typer.Option(metavar="Design|QA|Tuning")] = "Design",
     rules: RulesOption = None,
+    experience: ExperienceOption = None,
+    players: PlayersOption = None,
     frame_rate: FrameRateOption = None,
     columns: ColumnOption = None,
     time_unit: TimeUnitOption = None,
@@ -50,7 +55,13 @@ def command(
         )
     path = file or sample_path(FIRST_SAMPLE)
     check_out(out, path, rules)
-    found = one_match(path, number, import_options(rules, frame_rate, columns, time_unit, where))
+    found = one_match(
+        path,
+        number,
+        import_options(
+            rules, frame_rate, columns, time_unit, where, project=project_choice(experience, players)
+        ),
+    )
     use_no_display()
     from debugger.views.application import draw_window
     from debugger.views.frame.docks import LAYOUTS

@@ -27,6 +27,8 @@ def command(
     ] = None,
     number: common.MatchOption = None,
     rules: common.RulesOption = None,
+    experience: common.ExperienceOption = None,
+    players: common.PlayersOption = None,
     frame_rate: common.FrameRateOption = None,
     columns: common.ColumnOption = None,
     time_unit: common.TimeUnitOption = None,
@@ -36,7 +38,13 @@ def command(
     rows_of = table_named(name)
     if out is not None:
         check_out(out, file, rules)
-    found = one_match(file, number, common.import_options(rules, frame_rate, columns, time_unit, where))
+    found = one_match(
+        file,
+        number,
+        common.import_options(
+            rules, frame_rate, columns, time_unit, where, project=common.project_choice(experience, players)
+        ),
+    )
     with blaming(file):
         recording = simulate(tuned(found.document.match, common.parse_settings(settings)))
     content = finish(writing_csv(rows_of(recording)))

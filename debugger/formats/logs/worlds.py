@@ -40,7 +40,8 @@ NO_ELIMINATIONS = "Run `GameplayMessageSubsystem.LogMessages 1` in the game's co
 
 
 def scanner_for(options: ImportOptions) -> LogScanner:
-    return LogScanner(frozenset(tag.lower() for tag in _known_tags(options).values()))
+    tags = options.rulebook.chain_tags() if options.rulebook else _known_tags(options).values()
+    return LogScanner(frozenset(tag.lower() for tag in tags))
 
 
 def assembling(scanner: LogScanner, world: World, source: str, options: ImportOptions) -> Work[Found]:
@@ -49,6 +50,10 @@ def assembling(scanner: LogScanner, world: World, source: str, options: ImportOp
     Unlike other importing it can pause, since a followed log needs it between frames. A worker would
     not help there: pickling a world's entries costs as much as assembling them.
     """
+    of_rules: tuple[str, ...] = ()
+    if options.rulebook is not None:
+        rules, of_rules = options.rulebook.rules_for(world.experience)
+        options = replace(options, rules=rules)
     entries = without_copies(world.entries)
     yield None
     seconds, duration = _times(entries, scanner.end_of(world), world)
@@ -97,7 +102,7 @@ def assembling(scanner: LogScanner, world: World, source: str, options: ImportOp
         cut_start=cut_start,
         players=tuple(LoggedPlayer(name, name) for name in dict.fromkeys(players_in(messages.inputs))),
     )
-    remarks = list(_remarks(world, phases, messages, has_times))
+    remarks = [*of_rules, *_remarks(world, phases, messages, has_times)]
     if scanner.other_crash and world is scanner.matches[-1]:
         remarks.append(f"The game crashed outside any match, at {scanner.other_crash}.")
     if options.rules is None and match.chains.chain_time_limit != _STOCK_LIMIT:

@@ -16,9 +16,11 @@ from debugger.formats.properties.struct_text import (
     unquoted,
 )
 from debugger.model.basics.errors import InputError
+from debugger.model.document.fields import Quaternion
 from debugger.model.document.geometry import NO_ROTATION, ORIGIN, UNIT_SCALE, Transform
 from debugger.model.document.inputs import AGENT_STATES
 from debugger.model.document.loot_rules import MULTIPLIED, Inheritance, LootEntry, multiplier_name
+from debugger.model.document.rotation import AXES, angles_of, quaternion_of
 
 
 class Codec(NamedTuple):
@@ -115,8 +117,24 @@ def _multipliers_of(text: str) -> tuple[dict[str, float], dict[str, str]]:
     return factors, unknown
 
 
+def _rotation_of(text: str) -> tuple[float, ...]:
+    """From a Rotation row's degrees, or from the quaternion inside a whole transform."""
+    if not {name.casefold() for name in fields_of(text)} & {axis.casefold() for axis in AXES}:
+        return tuple(_QUATERNION.read(text))
+    angles = _read_strictly(text, {axis: (axis, NUMBER) for axis in AXES})
+    return quaternion_of((angles.get("Roll", 0.0), angles.get("Pitch", 0.0), angles.get("Yaw", 0.0)))
+
+
+def _rotator_text(rotation: Quaternion) -> str:
+    angles = dict(zip(AXES, angles_of(rotation), strict=True))
+    return struct_text({axis: number_text(angles[axis]) for axis in ("Pitch", "Yaw", "Roll")})
+
+
+_QUATERNION = _vector(NO_ROTATION)
+# A transform's Rotation row, copied or pasted alone.
+ROTATION_ROW = Codec(_rotator_text, _rotation_of)
 TRANSFORM_FIELDS: Fields = {
-    "rotation": ("Rotation", _vector(NO_ROTATION)),
+    "rotation": ("Rotation", Codec(_QUATERNION.write, _rotation_of)),
     "translation": ("Translation", _vector(ORIGIN)),
     "scale": ("Scale3D", _vector(UNIT_SCALE)),
 }

@@ -80,6 +80,8 @@ def _codec(path: FieldPath) -> Codec | None:
             return Codec(loot_text.entry_text, loot_text.entry_of)
         case ("loot", "drops", _, _, str(field)) if field in ENTRY_FIELDS:
             return ENTRY_FIELDS[field][1]
+        case ("loot", "drops", _, _, "transform", "rotation"):
+            return loot_text.ROTATION_ROW
         case ("loot", "drops", _, _, "transform", str(field)):
             return loot_text.TRANSFORM_FIELDS[field][1]
         case ("loot", "drops", _, _, "inherit_from_spawner", str(field)):

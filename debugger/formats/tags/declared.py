@@ -32,6 +32,8 @@ class TagSet:
         self.redirects: dict[TagPath, tuple[str, str]] = {}
         self.remarks: list[str] = []
         self.file_count = 0
+        # Exports of accolade tables that were passed on the way through a project, by their paths in it.
+        self.accolade_exports: list[str] = []
 
     def add(self, declared: DeclaredTag) -> None:
         """The first spelling stays, unless only a later declaration has a comment."""

@@ -15,9 +15,10 @@ from debugger.model.document.match import Match
 
 _DECLARATION = re.compile(
     r"^[ \t]*(?:[-+.!]?(?:Restricted)?GameplayTag(?:List|Redirects)[ \t]*=|\[/Script/|#[ \t]*include\b)"
-    r"|^[^\n\[]{0,200}UE_DEFINE_GAMEPLAY_TAG",
+    r"|^[^\n\[]{0,200}(?:UE_DEFINE_GAMEPLAY_TAG|AddNativeGameplayTag\s*\()",
     re.I | re.M,
 )
+_JSON_TAG_ROW = re.compile(r'\s*\[\s*\{(?=[^{}]*"DevComment"\s*:)[^{}]*"Tag"\s*:')
 _TAG_TITLE = re.compile(r'(?:^|[,;\t]) *"?Tag"? *(?:[,;\t]|$)', re.I)
 _LINES_SEARCHED = 30
 
@@ -27,6 +28,11 @@ def fit_of_tags(sample: Sample) -> Fit:
     lines = [line for line in sample.head.split("\n") if line.strip()][:_LINES_SEARCHED]
     has_header = any(_TAG_TITLE.search(line) and not FEED_TITLE.search(line) for line in lines)
     return Fit.SURE if sample.is_folder or has_header or _DECLARATION.search(sample.head) else Fit.NO
+
+
+def fit_of_json_tags(sample: Sample) -> Fit:
+    """A tag table as the editor exports it to JSON."""
+    return Fit.SURE if _JSON_TAG_ROW.match(sample.head) else Fit.NO
 
 
 def read_phases(sample: Sample, options: ImportOptions, progress: Progress) -> list[Found]:

@@ -10,16 +10,23 @@ from pathlib import Path
 from debugger.formats.decoding import DOUBT
 from debugger.formats.progress import Progress, no_progress
 from debugger.formats.properties.struct_text import unquoted
-from debugger.formats.sample import HEAD_BYTES
+from debugger.formats.sample import HEAD_BYTES, sample_of
 from debugger.formats.tables.columns import ROWS_SEARCHED
 from debugger.formats.tables.rows import Row, delimiter_of, is_comment, rows_of
 from debugger.formats.tags.declared import DeclaredTag, TagSet
 from debugger.formats.tags.ini import read_ini
+from debugger.formats.tags.table_exports import (
+    ACCOLADE_COLUMN,
+    exported_rows,
+    is_json_table,
+    tags_in,
+    text_in,
+)
 from debugger.formats.text import naming_file, read_text
 from debugger.model.basics.errors import InputError
 
 _SKIPPED_FOLDERS = frozenset({"saved", "intermediate", "binaries", "deriveddatacache"})
-_SUFFIXES = frozenset({".ini", ".csv", ".cpp", ".h", ".hpp", ".inl", ".cc"})
+_SUFFIXES = frozenset({".ini", ".csv", ".json", ".cpp", ".h", ".hpp", ".inl", ".cc"})
 _STRING = r'"(?:[^"\\\n]|\\.)*+"'
 _TEXT = rf"(?:TEXT\s*\(\s*)?((?:{_STRING}\s*)++)\)?"
 # A string that is never closed still ends at its line, or it would be searched again from each quote in it.
@@ -27,6 +34,12 @@ _COMMENT_OR_STRING = re.compile(rf"""{_STRING}?|'(?:[^'\\\n]|\\.)'|//[^\n]*|/\*.
 _MACRO = re.compile(
     rf"(#\s*define\s+)?\bUE_DEFINE_GAMEPLAY_TAG(?:_STATIC|_COMMENT)?\s*\((?:\s*[\w:]+\s*,\s*{_TEXT}(?:\s*,\s*{_TEXT})?)?"
 )
+_NAME = rf"(?:FName\s*\(\s*)?{_TEXT}\s*\)?"
+_COMMENT = rf"(?:\s*,\s*(?:FString\s*\(\s*)?{_TEXT})?"
+# AddNativeGameplayTag, and the AddTag(Variable, "A.B", "comment") in which Lyra 5.0 wraps it.
+_CALL = re.compile(rf"\b(?:AddNativeGameplayTag\s*\(|AddTag\s*\(\s*[\w:.>-]+\s*,)\s*{_NAME}{_COMMENT}")
+_NATIVE_CALL = re.compile(r"\bAddNativeGameplayTag\s*\(")
+_IN_CODE = re.compile("UE_DEFINE_GAMEPLAY_TAG|AddNativeGameplayTag|AddTag")
 _INI_KEY = re.compile(
     r"^[ \t]*[-+.!]?[ \t]*(Restricted)?GameplayTag(List|Redirects|TableList)\b", re.I | re.M
 )
@@ -37,18 +50,19 @@ def read_tags(path: Path, progress: Progress = no_progress) -> TagSet:
     found = TagSet()
     with naming_file(path):
         if path.is_dir():
-            _read_project(path, found, progress)
+            read_folder(path, found, progress)
         else:
             _read_file(path, path.name, found, in_project=False)
         if not found.tags and not found.redirects:
-            wanted = "GameplayTagList rows, a table with a Tag column, or UE_DEFINE_GAMEPLAY_TAG"
+            wanted = "GameplayTagList rows, a table with a Tag column, UE_DEFINE_GAMEPLAY_TAG or AddTag"
             raise InputError(
                 f"no gameplay tag is declared here; expected {wanted}. {' '.join(found.remarks[:3])}".strip()
             )
     return found
 
 
-def _read_project(folder: Path, found: TagSet, progress: Progress) -> None:
+def read_folder(folder: Path, found: TagSet, progress: Progress) -> None:
+    """Add the tags of a project's text files. A file that cannot be read is only remarked on."""
     files: list[Path] = []
     for parent, folders, names in os.walk(folder):
         folders[:] = [name for name in folders if name.lower() not in _SKIPPED_FOLDERS and name[0] != "."]
@@ -66,12 +80,21 @@ def _read_project(folder: Path, found: TagSet, progress: Progress) -> None:
 
 
 def _read_file(path: Path, name: str, found: TagSet, in_project: bool) -> None:
+    is_data = path.suffix.lower() in (".csv", ".json")
+    if in_project and is_data and not _may_be_a_table(path):
+        return
     decoded = read_text(path)
     text = decoded.whole.replace("\r\n", "\n").replace("\r", "\n")
     if _INI_KEY.search(text) if not in_project or path.suffix.lower() == ".ini" else False:
         read_ini(text.split("\n"), name, found)
-    elif "UE_DEFINE_GAMEPLAY_TAG" in text:
-        _read_code(text, name, found)
+    elif in_project and is_data and ACCOLADE_COLUMN in text:
+        found.accolade_exports.append(name)
+        return
+    elif is_json_table(text):
+        _read_json_table(text, name, found, in_project)
+    elif not is_data and _IN_CODE.search(text):
+        if not _read_code(text, name, found):
+            return
     elif (not in_project or path.suffix.lower() == ".csv") and (header := _tag_header(text, in_project)):
         _read_table(text, header, name, found)
     else:
@@ -81,18 +104,40 @@ def _read_file(path: Path, name: str, found: TagSet, in_project: bool) -> None:
         found.remark(f"{name}:{decoded.doubtful_line}", DOUBT)
 
 
-def _read_code(text: str, name: str, found: TagSet) -> None:
+def _may_be_a_table(path: Path) -> bool:
+    """Judged by its start, since a project may hold very large data files."""
+    head = sample_of(path).head.lower().replace(" ", "")
+    return "devcomment" in head or ACCOLADE_COLUMN.lower() in head
+
+
+def _read_code(text: str, name: str, found: TagSet) -> bool:
+    """Whether the file declares any tag."""
     code = _COMMENT_OR_STRING.sub(lambda m: "\n" * m[0].count("\n") if m[0][0] == "/" else m[0], text)
-    line, counted_to = 1, 0
-    for macro in _MACRO.finditer(code):
-        line, counted_to = line + code.count("\n", counted_to, macro.start()), macro.start()
-        if macro[2] is not None:
-            tag, comment = (
-                "".join(map(unquoted, re.findall(_STRING, part or ""))) for part in macro.group(2, 3)
-            )
-            found.add(DeclaredTag(tag, comment, name, line))
-        elif macro[1] is None:
+    # Each declaration's place, with the texts of its tag and its comment. A tag that is computed has none.
+    declarations = {
+        macro.start(): macro.group(2, 3) for macro in _MACRO.finditer(code) if macro[2] or not macro[1]
+    }
+    calls = {call.start(): call.group(1, 2) for call in _CALL.finditer(code)}
+    # Where there are plain calls, one with a computed name is the wrapper that they go through.
+    declarations |= calls or {call.start(): (None, None) for call in _NATIVE_CALL.finditer(code)}
+    line = 1
+    counted_to = 0
+    for place, texts in sorted(declarations.items()):
+        line += code.count("\n", counted_to, place)
+        counted_to = place
+        tag, comment = ("".join(map(unquoted, re.findall(_STRING, part or ""))) for part in texts)
+        if texts[0] is None:
             found.remark(f"{name}:{line}", "a tag whose name is not a plain string is left out")
+        else:
+            found.add(DeclaredTag(tag, comment, name, line))
+    return bool(declarations)
+
+
+def _read_json_table(text: str, name: str, found: TagSet, in_project: bool) -> None:
+    for row in exported_rows(text):
+        if not in_project or "devcomment" in row.values:
+            for tag in tags_in(row.values.get("tag")):
+                found.add(DeclaredTag(tag, text_in(row.values.get("devcomment")), name, row.line))
 
 
 def _rows(text: str) -> Iterator[Row]:

@@ -6,6 +6,7 @@ from debugger.model.document.lab import Lab
 from debugger.model.document.match import Match
 from debugger.model.document.notes import Notes
 from debugger.model.document.observed import Observed
+from debugger.model.document.origin import Origin
 
 
 class Document(Saved, frozen=True):
@@ -14,8 +15,10 @@ class Document(Saved, frozen=True):
     notes: Notes = Notes()
     checks: Checks = Checks()
     lab: Lab = Lab()
+    origin: Origin | None = None
 
     @property
     def assumptions(self) -> tuple[str, ...]:
-        """What was taken for granted in reading the log or table that it came from."""
-        return self.observed.assumptions if self.observed else ()
+        """What was taken for granted in reading the log, table or project that it came from."""
+        of_rules = (*self.origin.unread, *self.origin.assumed) if self.origin else ()
+        return tuple(dict.fromkeys((self.observed.assumptions if self.observed else ()) + of_rules))

@@ -19,10 +19,12 @@ from debugger.views.shell import Shell
 
 
 def export_changes(shell: Shell) -> None:
-    found = changes(shell.workspace.baseline.match, shell.workspace.match)
+    origin = shell.workspace.document.origin
+    found = changes(shell.workspace.baseline.match, shell.workspace.match, origin)
     if not found:
         raise InputError("nothing differs from the baseline yet; tune a value first")
-    rows = [("property", "old", "new"), *(change[:3] for change in found)]
+    table = [("property", "old", "new", "asset"), *((*change[:3], change.asset) for change in found)]
+    rows = [row if origin else row[:3] for row in table]
     _export(shell, "the change list", "changes.csv", partial(writing_csv, rows))
 
 

@@ -12,13 +12,16 @@ from msgspec.structs import replace
 from debugger.formats.bundled import resources_folder
 from debugger.formats.importers import Sniffed, patterns_of, sniff
 from debugger.formats.importing import NO_OPTIONS, Found, ImportOptions, imported
-from debugger.formats.opening import pick, read_matches, read_rules
+from debugger.formats.opening import pick, read_matches, read_rules, with_rules
 from debugger.formats.tables.sheet import UnclearTable
+from debugger.formats.unreal.reading import project_above
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.ticks import nearest_tick
+from debugger.model.document.document import Document
 from debugger.model.document.what_if import has_logged_inputs, taken_as_logged
-from debugger.views.files.state import IMPORT_TOPIC, state_of
+from debugger.views.files.state import IMPORT_TOPIC, PROJECT_TOPIC, state_of
 from debugger.views.frame.asking import ask_for_file, ask_for_folder
+from debugger.views.project.opening import import_accolades, open_project
 from debugger.views.shell import Shell
 from debugger.workspace.reading import IN_PLACE_BYTES, start_reading
 
@@ -45,7 +48,8 @@ def ask_to_open(shell: Shell, under_open_rules: bool = False) -> None:
         kinds = f"Logs and tables ({patterns_of('log', 'table')} *.txt)"
         ask_for_file(shell, "Open data under these rules", kinds, chosen)
     else:
-        kinds = f"Matches, logs, tables and tags ({patterns_of('match', 'log', 'table', 'tags')} *.txt)"
+        patterns = patterns_of("match", "project", "log", "table", "tags")
+        kinds = f"Matches, projects, logs, tables and tags ({patterns} *.txt)"
         ask_for_file(shell, "Open", kinds, partial(open_path, shell))
 
 
@@ -79,15 +83,18 @@ def ask_for_other_match(shell: Shell) -> None:
 
 
 def open_dropped(shell: Shell, paths: list[Path]) -> None:
-    """A match file dropped together with a log or table gives it its rules."""
+    """A match file or project dropped together with a log or table gives it its rules."""
 
     def run() -> None:
         files = {file.kind: file for file in map(sniff, paths[:2])}
         data = files.get("log") or files.get("table")
-        if len(paths) == 2 and "match" in files and data is not None:
-            _Opening(shell, OpenRequest(data, ImportOptions(read_rules(files["match"])))).start()
+        rules = files.get("match") or files.get("project")
+        if len(paths) == 2 and rules is not None and data is not None:
+            _Opening(shell, OpenRequest(data, with_rules(NO_OPTIONS, rules))).start()
         elif len(paths) > 1:
-            raise InputError("drop one file, or a log or table together with the match file of its rules")
+            raise InputError(
+                "drop one file, or a log or table together with the match file or project of its rules"
+            )
         elif paths:
             _Opening(shell, OpenRequest(next(iter(files.values())))).start()
 
@@ -111,13 +118,22 @@ class _Opening:
         self._shell = shell
         self._request = request
         self._path = request.file.path
-        self._is_sample = self._path.resolve().parent == resources_folder() / "samples"
+        self._is_sample = self._path.resolve().is_relative_to(resources_folder() / "samples")
         self._found: list[Found] = []
 
     def start(self, in_place_bytes: int = IN_PLACE_BYTES) -> None:
         if self._request.file.kind == "tags":
             _open_tags(self._shell, self._path)
             return
+        if self._request.file.kind == "project":
+            open_project(self._shell, self._path, self._request.options.project, self._show_draft)
+            return
+        if self._request.file.kind == "accolades":
+            import_accolades(self._shell, self._path)
+            return
+        if self._request.options.rulebook is not None:
+            # However small the log, its project may be large.
+            in_place_bytes = 0
         read = partial(read_matches, self._request.file, self._request.options)
         start_reading(self._shell.workspace.jobs, self._path, read, self.choose, self._fail, in_place_bytes)
 
@@ -137,6 +153,26 @@ class _Opening:
         from debugger.views.files.column_dialog import ColumnDialog
 
         ColumnDialog(self._shell, self._request.file, error, self.choose).open()
+
+    def _show_draft(self, draft: Document) -> None:
+        self._found = [Found(draft, is_match_file=False)]
+        self._show(self._found[0])
+
+    def _offer_project(self, chosen: Found) -> None:
+        """A log under a project's Saved folder can be held to that project's rules."""
+        request = self._request
+        has_rules = request.options.rules is not None or request.options.rulebook is not None
+        project = project_above(self._path) if request.file.kind == "log" and not has_rules else None
+        if project is None:
+            return
+        number = next(place for place, found in enumerate(self._found, 1) if found is chosen)
+
+        def reopen() -> None:
+            options = with_rules(request.options, project)
+            _Opening(self._shell, replace(request, options=options, number=number)).start()
+
+        choice = ("Check it against the project", partial(self._shell.attempt, reopen))
+        self._shell.notices.post(f"This log comes from {project.name}.", "info", [choice], PROJECT_TOPIC)
 
     def _show(self, chosen: Found) -> None:
         if not self._shell.may_leave():
@@ -163,6 +199,7 @@ class _Opening:
             state.remember_recent(self._path)
         if not chosen.is_match_file:
             _announce(self._shell, chosen, seek=at is None)
+            self._offer_project(chosen)
         elif chosen.remarks:
             self._shell.notices.post(" ".join(chosen.remarks), "warning", topic=IMPORT_TOPIC)
 

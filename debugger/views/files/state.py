@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 MAX_RECENT_FILES = 10
 IMPORT_TOPIC = "import"
+PROJECT_TOPIC = "project"
 
 
 class FilesState(QObject):
@@ -52,6 +53,7 @@ class FilesState(QObject):
     def _forget(self) -> None:
         self.matches = []
         self._shell.notices.dismiss(IMPORT_TOPIC)
+        self._shell.notices.dismiss(PROJECT_TOPIC)
         self._shell.say("")
 
 

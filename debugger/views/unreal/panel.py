@@ -4,10 +4,11 @@ from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, QPoint
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QPushButton
+from PySide6.QtWidgets import QMenu, QPushButton
 
 from debugger.analysis.reports.change_list import ValueChange, changes, engine_properties
-from debugger.formats.properties.property_text import with_property_text
+from debugger.analysis.reports.engine_lines import console_line, editor_python
+from debugger.formats.properties.property_text import CHAIN_TIME_LIMIT, with_property_text
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.wording import counted
 from debugger.model.document.loot_rules import LootEntry
@@ -16,12 +17,14 @@ from debugger.views.kit.offers import Run, answer_key
 from debugger.views.kit.panel import Panel
 from debugger.views.kit.rows import Cell, Column, RowView
 from debugger.views.kit.theme import current_theme
-from debugger.views.kit.widgets import column, flat_choice, label, popup_menu, row
+from debugger.views.kit.widgets import column, flat_choice, label, popup_menu, row, tooltip
 from debugger.views.shell import Shell
 
-_VIEWS = ("properties", "change list")
-_COLUMNS = (Column("Property", 0.36), Column("Baseline", 0.3), Column("Now", 0.34))
+_VIEWS = ("properties", "change list", "changes from the project")
+_FROM_PROJECT = 2
+_COLUMNS = (Column("Property", 0.3), Column("Was", 0.22), Column("Now", 0.24), Column("Asset", 0.24))
 _LONGEST_SHOWN = 160
+_NO_PROJECT = "This match does not come from a project. File > Open an Unreal project reads one."
 _WARNING = (
     "Tuning here never changes a running game. Copy a row, then right-click the property in Unreal and paste."
 )
@@ -38,7 +41,6 @@ class UnrealPanel(Panel):
         self.view = flat_choice("What to list", _VIEWS, lambda _: self.refresh())
         self.header_widgets = [self.view]
         self.rows = RowView("Properties for Unreal", _COLUMNS, self._cells)
-        self.rows.empty_text = "Nothing differs from the baseline yet. Tune a value, and it is listed here."
         self.rows.row_chosen.connect(self.request_refresh)
         self.rows.row_activated.connect(lambda: shell.attempt(self.copy))
         self.rows.menu_requested.connect(self._pop_up)
@@ -53,21 +55,37 @@ class UnrealPanel(Panel):
         for text, run in runs.items():
             self.buttons[text].clicked.connect(lambda _=False, run=run: shell.attempt(run))
         buttons = list(self.buttons.values())
-        foot = column(label(_WARNING, "muted", wrap=True), row(*buttons[:2], None, *buttons[2:]), spacing=4)
+        self.lines = QPushButton("Set in Unreal")
+        self.lines.setToolTip(
+            tooltip("Text that sets ChainTimeLimit. Neither kind has been tried in an engine.")
+        )
+        self.lines.setMenu(QMenu(self.lines))
+        self._offer_lines(self.lines.menu())
+        foot = column(
+            label(_WARNING, "muted", wrap=True), row(*buttons[:2], self.lines, None, *buttons[2:]), spacing=4
+        )
         foot.setContentsMargins(8, 0, 6, 2)
         self.setLayout(column(self.rows, foot, spacing=4))
         self.setContentsMargins(3, 0, 3, 5)
         self.refresh_on(workspace.document_changed, workspace.baseline_changed)
 
     def refresh(self) -> None:
-        old, new = self._workspace.baseline.match, self._workspace.match
-        changed = changes(old, new)
-        self._changes = changed if self.view.currentIndex() else engine_properties(old, new)
+        origin = self._workspace.document.origin
+        new = self._workspace.match
+        is_from_project = self.view.currentIndex() == _FROM_PROJECT
+        basis = "the project" if is_from_project else "the baseline"
+        old = self._workspace.baseline.match
+        self.rows.empty_text = f"Nothing differs from {basis} yet. Tune a value, and it is listed here."
+        if is_from_project:
+            old = new if origin is None else origin.rules
+            self.rows.empty_text = self.rows.empty_text if origin else _NO_PROJECT
+        changed = changes(old, new, origin)
+        self._changes = changed if self.view.currentIndex() else engine_properties(old, new, origin)
         selected = min(self.rows.selected or 0, len(self._changes) - 1) if self._changes else None
         self.rows.set_rows(len(self._changes), selected)
         self.buttons["Copy"].setEnabled(selected is not None)
         self.buttons["Paste"].setEnabled(selected is not None and self._changes[selected].path is not None)
-        self.set_caption(f"{counted(len(changed), 'change')} from the baseline")
+        self.set_caption(f"{counted(len(changed), 'change')} from {basis}")
 
     def copy(self) -> None:
         change = self._selected()
@@ -83,6 +101,23 @@ class UnrealPanel(Panel):
             f" '{names[0]}' is not an asset path, so pick the asset again after pasting." if names else ""
         )
         self._shell.say(f"Copied {change.property}.{caveat}")
+
+    def copy_console_line(self) -> None:
+        document = self._workspace.document
+        line = console_line(document.match.chains.chain_time_limit, document.origin)
+        QGuiApplication.clipboard().setText(line)
+        self._shell.say(
+            f"Copied `{line}`, untried in an engine. Run it on the server; the editor refuses `set`."
+        )
+
+    def copy_python(self) -> None:
+        document = self._workspace.document
+        QGuiApplication.clipboard().setText(
+            editor_python(document.match.chains.chain_time_limit, document.origin)
+        )
+        self._shell.say(
+            "Copied editor Python, untried in an engine. It changes and saves the processor's Blueprint."
+        )
 
     def paste(self) -> None:
         change = self._selected()
@@ -112,10 +147,16 @@ class UnrealPanel(Panel):
         return self._changes[self.rows.selected]
 
     def _cells(self, place: int) -> list[Cell]:
-        (name, old, new, _), theme = self._changes[place], current_theme()
+        name, old, new, _, asset = self._changes[place]
+        theme = current_theme()
         old, new = (old, new) if old == new else _from_difference(old, new)
         now = Cell(new[:_LONGEST_SHOWN], None if old == new else theme.orange, "" if old == new else "arrow")
-        return [Cell(name), Cell("the same" if old == new else old[:_LONGEST_SHOWN], theme.muted), now]
+        return [
+            Cell(name),
+            Cell("the same" if old == new else old[:_LONGEST_SHOWN], theme.muted),
+            now,
+            Cell(asset.rpartition("/")[2], theme.muted),
+        ]
 
     def _pop_up(self, place: int, at: QPoint) -> None:
         self.rows.set_rows(len(self._changes), place)
@@ -123,7 +164,13 @@ class UnrealPanel(Panel):
         menu = popup_menu(self)
         self._shell.offer(menu, "Copy", self.copy)
         self._shell.offer(menu, "Paste", self.paste)
+        if self._changes[place].path == CHAIN_TIME_LIMIT:
+            self._offer_lines(menu)
         menu.popup(at)
+
+    def _offer_lines(self, menu: QMenu) -> None:
+        self._shell.offer(menu, "Copy ChainTimeLimit's console line (untried)", self.copy_console_line)
+        self._shell.offer(menu, "Copy ChainTimeLimit's editor Python (untried)", self.copy_python)
 
 
 def _from_difference(old: str, new: str) -> tuple[str, str]:

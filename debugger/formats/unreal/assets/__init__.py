@@ -1,0 +1,1 @@
+"""The bytes of uncooked packages (*.uasset). Nothing here knows about match rules."""

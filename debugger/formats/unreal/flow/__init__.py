@@ -1,0 +1,1 @@
+"""Turns the imagined matches of an experience into rules that play the same."""

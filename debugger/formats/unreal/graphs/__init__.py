@@ -1,0 +1,1 @@
+"""Follows Blueprint graphs as data. It computes on numbers and calls nothing."""

@@ -1,0 +1,1 @@
+"""Opening an Unreal project, and importing it again."""
