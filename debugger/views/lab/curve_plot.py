@@ -94,7 +94,8 @@ class CurvePlot:
         top = 0.0 if curve is None else self._draw_rates(curve, length, part, theme)
         targets = answer.trial.targets if answer else []
         aims = [100 * goal.value for goal, of in targets if of.length == length and of.style == "share"]
-        top = 1.16 * max(top, 1.0, *aims)
+        # The key takes a second line for the band.
+        top = (1.32 if curve and curve.bounds else 1.16) * max(top, 1.0, *aims)
         self.widget.setRange(xRange=(0, self.reach), yRange=(0, top), padding=0)
         self._corner.setPos(self.reach, top)
         if curve is not None and not self._small:
