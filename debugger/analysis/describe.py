@@ -23,6 +23,7 @@ from debugger.model.document.inputs import (
 )
 from debugger.model.document.match import Match
 from debugger.model.engine.flow.accolades import display_name
+from debugger.model.engine.flow.events import PhaseEnded
 from debugger.model.engine.loot.records import Agent, Drop
 from debugger.model.recording.recording import Recording
 
@@ -47,6 +48,11 @@ def short_tag(recording: Recording, tag: str) -> str:
 
 def _root_depth(recording: Recording) -> int:
     return shared_depth(recording.schedule.spellings.values())
+
+
+def describe_end(ended: PhaseEnded) -> str:
+    """How a run ended, for a reader. One that timed out is still "finished" or "cancelled" to the rules."""
+    return "timed out" if ended.timed_out else ended.reason
 
 
 def accolade_name(recording: Recording, tag: str) -> str:

@@ -109,6 +109,8 @@ def _named(outer: str, match: Match, path: FieldPath) -> str:
     step = path[-1]
     if path in _UNSPOKEN:
         return outer
+    if path == ("chains", "during"):
+        return "Chains.During"
     if isinstance(holder, Struct):
         title = fields_of(type(holder))[str(step)].shape.title
     elif isinstance(holder, dict):

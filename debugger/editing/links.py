@@ -9,10 +9,11 @@ from debugger.editing.items import without_item
 from debugger.editing.phases import PHASES, add_phase, place_of
 from debugger.editing.properties import property_at
 from debugger.model.basics.errors import InputError
+from debugger.model.basics.tags import is_strict_ancestor
 from debugger.model.document.document import Document
 from debugger.model.document.flow_rules import PHASE_TRIGGERS, Observer, Trigger
 from debugger.model.document.inputs import StartPhase
-from debugger.model.document.match import Match, value_at, with_value_at
+from debugger.model.document.match import Match, phase_spellings, value_at, with_value_at
 from debugger.model.document.walk import FieldPath
 
 
@@ -20,8 +21,15 @@ def observer_between(match: Match, source: str | None, target: str, when: Trigge
     """A first observer that starts `target`. It hears `source`, or listens during it; None is any time."""
     action = (StartPhase(target),)
     if when in PHASE_TRIGGERS:
+        # A tag that only holds other phases never runs itself, so the observer must hear those.
+        is_holder = (
+            source is not None
+            and place_of(match, source) is None
+            and any(is_strict_ancestor(source, tag) for tag in phase_spellings(match).values())
+        )
+        hearing = Observer(when=when, tag=source, match="partial" if is_holder else "exact", do=action)
         # An end observer that also heard cancellations would fight whatever cancelled its phase.
-        return Observer(when=when, tag=source, reason="finished" if when == "phase_end" else None, do=action)
+        return replace(hearing, reason="finished" if when == "phase_end" else None)
     return listening_for(match, Observer(when=when, during=source, do=action), when)
 
 

@@ -74,8 +74,8 @@ def suggestions(document: Document, prop: Property) -> list[str]:
         tags = [found.value for found in mentions(match.chains, "tag") if found.shape.names == "none"]
     else:
         tags = names_for(match, "tag")
-        if isinstance(owner, Check):
-            # A check may also name a tag above the phases.
+        if isinstance(owner, Check) or prop.path[-1] == "during" or getattr(owner, "match", "") == "partial":
+            # These may also name a tag above the phases.
             tags += [parent for tag in tags for parent in lineage(tag)]
     return list(dict.fromkeys(tags))
 

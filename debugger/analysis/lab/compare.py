@@ -9,7 +9,7 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import asdict
 
-from debugger.analysis.describe import short_tag
+from debugger.analysis.describe import describe_end, short_tag
 from debugger.analysis.lab.measures import accolade_names
 from debugger.analysis.lab.population import Member
 from debugger.analysis.lab.scores import score_of
@@ -164,13 +164,15 @@ def _phases(recording: Recording, rate: int) -> Iterator[_Happening]:
         *recording.flow_events(PhaseEnded),
     ]
     for event in events:
-        what = event.reason if isinstance(event, PhaseEnded) else "starts"
+        what = describe_end(event) if isinstance(event, PhaseEnded) else "starts"
+        # A log does not say what timed out, and must still pair with a run of the rules.
+        identity = event.tag.casefold(), event.reason if isinstance(event, PhaseEnded) else what
         yield _Happening(
             round(event.tick * scale),
             event.key,
             short_tag(recording, event.tag),
             what,
-            (event.tag.casefold(), what),
+            identity,
         )
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import partial
 from typing import assert_never
 
-from debugger.analysis.describe import Spell, describe_actions, observer_name, short_tag
+from debugger.analysis.describe import Spell, describe_actions, describe_end, observer_name, short_tag
 from debugger.analysis.systems.pacing import pacing_figures
 from debugger.analysis.systems.system import About, Figure, Look, Stops, System
 from debugger.analysis.timeline.phase_history import PhaseHistory
@@ -48,11 +48,11 @@ class Phases(System[PhaseEvent, PhaseBreak]):
             case flow.StartWaits():
                 return f"{tag}'s start waits"
             case flow.PhaseChecked():
-                return f"{tag} {_RULINGS[event.verdict]}"
+                return f"{tag} has had its time" if event.timed_out else f"{tag} {_RULINGS[event.verdict]}"
             case flow.PhaseBegan():
                 return f"{tag} is active"
             case flow.PhaseEnded():
-                return f"{tag} {event.reason}"
+                return f"{tag} {describe_end(event)}"
             case flow.PhaseEndedAgain():
                 return f"{tag} ends again, {event.reason}"
             case flow.CallbackRan():
@@ -93,6 +93,8 @@ class Phases(System[PhaseEvent, PhaseBreak]):
         match event:
             case flow.StartRequested():
                 return Look("play", "green")
+            case flow.PhaseChecked(timed_out=True) | flow.PhaseEnded(timed_out=True):
+                return Look("clock")
             case flow.StartWaits():
                 return Look("clock", "orange")
             case flow.PhaseChecked():
@@ -227,6 +229,12 @@ def _ending(recording: Recording, event: flow.PhaseEnded) -> list[str]:
         if ticks
         else "It began on this same tick."
     )
+    if isinstance(cause, flow.PhaseChecked) and event.timed_out:
+        return [
+            f"Its duration ran out and started {short_tag(recording, cause.incoming)}, which took its place.",
+            length,
+            "To the engine that is a cancellation, so observers that hear only a finish do not run.",
+        ]
     if isinstance(cause, flow.PhaseChecked):
         return [f"{short_tag(recording, cause.incoming)} started. {_check(recording, cause)}", length]
     if isinstance(cause, flow.TimerFired):
@@ -249,7 +257,7 @@ def explain_tag(recording: Recording, moment: Moment, tag: str) -> tuple[str, li
         times = "" if len(runs) == 1 else f" {len(runs)} times over"
         return f"{name} is active{times}.", [*sentences, answer], recording.find(runs[-1].run)
     if (ended := recording.derived(PhaseHistory).last_end(tag, moment)) is not None:
-        verb = "was cancelled" if ended.reason == "cancelled" else "finished"
+        verb = describe_end(ended).replace("cancelled", "was cancelled")
         return f"{name} {verb} at tick {ended.tick:,}.", [*_ending(recording, ended), answer], ended
     if under or tag_path(tag) not in recording.schedule.spellings:
         return f"{name} is not running itself.", ["Starting a child does not start its parent.", answer], None

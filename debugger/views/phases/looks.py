@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from debugger.analysis.describe import describe_end
 from debugger.analysis.timeline.phase_history import PhaseHistory, TagNode, ticks_left
 from debugger.model.basics.tags import TagPath, matches, tag_path
 from debugger.model.basics.wording import short_clock
@@ -82,11 +83,12 @@ class Looks:
         if ended is None or (lit and not self._glow(ended.tick)):
             return PhaseLook(Blend(lit=lit), "ring", "through a child" if lit and node.is_phase else "")
         when = "at once" if ended.run in self._history.instant_runs else short_clock(ended.tick / self._rate)
-        cancelled = ended.reason == "cancelled"
+        cancelled = ended.reason == "cancelled" and not ended.timed_out
         blend = Blend(0, lit, self._glow(ended.tick), float(cancelled))
         if ended.run in self._history.ended_twice:
             return PhaseLook(blend, "warning", f"ended twice {when}", is_warning=True)
-        return PhaseLook(blend, "cross" if cancelled else "check", f"{ended.reason} {when}")
+        glyph = "cross" if cancelled else "clock" if ended.timed_out else "check"
+        return PhaseLook(blend, glyph, f"{describe_end(ended)} {when}")
 
     def _running(self, tag: str, runs: list[ActivePhase]) -> PhaseLook:
         newest = runs[-1]

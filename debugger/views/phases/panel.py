@@ -74,7 +74,10 @@ class PhasesPanel(Panel):
             lines += [(self._title(start.tag), start), (Cell(origin, muted, face="small"), cause)]
             checks = history.checks_of(start, None if is_elsewhere else moment)
             for check in checks:
-                lines += [(cell, check) for cell in self._check(check.tag, start.tag, check.verdict)]
+                lines += [
+                    (cell, check)
+                    for cell in self._check(check.tag, start.tag, check.verdict, check.timed_out)
+                ]
             if not history.checks_of(start):
                 lines.append((Cell("No phase was active to check.", muted), None))
         for waiting in moment.flow.waiting.values():
@@ -95,11 +98,15 @@ class PhasesPanel(Panel):
     def _title(self, tag: str) -> Cell:
         return Cell(f"StartPhase({short_tag(self._workspace.recording, tag)})", face="mono_bold")
 
-    def _check(self, active: str, incoming: str, verdict: Ruling) -> list[Cell]:
+    def _check(self, active: str, incoming: str, verdict: Ruling, timed_out: bool = False) -> list[Cell]:
         recording, theme = self._workspace.recording, current_theme()
         name = short_tag(recording, active)
         question, outcome = check_wording(recording.match.phases.rule, active, incoming, verdict, name)
         glyph, colour = ("cross", theme.red) if verdict == "cancelled" else ("dot", theme.green)
+        if timed_out:
+            glyph = "clock"
+            colour = theme.muted
+            outcome = "It has timed out, and gives way."
         return [Cell(question, None, glyph, colour), Cell(outcome, theme.muted, indent=17, face="small")]
 
     def _choose(self, row: int) -> None:

@@ -32,6 +32,8 @@ class PhaseChecked(Event, frozen=True):
     run: int
     incoming: str
     verdict: Ruling
+    # The start that cancels it is the one that its own timer asked for.
+    timed_out: bool = False
 
 
 class PhaseBegan(Event, frozen=True):
@@ -47,6 +49,8 @@ class PhaseEnded(Event, frozen=True):
     reason: EndReason
     # The start that cancelled it.
     by: int | None
+    # Its own timer ended it: by finishing it, or by starting a `next` that cancelled it.
+    timed_out: bool = False
 
 
 class PhaseEndedAgain(Event, frozen=True):

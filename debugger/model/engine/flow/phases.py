@@ -46,6 +46,8 @@ class Phases:
         # The start that has locked the ability system's list, and the starts that wait for it.
         self._under_way: int | None = None
         self._queue: list[WaitingStart] = []
+        # By run: the start that its timer has asked for.
+        self._next_starts: dict[int, int] = {}
 
     def start(self, action: StartPhase, run: int, cause: int | None) -> None:
         """The engine attaches the callback last, and runs it at once if it finds the phase not active."""
@@ -73,9 +75,10 @@ class Phases:
         context.emit(TimerFired(state.tick, key, cause, tag, None, set_at, False, False))
         following = self._declared(tag).next
         if following is None:
-            self._end_run(run, "finished", key, None)
+            self._end_run(run, "finished", key, None, timed_out=True)
         elif context.spend(key):
-            self.start(StartPhase(following), child_key(key, Kind.START), key)
+            self._next_starts[run] = child_key(key, Kind.START)
+            self.start(StartPhase(following), self._next_starts[run], key)
 
     def _wait(self, action: StartPhase, run: int, cause: int | None, behind: int) -> None:
         waiting = WaitingStart(action, run, self._spelt(action.tag), child_key(run, Kind.START_WAITS))
@@ -122,9 +125,11 @@ class Phases:
         rule = context.rules.phases.rule
         ruling = verdict(rule, phase.tag, incoming, self._declared(phase.tag).cancellable)
         key = child_key(start, Kind.CHECK + 64 * phase.run)
-        context.emit(PhaseChecked(context.state.tick, key, start, phase.tag, phase.run, incoming, ruling))
+        timed_out = ruling == "cancelled" and self._next_starts.get(phase.run) == start
+        tick = context.state.tick
+        context.emit(PhaseChecked(tick, key, start, phase.tag, phase.run, incoming, ruling, timed_out))
         if ruling == "cancelled":
-            ended = self._end_run(phase.run, "cancelled", key, start)
+            ended = self._end_run(phase.run, "cancelled", key, start, timed_out)
             for place in [place for place, each in nested.items() if same_tag(each.cancelling, phase.tag)]:
                 self._run_nested(place, nested.pop(place), ended)
 
@@ -147,7 +152,9 @@ class Phases:
         if duration == 0 and run in state.active:
             self.time_up(run, began, state.tick)
 
-    def _end_run(self, run: int, reason: EndReason, cause: int, by: int | None) -> int:
+    def _end_run(
+        self, run: int, reason: EndReason, cause: int, by: int | None, timed_out: bool = False
+    ) -> int:
         """The callback runs first, while the run still counts as active. Returns the end's key."""
         context, state = self._context, self._state
         phase = state.active[run]
@@ -157,7 +164,7 @@ class Phases:
         key = child_key(cause, Kind.PHASE_ENDED + 64 * run)
         if run in state.active:
             self._remove(state.active[run])
-            context.emit(PhaseEnded(state.tick, key, cause, phase.tag, run, reason, by))
+            context.emit(PhaseEnded(state.tick, key, cause, phase.tag, run, reason, by, timed_out))
         else:
             context.emit(PhaseEndedAgain(state.tick, key, cause, phase.tag, run, reason))
         self._observers.notify("phase_end", phase.tag, key, reason)
@@ -166,6 +173,7 @@ class Phases:
     def _remove(self, phase: ActivePhase) -> None:
         state = self._state
         del state.active[phase.run]
+        self._next_starts.pop(phase.run, None)
         state.free_slots.append(phase.slot)
         for timer in (phase.timer, *phase.delays):
             kill_timer(state, timer)
