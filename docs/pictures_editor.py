@@ -1,59 +1,51 @@
 """The pictures of the editing pages."""
 
-from debugger.editing.phases import PHASES, add_phase
-from debugger.formats.bundled import resources_folder, sample_path
+from debugger.analysis.timeline.subjects import EventSubject
+from debugger.formats.bundled import sample_path
 from debugger.formats.opening import read_matches
-from debugger.model.document.flow_rules import Observer, Phase
-from debugger.model.document.inputs import StartPhase
-from debugger.model.document.match import with_value_at
-
-PLAYING = "GamePhase.Playing"
-STANDARD, SUDDEN_DEATH = f"{PLAYING}.Standard", f"{PLAYING}.SuddenDeath"
+from debugger.model.engine.flow.events import ObserverHeard
 
 
-def _with_new_phases():
-    document = read_matches(resources_folder() / "templates" / "timed-deathmatch.match.json")[0].document
-    document = add_phase(add_phase(document, STANDARD), SUDDEN_DEATH)
-    return with_value_at(document, (*PHASES, 2), Phase(STANDARD, 120.0, SUDDEN_DEATH))
-
-
-def _show(window, document, path, seconds=0):
+def designer_round(window):
     shell = window.shell
-    shell.workspace.open(document)
+    shell.actions.trigger("file.new.bomb")
     window.settle()
-    shell.workspace.seek(seconds * document.match.tick_rate)
-    shell.docks.show_panel("flow")
-    panel = shell.docks.show_panel("rules")
-    panel.show_path(path)
+    observers = shell.workspace.match.observers
+    heard = shell.workspace.recording.flow_events(ObserverHeard)
+    wipe = [event for event in heard if observers[event.observer].name == "Blue falls defending"][-1]
+    shell.workspace.seek(wipe.tick + shell.workspace.match.tick_rate)
+    shell.workspace.span.pan(wipe.tick - shell.workspace.span.end + shell.workspace.span.width / 8)
+    shell.workspace.select(EventSubject(wipe.key))
+    shell.docks.show_panel("rules").show_path(("match", "observers", wipe.observer))
+
+
+def designer_pacing(window):
+    shell = window.shell
+    shell.actions.trigger("file.new.bomb")
+    shell.docks.use_layout("Tuning")
     window.settle()
-    return panel
-
-
-def designer_phases(window):
-    _show(window, _with_new_phases(), (*PHASES, 2))
-
-
-def designer_observers(window):
-    observers = (
-        Observer(when="phase_start", tag=PLAYING, do=StartPhase(STANDARD)),
-        Observer(
-            when="message",
-            tag="Accolade.DoubleKill",
-            during=SUDDEN_DEATH,
-            do=StartPhase("GamePhase.PostGame"),
-        ),
-    )
-    document = with_value_at(_with_new_phases(), ("match", "observers"), observers)
-    _show(window, document, ("match", "observers", 1), seconds=131)
+    panel = shell.docks.show_panel("sweep")
+    panel.studies.matches.use_seeds(100)
+    window.settle()
+    panel.first.name.setCurrentText("GamePhase.Round.Live.Duration")
+    panel.first.values.setText("60,80,100")
+    panel.start()
+    window.settle()
+    panel.measure.setCurrentText("AttackWon runs")
+    panel.refresh()
+    return shell.docks.docks["sweep"]
 
 
 def editing_loot(window):
-    document = read_matches(sample_path("extraction"))[0].document
-    return _show(window, document, ("match", "loot", "drops", "Guard", 0, "spawn_probability"))
+    window.shell.workspace.open(read_matches(sample_path("extraction"))[0].document)
+    window.settle()
+    panel = window.shell.docks.show_panel("rules")
+    panel.show_path(("match", "loot", "drops", "Guard", 0, "spawn_probability"))
+    return panel
 
 
 PICTURES = {
-    "designer-phases": designer_phases,
-    "designer-observers": designer_observers,
+    "designer-round": designer_round,
+    "designer-pacing": designer_pacing,
     "editing-loot": editing_loot,
 }

@@ -64,6 +64,8 @@ observers = st.one_of(
         do=actions | st.lists(actions, min_size=2, max_size=2),
     ),
     record_of(when="phase_start", tag=tags, after=1, with_phase=True, do=actions),
+    record_of(when="phase_start", tag=tags, chance=0.5, random_delay=one_of(None, 2), do=actions),
+    record_of(when="agent_death", kind=one_of("Grunt", "Player"), after=1, do=actions),
     record_of(when="message", tag="Signal", do=actions),
     record_of(when="condition", do=actions, **{"if": st.lists(comparisons, min_size=1, max_size=1)}),
     record_of(when="message", tag="Accolade", match="partial", after=one_of(1, 2), do=actions),
@@ -112,6 +114,8 @@ phases = record_of(
 )
 traffic = one_of(
     {},
+    {"version": 2, "fights": {"end": 6, "kills_per_minute": 120}},
+    {"version": 2, "fights": {"end": 6, "kills_per_minute": 120, "during": "G.A"}},
     {
         "fights": {"end": 6, "kills_per_minute": 60},
         "waves": [{"count": 2, "every": 2, "size": 3, "life": [0, 2]}],
@@ -120,6 +124,7 @@ traffic = one_of(
 game_state = record_of(
     format=2,
     counters={"Wins": 0},
+    scoring=one_of({}, {"teams": {"Red": ["Ada", "Cy"]}}),
     streaks=one_of({}, {"tags": {"2": "Accolade.Streak.2"}}),
     lives=record_of(respawn_after=one_of(0, 0, 1, None), respawn_on=st.none() | tags),
 )

@@ -4,7 +4,7 @@ import pytest
 
 from debugger.analysis.explain import explain_event
 from debugger.analysis.systems.registry import describe, look_of
-from debugger.model.engine.flow.events import PhaseEnded
+from debugger.model.engine.flow.events import PhaseChecked, PhaseEnded
 from tests.builders import end, start
 from tests.modes import play
 
@@ -25,7 +25,7 @@ def test_it_reads_calmly_and_keeps_the_engines_reason(duration, following, reaso
     assert "A timed out, at tick" in why.headline
     assert ("is a cancellation" in why.sentences[-1]) == (reason == "cancelled")
     assert ended.reason == recording.summary().phases[0].reason == reason
-    assert {look_of(event).colour for event in recording.flow.events} <= {"muted", "green", "text"}
+    assert {look_of(event).colour for event in recording.flow_events(PhaseChecked, PhaseEnded)} == {"muted"}
 
 
 def test_only_the_timers_own_phase_times_out():

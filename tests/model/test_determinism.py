@@ -14,6 +14,7 @@ from debugger.formats.bundled import sample_path
 from debugger.model.document.inputs import Elimination, SetValue
 from debugger.model.document.match import with_value_at
 from debugger.model.document.tunables import POOL_TUNABLES
+from debugger.model.engine.baking import as_played
 from debugger.model.engine.engine import Engine, run, schedule_of, tuned
 from debugger.model.engine.flow.events import AccoladeAwarded, ObserverRegistered
 from debugger.model.engine.loot import pool
@@ -167,7 +168,7 @@ def test_a_run_given_other_set_inputs_for_the_pool_equals_a_fresh_one(match, edi
 
 @given(matches())
 def test_baked_traffic_gives_the_same_result(match):
-    assert run(baked(schedule_of(match))) == run(match)
+    assert run(baked(as_played(schedule_of(match)))) == run(match)
 
 
 def test_each_stage_reruns_only_when_what_it_reads_has_changed():

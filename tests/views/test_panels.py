@@ -25,18 +25,22 @@ def test_the_tree_and_its_checks_show_a_cancellation(window):
     show(window, sample("deathmatch"))
     phases = panel(window, "phases")
     assert statuses(phases.tree) == {
-        "Warmup": "finished 0:15",
+        "Warmup": "timed out 0:15",
         "Playing": "kept · 1:40 left",
-        "Countdown": "cancelled 0:20",
-        "Standard": "cancelled 5:00",
+        "Countdown": "timed out 0:20",
+        "Standard": "timed out 5:00",
         "SuddenDeath": "started · 0.2 s",
     }
     assert rows_of(phases.checks)[2:] == [
         "Is Playing an ancestor? Yes.",
         "It stays active.",
         "Is Playing.Standard an ancestor? No.",
-        "A sibling, so it is cancelled.",
+        "It has timed out, and gives way.",
     ]
+    show(window, document(start(0, "G.A"), start(1, "G.B"))).seek(60)
+    window.settle()
+    assert statuses(phases.tree)["A"] == "cancelled 0:01"
+    assert rows_of(phases.checks)[-1] == "A sibling, so it is cancelled."
 
 
 def test_the_strike_plays_while_paused_reverses_and_can_be_reduced(window, qtbot):
@@ -91,7 +95,7 @@ def test_a_kill_selected_on_its_lane_is_selected_and_explained_everywhere(window
 def test_why_links_walk_up_the_causes(window):
     workspace = show(window, sample("deathmatch"))
     workspace.select(PhaseSubject("GamePhase.Playing.Standard"))
-    assert "was cancelled at tick 9,000" in why(window)
+    assert "timed out at tick 9,000" in why(window)
     panel(window, "why").text.anchorClicked.emit(QUrl("cause:2"))
     assert why(window).startswith("Start Playing.SuddenDeath")
 
