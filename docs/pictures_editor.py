@@ -31,7 +31,7 @@ def designer_pacing(window):
     panel.first.values.setText("60,80,100")
     panel.start()
     window.settle()
-    panel.measure.setCurrentText("AttackWon runs")
+    panel.measure.setCurrentText("AttackWon, % of RoundOver")
     panel.refresh()
     return shell.docks.docks["sweep"]
 

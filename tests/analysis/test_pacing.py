@@ -10,7 +10,7 @@ from debugger.analysis.lab.was_now import readings
 from debugger.model.engine.engine import tuned
 from debugger.model.recording.recorder import simulate
 from tests.builders import end, kill, start, starting
-from tests.modes import play, rounds
+from tests.modes import play, rounds, template
 
 TIMED = {
     "tags": [
@@ -83,3 +83,12 @@ def test_a_sweep_over_seeds_lets_each_match_play_to_its_own_end():
         assert row.scores == [score_of(simulate(tuned(member.match, row.values))) for member in members]
         assert row.figures["ends_in_percent.G.Over"].mean == 100
     assert result.telling_measures()[0].key == "match_length"
+
+
+def test_the_ways_that_a_round_ends_are_shares_and_its_stages_are_not():
+    found = figures(simulate(template("bomb").match))
+    attack, defend = (f"GamePhase.RoundOver.{side}Won" for side in ("Attack", "Defend"))
+    assert {key: value for key, value in found.items() if key.startswith("outcome")} == {
+        f"outcome_percent.{tag}": 100 * found[f"runs_of.{tag}"] / found["counter.Rounds"]
+        for tag in (attack, defend)
+    }

@@ -25,6 +25,7 @@ def test_it_reads_calmly_and_keeps_the_engines_reason(duration, following, reaso
     assert "A timed out, at tick" in why.headline
     assert ("is a cancellation" in why.sentences[-1]) == (reason == "cancelled")
     assert ended.reason == recording.summary().phases[0].reason == reason
+    assert recording.summary().timed_out == [0]
     assert {look_of(event).colour for event in recording.flow_events(PhaseChecked, PhaseEnded)} == {"muted"}
 
 

@@ -10,7 +10,9 @@ from debugger.analysis.checks.problems.finding import CODES, finding, running_ca
 from debugger.analysis.checks.problems.problem import Problem
 from debugger.analysis.reports.scrubbing import scrubbed, user_names
 from debugger.model.basics.work import Work
+from debugger.model.document.conditions import SCORE
 from debugger.model.document.document import Document
+from debugger.model.document.match import Match
 from debugger.model.document.observed import Observed
 from debugger.model.document.what_if import is_as_logged, taken_as_logged
 
@@ -22,8 +24,15 @@ _KEPT_MARKS = ("crash", "ensure")
 
 
 class _Renamer:
-    def __init__(self, players: tuple[str, ...], observed: Observed | None) -> None:
+    def __init__(self, match: Match, observed: Observed | None) -> None:
+        players = match.players
         self._names = {name: f"Player {place}" for place, name in enumerate(players, 1)}
+        # As conditions name them. Where a player and a team share a name, the score is the team's.
+        self._scores = {
+            f"{SCORE}.{name}": f"{SCORE}.{stand_in}"
+            for name, stand_in in self._names.items()
+            if name not in match.scoring.teams
+        }
         self._stand_ins = {} if observed is None else self._names_in(observed)
         self._stand_ins |= self._names
         self._is_log = observed is not None
@@ -69,6 +78,8 @@ class _Renamer:
         elif isinstance(value, str) and field in _NAME_FIELDS:
             # A check or a team may name someone who is not in this match.
             changed = self._names.setdefault(value, f"Player {len(self._names) + 1}")
+        elif isinstance(value, str) and field in ("left", "right"):
+            changed = self._scores.get(value, value)
         elif isinstance(value, str) and field in _FREE_TEXT_FIELDS:
             changed = self.text(value)
         result: T = changed
@@ -77,7 +88,7 @@ class _Renamer:
 
 def anonymising(document: Document, problem: Problem) -> Work[tuple[Document, Problem]]:
     """Players become Player 1, 2 and so on, also in the lines that are kept of a log."""
-    match, renamer = document.match, _Renamer(document.match.players, document.observed)
+    match, renamer = document.match, _Renamer(document.match, document.observed)
     inputs = []
     for written in match.inputs:
         inputs.append(renamer.record(written))

@@ -1,12 +1,12 @@
 """How long a mode lasts, where its time goes and how it ends, as figures."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
 from debugger.analysis.systems.system import Figure, FlowRun
-from debugger.model.basics.tags import TagPath, leaf_of, tag_path
+from debugger.model.basics.tags import TagPath, leaf_of, parent_of, tag_path
 from debugger.model.basics.wording import shared_depth, without_root
 from debugger.model.document.flow_rules import PHASE_TRIGGERS, Observer
 from debugger.model.document.inputs import EndPhase, StartPhase, with_nested
@@ -44,6 +44,10 @@ def pacing_figures(match: Match) -> Iterator[Figure]:
     for path, tag in tags.items():
         if path not in passing:
             yield detail(f"ends_in_percent.{tag}", f"Ends in {names[path]}, %", partial(_ends_in, path))
+    for group in _outcomes(match):
+        for path in (path for path in group if path in tags):
+            title = f"{names[path]}, % of {leaf_of(parent_of(tags[path]) or '')}"
+            yield detail(f"outcome_percent.{tags[path]}", title, partial(_share_of, path, group))
     for path, tag in tags.items():
         yield detail(f"seconds_in.{tag}", f"{names[path]} time, s", partial(_time_in, path), decimals=1)
         yield detail(f"runs_of.{tag}", f"{names[path]} runs", partial(_runs_of, path))
@@ -114,6 +118,23 @@ def _phases(match: Match) -> dict[TagPath, str]:
     return tags
 
 
+def _outcomes(match: Match) -> list[list[TagPath]]:
+    """Groups of timed phases under one parent, none of which leads to another: the ways that a round can end."""
+    depth = shared_depth(phase.tag for phase in match.phases.tags)
+    groups = defaultdict[TagPath, list[TagPath]](list)
+    for phase in match.phases.tags:
+        if phase.duration is not None and len(path := tag_path(phase.tag)) > depth + 1:
+            groups[path[:-1]].append(path)
+    steps = [(phase.tag, phase.next) for phase in match.phases.tags]
+    for observer in match.observers:
+        started = [action.tag for action in observer.do if isinstance(action, StartPhase)]
+        steps += [(source, tag) for source in (observer.tag or "", observer.during or "") for tag in started]
+    for source, target in steps:
+        if source and target and tag_path(source)[:-1] == tag_path(target)[:-1]:
+            groups.pop(tag_path(source)[:-1], None)
+    return [group for group in groups.values() if len(group) > 1]
+
+
 def _short_names(tags: dict[TagPath, str]) -> dict[TagPath, str]:
     """The last segment alone, unless two phases share it."""
     leaves = Counter(path[-1] for path in tags)
@@ -130,6 +151,11 @@ def _length(run: FlowRun) -> float:
 
 def _ends_in(path: TagPath | None, run: FlowRun) -> float:
     return 100 * (run.derived(pacing_of).ending == path)
+
+
+def _share_of(path: TagPath, group: list[TagPath], run: FlowRun) -> float:
+    runs = run.derived(pacing_of).runs
+    return 100 * runs[path] / max(1, sum(runs[each] for each in group))
 
 
 def _time_in(path: TagPath, run: FlowRun) -> float:

@@ -50,19 +50,24 @@ class Summary(Struct, frozen=True):
     counters: dict[str, int]
     # By team, or by player for one who has no team. Those with no points are left out.
     scores: dict[str, int]
+    # The places in `phases` of the runs that their own timers ended.
+    timed_out: list[int]
 
 
 def summarise(match: Match, last_tick: int, events: list[Event], flow: FlowState, loot: LootState) -> Summary:
+    runs = phase_runs(events)
+    timed_out = {event.run for event in events if type(event) is PhaseEnded and event.timed_out}
     return Summary(
         tick_rate=match.tick_rate,
         last_tick=last_tick,
-        phases=list(phase_runs(events).values()),
+        phases=list(runs.values()),
         accolades=awards(events, ChainAwarded),
         loot=loot_totals(loot),
         pool=loot.pool,
         streaks=awards(events, StreakAwarded),
         counters=match.counters | flow.counters,
         scores=final_scores(match, flow),
+        timed_out=[place for place, run in enumerate(runs) if run in timed_out],
     )
 
 

@@ -150,7 +150,7 @@ class PhaseTree(QAbstractScrollArea):
         accent = theme.orange if look.is_warning else theme.green
         fill = mix(theme.red, mix(accent, theme.raised, (0.2 + 0.1 * glow) * active), heat)
         border = QPen(faded(accent, max(active, lit * glow))) if active or (lit and glow) else NO_PEN
-        if look.glyph == "clock":
+        if look.glyph == "clock" and look.is_warning:
             border = QPen(accent, 1, Qt.PenStyle.DashLine)
         if doomed or (struck and glow):
             border = QPen(faded(theme.red, 1 if doomed else glow * struck), 1, Qt.PenStyle.DashLine)

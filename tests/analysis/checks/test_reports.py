@@ -11,6 +11,7 @@ from debugger.model.document.checks import AccoladeBreak, AccoladeCount, Checks,
 from debugger.model.document.notes import Notes
 from debugger.version import __version__
 from tests.builders import document, kill
+from tests.modes import compare, on_condition
 from tests.qa_builders import HEALTHY_LOG, known, problems, read_log
 
 
@@ -70,3 +71,10 @@ def test_a_report_never_replaces_another(tmp_path):
     assert [folder.name for folder in folders] == ["conflicting-phases", "conflicting-phases-2"]
     with pytest.raises(InputError, match="could not be made"):
         save_report(race, problems(race)[0], b"", tmp_path / "absent")
+
+
+def test_a_players_score_in_a_condition_is_renamed_too():
+    leading = on_condition(compare("Score.Kim", ">", 0), do={"type": "end_phase", "tag": "Idle"})
+    played = document(kill(1, "Kim", "Zed"), observers=[leading])
+    renamed, _ = finish(anonymising(played, problems(played)[0]))
+    assert parse_document(format_document(renamed)).match.observers[0].conditions[0].left == "Score.Player 1"
