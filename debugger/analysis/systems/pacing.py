@@ -119,7 +119,7 @@ def _phases(match: Match) -> dict[TagPath, str]:
 
 
 def _outcomes(match: Match) -> list[list[TagPath]]:
-    """Groups of timed phases under one parent, none of which leads to another: the ways that a round can end."""
+    """Groups of timed phases under one parent, none of which leads to another: the ways a round can end."""
     depth = shared_depth(phase.tag for phase in match.phases.tags)
     groups = defaultdict[TagPath, list[TagPath]](list)
     for phase in match.phases.tags:
