@@ -106,6 +106,12 @@ def test_a_long_silence_is_no_stall(tmp_path, rate):
     assert observed_in(tmp_path, world(rate=rate), begin(1, "A"), *quiet).stalls == ()
 
 
+def test_a_frame_counter_that_went_round_is_no_stall(tmp_path):
+    assert observed_in(tmp_path, world(), begin(1, "A"), at_frame(31, 30 + 1200)).stalls == ()
+    [stall] = observed_in(tmp_path, world(), begin(1, "A"), at_frame(302, 31)).stalls
+    assert (stall.at, stall.end_at, stall.frames) == (1, 302, 1)
+
+
 def test_a_stall_between_kills_does_not_stretch_the_fitted_limit(tmp_path):
     late = kill(10, 2).replace("[300]", "[150]")
     [found] = read(tmp_path, world(rate=30), kill(2), at_frame(3, 90), at_frame(8, 91), late)

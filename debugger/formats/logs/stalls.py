@@ -19,6 +19,7 @@ _SERVER_MILLISECONDS = 1000
 # Lines this few frames apart, modulo 1000, are taken to be just that, however long the wait between them.
 _FROZEN_FRAMES = 3
 _RATE_TOLERANCE = 0.02
+_USUAL_TOP_RATE = 60
 
 
 class Pace(Struct, frozen=True):
@@ -96,8 +97,11 @@ def _gap(before: Stamp, after: Stamped, pace: Pace) -> Gap | None:
     # The counter wraps, so take the most frames that it and the rate allow.
     tolerance = expected * _RATE_TOLERANCE + 1
     frames = counted + max(0, int((expected + tolerance - counted) // _FRAME_MODULUS)) * _FRAME_MODULUS
-    if counted <= _FROZEN_FRAMES and expected - frames > tolerance:
+    if counted <= _FROZEN_FRAMES and abs(expected - frames) > _FROZEN_FRAMES:
         frames = counted
+    elif not is_steady and passed * (pace.frame_rate or _USUAL_TOP_RATE) / 1000 >= counted + _FRAME_MODULUS:
+        # At a higher rate, the counter has only gone round once more.
+        return None
     lost = passed - frames * 1000 // (pace.frame_rate or rate)
     is_far_short = frames < min(expected / 2, _FRAME_MODULUS / 2) and lost > LONGEST_FRAME_MILLISECONDS
     is_short = is_steady and lost > max(_SERVER_MILLISECONDS, passed * _SERVER_SHARE)

@@ -87,8 +87,6 @@ def assembling(scanner: LogScanner, world: World, source: str, options: ImportOp
     )
     yield None
     summary = [*_counts(world, entries, messages), *_assumptions(world, match, options)]
-    if cut_start:
-        summary.append("The log stops in the middle of a start, whose rest is taken to follow the rule.")
     if lengths and fit.allowed:
         summary.append(f"The logged accolades fit a ChainTimeLimit {describe_ranges(fit.allowed)}.")
     observed = replace(
@@ -103,6 +101,8 @@ def assembling(scanner: LogScanner, world: World, source: str, options: ImportOp
         players=tuple(LoggedPlayer(name, name) for name in dict.fromkeys(players_in(messages.inputs))),
     )
     remarks = [*of_rules, *_remarks(world, phases, messages, has_times)]
+    if cut_start:
+        remarks.insert(0, "The log stops in the middle of a start, whose rest is taken to follow the rule.")
     if scanner.other_crash and world is scanner.matches[-1]:
         remarks.append(f"The game crashed outside any match, at {scanner.other_crash}.")
     if options.rules is None and match.chains.chain_time_limit != _STOCK_LIMIT:

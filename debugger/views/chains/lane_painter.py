@@ -179,8 +179,14 @@ class LanePainter:
         else:
             used = self._draw_badge(x, y, f"×{sent}", self._theme.orange, room)
             word = "rules: none" if due is None else f"rules: ×{due}"
+        colour = self._theme.red
+        observed = self._workspace.document.observed
+        at = step.tick / ruled.rate
+        if sent and observed and observed.stalled_between(at - (step.gap or 0) / ruled.rate, at):
+            word = "across a stall"
+            colour = self._theme.muted
         if used + text_width(word, "small_bold") < room:
-            draw_text(self._painter, x + used + 2, y, word, self._theme.red, "small_bold")
+            draw_text(self._painter, x + used + 2, y, word, colour, "small_bold")
         return True
 
     def _draw_badge(

@@ -5,10 +5,11 @@ from PySide6.QtCore import QObject, Qt
 from debugger.views.logs.state import checking_of, state_of
 from debugger.views.shell import Shell
 
-# The upper docks that are about eliminations, and the height of each for a log that has none.
-_EMPTY_PIXELS = {"chains": 150, "tuning": 150}
+# The upper docks that are about eliminations, with the share of the window's height that each takes back.
+_SHARES = {"chains": 0.42, "tuning": 0.55}
+_EMPTY_PIXELS = 150
 # A dock under this height is taken to have been shrunk here, perhaps in an earlier launch.
-_SHRUNKEN_PIXELS = 200
+_SHRUNKEN_PIXELS = 230
 
 
 class Arrival(QObject):
@@ -55,12 +56,12 @@ class Arrival(QObject):
             return
         self._is_bare = is_bare
         window = self._shell.window
-        for name, pixels in _EMPTY_PIXELS.items():
+        for name, share in _SHARES.items():
             dock = self._shell.docks.docks[name]
             # Qt parks a dock that is behind a tab outside the window.
             if dock.isHidden() or dock.isFloating() or dock.geometry().right() < 0:
                 continue
             if is_bare:
-                window.resizeDocks([dock], [pixels], Qt.Orientation.Vertical)
+                window.resizeDocks([dock], [_EMPTY_PIXELS], Qt.Orientation.Vertical)
             elif dock.isVisible() and dock.height() < _SHRUNKEN_PIXELS:
-                window.resizeDocks([dock], [window.height() * 2 // 5], Qt.Orientation.Vertical)
+                window.resizeDocks([dock], [round(window.height() * share)], Qt.Orientation.Vertical)

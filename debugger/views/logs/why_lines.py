@@ -2,6 +2,7 @@
 
 from debugger.analysis.timeline.subjects import Focus
 from debugger.model.basics.tags import same_tag
+from debugger.model.basics.wording import seconds
 from debugger.model.document.observed import Observed
 from debugger.model.engine.events import Event
 from debugger.model.engine.flow.events import (
@@ -18,7 +19,23 @@ _MOST_CHARACTERS = 400
 
 
 def why_lines(shell: Shell, focus: Focus) -> list[str]:
-    """The logged line of the selected event, if it has one."""
+    """Any stall before the selected elimination, and the selected event's logged line."""
+    return _stall_lines(shell, focus) + _logged_line(shell, focus)
+
+
+def _stall_lines(shell: Shell, focus: Focus) -> list[str]:
+    observed = shell.workspace.document.observed
+    if observed is None or focus.event is None or not observed.stalls:
+        return []
+    events = (focus.event, *shell.workspace.recording.causes(focus.event))
+    line = next((event.kill.line for event in events if isinstance(event, Eliminated)), None)
+    stalled = next((kill.stalled for kill in observed.kills if kill.line == line), 0)
+    if not stalled:
+        return []
+    return [f"The game stalled in that gap, so by its own clock it was up to {seconds(stalled)} shorter."]
+
+
+def _logged_line(shell: Shell, focus: Focus) -> list[str]:
     observed = shell.workspace.document.observed
     if focus.event is None:
         return []
