@@ -64,8 +64,10 @@ def _report(name: str, summary: Summary) -> list[str]:
         "",
         "Phases",
     ]
-    for phase in summary.phases:
-        ending = "still active" if phase.end is None else f"{phase.reason} at {clock(phase.end, rate)}"
+    timed_out = set(summary.timed_out)
+    for place, phase in enumerate(summary.phases):
+        how = "timed out" if place in timed_out else phase.reason
+        ending = "still active" if phase.end is None else f"{how} at {clock(phase.end, rate)}"
         lines.append(f"  {clock(phase.start, rate)}  {phase.tag}, {ending}")
     lines += [] if summary.phases else ["  none"]
     counts = Counter((award.magnitude, award.tag) for award in summary.accolades)
@@ -74,6 +76,9 @@ def _report(name: str, summary: Summary) -> list[str]:
         "Accolades",
         *([f"  {n:>6,}  {tag}" for (_, tag), n in sorted(counts.items())] or ["  none"]),
     ]
+    for title, values in (("Scores", summary.scores), ("Counters", summary.counters)):
+        if values:
+            lines += ["", title, *(f"  {value:>6,}  {name}" for name, value in values.items())]
     if loot.requested:
         lines += [
             "",

@@ -97,7 +97,7 @@ def _loop_fix(match: Match, tags: list[str]) -> str:
     closing = [
         str(place + 1)
         for place, observer in enumerate(match.observers)
-        if observer.after == 0
+        if observer.longest_delay == 0
         and any(hears(observer, observer.when, tag, observer.reason) for tag in tags)
         and any(isinstance(action, StartPhase) and same_tag(action.tag, tags[0]) for action in observer.do)
     ]
