@@ -13,6 +13,7 @@ from debugger.model.engine.flow.chains import ChainAwarded, ChainStepped
 from debugger.model.engine.flow.events import Eliminated
 from debugger.model.engine.flow.streaks import StreakAwarded
 from debugger.model.engine.loot.instants import tick_of
+from debugger.model.engine.loot.table import drop_table
 from debugger.model.recording.recording import Recording
 
 
@@ -72,7 +73,9 @@ def accolade_rows(recording: Recording) -> Iterator[Row]:
 def drop_rows(recording: Recording) -> Iterator[Row]:
     """One row for each request, in the order they were served. Entries count from 1, as in their names."""
     run = recording.loot.run
-    requests, lives, agents = run.drops.requests, run.drops.lives, run.drops.agents
+    requests = run.drops.requests
+    lives = run.drops.lives
+    table = drop_table(run.drops)
     entries = [requests.entries[place] for place in requests.entry.tolist()]
     reached = {
         "skipped": lives.skipped,
@@ -90,13 +93,13 @@ def drop_rows(recording: Recording) -> Iterator[Row]:
 
     columns: dict[str, Sequence[Value]] = {
         "drop": range(1, len(requests) + 1),
-        "tick": requests.ticks.tolist(),
+        "tick": table.requested.tolist(),
         "seconds": seconds(requests.instants),
-        "owner": requests.uids.tolist(),
-        "kind": [agents.roles[role][0] for role in agents.role[requests.owners].tolist()],
-        "entry": (requests.places + 1).tolist(),
-        "asset": [entry.config.asset for entry in entries],
-        "chance": requests.chances.astype(float).tolist(),
+        "owner": table.owner.tolist(),
+        "kind": table.kind.tolist(),
+        "entry": (table.entry + 1).tolist(),
+        "asset": table.asset.tolist(),
+        "chance": table.chance.astype(float).tolist(),
         "value": [float(entry.template.value) if entry.template else None for entry in entries],
         "outcome": np.select([each < NEVER for each in reached.values()], list(reached), "waiting").tolist(),
         "born_seconds": seconds(lives.born),

@@ -10,6 +10,7 @@ import numpy as np
 from debugger.analysis.systems.registry import describe
 from debugger.model.basics.work import Work
 from debugger.model.engine.events import Event, Kind
+from debugger.model.recording.loot_track import Stub
 from debugger.model.recording.recording import Recording
 from debugger.model.recording.tracks import Array
 
@@ -80,14 +81,14 @@ class EventList:
         rows: list[EventRow] = []
         # The chain of causes down to the previous event, each with the depth of what it causes.
         chain: list[tuple[int, int]] = []
-        for event in self.recording.events_at(tick):
+        for event in self.recording.outline_at(tick):
             while chain and chain[-1][0] != event.cause:
                 chain.pop()
             depth = chain[-1][1] if chain else 0
             shown = tick == self.opened or _passes(self.recording, event, self.wanted)
             chain.append((event.key, depth + shown))
             if shown:
-                rows.append(EventRow(event, depth))
+                rows.append(EventRow(self.recording.whole(event), depth))
         return rows
 
 
@@ -114,8 +115,8 @@ def _matching(
     return mask
 
 
-def _passes(recording: Recording, event: Event, wanted: EventFilter) -> bool:
+def _passes(recording: Recording, event: Event | Stub, wanted: EventFilter) -> bool:
     if event.kind not in wanted.kinds or not wanted.words:
         return event.kind in wanted.kinds
-    line = describe(recording, event).casefold()
+    line = describe(recording, recording.whole(event)).casefold()
     return all(word in line for word in wanted.words)

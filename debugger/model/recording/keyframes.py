@@ -6,8 +6,8 @@ from copy import copy
 from operator import attrgetter
 
 from debugger.model.basics.work import Work, collector_paused
+from debugger.model.engine.flow.stage import FlowStage
 from debugger.model.engine.flow.state import FlowState
-from debugger.model.engine.stage import Stage
 
 _EVENTS_PER_SLICE = 120
 _LEAST_SPACING = 120
@@ -16,7 +16,7 @@ _TRAIL_TICKS = 24
 
 
 class Keyframes:
-    def __init__(self, restore: Callable[[FlowState], Stage], first: FlowState) -> None:
+    def __init__(self, restore: Callable[[FlowState], FlowStage], first: FlowState) -> None:
         self._restore = restore
         self._saved: list[FlowState] = [first.copy()]
         self._recent: list[FlowState] = []
@@ -27,20 +27,20 @@ class Keyframes:
         return [keyframe.tick for keyframe in self._saved]
 
     def adapted(
-        self, restore: Callable[[FlowState], Stage], adapt: Callable[[FlowState], FlowState]
+        self, restore: Callable[[FlowState], FlowStage], adapt: Callable[[FlowState], FlowState]
     ) -> "Keyframes":
         """The keyframes of a like run, each made from one of these when a seek needs it."""
         other = copy(self)
         other._restore, other._adapt, other._recent = restore, adapt, []
         return other
 
-    def up_to(self, tick: int, restore: Callable[[FlowState], Stage]) -> tuple["Keyframes", FlowState]:
+    def up_to(self, tick: int, restore: Callable[[FlowState], FlowStage]) -> tuple["Keyframes", FlowState]:
         """Those that a run alike through `tick` shares with this one, and the last of them."""
         other = Keyframes(restore, self._saved[0])
         other._saved = self._saved[: max(1, bisect_right(self._saved, tick, key=attrgetter("tick")))]
         return other, other._saved[-1]
 
-    def filling(self, stage: Stage, until: int) -> Work[None]:
+    def filling(self, stage: FlowStage, until: int) -> Work[None]:
         """Run the stage. Keyframes are spaced by the state's size, so their memory is linear in events."""
         state = stage.state
         while not stage.run(until, state.event_count + _EVENTS_PER_SLICE):

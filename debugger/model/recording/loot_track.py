@@ -11,15 +11,15 @@ import numpy as np
 
 from debugger.model.basics.columns import Array, spread
 from debugger.model.basics.work import Work
+from debugger.model.document.inputs import NO_OWNER
 from debugger.model.engine.commands import NEVER
 from debugger.model.engine.events import Kind, child_key
 from debugger.model.engine.loot import events
 from debugger.model.engine.loot.events import Content, DropKey, LootEvent, first_content_key
 from debugger.model.engine.loot.hosts import NO_DROP
-from debugger.model.engine.loot.instants import end_of, narrow_ticks, only
+from debugger.model.engine.loot.instants import end_of, narrow_ticks
 from debugger.model.engine.loot.lives import returns_on_spawn
 from debugger.model.engine.loot.reader import Reader
-from debugger.model.engine.loot.records import Drop
 from debugger.model.engine.loot.stage import Drops, LootRun
 from debugger.model.engine.loot.state import LootState
 from debugger.model.engine.loot.templates import contents_of
@@ -41,6 +41,15 @@ class _Table(NamedTuple):
     kinds: Array
     rows: Array
     keys: Array
+
+
+class Stub(NamedTuple):
+    """As much of a loot event as it takes to order, filter and nest it."""
+
+    kind: Kind
+    key: int
+    cause: int | None
+    place: int
 
 
 class LootTrack:
@@ -94,8 +103,14 @@ class LootTrack:
     def event(self, place: int) -> LootEvent:
         """The event at this place."""
         make: Any = events.LOOT_EVENT_TYPES[self.kinds.item(place)]
-        event: LootEvent = make(self.ticks.item(place), self.keys.item(place), *self._facts(place))
+        event: LootEvent = make(
+            self.ticks.item(place), self.keys.item(place), self._cause(place), *self._facts(place)
+        )
         return event
+
+    def stub(self, place: int) -> Stub:
+        """The event at this place without its facts, which cost far more to read."""
+        return Stub(self.kinds.item(place), self.keys.item(place), self._cause(place), place)
 
     def slot(self, place: int) -> int:
         """What orders this event among the flow's of its tick."""
@@ -143,56 +158,75 @@ class LootTrack:
         return np.unique(self.ticks[shared][is_unlike])
 
     def _facts(self, place: int) -> tuple[object, ...]:
-        """An event's cause, host and facts."""
-        kind = self.kinds.item(place)
+        """An event's host, and the record that it is about."""
         row = self._rows.item(place)
         inputs = self.run.drops.inputs
-        match kind:
-            case Kind.AGENT:
-                cause = inputs.command(self.run.drops.agents.inputs.item(row)).cause
-                return cause, 0, self._reader.agent(row)
-            case Kind.AGENT_REMOVED:
-                return self._reader.agent(row).key, 0, self._reader.agent(row)
+        hosts = self.run.hosts
+        match self.kinds.item(place):
+            case Kind.AGENT | Kind.AGENT_REMOVED:
+                return 0, self._reader.agent(row)
             case Kind.LOOT_VALUE_SET:
-                return inputs.given[inputs.sets[row]].cause, 0, self.run.stretches.changes[row]
+                return 0, self.run.stretches.changes[row]
             case Kind.LOOT_ORDER | Kind.ORDER_MISSED:
-                order = inputs.given[inputs.orders[row]]
-                return order.cause if kind == Kind.LOOT_ORDER else order.key, 0, order.action
+                return 0, inputs.given[inputs.orders[row]].action
             case Kind.REQUEST:
-                request = self._reader.drop(row).request
-                return request.owner.key, 0, request
+                return 0, self._reader.drop(row).request
             case Kind.HOST_PREWARMED:
-                return None, self.run.hosts.of_stays.item(row)
+                return (hosts.of_stays.item(row),)
             case Kind.HOST_TRIMMED:
-                pooled = self.keys.item(place) - DropKey.TRIMMED + DropKey.POOLED
-                served = self.run.hosts.stay_drops.item(row)
-                last = None if served == NO_DROP else self._reader.drop(served)
-                return pooled, self.run.hosts.of_stays.item(row), last
-        drop = self._reader.drop(row)
-        host = self.run.hosts.of_drops.item(row)
-        if kind == Kind.CONTENT:
-            return self._content(place, drop, host)
-        return self._cause(kind, drop, host, self._instants.item(place)), host, drop
+                served = hosts.stay_drops.item(row)
+                return hosts.of_stays.item(row), None if served == NO_DROP else self._reader.drop(served)
+            case Kind.CONTENT:
+                drop = self._reader.drop(row)
+                parent = self._first_at_instant(place)
+                occasion = events.OCCASIONS[self.kinds.item(parent)]
+                category, name = contents_of(drop.entry, occasion)[place - parent - 1]
+                return hosts.of_drops.item(row), Content(drop, occasion, category, name, drop.event_receiver)
+        return hosts.of_drops.item(row), self._reader.drop(row)
 
-    def _content(self, place: int, drop: Drop, host: int) -> tuple[int, int, Content]:
-        parent = int(self._instants.searchsorted(self._instants[place]))
-        occasion = events.OCCASIONS[self.kinds.item(parent)]
-        category, name = contents_of(drop.entry, occasion)[place - parent - 1]
-        return self.keys.item(parent), host, Content(drop, occasion, category, name, drop.event_receiver)
-
-    def _cause(self, kind: Kind, drop: Drop, host: int, now: int) -> int:
-        """The key of the event that caused one of a drop's own."""
+    def _cause(self, place: int) -> int | None:
+        """The key of the event that caused this one."""
+        row = self._rows.item(place)
         drops = self.run.drops
-        key = drop.request.key
-        if now in self._order_keys:
-            return self._order_keys[now]
-        if kind == Kind.HOST_ORPHANED and drop.request.owner.handle is not None:
-            return int(drops.agents.removal_keys(drops.requests.owners[[drop.serial - 1]])[0])
-        if kind == Kind.HOST_POOLED and drop.skipped:
+        inputs = drops.inputs
+        match self.kinds.item(place):
+            case Kind.AGENT:
+                return inputs.cause(drops.agents.inputs.item(row))
+            case Kind.AGENT_REMOVED:
+                return int(drops.agents.keys[row])
+            case Kind.LOOT_VALUE_SET:
+                return inputs.cause(inputs.sets.item(row))
+            case Kind.LOOT_ORDER:
+                return inputs.cause(inputs.orders.item(row))
+            case Kind.REQUEST:
+                return int(drops.agents.keys[drops.requests.owners[row]])
+            case Kind.HOST_PREWARMED:
+                return None
+            case Kind.HOST_TRIMMED:
+                return int(self.keys[place]) - DropKey.TRIMMED + DropKey.POOLED
+            case Kind.CONTENT:
+                return int(self.keys[self._first_at_instant(place)])
+        return self._order_keys.get(self._instants.item(place)) or self._drop_cause(
+            self.kinds.item(place), row
+        )
+
+    def _drop_cause(self, kind: Kind, row: int) -> int:
+        """What causes one of a drop's own events, where no claim or flag input does."""
+        requests = self.run.drops.requests
+        key: int = requests.keys.item(row)
+        if kind == Kind.HOST_ORPHANED and requests.uids[row] != NO_OWNER:
+            return int(self.run.drops.agents.removal_keys(requests.owners[[row]])[0])
+        if kind == Kind.HOST_POOLED and requests.skipped[row]:
             return key + DropKey.SKIPPED
-        if kind == Kind.HOST_POOLED and returns_on_spawn(drop.entry, self.run.sources.match.loot.pool):
+        if kind == Kind.HOST_POOLED and returns_on_spawn(
+            requests.entry_of(row), self.run.sources.match.loot.pool
+        ):
             return key + DropKey.BORN
-        return key + events.USUAL_CAUSES[kind] if host else key
+        return key + events.USUAL_CAUSES[kind] if self.run.hosts.of_drops[row] else key
+
+    def _first_at_instant(self, place: int) -> int:
+        """Content shares its instant with the event that spawned it, and follows that."""
+        return int(self._instants.searchsorted(self._instants[place]))
 
     @cached_property
     def _order_keys(self) -> dict[int, int]:
@@ -215,17 +249,15 @@ def _input_events(drops: Drops) -> Iterator[_Events]:
     yield _Events(Kind.LOOT_VALUE_SET, inputs.instants[inputs.sets], inputs.keys[inputs.sets])
     keys = inputs.keys[inputs.orders]
     yield _Events(Kind.LOOT_ORDER, inputs.instants[inputs.orders], keys)
-    effects = drops.orders.instants
-    missed = ~np.isin(effects, drops.lives.claimed) & ~np.isin(effects, drops.lives.flagged)
     missed_keys = child_key(keys, np.full(len(keys), Kind.ORDER_MISSED))
-    yield _Events(Kind.ORDER_MISSED, only(missed, effects), missed_keys)
+    yield _Events(Kind.ORDER_MISSED, drops.orders.misses(drops.lives), missed_keys)
 
 
 def _drop_events(run: LootRun) -> Iterator[_Events]:
     lives = run.drops.lives
     requests = run.drops.requests
     taking = np.where(run.hosts.reused, Kind.HOST_REUSED, Kind.HOST_CREATED)
-    flagging = np.where(run.drops.flagged_by_order(), Kind.HOST_FLAGGED, Kind.HOST_ORPHANED)
+    flagging = np.where(lives.flagged_by_order(), Kind.HOST_FLAGGED, Kind.HOST_ORPHANED)
     yield _Events(Kind.REQUEST, requests.instants, requests.keys)
     yield _Events(taking, lives.taken, requests.keys, DropKey.TAKEN)
     yield _Events(Kind.SKIPPED, lives.skipped, requests.keys, DropKey.SKIPPED)

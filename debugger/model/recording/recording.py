@@ -16,7 +16,7 @@ from debugger.model.engine.loot.events import LootEvent
 from debugger.model.engine.loot.state import LootState
 from debugger.model.engine.schedule import Schedule
 from debugger.model.engine.summary import Summary, summarise
-from debugger.model.recording.loot_track import LootTrack
+from debugger.model.recording.loot_track import LootTrack, Stub
 from debugger.model.recording.tracks import FlowTrack
 
 E = TypeVar("E", bound=Event)
@@ -103,8 +103,29 @@ class Recording:
         if tick not in self._by_tick:
             if len(self._by_tick) >= _TICKS_CACHED:
                 self._by_tick.clear()
-            self._by_tick[tick] = self._merge(tick)
+            self._by_tick[tick] = list(map(self.whole, self.outline_at(tick)))
         return self._by_tick[tick]
+
+    def outline_at(self, tick: int) -> list[Event | Stub]:
+        """The same as `events_at`, with stubs for the loot's events."""
+        flow_span = self.flow.span(tick)
+        stubs = map(self.loot.stub, self.loot.span(tick))
+        if not flow_span:
+            return list(stubs)
+        ranked: list[tuple[tuple[int, int], Event | Stub]] = [
+            ((self.flow.slots[place], place), self.flow.events[place]) for place in flow_span
+        ]
+        places = {event.key: rank[1] for rank, event in ranked}
+        for stub in stubs:
+            # Within a slot, a loot event follows the flow event that led to it; the sort is stable.
+            places[stub.key] = after = places.get(stub.cause or 0, -1)
+            slot = self.loot.slot(stub.place)
+            ranked.append(((slot, after if slot <= self.flow.slots[flow_span[-1]] else -1), stub))
+        return [event for _, event in sorted(ranked, key=lambda pair: pair[0])]
+
+    def whole(self, event: Event | Stub) -> Event:
+        """An event of an outline, with its facts."""
+        return self.loot.event(event.place) if isinstance(event, Stub) else event
 
     def find(self, key: int, not_after: int | None = None) -> Event | None:
         if (place := self.flow.place_of(key, not_after)) is not None:
@@ -143,20 +164,6 @@ class Recording:
             if event.key == cursor.event:
                 return flow, loot
         return None
-
-    def _merge(self, tick: int) -> list[Event]:
-        flow_span, loot_span = self.flow.span(tick), self.loot.span(tick)
-        if not flow_span:
-            return [self.loot.event(place) for place in loot_span]
-        ranked = [((self.flow.slots[place], place), self.flow.events[place]) for place in flow_span]
-        places = {event.key: rank[1] for rank, event in ranked}
-        for place in loot_span:
-            event = self.loot.event(place)
-            # Within a slot, a loot event follows the flow event that led to it; the sort is stable.
-            places[event.key] = after = places.get(event.cause or 0, -1)
-            slot = self.loot.slot(place)
-            ranked.append(((slot, after if slot <= self.flow.slots[flow_span[-1]] else -1), event))
-        return [event for _, event in sorted(ranked, key=lambda pair: pair[0])]
 
 
 def _summary(recording: Recording) -> Summary:

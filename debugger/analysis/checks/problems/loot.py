@@ -34,7 +34,7 @@ def missing_assets(case: Case) -> Findings:
     drops = recording.loot.run.drops
     requests = drops.requests
     for row in np.flatnonzero(requests.each(lambda entry: entry.asset is None, bool)).tolist():
-        asset = requests.entries[requests.entry[row]].config.asset
+        asset = requests.entry_of(row).config.asset
         kind, _ = drops.agents.roles[drops.agents.role[requests.owners[row]]]
         unrequested.pop(asset, None)
         yield _missing(

@@ -1,6 +1,7 @@
 """Runs the flow: timers, then registrations, then inputs, on only those ticks that have any."""
 
 import sys
+from contextlib import suppress
 from typing import assert_never
 
 from debugger.model.basics.errors import InputError
@@ -26,7 +27,7 @@ from debugger.model.engine.commands import (
     TIMER_SLOT,
     Command,
 )
-from debugger.model.engine.events import AGENT_STEP, child_key
+from debugger.model.engine.events import AGENT_STEP, EventReached, child_key
 from debugger.model.engine.flow.context import FlowContext
 from debugger.model.engine.flow.events import Eliminated, MessageSent
 from debugger.model.engine.flow.fights import Aiming
@@ -39,15 +40,12 @@ from debugger.model.engine.flow.scoring import Scorer, change_counter
 from debugger.model.engine.flow.state import FlowState, Timer
 from debugger.model.engine.flow.timers import next_due, pop_timer
 from debugger.model.engine.schedule import Schedule, is_for_flow
-from debugger.model.engine.stage import Stage
 
 # A root's actions can all nest inside each other, each about a dozen calls deep.
 sys.setrecursionlimit(max(sys.getrecursionlimit(), 1_000 + 15 * MAX_ACTIONS_PER_CAUSE))
 
 
-class FlowStage(Stage):
-    context: FlowContext
-
+class FlowStage:
     def __init__(self, match: Match, schedule: Schedule, state: FlowState | None = None) -> None:
         """Start from nothing, or from a copy of `state`."""
         self.state = FlowState() if state is None else state.copy()
@@ -62,7 +60,27 @@ class FlowStage(Stage):
         fights = match.traffic.fights
         self._aiming = Aiming(match, fights) if fights and match.traffic.follows_state else None
 
+    def run(self, until: int, pause_at: int = NEVER) -> bool:
+        """Run through tick `until` and return True, or pause between ticks after `pause_at` events."""
+        state = self.state
+        while (tick := self.next_tick()) <= until:
+            if state.event_count >= pause_at:
+                return False
+            self._run_tick(tick)
+        state.tick = max(state.tick, until)
+        return True
+
+    def run_to_event(self, tick: int, event_count: int) -> None:
+        """Stop inside `tick` once the match has had `event_count` events. The stage cannot run on."""
+        self.run(tick - 1)
+        if self.state.event_count < event_count:
+            self.context.stop_at = event_count
+            with suppress(EventReached):
+                self.run(tick)
+        self.state.tick = tick
+
     def next_tick(self) -> int:
+        """The next tick on which anything may happen."""
         place = self.state.next_command
         command = self._commands[place].tick if place < len(self._commands) else NEVER
         return min(command, next_due(self.state), self._observers.next_registration())

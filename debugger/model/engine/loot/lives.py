@@ -45,6 +45,10 @@ class Lives(NamedTuple):
         found: Array = np.minimum(np.minimum(self.collected[rows], self.expired[rows]), self.lost[rows])
         return found
 
+    def flagged_by_order(self) -> Array:
+        """For each drop, whether an input flagged its host. Any other flag is an orphan's."""
+        return rank_of(self.flagged, Step.ORPHAN) >= _SECOND
+
 
 class Orders:
     """The inputs that claim an item or flag a host."""
@@ -72,6 +76,15 @@ class Orders:
         found = np.full(len(not_before), NEVER)
         np.minimum.at(found, rows, only(instants > not_before[rows], instants))
         return found
+
+    def misses(self, lives: Lives) -> Array:
+        """The instant of each order that found no item to claim, or no host to flag."""
+        named = self.rows >= 0
+        effects = np.full(len(named), NEVER)
+        effects[named] = np.where(
+            self.are_claims[named], lives.claimed[self.rows[named]], lives.flagged[self.rows[named]]
+        )
+        return only(effects != self.instants, self.instants)
 
 
 def live(requests: Requests, agents: Agents, orders: Orders, rules: PoolRules, last_tick: int) -> Lives:

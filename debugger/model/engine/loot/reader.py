@@ -53,7 +53,7 @@ class Reader:
             self._known_drops[row] = Drop(
                 serial=row + 1,
                 request=self._request(row),
-                entry=requests.entries[requests.entry.item(row)],
+                entry=requests.entry_of(row),
                 crowd=requests.crowds.item(row),
                 chance=requests.chances.item(row),
                 roll=fraction_of(requests.streams.item(row)),
@@ -129,7 +129,7 @@ class Reader:
     def _request(self, row: int) -> Request:
         requests = self.run.drops.requests
         owner = self.agent(requests.owners.item(row))
-        is_at_target = requests.entries[requests.entry.item(row)].config.spawn_origin == "AtTarget"
+        is_at_target = requests.entry_of(row).config.spawn_origin == "AtTarget"
         target = self._target_pose(requests.owners.item(row)) if is_at_target else None
         origin = target or Transform(owner.position, owner.rotation)
         place = requests.places.item(row)

@@ -46,6 +46,10 @@ class Requests:
     def __len__(self) -> int:
         return len(self.ticks)
 
+    def entry_of(self, row: int) -> ResolvedEntry:
+        """One request's entry."""
+        return self.entries[int(self.entry[row])]
+
     def each(self, read: Callable[[ResolvedEntry], object], dtype: type = np.int64) -> Array:
         """A column of what `read` finds in each request's entry."""
         found: Array = np.array([read(entry) for entry in self.entries], dtype)[self.entry]

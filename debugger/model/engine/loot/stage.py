@@ -37,10 +37,6 @@ class Drops:
         """What each drop's item is worth."""
         return self.requests.each(lambda entry: entry.template.value if entry.template else 0, float)
 
-    def flagged_by_order(self) -> Array:
-        """For each drop, whether an input flagged its host. Any other flag is an orphan's."""
-        return np.isin(self.lives.flagged, self.orders.instants)
-
     def occasions(self) -> dict[Occasion, Array]:
         """The instants at which each drop's item spawns the content of each of its four tables."""
         lives = self.lives

@@ -44,7 +44,7 @@ def drop_table(drops: Drops) -> DropTable:
     """Kinds are spelled as the inputs have them, and assets as the entries do."""
     lives = drops.lives
     requests = drops.requests
-    by_order = drops.flagged_by_order()
+    by_order = lives.flagged_by_order()
     ends: dict[Fate, Array] = {
         "skipped": lives.skipped,
         "collected": lives.collected,
