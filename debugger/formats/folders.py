@@ -23,6 +23,14 @@ def files_in(folder: Path, options: ImportOptions = NO_OPTIONS) -> list[Path]:
     return sorted(files)
 
 
+def is_folder_of_matches(path: Path) -> bool:
+    """As opposed to a file, or to the folder of a project or plugin, which is read for its tags."""
+    if not path.is_dir() or path.name.lower() in ("config", "source"):
+        return False
+    is_project = any(path.glob("*.uproject")) or any(path.glob("*.uplugin")) or (path / "Config").is_dir()
+    return not is_project and any(file.name.lower().endswith(_SUFFIXES) for file in path.rglob("*"))
+
+
 def _holds_feed(path: Path, options: ImportOptions) -> bool:
     """A damaged feed counts, so that reading it says what is wrong."""
     # Like the readers, these wait until there is a table to read.

@@ -19,6 +19,7 @@ from debugger.views.frame.tab_order import move_focus
 from debugger.views.kit.panel import flush
 from debugger.views.lab import feature as lab
 from debugger.views.logs import feature as logs
+from debugger.views.matches import feature as matches
 from debugger.views.phases import feature as phases
 from debugger.views.pool import feature as pool
 from debugger.views.project import feature as project
@@ -47,6 +48,7 @@ FEATURES = (
     flow.install,
     editor.install,
     checks.install,
+    matches.install,
     frame.install,
 )
 

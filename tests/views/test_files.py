@@ -114,19 +114,15 @@ def test_a_large_file_is_read_in_a_worker_and_can_still_ask_for_its_columns(wind
     assert len(window.shell.workspace.match.inputs) == 2000
 
 
-def test_the_picker_opens_the_chosen_match_under_dropped_rules(window, qtbot):
+def test_a_file_of_several_matches_is_listed_under_dropped_rules(window, qtbot):
     drop(window, SAMPLES / "kill-feed.csv", sample_path("deathmatch"))
-    rows = dialog_of(window).rows
-    assert "Docks" in rows.row_text(1)
+    assert window.shell.workspace.match.name == "Yard (kill-feed.csv)"
+    rows = window.shell.docks.docks["matches"].panel().rows
+    assert rows.isVisible() and "Docks" in rows.row_text(rows.selected + 1)
     qtbot.keyClick(rows, Key.Key_Down)
-    qtbot.keyClick(rows, Key.Key_Return)
     window.settle()
     match = window.shell.workspace.match
     assert (match.name, match.loot) == ("Docks (kill-feed.csv)", sample("deathmatch").match.loot)
-    window.shell.actions.trigger("file.matches")
-    dialog_of(window).buttons["Open"].click()
-    window.settle()
-    assert window.shell.workspace.match.name == "Yard (kill-feed.csv)"
 
 
 def test_rules_are_applied_to_an_open_log_as_one_undo_step(window):

@@ -66,6 +66,9 @@ class Checked(Struct, frozen=True):
         return not self.refusal and all(problem.severity == "note" for problem in self.problems)
 
 
+Take = Callable[[Checked], None]
+
+
 class Group(Struct, frozen=True):
     """The matches that have one fault."""
 
@@ -86,27 +89,29 @@ class Checker(Struct, frozen=True):
     slack: float | None = None
 
     def checking(self, paths: Sequence[Path]) -> Work[list[Checked]]:
-        """A bad file is one result among the others, so that it does not hide them."""
+        """A worker's task."""
         results: list[Checked] = []
-        for path in paths:
-            try:
-                found = read_matches(path, self.options)
-            except InputError as error:
-                results.append(Checked(str(path), refusal=str(error.in_file(str(path)))))
-            else:
-                results += yield from self.checking_found(path, found)
+        yield from checking_here(self, paths, results.append)
         return results
 
-    def checking_found(self, path: Path, found: list[Found]) -> Work[list[Checked]]:
+    def checking_file(self, path: Path, take: Take) -> Work[None]:
+        """A bad file is one result among the others, so that it does not hide them."""
+        try:
+            found = read_matches(path, self.options)
+        except InputError as error:
+            take(Checked(str(path), refusal=str(error.in_file(str(path)))))
+        else:
+            yield from self.checking_found(path, found, take)
+
+    def checking_found(self, path: Path, found: list[Found], take: Take) -> Work[None]:
         """The matches of a file that has been read."""
-        results = []
         for number in range(1, len(found) + 1) if self.number is None else [self.number]:
             try:
                 work = self._checking_match(path, pick(found, number, path), number, len(found))
-                results.append((yield from quietly(work)))
+                result = yield from quietly(work)
             except InputError as error:
-                results.append(Checked(str(path), number, len(found), refusal=str(error.in_file(str(path)))))
-        return results
+                result = Checked(str(path), number, len(found), refusal=str(error.in_file(str(path))))
+            take(result)
 
     def _checking_match(self, path: Path, found: Found, number: int, total: int) -> Work[Checked]:
         document = found.document
@@ -137,17 +142,14 @@ class Checker(Struct, frozen=True):
         )
 
 
-def checking_here(checker: Checker, paths: Sequence[Path], take: Callable[[Checked], None]) -> Work[None]:
+def checking_here(checker: Checker, paths: Sequence[Path], take: Take) -> Work[None]:
     """Pass each result to `take`, in the order of the files."""
     for place, path in enumerate(paths):
-        for result in (yield from checker.checking([path])):
-            take(result)
+        yield from checker.checking_file(path, take)
         yield (place + 1) / len(paths)
 
 
-def checking_in_workers(
-    checker: Checker, paths: Sequence[Path], take: Callable[[Checked], None]
-) -> Work[None]:
+def checking_in_workers(checker: Checker, paths: Sequence[Path], take: Take) -> Work[None]:
     """As `checking_here`, with a process for each core."""
     size = min(_MOST_FILES_PER_TASK, math.ceil(len(paths) / (_TASKS_PER_CORE * core_count())))
     parts = [paths[start : start + size] for start in range(0, len(paths), size)]

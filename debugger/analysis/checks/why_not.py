@@ -16,7 +16,6 @@ from debugger.model.basics.work import finish
 from debugger.model.document.conditions import Compare
 from debugger.model.document.flow_rules import Observer, Phase
 from debugger.model.document.inputs import StartPhase
-from debugger.model.document.match import Match, value_at
 from debugger.model.engine.flow.conditions import holds
 from debugger.model.engine.flow.events import PhaseBegan, PhaseEnded
 from debugger.model.recording.recording import Cursor, Recording
@@ -27,11 +26,11 @@ MOST_STARTERS = 12
 def why_not(recording: Recording, tag: str, cursor: Cursor, audit: Audit | None = None) -> list[str]:
     """A sentence or two for each starter of the phase, as things stand at the cursor."""
     asking = _Asking(recording, cursor, audit)
-    rules = _with_own_inputs(asking.rules)
+    rules = asking.rules
     timers = [
         each for each in rules.phases.tags if each.duration is not None and same_tag(each.next or "", tag)
     ]
-    steps = [step for step in finish(stepping(rules)) if _starts(step, tag)]
+    steps = [step for step in recording.derived(_steps) if _starts(step, tag)]
     starters = list(dict.fromkeys(step.starter for step in steps if step.starter.kind != "input"))
     times = sorted(rules.tick_of(step.action) for step in steps if step.starter.kind == "input")
     lines = [*map(asking.timer, timers[:MOST_STARTERS]), *map(asking.starter, starters[:MOST_STARTERS])]
@@ -42,10 +41,12 @@ def why_not(recording: Recording, tag: str, cursor: Cursor, audit: Audit | None 
     return lines or ["No timer, observer, callback or input starts it."]
 
 
-def _with_own_inputs(match: Match) -> Match:
+def _steps(recording: Recording) -> list[Step]:
     """A log's inputs are what the game did; the starters are those of its rules."""
-    replay = match.replay
-    return replace(match, inputs=replay.script) if replay is not None and replay.gives_phases else match
+    match = recording.match
+    if match.replay is not None and match.replay.gives_phases:
+        match = replace(match, inputs=match.replay.script)
+    return finish(stepping(match))
 
 
 def _starts(step: Step, tag: str) -> bool:
@@ -76,7 +77,7 @@ class _Asking:
     def starter(self, starter: Starter) -> str:
         if starter.kind == "observer":
             place = int(starter.rule[1])
-            observer = value_at(self.rules, starter.rule)
+            observer = self.rules.observers[place]
             waits = " ".join(self._observer(place, observer))
             return f"{observer_name(self.rules, place)}: {describe_observer(observer, self._short)}. {waits}"
         name = self._short(starter.source)

@@ -198,13 +198,11 @@ def _phase_news(runs: tuple[LoggedPhase, ...]) -> list[PhaseNews]:
             last_lines[by.line] = max(last_lines[by.line], run.end_line)
         else:
             news.append(PhaseNews(run.end_at, run.end_line, "finished", run))
-    for run in reversed(runs):
+    for run in runs:
+        # A start that seems to be inside another may have come straight after it, as its effect.
         if run.inside in last_lines:
-            last_lines[run.inside] = max(last_lines[run.inside], last_lines[run.line])
-    # A start inside another is done first.
-    return news + [
-        PhaseNews(times[run.line], last_lines[run.line] + 0.5, "active", run) for run in runs[::-1]
-    ]
+            last_lines[run.inside] = min(last_lines[run.inside], run.line - 1)
+    return news + [PhaseNews(times[run.line], last_lines[run.line] + 0.5, "active", run) for run in runs]
 
 
 def _is_one_frame(start: LoggedPhase, at: float, frame: int | None) -> bool:

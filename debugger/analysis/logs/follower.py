@@ -70,6 +70,7 @@ class _Follower:
         self._unruled: dict[TagPath, str] = {}
         self._skipped: str | None = None
         self._last_start = -1.0
+        self._outer_starts = {run.inside for run in evidence.observed.phases}
         # For each run, the callbacks that it may have, and whether it surely has that one.
         self._callbacks: dict[int, tuple[list[tuple[Input, ...]], bool]] = {}
         ruled = _ruled_actions(evidence)
@@ -122,7 +123,7 @@ class _Follower:
     def _explain_start(self, news: PhaseNews) -> None:
         run = news.run
         self._last_start = self._facts.now
-        if run.inside is not None:
+        if run.line in self._outer_starts:
             self._triggers.blur()
         places = [
             (firing, place)
@@ -133,7 +134,11 @@ class _Follower:
         self._mark_shown(places)
         self._keep_callbacks(run, places)
         if tag_path(run.tag) not in self._started:
-            self._unruled.setdefault(tag_path(run.tag), run.tag)
+            # That the game's own code begins the match goes without saying.
+            if run is not self._evidence.observed.phases[0] or not places:
+                self._unruled.setdefault(tag_path(run.tag), run.tag)
+            for firing, place in places[:1]:
+                firing.used[place] = run
             return
         unused = [(firing, place) for firing, place in places if firing.repeats or place not in firing.used]
         if not unused:
@@ -155,12 +160,13 @@ class _Follower:
                 firing.shown.add(place)
 
     def _keep_callbacks(self, run: LoggedPhase, places: list[tuple[Firing, int]]) -> None:
+        is_unruled = tag_path(run.tag) not in self._started
         choices: dict[tuple[Input, ...], None] = {}
         for firing, place in places:
             start = firing.actions[place]
             if isinstance(start, StartPhase) and not firing.waits:
                 choices[start.on_ended] = None
-            if firing.waits is not False or tag_path(run.tag) in self._unruled:
+            if firing.waits is not False or (is_unruled and place in firing.used):
                 choices[()] = None
         self._callbacks[run.line] = ([each for each in choices if each], len(choices) == 1)
 

@@ -45,7 +45,9 @@ class Triggers:
         self._evidence = evidence
         self._facts = facts
         self._observers = evidence.match.observers
-        self._is_lyra = evidence.match.phases.sequencing == "lyra"
+        # Whether a start waits for the one under way. Lines that look nested can be read either way.
+        is_nested = any(run.inside is not None for run in evidence.observed.phases)
+        self._queues = None if is_nested else evidence.match.phases.sequencing == "lyra"
         self._declared = {
             tag_path(phase.tag): place for place, phase in enumerate(evidence.match.phases.tags)
         }
@@ -94,14 +96,14 @@ class Triggers:
     def started(self, run: LoggedPhase) -> None:
         self._has_begun = True
         self.update()
-        self._notify("phase_start", run.tag, None, self._is_lyra, run)
+        self._notify("phase_start", run.tag, None, self._queues, run)
         if (place := self._declared.get(tag_path(run.tag))) is not None:
             self._set_timer(place, run)
         self.update()
 
     def ended(self, run: LoggedPhase, reason: EndReason, waits: bool | None) -> None:
         self.update()
-        self._notify("phase_end", run.tag, reason, waits and self._is_lyra, None)
+        self._notify("phase_end", run.tag, reason, waits and self._queues, None)
         self.update()
 
     def call_back(
@@ -111,7 +113,7 @@ class Triggers:
         self.blur()
         firing = self._timed(Origin("callback", run.tag), actions, 0.0, 0.0)
         firing.is_bound = is_sure
-        firing.waits = waits and self._is_lyra
+        firing.waits = waits and self._queues
         self._add(firing)
 
     def awarded(self, tag: str) -> None:
@@ -210,6 +212,9 @@ class Triggers:
                 firing.earliest = 0.0
         for place in (*self._places("phase_start"), *self._places("phase_end"), *self._places("condition")):
             self._hide(place, repeats=False)
+        for action in self._evidence.rule_actions:
+            if isinstance(action, StartPhase) and action.on_ended:
+                self._add(self._at_any_time(Origin("callback", action.tag), action.on_ended))
 
     def _watch(self, place: int, watch: _Watch) -> bool:
         """Fire a condition observer that may have turned true. Returns whether that changed anything."""
@@ -298,7 +303,7 @@ class Triggers:
         )
 
     def _at_any_time(self, origin: Origin, actions: tuple[Input, ...]) -> Firing:
-        waits = None if self._is_lyra and origin.kind != "script" else False
+        waits = False if self._queues is False or origin.kind == "script" else None
         return Firing(origin=origin, actions=actions, set_at=0.0, due=0.0, earliest=0.0, waits=waits)
 
     def _add(self, first: Firing) -> None:
@@ -320,7 +325,7 @@ class Triggers:
 
     def _told(self, place: int, sender: Firing) -> Firing:
         firing = self._heard(place, sender)
-        firing.waits = None if self._is_lyra else False
+        firing.waits = False if self._queues is False else None
         return firing
 
     def _hearing(self, when: Trigger, tag: str, reason: EndReason | None) -> list[int]:

@@ -16,9 +16,10 @@ from debugger.formats.importing import listed
 from debugger.formats.matchfile.codec import format_document
 from debugger.formats.saving import save_document, write_atomically
 from debugger.model.basics.errors import InputError
-from debugger.model.basics.wording import clock, counted, number
+from debugger.model.basics.wording import clock, counted, number, seconds
 from debugger.model.basics.work import finish
 from debugger.model.document.document import Document
+from debugger.model.document.flow_rules import Phase
 from debugger.model.document.inputs import Elimination, Input, StartPhase
 from debugger.model.document.match import Match
 from debugger.version import __version__
@@ -115,6 +116,10 @@ def _step(action: Input) -> str:
 def _rules(match: Match) -> str:
     limit = number(match.chains.chain_time_limit, 6)
     lines = [f"Phase rule {match.phases.rule}, ChainTimeLimit {limit} s, {match.tick_rate} ticks a second"]
+    timed = [phase for phase in match.phases.tags if phase.duration is not None]
+    lines += [as_text(_timer(phase)) for phase in timed[:_MOST_OBSERVERS]]
+    if len(timed) > _MOST_OBSERVERS:
+        lines.append(f"{counted(len(timed) - _MOST_OBSERVERS, 'more timer')} in the match file")
     lines += [
         f"Observer {place}: {as_text(describe_observer(observer))}"
         for place, observer in enumerate(match.observers[:_MOST_OBSERVERS], 1)
@@ -122,6 +127,11 @@ def _rules(match: Match) -> str:
     if len(match.observers) > _MOST_OBSERVERS:
         lines.append(f"{counted(len(match.observers) - _MOST_OBSERVERS, 'more observer')} in the match file")
     return "\n".join(f"- {line}" for line in lines)
+
+
+def _timer(phase: Phase) -> str:
+    then = "finishes" if phase.next is None else f"starts {phase.next}"
+    return f"After {seconds(phase.duration or 0)}, {phase.tag} {then}"
 
 
 def _log(document: Document, problem: Problem) -> list[str]:

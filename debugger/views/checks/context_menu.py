@@ -18,7 +18,9 @@ from debugger.model.document.checks import (
     ExpectAt,
     Expectation,
     ExpectNever,
+    ExpectNeverAfter,
     ExpectOrder,
+    ExpectTimes,
     HostBreak,
     PhaseBreak,
     PoolBreak,
@@ -45,6 +47,9 @@ def offer_checks(desk: Desk, menu: QMenu, target: Target) -> None:
         is_phase = any(matches(phase, tag) for phase in recording.schedule.spellings.values())
         return short_tag(recording, tag) if is_phase else tag
 
+    asked = target.focus.tag
+    if asked is not None and not moment.flow.is_phase_active(asked):
+        offer(menu, f"Why has {spell(asked)} not started?", partial(desk.ask_why_not, asked, tick))
     breaks = menu.addMenu("Break when")
     for point in _breakpoints(desk, target, moment):
         offer(breaks, describe_breakpoint(point, spell), partial(desk.toggle_breakpoint, point))
@@ -120,6 +125,8 @@ def _statements(recording: Recording, target: Target, moment: Moment) -> Iterato
         rivals = dict.fromkeys(phase.tag for phase in moment.flow.active.values() if conflict(phase.tag, tag))
         yield from (ExpectNever(PhaseIs(tag), rival) for rival in list(rivals)[:_MOST_RIVALS])
         yield ExpectNever(PhaseIs(tag))
+        yield ExpectTimes(PhaseIs(tag, match="exact"))
+        yield from (ExpectNeverAfter(PhaseIs(tag), PhaseIs(rival)) for rival in list(rivals)[:_MOST_RIVALS])
         yield ExpectNever(AccoladeCount(at_least=1), tag)
     elif _is_on_pool(target):
         pool = recording.loot.pool

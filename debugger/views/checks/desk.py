@@ -10,10 +10,11 @@ from PySide6.QtGui import QGuiApplication
 
 from debugger.analysis.checks.problems.problem import Case, Problem
 from debugger.analysis.checks.sentences import describe_breakpoint, describe_expectation
+from debugger.analysis.timeline.subjects import PhaseSubject
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.tags import same_tag
 from debugger.model.basics.wording import counted
-from debugger.model.document.checks import Breakpoint, Checks, Expectation, PhaseBreak, PhaseMoment
+from debugger.model.document.checks import Breakpoint, Checks, Expectation, PhaseBreak, PhaseMoment, Severity
 from debugger.views.shell import Shell
 from debugger.workspace.checking import Checking
 
@@ -61,6 +62,25 @@ class Desk(QObject):
         stated = tuple(dict.fromkeys((*self.checks.expectations, *expectations)))
         self._edit("Add expectations", replace(self.checks, expectations=stated))
         self.shell.say(f"Added {counted(len(expectations), 'expectation')}")
+
+    def set_severity(self, code: str, severity: Severity) -> None:
+        severities = {**self.checks.severities, code: severity}
+        self._edit(f"Change the severity of {code}", replace(self.checks, severities=severities))
+        self.shell.say("Saved with the match. Rules lists it under Verdict.")
+
+    def why_not(self, tag: str) -> list[str]:
+        """What each starter of the phase is waiting for, at the cursor."""
+        from debugger.analysis.checks.why_not import why_not
+
+        return why_not(self.workspace.recording, tag, self.workspace.cursor, self.checking.audit)
+
+    def ask_why_not(self, tag: str | None, tick: int | None = None) -> None:
+        if tag is None:
+            raise InputError("select a phase first, in Phases or Flow")
+        if tick is not None:
+            self.workspace.seek(tick)
+        self.workspace.select(PhaseSubject(tag))
+        self.shell.docks.show_panel("why")
 
     def phase_break(self, tag: str, when: PhaseMoment) -> PhaseBreak:
         """A tag that never runs itself can only mean its children."""

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from debugger.analysis.timeline.subjects import Focus
+from debugger.model.basics.tags import same_tag, tag_path
 from debugger.views.checks.context_menu import offer_checks
 from debugger.views.checks.desk import Desk
 from debugger.views.checks.indicators import Indicators
@@ -30,6 +31,7 @@ def install(shell: Shell) -> None:
     Indicators(shell, desk.checking)
     shell.menu_providers.append(partial(offer_checks, desk))
     shell.why_extras.append(partial(_problems_of, desk))
+    shell.why_extras.append(partial(_why_not, desk))
     shell.playback.interrupt = lambda _, tick: desk.stop_within(tick)
     _add_actions(desk)
 
@@ -51,6 +53,17 @@ def _problems_of(desk: Desk, focus: Focus) -> list[str]:
         return []
     here = (problem for problem in desk.checking.problems if problem.cursor.event == focus.event.key)
     return [f"{problem.severity.title()}: {problem.cause}" for problem in here]
+
+
+def _why_not(desk: Desk, focus: Focus) -> list[str]:
+    """For a phase of the match that is not running."""
+    tag = focus.tag
+    workspace = desk.workspace
+    if tag is None or focus.event is not None or tag_path(tag) not in workspace.recording.schedule.spellings:
+        return []
+    if any(same_tag(run.tag, tag) for run in workspace.moment.flow.active.values()):
+        return []
+    return ["Why not? What could start it:", *(f"• {line}" for line in desk.why_not(tag))]
 
 
 def _add_actions(desk: Desk) -> None:
@@ -84,6 +97,12 @@ def _add_actions(desk: Desk) -> None:
             partial(desk.break_on_phase, "ends"),
             60,
             "Shift+F9",
+        ),
+        debug(
+            "phase.why_not",
+            "Why has the selected phase not started?",
+            lambda: desk.ask_why_not(desk.workspace.focus.tag),
+            60,
         ),
         debug("break.add", "Add a breakpoint…", desk.ask_breakpoint, 60),
         debug("expect.add", "Add an expectation…", desk.ask_expectation, 65),

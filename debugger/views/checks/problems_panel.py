@@ -8,7 +8,8 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QScrollArea, QWidget
 
 from debugger.analysis.checks.problems.finding import CODES
-from debugger.analysis.checks.problems.problem import Problem
+from debugger.analysis.checks.problems.problem import SEVERITIES, Problem, verdict_line
+from debugger.analysis.logs.audit import Unchecked
 from debugger.model.basics.wording import clock, short_clock
 from debugger.model.document.checks import ProblemBreak
 from debugger.views.checks.desk import Desk
@@ -19,6 +20,7 @@ from debugger.views.kit.theme import current_theme
 from debugger.views.kit.widgets import column, flat_button, label, popup_menu, row, set_tone
 
 _NOTHING_WRONG = "No problems in this match.\nExplore tries other timings for errors that no one has hit yet."
+_A_SEVERITY = {"error": "an error", "warning": "a warning", "note": "a note"}
 _LIST_SHARE = 0.4
 
 
@@ -45,6 +47,7 @@ class ProblemsPanel(Panel):
         self.rows.setMinimumHeight(ROW_HEIGHT)
         self.code, self.cause, self.fix = label(), label(wrap=True), label(tone="muted", wrap=True)
         self.repeat = flat_button("", self._next_repeat, "Go to the next time that it happens")
+        self.unchecked = label(tone="muted", wrap=True)
         self._detail = self._make_detail()
         layout = column(self.rows, self._detail, spacing=2)
         layout.setContentsMargins(4, 0, 4, 4)
@@ -57,7 +60,16 @@ class ProblemsPanel(Panel):
         self.rows.empty_text = "Checking…" if checking.is_stale else _NOTHING_WRONG
         place = None if chosen is None else self._problems.index(chosen)
         self.rows.set_rows(len(self._problems), place)
-        self._detail.setVisible(chosen is not None)
+        unchecked = checking.unchecked
+        self.rows.setVisible(chosen is not None or unchecked is None)
+        self._detail.setVisible(chosen is not None or unchecked is not None)
+        self._show_unchecked(unchecked or [])
+        for part in (self.cause, self.fix, self.repeat):
+            part.setVisible(chosen is not None)
+        if chosen is None:
+            self.code.setText("No problems in what was checked" if unchecked else verdict_line([], unchecked))
+            self.code.setAccessibleName(self.code.text())
+            set_tone(self.code, "")
         self._detail.setEnabled(not checking.is_stale)
         self._fit_list()
         for button in self._needing_problem:
@@ -72,6 +84,11 @@ class ProblemsPanel(Panel):
             self.repeat.setText(f"Next of {len(chosen.places):,}")
             self.repeat.setVisible(bool(chosen.repeats))
 
+    def _show_unchecked(self, unchecked: list[Unchecked]) -> None:
+        lines = (f"• {each}. {each.remedy}".rstrip() for each in unchecked)
+        self.unchecked.setText("\n".join(("Not checked:", *lines)))
+        self.unchecked.setVisible(bool(unchecked))
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit_list()
 
@@ -81,7 +98,7 @@ class ProblemsPanel(Panel):
         self.rows.setMaximumHeight(rows * ROW_HEIGHT + 2 if rows else self.maximumHeight())
 
     def _make_detail(self) -> QScrollArea:
-        for text in (self.code, self.cause, self.fix):
+        for text in (self.code, self.cause, self.fix, self.unchecked):
             text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
             # A long tag has no space to wrap at, and must not widen the page.
             text.setMinimumWidth(1)
@@ -89,7 +106,7 @@ class ProblemsPanel(Panel):
         heading = row(self.code, self.repeat)
         heading.setStretch(0, 1)
         page = QWidget()
-        page.setLayout(column(heading, self.cause, self.fix, None, spacing=4))
+        page.setLayout(column(heading, self.cause, self.fix, self.unchecked, None, spacing=4))
         page.setContentsMargins(7, 4, 4, 0)
         area = QScrollArea(widgetResizable=True)
         area.setAccessibleName("The problem's cause and likely fix")
@@ -131,4 +148,9 @@ class ProblemsPanel(Panel):
                 menu, f"Break on {problem.code}", partial(desk.put_breakpoint, ProblemBreak(problem.code))
             )
         desk.shell.offer(menu, "Break on any problem", partial(desk.put_breakpoint, ProblemBreak()))
+        menu.addSeparator()
+        for severity in SEVERITIES if problem.code in CODES else ():
+            if severity != problem.severity:
+                change = partial(desk.set_severity, problem.code, severity)
+                desk.shell.offer(menu, f"Treat {problem.code} as {_A_SEVERITY[severity]}", change)
         menu.popup(at)

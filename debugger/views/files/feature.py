@@ -22,14 +22,6 @@ def install(shell: Shell) -> None:
     shell.actions.add(
         Action("file.open", "Open…", partial(opening.ask_to_open, shell), "File", ("Ctrl+O",), 10),
         Action(
-            "file.matches",
-            "Open another match of this file…",
-            partial(opening.ask_for_other_match, shell),
-            "File",
-            group=20,
-            enabled=lambda: len(state.matches) > 1,
-        ),
-        Action(
             "file.open_under_rules",
             "Open data under these rules…",
             partial(opening.ask_to_open, shell, True),

@@ -10,7 +10,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from debugger.formats.bundled import resources_folder
-from debugger.formats.importers import Sniffed, patterns_of, sniff
+from debugger.formats.folders import is_folder_of_matches
+from debugger.formats.importers import Sniffed, patterns_of, sniff, suffixes_of
 from debugger.formats.importing import NO_OPTIONS, Found, ImportOptions, imported
 from debugger.formats.opening import pick, read_matches, read_rules, with_rules
 from debugger.formats.tables.sheet import UnclearTable
@@ -34,10 +35,12 @@ class OpenRequest(Struct, frozen=True):
 
     file: Sniffed
     options: ImportOptions = NO_OPTIONS
-    # Which of the file's matches, from 1. With none, the user is asked if there are several.
+    # Which of the file's matches, from 1. With none, the first.
     number: int | None = None
     # Where to put the cursor, in seconds.
     at: float | None = None
+    # It was chosen in Matches, whose rows a notice would move from under the pointer.
+    is_listed: bool = False
 
 
 def ask_to_open(shell: Shell, under_open_rules: bool = False) -> None:
@@ -75,30 +78,63 @@ def ask_for_rules(shell: Shell) -> None:
     ask_for_file(shell, "Apply the rules of a match file", f"Match files ({patterns_of('match')})", apply)
 
 
-def ask_for_other_match(shell: Shell) -> None:
-    """Offer the other matches of the file that the open one came from."""
-    state = state_of(shell)
-    if state.source is not None:
-        _Opening(shell, OpenRequest(state.source)).choose(state.matches)
+def ask_to_check_folder(shell: Shell) -> None:
+    """Ask for a folder, and list its matches under the rules that the last list had."""
+    last = state_of(shell).match_list.options
+    options = ImportOptions(last.rules, rulebook=last.rulebook)
+    ask_for_folder(shell, "Open a folder of logs", lambda folder: list_files(shell, [folder], options))
+
+
+def ask_for_list_rules(shell: Shell) -> None:
+    """Ask for a match file or a project, and check the listed matches again under its rules."""
+    listed = state_of(shell).match_list
+
+    def apply(path: Path) -> None:
+        list_files(shell, listed.places, with_rules(replace(listed.options, rules=None, rulebook=None), path))
+
+    kinds = f"Match files and projects ({patterns_of('match', 'project')})"
+    ask_for_file(shell, "Check against these rules", kinds, apply)
+
+
+def list_files(shell: Shell, places: list[Path], options: ImportOptions = NO_OPTIONS) -> None:
+    """Check every match of these folders and files, and show them in Matches. The open match stays."""
+    state_of(shell).match_list.check_files(places, options)
+    state_of(shell).match_list.note_shown(None)
+    shell.docks.focus_panel("matches")
+
+
+def open_listed(shell: Shell, path: Path, number: int) -> None:
+    """Open one of the listed matches, under the list's rules."""
+    listed = state_of(shell).match_list
+    opening = _Opening(shell, OpenRequest(sniff(path), listed.options, number, is_listed=True))
+    if listed.found:
+        opening.choose(listed.found)
+    else:
+        opening.start()
 
 
 def open_dropped(shell: Shell, paths: list[Path]) -> None:
-    """A match file or project dropped together with a log or table gives it its rules."""
+    """A match file or project dropped with data gives it its rules. Folders and several files are listed."""
 
     def run() -> None:
-        files = {file.kind: file for file in map(sniff, paths[:2])}
-        data = files.get("log") or files.get("table")
-        rules = files.get("match") or files.get("project")
-        if len(paths) == 2 and rules is not None and data is not None:
-            _Opening(shell, OpenRequest(data, with_rules(NO_OPTIONS, rules))).start()
-        elif len(paths) > 1:
-            raise InputError(
-                "drop one file, or a log or table together with the match file or project of its rules"
-            )
-        elif paths:
-            _Opening(shell, OpenRequest(next(iter(files.values())))).start()
+        rules = {path: file for path in paths if (file := _rules_in(path)) is not None}
+        is_ruled = len(rules) == 1 and len(paths) > 1
+        options = with_rules(NO_OPTIONS, *rules.values()) if is_ruled else NO_OPTIONS
+        data = [path for path in paths if not (is_ruled and path in rules)]
+        if len(data) == 1:
+            open_path(shell, data[0], options)
+        elif data:
+            list_files(shell, data, options)
 
     shell.attempt(run)
+
+
+def _rules_in(path: Path) -> Path | None:
+    """The match file or project that is this file, or lies in this folder."""
+    if path.is_dir():
+        return next((file for suffix in suffixes_of("project") for file in path.glob(f"*{suffix}")), None)
+    is_data = path.suffix.lower() in suffixes_of("log")
+    return path if not is_data and sniff(path).kind in ("match", "project") else None
 
 
 def open_path(shell: Shell, path: Path, options: ImportOptions = NO_OPTIONS) -> None:
@@ -119,9 +155,12 @@ class _Opening:
         self._request = request
         self._path = request.file.path
         self._is_sample = self._path.resolve().is_relative_to(resources_folder() / "samples")
-        self._found: list[Found] = []
+        self._number = 1 if request.number is None else request.number
 
     def start(self, in_place_bytes: int = IN_PLACE_BYTES) -> None:
+        if is_folder_of_matches(self._path):
+            list_files(self._shell, [self._path], self._request.options)
+            return
         if self._request.file.kind == "tags":
             _open_tags(self._shell, self._path)
             return
@@ -138,14 +177,11 @@ class _Opening:
         start_reading(self._shell.workspace.jobs, self._path, read, self.choose, self._fail, in_place_bytes)
 
     def choose(self, found: list[Found]) -> None:
-        self._found = found
-        number = self._request.number
-        if number is None and len(found) > 1:
-            from debugger.views.files.match_picker import MatchPicker
-
-            MatchPicker(self._shell, self._path, found, self._show).open()
-        else:
-            self._show(pick(found, 1 if number is None else number, self._path))
+        """Of several matches one opens, and Matches lists them all."""
+        if len(found) > 1 and not self._request.is_listed:
+            state_of(self._shell).match_list.check_found(self._path, found, self._request.options)
+            self._shell.docks.focus_panel("matches")
+        self._show(pick(found, self._number, self._path))
 
     def _fail(self, error: InputError) -> None:
         if not isinstance(error, UnclearTable):
@@ -155,21 +191,19 @@ class _Opening:
         ColumnDialog(self._shell, self._request.file, error, self.choose).open()
 
     def _show_draft(self, draft: Document) -> None:
-        self._found = [Found(draft, is_match_file=False)]
-        self._show(self._found[0])
+        self._show(Found(draft, is_match_file=False))
 
-    def _offer_project(self, chosen: Found) -> None:
+    def _offer_project(self) -> None:
         """A log under a project's Saved folder can be held to that project's rules."""
         request = self._request
         has_rules = request.options.rules is not None or request.options.rulebook is not None
         project = project_above(self._path) if request.file.kind == "log" and not has_rules else None
-        if project is None:
+        if project is None or request.is_listed:
             return
-        number = next(place for place, found in enumerate(self._found, 1) if found is chosen)
 
         def reopen() -> None:
             options = with_rules(request.options, project)
-            _Opening(self._shell, replace(request, options=options, number=number)).start()
+            _Opening(self._shell, replace(request, options=options, number=self._number)).start()
 
         choice = ("Check it against the project", partial(self._shell.attempt, reopen))
         self._shell.notices.post(f"This log comes from {project.name}.", "info", [choice], PROJECT_TOPIC)
@@ -191,15 +225,15 @@ class _Opening:
         workspace = self._shell.workspace
         state = state_of(self._shell)
         state.source = self._request.file
-        state.matches = self._found
+        state.match_list.note_shown((str(self._path), self._number))
         at = self._request.at
         if at is not None:
             workspace.seek(nearest_tick(at, workspace.match.tick_rate))
         if not self._is_sample:
             state.remember_recent(self._path)
         if not chosen.is_match_file:
-            _announce(self._shell, chosen, seek=at is None)
-            self._offer_project(chosen)
+            _announce(self._shell, chosen, seek=at is None, is_brief=self._request.is_listed)
+            self._offer_project()
         elif chosen.remarks:
             self._shell.notices.post(" ".join(chosen.remarks), "warning", topic=IMPORT_TOPIC)
 
@@ -210,7 +244,7 @@ def _open_tags(shell: Shell, path: Path) -> None:
     open_tags(shell, path)
 
 
-def _announce(shell: Shell, chosen: Found, seek: bool) -> None:
+def _announce(shell: Shell, chosen: Found, seek: bool, is_brief: bool) -> None:
     """Say how the import went, and start where there is something to see."""
     workspace, observed = shell.workspace, chosen.document.observed
     if observed is None:
@@ -219,6 +253,9 @@ def _announce(shell: Shell, chosen: Found, seek: bool) -> None:
         workspace.seek(workspace.match.tick_of(workspace.match.inputs[0]))
     if observed.phases or observed.accolades:
         shell.docks.show_panel("log")
+    if chosen.remarks and is_brief:
+        shell.say(" ".join(chosen.remarks))
+        return
     if chosen.remarks:
         more = len(chosen.remarks) - 1
         text = chosen.remarks[0] + (f" The summary has {more} more to say." if more else "")

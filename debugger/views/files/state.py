@@ -9,9 +9,9 @@ from PySide6.QtCore import QObject
 
 from debugger.analysis.timeline.subjects import Focus
 from debugger.formats.importers import Sniffed
-from debugger.formats.importing import Found
 from debugger.model.basics.tags import tag_path
 from debugger.views.shell import Shell
+from debugger.workspace.match_list import MatchList
 
 if TYPE_CHECKING:
     from debugger.formats.tags.declared import TagSet
@@ -24,9 +24,9 @@ PROJECT_TOPIC = "project"
 class FilesState(QObject):
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
-        # The file that the open match came from, and all of its matches.
+        # The file that the open match came from.
         self.source: Sniffed | None = None
-        self.matches: list[Found] = []
+        self.match_list = MatchList(shell.workspace.jobs)
         # The tags read last, whose comments and sources a match has no place for.
         self.tags: TagSet | None = None
         self._shell = shell
@@ -51,7 +51,7 @@ class FilesState(QObject):
         self.set_recent_paths([path.absolute(), *self.recent_paths()])
 
     def _forget(self) -> None:
-        self.matches = []
+        self.match_list.note_shown(None)
         self._shell.notices.dismiss(IMPORT_TOPIC)
         self._shell.notices.dismiss(PROJECT_TOPIC)
         self._shell.say("")

@@ -1,6 +1,8 @@
 """Any simulated match, written out as the log that a game would leave, keeps its own rules."""
 
 import json
+import math
+import re
 import tempfile
 from pathlib import Path
 
@@ -23,12 +25,12 @@ from tests.strategies import comparisons, matches, one_of, record_of, tags
 AGAINST_THE_RULES = ("phase-overdue", "phase-unexpected", "accolade-missing", "accolade-unexpected")
 
 
-def written(recording):
-    """The log's lines, each with its event."""
+def written(recording, clock=float):
+    """The log's lines, each with its event. `clock` gives the log's time for the game's."""
     rate = recording.match.tick_rate
     lines = [(None, logs.world())]
     for event in recording.flow.events:
-        at = event.tick / rate
+        at = clock(event.tick / rate)
         match event:
             case flow.StartRequested():
                 text = logs.line(at, f"LogLyraGamePhase: Beginning Phase '{event.tag}' (P_C_0)")
@@ -48,7 +50,7 @@ def written(recording):
             case _:
                 continue
         lines.append((event, text))
-    return [*lines, (None, logs.teardown(recording.last_tick / rate))]
+    return [*lines, (None, logs.teardown(clock(recording.last_tick / rate)))]
 
 
 def has_called_back(end, lines):
@@ -129,12 +131,30 @@ modes = record_of(
 ).map(lambda tree: parse_document(json.dumps(tree)).match)
 
 
+def as_found(recording, state, share):
+    """The log as it may reach QA. `share` says how much of it is there."""
+    lines = written(recording, lambda at: at + 0.12 * math.sin(at * 7) * (state == "jittery") * min(at, 1))
+    starts = places_of(lines, flow.StartRequested)
+    if state == "growing":
+        return lines[: max(starts[0] + 1, round(len(lines) * share))]
+    if state == "pasted":
+        tick = lines[starts[int(share * (len(starts) - 1))]][0].tick
+        return [each for each in lines[1:] if each[0] is None or each[0].tick >= tick]
+    if state == "bare":
+        return [(event, re.sub(r"^\[.*?\]\[.*?\]", "", text)) for event, text in lines]
+    return lines
+
+
+states = one_of("whole", "whole", "jittery", "growing", "pasted", "bare")
+
+
 @settings(max_examples=100)
-@given(matches() | modes)
-def test_a_log_written_from_a_match_keeps_its_rules(match):
+@given(matches() | modes, states, st.floats(0, 1))
+def test_a_log_written_from_a_match_keeps_its_rules(match, state, share):
     assume(is_worth_writing(match))
     recording = simulate(match)
-    assert [problem.cause for problem in problems_in(written(recording), match)] == []
+    problems = problems_in(as_found(recording, state, share), match)
+    assert [problem.cause for problem in problems if state != "pasted" or problem.severity == "error"] == []
 
 
 @st.composite

@@ -152,9 +152,12 @@ def _unexpected(
     if is_first and is_start and found.how == "out of order":
         before = cursor if cursor.event is not None else Cursor(max(0, cursor.tick - 1))
         reason += " " + " ".join(why_not(case.recording, tag, before, audit))
+    is_whole = audit.evidence.observed.is_whole
+    if not is_whole:
+        reason += " The log begins mid-match, so something before its first line may explain this."
     return Problem(
         "phase-unexpected",
-        "error",
+        "error" if is_whole else "warning",
         about,
         cursor,
         f"{leaf_of(tag)} {verb} {found.how}",

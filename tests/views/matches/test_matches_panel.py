@@ -1,0 +1,107 @@
+"""A night's logs in the window, and what it says of one log's verdict."""
+
+import shutil
+
+import pytest
+from PySide6.QtWidgets import QToolButton
+
+from debugger.analysis.timeline.subjects import PhaseSubject
+from debugger.views.checks.desk import Desk
+from debugger.views.files.state import state_of
+from debugger.views.files.tag_dialog import TagDialog
+from tests.driving import click, panel, press, rows_of, why
+from tests.qa_builders import CASES
+
+TICKETS = CASES / "tickets"
+RULES = TICKETS / "rules.match.json"
+
+
+def drop(window, *paths):
+    window.shell.files_dropped.emit(list(paths))
+    window.settle()
+
+
+@pytest.fixture
+def night(tmp_path):
+    (folder := tmp_path / "night").mkdir()
+    for name in ("crash", "healthy-won-early", "stuck-in-warmup"):
+        shutil.copy(TICKETS / f"{name}.log", folder)
+    (folder / "notes.log").write_text("LogInit: nothing here\n")
+    return folder
+
+
+def row_with(rows, words):
+    return next(place for place, text in enumerate(rows_of(rows)) if words in text)
+
+
+def test_a_dropped_folder_is_grouped_by_cause_and_a_click_opens_a_match_at_its_problem(window, night):
+    drop(window, night, RULES)
+    matches = panel(window, "matches")
+    assert rows_of(matches.rows)[::2] == [
+        "The game crashed, 1",
+        "Could not be checked, 1",
+        "Playing is overdue, 1",
+        "Clean, 1",
+    ]
+    assert "2026-03-09 20:00:00   L_Yard   15:00   1 error" in matches.rows.row_text(5)
+    assert matches.caption == "1 of 4 matches clean · night"
+    click(window, matches.rows.viewport(), matches.rows.row_centre(5))
+    workspace = window.shell.workspace
+    assert (workspace.match.name, workspace.cursor.tick) == ("L_Yard (stuck-in-warmup.log)", 31_000)
+    press(window, "Up", "Return")
+    assert "stuck-in-warmup.log" not in " ".join(rows_of(matches.rows))
+
+
+def test_a_large_folder_is_read_in_workers(window, night):
+    with (night / "crash.log").open("a") as log:
+        log.write("LogExit: padding\n" * 20_000)
+    drop(window, night)
+    listed = state_of(window.shell).match_list
+    assert listed.is_complete and [result.is_clean for result in listed.results] == [False, True, False, True]
+
+
+def test_a_cancelled_list_does_not_pass_for_whole(window, night):
+    window.shell.files_dropped.emit([night])
+    window.shell.workspace.jobs.cancel("matches")
+    assert "stopped early" in panel(window, "matches").caption
+
+
+def test_an_empty_folder_is_refused_and_the_list_stays(window, night, tmp_path):
+    drop(window, night)
+    (tmp_path / "empty").mkdir()
+    drop(window, tmp_path / "empty", tmp_path / "empty")
+    assert "the folder has no" in window.shell.notices.texts["error"]
+    assert len(state_of(window.shell).match_list.results) == 4
+
+
+def test_a_projects_folder_is_not_taken_for_a_folder_of_logs(window, night):
+    (night / "Config").mkdir()
+    (night / "Config" / "DefaultGameplayTags.ini").write_text('+GameplayTagList=(Tag="GamePhase.A")\n')
+    drop(window, night)
+    assert window.findChild(TagDialog) is not None and state_of(window.shell).match_list.places == []
+
+
+def test_a_log_never_gets_a_bare_no_problems(window):
+    drop(window, TICKETS / "stuck-in-warmup.log")
+    problems = panel(window, "problems")
+    assert problems.code.text() == "No problems in what was checked"
+    assert problems.unchecked.isVisible() and "(no rules)" in problems.unchecked.text()
+    buttons = window.statusBar().findChildren(QToolButton)
+    assert any(each.text().startswith("No problems found; not checked: when phases") for each in buttons)
+
+
+def test_a_severity_is_changed_in_one_undo_step(window):
+    drop(window, TICKETS / "stuck-in-warmup.log", RULES)
+    desk = window.shell.findChild(Desk)
+    desk.set_severity("phase-overdue", "warning")
+    window.settle()
+    assert desk.checking.chosen.severity == "warning"
+    press(window, "Ctrl+Z")
+    assert desk.checking.chosen.severity == "error"
+
+
+def test_why_not_is_told_for_a_phase_that_is_not_running(window):
+    drop(window, TICKETS / "stuck-in-warmup.log", RULES)
+    menu = window.shell.context_menu("phases", PhaseSubject("ShooterGame.GamePhase.Playing"), 91_000)
+    next(action for action in menu.actions() if action.text() == "Why has Playing not started?").trigger()
+    assert "Warmup's timer of 30 s ran out at 00:31.000, 60 s ago." in why(window)
