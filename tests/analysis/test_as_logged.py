@@ -37,6 +37,12 @@ def test_a_medal_that_no_rule_gives_is_shown(tmp_path):
     assert len(recording.moment(Cursor(40_000)).flow.on_screen("Ada")) == 1
 
 
+def test_a_phase_that_survived_stays_active(tmp_path):
+    recording = finish(showing(logged(tmp_path, begin(1, "Playing"), begin(2, "PostGame"), teardown(9))))
+    assert [run.end for run in recording.summary().phases] == [None, None]
+    assert [run.end for run in recording.ghost.summary().phases] == [2000, None]
+
+
 @pytest.mark.parametrize(
     ("path", "value"),
     [(("chains", "chain_time_limit"), 4.0), (("inputs", 0, "muted"), True), (("inputs", 1, "target"), "Cy")],

@@ -104,7 +104,7 @@ class Phases:
         nested = dict(enumerate(action.nested))
         for phase in self._in_test_order():
             if self._can_end(phase.run):
-                self._check(phase, tag, run, nested)
+                self._check(phase, tag, run, nested, action.line)
         # The engine records the new phase last, so a phase started from a cancellation never met it.
         self._begin(tag, run)
         # The start no longer cancels what the game's did, but the game still did these.
@@ -120,10 +120,15 @@ class Phases:
         phase = self._state.active.get(run)
         return phase is not None and (self._is_lyra or not phase.is_ending)
 
-    def _check(self, phase: ActivePhase, incoming: str, start: int, nested: dict[int, Nested]) -> None:
+    def _check(
+        self, phase: ActivePhase, incoming: str, start: int, nested: dict[int, Nested], line: int | None
+    ) -> None:
         context = self._context
         rule = context.rules.phases.rule
-        ruling = verdict(rule, phase.tag, incoming, self._declared(phase.tag).cancellable)
+        cancellable = self._declared(phase.tag).cancellable
+        ruling = verdict(rule, phase.tag, incoming, cancellable)
+        if context.witness is not None:
+            ruling = context.witness.ruling(line, phase.tag, cancellable, ruling)
         key = child_key(start, Kind.CHECK + 64 * phase.run)
         timed_out = ruling == "cancelled" and self._next_starts.get(phase.run) == start
         tick = context.state.tick
