@@ -1,4 +1,7 @@
-"""The pictures of unreal-files.md."""
+"""The pictures of unreal-files.md and tables.md."""
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from PySide6.QtWidgets import QDialog
 
@@ -25,4 +28,25 @@ def import_tags(window):
     return dialog
 
 
-PICTURES = {"log-against-rules": log_against_rules, "import-tags": import_tags}
+def import_table(window):
+    rows = [
+        "tick,event,attacker_name,attacker_team,user_name,user_team,weapon",
+        "6400,knock,Ada,Red,Eli,Blue,Rifle",
+        "6530,kill,Ada,Red,Eli,Blue,Rifle",
+        "6720,kill,Ada,Red,Fay,Blue,Rifle",
+        "7010,assist,Bo,Red,Fay,Blue,Pistol",
+        "9024,kill,Gus,Blue,Ada,Red,Shotgun",
+        "9300,knock,Gus,Blue,Bo,Red,Shotgun",
+        "9416,kill,Gus,Blue,Bo,Red,Shotgun",
+    ]
+    with TemporaryDirectory() as folder:
+        path = Path(folder) / "events.csv"
+        path.write_text("\n".join(rows))
+        open_path(window.shell, path)
+        window.settle()
+    dialog = next(dialog for dialog in window.findChildren(QDialog) if dialog.isVisible())
+    dialog.resize(dialog.width(), 520)
+    return dialog
+
+
+PICTURES = {"import-table": import_table, "log-against-rules": log_against_rules, "import-tags": import_tags}

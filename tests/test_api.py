@@ -49,6 +49,8 @@ def test_load_takes_what_the_commands_take(events, capsys):
     result = json.loads(printed(capsys, "run", events, "--json", "--rules", rules, *FLAGS).out)
     assert debugger.simulate(document) == result
     assert debugger.table(document, "eliminations")["seconds"] == [12, 16]
+    with pytest.raises(debugger.InputError, match="use one of s, ms"):
+        debugger.load(events, time_unit="hours")
 
 
 @pytest.mark.parametrize("command", [["run"], ["check"], ["sweep", "--vary", "ChainTimeLimit=3,4"]])

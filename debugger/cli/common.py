@@ -79,10 +79,6 @@ def import_options(
     project: ProjectChoice = NO_OPTIONS.project,
 ) -> ImportOptions:
     """What `--rules`, `--frame-rate`, `--column`, `--time-unit` and `--where` ask for."""
-    if frame_rate is not None and not 1 <= frame_rate <= 1000:
-        raise InputError("a frame rate must be from 1 to 1000", f"--frame-rate {frame_rate}")
-    if time_unit is not None and time_unit.lower() not in TIME_UNITS:
-        raise InputError(f"use one of {', '.join(TIME_UNITS)}", f"--time-unit {time_unit}")
     chosen = {}
     for column in columns or ():
         role, equals, header = column.partition("=")

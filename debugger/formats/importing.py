@@ -1,6 +1,6 @@
 """What every importer takes and gives, and how data is put under the rules of a match file."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -9,7 +9,7 @@ from debugger.formats.project_choice import ProjectChoice, RuleChoice
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.limits import MAX_INPUTS, MAX_PHASES
 from debugger.model.basics.tags import tag_path
-from debugger.model.document.conditions import SCORE
+from debugger.model.document.conditions import ALIVE, SCORE
 from debugger.model.document.document import Document
 from debugger.model.document.flow_rules import Phase, PhaseRules
 from debugger.model.document.inputs import (
@@ -34,6 +34,8 @@ DEFAULT_FRAME_RATE = 30
 MAX_KEPT_LINE_LENGTH = 2_000
 MAX_MATCHES = 10_000
 TIME_UNITS = ("s", "ms", "us", "min", "frames")
+STAND_IN_REMARK = "With no rules given, each death drops one stand-in item. Use --rules for your loot."
+_NO_LOOT_REMARK = "The rules have no loot entries for"
 
 
 class ImportOptions(Struct, frozen=True):
@@ -50,6 +52,16 @@ class ImportOptions(Struct, frozen=True):
     project: ProjectChoice = ProjectChoice()
     # In place of `rules`, when they are a project's and so depend on each match's experience.
     rulebook: RuleChoice | None = None
+    # Someone is there to ask, so an unclear table is refused with a question and not read on a guess.
+    may_ask: bool = False
+
+    def __post_init__(self) -> None:
+        if self.frame_rate is not None and not (
+            type(self.frame_rate) is int and 1 <= self.frame_rate <= 1000
+        ):
+            raise InputError("a frame rate must be from 1 to 1000", f"--frame-rate {self.frame_rate}")
+        if self.time_unit is not None and self.time_unit not in TIME_UNITS:
+            raise InputError(f"use one of {', '.join(TIME_UNITS)}", f"--time-unit {self.time_unit}")
 
 
 NO_OPTIONS = ImportOptions()
@@ -81,7 +93,10 @@ def imported(document: Document, remarks: Iterable[str], rules: Document | None)
     # Importers check each input as they make it, where its line is known; but other rules may lack a number.
     check_match(replace(match, inputs=()) if rules is None else match)
     if observed := document.observed:
-        observed = replace(observed, assumptions=tuple(dict.fromkeys(observed.assumptions + remarks)))
+        # What was said of earlier rules, or of their lack, is no longer true.
+        outdated = () if rules is None else (STAND_IN_REMARK, _NO_LOOT_REMARK)
+        lasting = [text for text in observed.assumptions if not text.startswith(outdated)]
+        observed = replace(observed, assumptions=tuple(dict.fromkeys((*lasting, *remarks))))
     document = replace(document, match=match, observed=observed)
     return Found(document, False, tuple(dict.fromkeys(document.assumptions + remarks)))
 
@@ -106,6 +121,7 @@ def under_rules(data: Document, rules: Document) -> Document:
         clock_step=played.clock_step,
         duration=played.duration,
         players=_cast_of(played, rules),
+        scoring=replace(match.scoring, teams=_teams_of(data, rules)),
         traffic=played.traffic,
         # Generated play follows from the seed, and other rules must be given the same play.
         seed=match.seed if played.traffic.is_empty else played.seed,
@@ -132,9 +148,22 @@ def _script_of(rules: Match) -> tuple[Input, ...]:
 
 def _cast_of(played: Match, rules: Document) -> tuple[str, ...]:
     """The data's players, and then any other whose score the rules compare."""
-    compared = collected(replace(rules, match=replace(rules.match, inputs=())), "quantity")
+    compared = _compared(rules)
     named = [player for player in rules.match.players if f"{SCORE}.{player}" in compared]
     return tuple(dict.fromkeys((*normalised(played).players, *named))) if named else played.players
+
+
+def _teams_of(data: Document, rules: Document) -> dict[str, tuple[str, ...]]:
+    """Those that a table named, unless the rules compare one that it lacks."""
+    played, ruled = data.match.scoring.teams, rules.match.scoring.teams
+    if not played or data.observed is None or data.match.replay is not None:
+        return ruled
+    lacking = {f"{figure}.{team}" for team in ruled.keys() - played.keys() for figure in (ALIVE, SCORE)}
+    return played if lacking.isdisjoint(_compared(rules)) else ruled
+
+
+def _compared(rules: Document) -> Collection[object]:
+    return collected(replace(rules, match=replace(rules.match, inputs=())), "quantity")
 
 
 def _as_played(rules: PhaseRules, played: PhaseRules) -> PhaseRules:
@@ -153,7 +182,7 @@ def _as_played(rules: PhaseRules, played: PhaseRules) -> PhaseRules:
 def _unmatched_kinds(played: Match, rules: Match) -> tuple[str, ...]:
     kinds = {written.kind for written in played.inputs if isinstance(written, AgentChange)}
     missing = sorted(kind for kind in kinds if spelling_among(rules.loot.drops, kind) not in rules.loot.drops)
-    return (f"The rules have no loot entries for {listed(missing)}, so those drop nothing.",) * bool(missing)
+    return (f"{_NO_LOOT_REMARK} {listed(missing)}, so those drop nothing.",) * bool(missing)
 
 
 def listed(items: Iterable[object], most: int = 5) -> str:

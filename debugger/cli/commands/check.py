@@ -74,20 +74,15 @@ def command(
 
     A match file tests its rules. Only a fresh log, held to a saved file with --rules, tests the game.
     """
-    paths = expand_paths(files)
+    project = project_choice(experience, players)
+    options = import_options(rules, frame_rate, columns, time_unit, where, project)
+    paths = expand_paths(files, options)
     if junit is not None:
         check_out(junit, rules, *paths)
     failing = _failing(fail_on)
     if slack is not None and not 0 <= slack <= MAX_SECONDS:
         raise InputError(f"the slack must be from 0 to {MAX_SECONDS:,} seconds", f"--slack {slack:g}")
-    checker = Checker(
-        import_options(
-            rules, frame_rate, columns, time_unit, where, project=project_choice(experience, players)
-        ),
-        number,
-        peers,
-        slack,
-    )
+    checker = Checker(options, number, peers, slack)
     results = _checked(checker, paths, is_quiet=as_json)
     if as_json and not all(result.refusal for result in results):
         print_json(_as_json(results))

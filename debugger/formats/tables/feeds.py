@@ -9,6 +9,7 @@ from debugger.formats.importing import (
     DEFAULT_FRAME_RATE,
     IMPORT_TICK_RATE,
     MAX_KEPT_LINE_LENGTH,
+    STAND_IN_REMARK,
     Found,
     imported,
     listed,
@@ -93,7 +94,7 @@ def _assemble_one(
     if uids:
         remarks.append("The agents are not all UIDs from 0 to 999,999, so they are numbered as they appear.")
     if not is_kill_feed and table.options.rules is None:
-        remarks.append("With no rules given, each death drops one stand-in item. Use --rules for your loot.")
+        remarks.append(STAND_IN_REMARK)
     return imported(Document(match, observed), remarks, table.options.rules)
 
 

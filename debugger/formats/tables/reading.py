@@ -49,6 +49,8 @@ def _read(table: Table) -> list[Found]:
     times = settle_unit(table, times, [game.places for game in games])
     step = clock_step(table, times)
     kept = without_repeats(table, [game.places for game in games], times.seconds)
+    if table.doubts and table.options.may_ask:
+        raise table.unclear(" ".join(table.doubts))
     return assemble(table, [Game(game.name, own) for game, own in zip(games, kept, strict=True)], times, step)
 
 
@@ -89,4 +91,4 @@ def _leave_out_nameless(table: Table) -> None:
 
 def preview(sheet: Sheet, options: ImportOptions) -> list[Found]:
     """What a table's first rows become under these options."""
-    return read_sheets([sheet], replace(options, rules=None))
+    return read_sheets([sheet], replace(options, rules=None, may_ask=False))

@@ -76,7 +76,7 @@ class Table:
         sheet = replace(self.sheet, rows=[shown[line] for line in sorted(shown)])
         # A match column that is named is trusted more than one that is found.
         found = {role: str(column + 1) for role, column in self.columns.items() if role != "match"}
-        guess = replace(self.guess, columns=self.options.columns | found)
+        guess = replace(self.guess, columns=self.options.columns | found, may_ask=False)
         return UnclearTable(cause, place, Question(sheet, self.header, guess, tuple(self.doubts)))
 
     def read_names(self) -> None:

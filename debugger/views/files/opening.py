@@ -14,7 +14,6 @@ from debugger.formats.folders import is_folder_of_matches
 from debugger.formats.importers import Sniffed, patterns_of, sniff, suffixes_of
 from debugger.formats.importing import NO_OPTIONS, Found, ImportOptions, imported
 from debugger.formats.opening import pick, read_matches, read_rules, with_rules
-from debugger.formats.tables.sheet import UnclearTable
 from debugger.formats.unreal.reading import project_above
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.ticks import nearest_tick
@@ -173,7 +172,7 @@ class _Opening:
         if self._request.options.rulebook is not None:
             # However small the log, its project may be large.
             in_place_bytes = 0
-        read = partial(read_matches, self._request.file, self._request.options)
+        read = partial(read_matches, self._request.file, replace(self._request.options, may_ask=True))
         start_reading(self._shell.workspace.jobs, self._path, read, self.choose, self._fail, in_place_bytes)
 
     def choose(self, found: list[Found]) -> None:
@@ -184,6 +183,8 @@ class _Opening:
         self._show(pick(found, self._number, self._path))
 
     def _fail(self, error: InputError) -> None:
+        from debugger.formats.tables.sheet import UnclearTable
+
         if not isinstance(error, UnclearTable):
             raise error
         from debugger.views.files.column_dialog import ColumnDialog

@@ -1,5 +1,6 @@
 import pytest
 
+from debugger.formats.tables.sheet import UnclearTable
 from tests.formats.tables.builders import read_csv, said, times
 
 TICKS = [6400, 6720, 9024, 19200, 19392, 22016]
@@ -35,8 +36,10 @@ def test_a_rate_that_is_given_wins_and_one_that_is_assumed_is_asked_about(tmp_pa
     found = feed(tmp_path, {"tick": TICKS, "seconds": IN_ROUND}, frame_rate=64)
     assert times(found)[0] == 100
     assert "counts 128 a second, but it is read at 64" in said(found)
-    assert feed(tmp_path, {"tick": TICKS}, frame_rate=128).remarks == ()
+    assert feed(tmp_path, {"tick": TICKS}, frame_rate=128, may_ask=True).remarks == ()
     assert "--frame-rate" in said(feed(tmp_path, {"tick": TICKS}))
+    with pytest.raises(UnclearTable, match="--frame-rate"):
+        feed(tmp_path, {"tick": TICKS}, may_ask=True)
 
 
 def test_frames_at_no_steady_rate_give_way_to_seconds(tmp_path):

@@ -21,6 +21,8 @@ def test_teams_are_read_and_share_a_score(tmp_path, header):
     assert document.match.scoring.teams == {"Red": ("Ada", "Cy"), "Team 7": ("Bo",)}
     assert run(document.match).scores == {"Red": 2, "Team 7": 1}
     assert parse_document(format_document(document)).match.scoring == document.match.scoring
+    ruled = imported(document, (), sample("deathmatch")).document
+    assert ruled.match.scoring.teams == document.match.scoring.teams
 
 
 def test_sides_that_swap_at_half_time_stay_as_they_began(tmp_path):
@@ -60,3 +62,4 @@ def test_a_table_keeps_its_length_under_rules_whose_timers_run_longer(tmp_path):
     [own] = read_csv(tmp_path, "time,agent,kind", rows)
     ruled = imported(own.document, (), sample("horde"))
     assert run(ruled.document.match).last_tick == run(own.document.match).last_tick == 49 * 30
+    assert ("stand-in" in said(own), "stand-in" in said(ruled)) == (True, False)
