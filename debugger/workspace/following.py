@@ -90,7 +90,8 @@ class Following(QObject):
         """Go on reading, and leave the cursor where it is put."""
         self.is_held = True
         self._held_at = self._workspace.cursor.tick
-        self._note_cursor()
+        self.is_at_end = False
+        self.changed.emit()
 
     def resume(self) -> None:
         """Go to the end, and keep up with it."""

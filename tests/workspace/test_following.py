@@ -3,6 +3,7 @@ import sys
 
 import pytest
 from msgspec.structs import replace
+from PySide6.QtCore import QTimer
 
 from debugger.editing.names import renamed
 from debugger.formats.bundled import sample_path
@@ -37,6 +38,8 @@ def followed(window, tmp_path):
     path = tmp_path / "live.log"
     path.write_text(world() + begin(1, "Warmup"))
     following = follow_path(window.shell, path)
+    # Only `write` polls, so that a slow machine sees the same polls as a quick one.
+    following.findChild(QTimer).stop()
 
     def write(*parts, mode="a"):
         with path.open(mode) as file:

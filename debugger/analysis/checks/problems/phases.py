@@ -51,7 +51,6 @@ def _conflict(case: Case, earlier: PhaseChange, later: PhaseChange, raced: bool)
         fix = _race_fix(case.recording, earlier, later)
     elif cancels(rule, earlier.tag, later.tag):
         cause = f"{old} survived the start of {new}, which should cancel it."
-        cause += " The panels replay the rule, not the log." * case.history.phases_logged
         fix = f"Let {old} be cancelled (bCanBeCanceled on its ability), or end it before {new} starts."
     else:
         cause = f"The {rule} rule does not cancel {old} when {new} starts."
