@@ -14,6 +14,7 @@ from debugger.model.basics.errors import InputError
 from debugger.model.basics.wording import counted
 from debugger.model.document.document import Document
 from debugger.model.document.match import Match
+from debugger.model.engine.baking import fights_played
 from debugger.views.editor.details.editor import Details
 from debugger.views.editor.details.sentences import ACTION_WORDS
 from debugger.views.editor.input_commands import InputCommands
@@ -90,7 +91,8 @@ class InputsPanel(Panel):
             self._listed = (match, wanted)
             self._workspace.jobs.start(_JOB, listing(match, wanted), self._show_listing)
             self._workspace.jobs.hurry(_JOB, _HURRY_SECONDS)
-        generated = len(schedule.kills) + len(schedule.agents)
+        flow = self._workspace.recording.flow
+        generated = len(fights_played(schedule, flow.events, flow.slots)) + len(schedule.agents)
         self.set_caption(
             f"{len(match.inputs):,} written" + (f" · {generated:,} generated" if generated else "")
         )

@@ -1,6 +1,8 @@
 from debugger.model.document.conditions import Compare
+from debugger.model.document.document import Document
 from debugger.model.document.inputs import ChangeCounter, SendMessage, StartPhase
 from tests.builders import document, show, start, starting
+from tests.modes import rounds
 
 
 def opened(hands, **fields):
@@ -59,3 +61,38 @@ def test_renaming_a_tag_everywhere_says_what_followed_until_it_is_undone(hands):
     assert rules.footer.text() == "Also changed 1 chain length."
     hands.press("Ctrl+Z")
     assert "Also" not in rules.footer.text()
+
+
+def test_an_observer_hears_an_agent_die_by_chance(hands):
+    workspace = opened(hands, traffic={"waves": [{"kind": "Boss", "count": 1, "size": 1}]})
+    rules = hands.section("Observers")
+    hands.click(rules, "match.observers.0.when")
+    hands.pick("dies")
+    hands.click(rules, "match.observers.0", "expander")
+    hands.fill(rules, "match.observers.0.chance", "2")
+    assert rules.error and workspace.match.observers[0].chance is None
+    hands.press("Ctrl+A")
+    hands.type("1")
+    assert rules.view.row_text(1) == "When any Boss dies with a chance of 1 then start B"
+    assert workspace.recording.summary().phases[-1].tag == "G.B"
+
+
+def test_a_counter_is_renamed_everywhere_and_neither_misspelt_nor_deleted_in_use(hands):
+    workspace = show(hands.window, Document(rounds()))
+    state = hands.section("State")
+    state.view.go_to(("match", "counters", "RedWins"))
+    state.view.setFocus()
+    hands.press("Delete")
+    assert "a condition compares RedWins" in state.error
+    hands.press("F2", "Ctrl+A")
+    hands.type("Lions")
+    assert (
+        workspace.match.observers[2].conditions[0].left
+        == workspace.match.observers[0].do[0].counter
+        == "Lions"
+    )
+    rules = hands.section("Observers")
+    rules.view.go_to(("match", "observers", 2, "conditions", 0, "left"))
+    hands.fill(rules, "match.observers.2.conditions.0.left", "Loins")
+    assert "'Lions'" in rules.error
+    assert workspace.match.observers[2].conditions[0].left == "Lions"

@@ -243,7 +243,7 @@ _SENTENCES: dict[type, Callable[[Property], list[Piece]]] = {
     LootAsset: lambda prop: _fill(prop, "lasts|life_span|worth|value"),
     Bookmark: lambda prop: _fill(prop, "|at||note"),
     Observed: lambda prop: [f"what {prop.value.source or 'the log'} said, kept to check the rules against"],
-    Fights: lambda prop: [counted(kill_count(prop.value), "elimination")],
+    Fights: lambda prop: [f"up to {counted(kill_count(prop.value), 'elimination')}"],
     Waves: lambda prop: [
         *_fill(prop, "|count|waves of|size||kind|every|every"),
         counted(agent_count(prop.value), "agent"),
