@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 class Options(TypedDict, total=False):
     """How to import, as the commands' flags of the same names say."""
 
-    # A match file, or what `load` gave for one.
+    # A match file or a project, or what `load` gave for one.
     rules: Document | str | PathLike[str] | None
     frame_rate: int | None
     # A header, or a column's number from 1, for each role.
@@ -25,6 +25,9 @@ class Options(TypedDict, total=False):
     time_unit: str | None
     # For each column, the value or the list of values that a row must hold.
     where: Mapping[str, Any] | None
+    # For a project, whether it is loaded or gives the rules.
+    experience: str | None
+    players: int | None
 
 
 def load(path: str | PathLike[str], match: int = 1, **options: Unpack[Options]) -> Document:
@@ -36,6 +39,8 @@ def load(path: str | PathLike[str], match: int = 1, **options: Unpack[Options]) 
 
 def load_all(source: Any, **options: Unpack[Options]) -> list[Document]:
     """Every match of a file or a folder; or of a data frame, a dict of columns or a list of dicts."""
+    from msgspec.structs import replace
+
     from debugger.formats.folders import files_in
     from debugger.formats.opening import read_matches
     from debugger.formats.tables.reading import read_sheets
@@ -46,6 +51,8 @@ def load_all(source: Any, **options: Unpack[Options]) -> list[Document]:
         path = Path(source)
         files = files_in(path, chosen) if path.is_dir() else [path]
         return [found.document for file in files for found in read_matches(file, chosen)]
+    if chosen.rulebook is not None:
+        chosen = replace(chosen, rules=chosen.rulebook.only_rules(), rulebook=None)
     return [found.document for found in read_sheets([sheet_of_data(source, chosen)], chosen)]
 
 
@@ -108,19 +115,24 @@ def _import_options(
     columns: Mapping[str, str | int] | None = None,
     time_unit: str | None = None,
     where: Mapping[str, Any] | None = None,
+    experience: str | None = None,
+    players: int | None = None,
 ) -> ImportOptions:
     from debugger.formats.importing import ImportOptions
-    from debugger.formats.opening import read_rules
+    from debugger.formats.opening import with_rules
+    from debugger.formats.project_choice import ProjectChoice
     from debugger.formats.tables.sources.cells import text_of
 
     wanted = {
         str(name): tuple(map(text_of, held if isinstance(held, list | tuple | set) else [held]))
         for name, held in (where or {}).items()
     }
-    return ImportOptions(
-        rules=read_rules(Path(rules)) if isinstance(rules, str | PathLike) else rules,
+    options = ImportOptions(
+        rules=None if isinstance(rules, str | PathLike) else rules,
         frame_rate=frame_rate,
         columns={role: text_of(column) for role, column in (columns or {}).items()},
         time_unit=time_unit,
         where=wanted,
+        project=ProjectChoice(experience) if players is None else ProjectChoice(experience, players),
     )
+    return with_rules(options, Path(rules)) if isinstance(rules, str | PathLike) else options

@@ -9,7 +9,7 @@ from debugger.formats.importing import NO_OPTIONS, TIME_UNITS, ImportOptions
 from debugger.formats.opening import with_rules
 from debugger.formats.project_choice import ProjectChoice
 from debugger.model.basics.errors import InputError
-from debugger.model.basics.limits import MAX_PLAYERS, MAX_SECONDS
+from debugger.model.basics.limits import MAX_SECONDS
 
 FileArgument = Annotated[
     Path, typer.Argument(metavar="FILE", help="A match file, a log, a table or a .uproject.")
@@ -63,11 +63,7 @@ PlayersOption = Annotated[
 
 def project_choice(experience: str | None, players: int | None) -> ProjectChoice:
     """What `--experience` and `--players` ask for."""
-    if players is None:
-        return ProjectChoice(experience)
-    if not 1 <= players <= MAX_PLAYERS:
-        raise InputError(f"there must be from 1 to {MAX_PLAYERS:,} players", f"--players {players}")
-    return ProjectChoice(experience, players)
+    return ProjectChoice(experience) if players is None else ProjectChoice(experience, players)
 
 
 def import_options(

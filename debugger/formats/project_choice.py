@@ -4,6 +4,8 @@ from typing import Protocol
 
 from msgspec import Struct
 
+from debugger.model.basics.errors import InputError
+from debugger.model.basics.limits import MAX_PLAYERS
 from debugger.model.document.document import Document
 from debugger.model.document.origin import DEFAULT_PLAYERS
 
@@ -13,6 +15,10 @@ class ProjectChoice(Struct, frozen=True):
     experience: str | None = None
     # What the graphs find when they count players.
     players: int = DEFAULT_PLAYERS
+
+    def __post_init__(self) -> None:
+        if not 1 <= self.players <= MAX_PLAYERS:
+            raise InputError(f"there must be from 1 to {MAX_PLAYERS:,} players", f"--players {self.players}")
 
 
 class RuleChoice(Protocol):
