@@ -176,6 +176,8 @@ class _Follower:
         waits = True if reason == "cancelled" else None if is_inside_start else False
         if reason == "finished":
             self._explain_finish(news)
+        if self._is_skipping:
+            self._agenda.forgive()
         callbacks, is_sure = self._callbacks.pop(run.line, ([], False))
         # A run that ends as it begins has no callback yet, which then runs once the start is done.
         is_young = self._facts.now - run.at <= self._evidence.instant
@@ -204,18 +206,25 @@ class _Follower:
     def _doubt(self, news: PhaseNews, kind: type[StartPhase | EndPhase]) -> None:
         observed = self._evidence.observed
         first = observed.phases[0]
-        is_first_act = news.run is first if kind is EndPhase else first.end_at is not None
-        is_skip = is_first_act and self._skipped is None and news.at - first.at <= self._evidence.instant
-        if observed.is_editor and is_skip and (kind is EndPhase or news.run is not first):
+        is_skip = self._is_skipping and (news.run is first) == (kind is EndPhase)
+        is_half_written = news.run.line == observed.cut_start and observed.crash is not None
+        # Where the rules do not say how the match begins, something still has to begin it.
+        is_opening = news.run is first and kind is StartPhase and not self._evidence.script
+        if is_skip:
             self._skipped = first.tag
-            self._agenda.forgive()
-        elif news.run.line == observed.cut_start and observed.crash is not None:
-            return
-        elif news.run is first and kind is StartPhase and not self._evidence.script:
-            # Something has to begin the match.
-            return
-        else:
+        elif not (is_half_written or is_opening):
             self._unexpected.append(self._explained(news, kind))
+
+    @property
+    def _is_skipping(self) -> bool:
+        """The editor ends its first phase as soon as it begins, whatever the rules say."""
+        observed = self._evidence.observed
+        first = observed.phases[0]
+        if not observed.is_editor or first.end_at is None:
+            return False
+        # A long frame's lines all take its first time.
+        end = first.at if first.frame is not None and first.frame == first.end_frame else first.end_at
+        return max(self._facts.now, end) - first.at <= self._evidence.instant
 
     def _explained(self, news: PhaseNews, kind: type[StartPhase | EndPhase]) -> Unexpected:
         now = self._facts.now

@@ -262,5 +262,5 @@ def explain_tag(recording: Recording, moment: Moment, tag: str) -> tuple[str, li
     if under or tag_path(tag) not in recording.schedule.spellings:
         return f"{name} is not running itself.", ["Starting a child does not start its parent.", answer], None
     first = next((s for s in recording.flow_events(flow.StartRequested) if same_tag(s.tag, tag)), None)
-    future = "Nothing starts it in this match." if first is None else f"It starts at tick {first.tick:,}."
+    future = "It never starts in this match." if first is None else f"It starts at tick {first.tick:,}."
     return f"{name} has not started.", [future, answer], None

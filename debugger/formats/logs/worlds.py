@@ -29,6 +29,7 @@ from debugger.model.document.match import Match, players_in
 from debugger.model.document.observed import LoggedPlayer
 from debugger.model.document.what_if import taken_as_logged
 from debugger.model.engine.flow.limit_fit import describe_ranges, fit_limit, roundest_limit
+from debugger.model.engine.flow.processors import accolade_channels
 
 _ENTRIES_PER_SLICE = 500
 _STOCK_LIMIT = ChainRules().chain_time_limit
@@ -40,7 +41,8 @@ NO_ELIMINATIONS = "Run `GameplayMessageSubsystem.LogMessages 1` in the game's co
 
 
 def scanner_for(options: ImportOptions) -> LogScanner:
-    tags = options.rulebook.chain_tags() if options.rulebook else _known_tags(options).values()
+    tags = [] if options.rules is None else accolade_channels(options.rules.match)
+    tags += [] if options.rulebook is None else options.rulebook.chain_tags()
     return LogScanner(frozenset(tag.lower() for tag in tags))
 
 

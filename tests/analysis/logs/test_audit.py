@@ -159,6 +159,13 @@ def test_a_wiped_out_team_ends_the_round(log):
     assert faults(log(rules, played, kill(45, target="Di"), begin(50, "Post", "Playing"), teardown(60))) == []
 
 
+def test_the_editor_may_skip_a_warmup_that_a_world_timer_would_end(tmp_path):
+    rules = rules_of({"when": "phase_start", "tag": "P.Warmup", "after": 20, "do": starting("P.Playing")})
+    lines = (begin(1, "Warmup"), begin(1, "Playing", "Warmup"), teardown(60))
+    assert faults(read(tmp_path, world(name="UEDPIE_0_L"), *lines, rules=rules)[0].document) == []
+    assert "Playing starts too early" in faults(read(tmp_path, world(), *lines, rules=rules)[0].document)
+
+
 def test_luck_is_never_owed_but_keeps_to_its_range(log):
     lucky = {"when": "phase_start", "tag": "P.Warmup", "after": 5, "random_delay": 5, "chance": 0.5}
     rules = rules_of({**lucky, "do": starting("P.Post")})
