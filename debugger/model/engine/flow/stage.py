@@ -154,7 +154,7 @@ class FlowStage:
 
     def _pass_on(self, command: Command) -> None:
         # These are no flow events, and one observer can make a hundred, so they need a limit of their own.
-        if len(self.passed_on) >= MAX_LOOT_ACTIONS and command.cause is not None:
+        if len(self.passed_on) - self.state.next_command >= MAX_LOOT_ACTIONS:
             cause = f"the observers pass the limit of {MAX_LOOT_ACTIONS:,} loot actions"
             raise InputError(cause, f"tick {command.tick:,}")
         self.passed_on.append(command)

@@ -8,7 +8,6 @@ from debugger.model.basics.columns import Array, column, run_starts
 from debugger.model.basics.ticks import length_in_ticks
 from debugger.model.document.inputs import NO_OWNER, AgentState
 from debugger.model.engine.commands import NEVER
-from debugger.model.engine.events import REMOVAL_STEP, child_key
 from debugger.model.engine.loot.inputs import Inputs, Stretches
 from debugger.model.engine.loot.instants import ENDLESS, Step, end_of, instant, only, tick_of
 
@@ -83,11 +82,3 @@ class Agents:
         place = bisect_right(self._by_uid, (uid, now), key=lambda r: (self.uids.item(r), self.began.item(r)))
         row: int = self._by_uid.item(place - 1) if place else 0
         return row if place and self.uids[row] == uid and self.ended[row] > now else None
-
-    def removed_rows(self) -> Array:
-        """The rows that end with their agent's removal, if they end."""
-        return np.flatnonzero((self.last == np.arange(len(self.last))) & (self.uids != NO_OWNER))
-
-    def removal_keys(self, rows: Array) -> Array:
-        """The keys of the events that remove these rows' agents."""
-        return child_key(self.keys[self.last[rows]], np.full(len(rows), REMOVAL_STEP))

@@ -142,7 +142,6 @@ class DropKey(IntEnum):
     So a key stays the same whether the host was created or reused, and whichever way the loot went.
     """
 
-    REQUESTED = 0
     TAKEN = auto()
     SKIPPED = auto()
     FLAGGED = auto()
@@ -154,20 +153,6 @@ class DropKey(IntEnum):
     DESTROYED = auto()
 
 
-# The event of the same drop that causes each kind, unless an input or an agent's removal does.
-USUAL_CAUSES = {
-    Kind.HOST_CREATED: DropKey.REQUESTED,
-    Kind.HOST_REUSED: DropKey.REQUESTED,
-    Kind.SKIPPED: DropKey.TAKEN,
-    Kind.HOST_ORPHANED: DropKey.TAKEN,
-    Kind.BORN: DropKey.TAKEN,
-    Kind.CLAIMED: DropKey.BORN,
-    Kind.COLLECTED: DropKey.CLAIMED,
-    Kind.EXPIRED: DropKey.BORN,
-    Kind.LOOT_DESTROYED: DropKey.DESTROYED,
-    Kind.HOST_POOLED: DropKey.GONE,
-    Kind.HOST_DESTROYED: DropKey.FLAGGED,
-}
 OCCASIONS: dict[Kind, Occasion] = {
     Kind.BORN: "OnBirth",
     Kind.CLAIMED: "OnCollectBegin",
@@ -177,7 +162,11 @@ OCCASIONS: dict[Kind, Occasion] = {
 }
 
 
+def spawner_key(occasion: Occasion) -> DropKey:
+    """The drop's event that spawns this occasion's content."""
+    return {"OnBirth": DropKey.BORN, "OnCollectBegin": DropKey.CLAIMED}.get(occasion, DropKey.GONE)
+
+
 def first_content_key(occasion: Occasion) -> int:
     """What a request's key gains for the first thing spawned on this occasion. The others follow it."""
-    event = {"OnBirth": DropKey.BORN, "OnCollectBegin": DropKey.CLAIMED}.get(occasion, DropKey.GONE)
-    return len(DropKey) + event * len(get_args(Category)) * MAX_SPAWN_CONTENT
+    return 1 + max(DropKey) + spawner_key(occasion) * len(get_args(Category)) * MAX_SPAWN_CONTENT

@@ -50,10 +50,6 @@ class Inputs:
         """The input with this number."""
         return self.given[number] if number < len(self.given) else self.generated[number - len(self.given)]
 
-    def cause(self, number: int) -> int | None:
-        """The key of the flow event that passed this input on, if one did."""
-        return self.given[number].cause if number < len(self.given) else None
-
     def change_in(self, command: Command) -> AgentChange:
         """What an input does to an agent. An elimination makes its target's agent start dying."""
         action = command.action

@@ -17,7 +17,7 @@ from debugger.model.engine.loot.agents import Agents
 from debugger.model.engine.loot.inputs import Inputs
 from debugger.model.engine.loot.instants import ENDLESS, Step, end_of, instant, only, rank_of, tick_of
 from debugger.model.engine.loot.requests import Requests, asker_of
-from debugger.model.engine.loot.templates import ResolvedEntry, claim_ticks
+from debugger.model.engine.loot.templates import claim_ticks
 
 # Added to the ranks of whatever comes second in a step: flags after orphans, and items after claim inputs.
 _SECOND = 1 << 26
@@ -77,14 +77,15 @@ class Orders:
         np.minimum.at(found, rows, only(instants > not_before[rows], instants))
         return found
 
+    def carried_out(self, instants: Array) -> Array:
+        """For each order, whether its drop has the order's own instant in this column."""
+        # The row -1 of an order that names no drop finds the added NEVER.
+        found: Array = np.append(instants, NEVER)[self.rows] == self.instants
+        return found
+
     def misses(self, lives: Lives) -> Array:
         """The instant of each order that found no item to claim, or no host to flag."""
-        named = self.rows >= 0
-        effects = np.full(len(named), NEVER)
-        effects[named] = np.where(
-            self.are_claims[named], lives.claimed[self.rows[named]], lives.flagged[self.rows[named]]
-        )
-        return only(effects != self.instants, self.instants)
+        return only(~self.carried_out(lives.claimed) & ~self.carried_out(lives.flagged), self.instants)
 
 
 def live(requests: Requests, agents: Agents, orders: Orders, rules: PoolRules, last_tick: int) -> Lives:
@@ -157,14 +158,13 @@ def _recycle(
     requests: Requests, rules: PoolRules, taken: Array, born: Array, gone: Array, ranks: Array
 ) -> Array:
     """Step 6. A host goes back to the pool when it was skipped or its loot is gone."""
-    leaves_early = requests.each(lambda entry: returns_on_spawn(entry, rules), bool)
-    done = np.where(requests.skipped, taken, np.where(leaves_early, born, gone))
+    done = np.where(requests.skipped, taken, np.where(returns_on_spawn(requests, rules), born, gone))
     return instant(tick_of(done), Step.RECYCLE, ranks)
 
 
-def returns_on_spawn(entry: ResolvedEntry, rules: PoolRules) -> bool:
+def returns_on_spawn(requests: Requests, rules: PoolRules) -> Array:
     """With `release: spawned`, an unattached host does not wait for its loot to go."""
-    return rules.release == "spawned" and not entry.config.attached
+    return requests.each(lambda entry: rules.release == "spawned" and not entry.config.attached, bool)
 
 
 def _claim_waits(requests: Requests) -> Array:
