@@ -2,6 +2,7 @@
 
 from concurrent.futures import ThreadPoolExecutor
 
+from benchmarks.batch import simpy_milliseconds
 from benchmarks.figures import Figure, best_of, milliseconds
 from benchmarks.workloads import horde_workload, match_workload
 from debugger.analysis.lab.batch import wait_for
@@ -21,7 +22,9 @@ def _pool_grid() -> Figure:
         grid = milliseconds(
             lambda: wait_for(mapping_pool([Member("horde", horde)], prewarms=[0], executor=one_core))
         )
-    return Figure("20 by 10 pool grid on horde", grid, "one full run", best_of(3, lambda: run(horde)), 12)
+    return Figure(
+        "20 by 10 pool grid on horde", grid, "a SimPy model of its loot", simpy_milliseconds(horde), 3
+    )
 
 
 def _chain_curve() -> Figure:

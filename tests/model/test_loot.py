@@ -303,6 +303,15 @@ def test_names_match_without_case_unless_one_matches_exactly():
     assert [item.template.value for item in state(recording, 0).items.values()] == [1, 2]
 
 
+def test_an_observer_hears_a_kind_in_another_case():
+    observer = {"when": "agent_death", "kind": "GRUNT", "do": {"type": "count", "counter": "Deaths"}}
+    traffic = {"waves": [{"count": 1, "size": 2}]}
+    recording = record(
+        agent(0, kind="grunt"), format=2, observers=[observer], counters={"Deaths": 0}, traffic=traffic
+    )
+    assert recording.summary().counters == {"Deaths": 3}
+
+
 def test_prewarmed_hosts_count_as_created_and_keep_the_starting_life_span():
     inputs = set_value(0, "PoolIdleLifeSpan", 1), set_value(0, "PoolPrewarm", 9), agent(1)
     recording = record(*inputs, loot=loot(pool={"prewarm": 3}), duration=60)

@@ -17,6 +17,7 @@ from debugger.model.document.inputs import (
     Input,
     SetValue,
 )
+from debugger.model.document.loot_rules import spelling_among
 from debugger.model.document.match import Match, normalised
 from debugger.model.document.traffic import Traffic
 from debugger.model.document.tunables import find_tunable
@@ -76,7 +77,9 @@ def reaches_flow(match: Match) -> Callable[[Input], bool]:
 
     def reaches(action: Input) -> bool:
         return (
-            takes_all or is_for_flow(match, action) or (type(action) is AgentChange and action.kind in kinds)
+            takes_all
+            or is_for_flow(match, action)
+            or (type(action) is AgentChange and spelling_among(kinds, action.kind) in kinds)
         )
 
     return reaches

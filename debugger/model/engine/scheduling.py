@@ -8,6 +8,7 @@ from operator import attrgetter
 
 from msgspec.structs import replace
 
+from debugger.model.document.loot_rules import spelling_among
 from debugger.model.document.match import Match, normalising, phase_spellings
 from debugger.model.engine.commands import FIRST_WRITTEN_SLOT, Command
 from debugger.model.engine.generator import generating_fights
@@ -45,7 +46,9 @@ def _noticed_agents(match: Match, agents: GeneratedAgents) -> list[Command]:
     """
     kinds = heard_kinds(match)
     first = agents[:1] if examines_roots(match) else []
-    deaths = agents.places_of([(kind, "Dying") for kind in kinds])
+    deaths = agents.places_of(
+        [(kind, "Dying") for kind, _ in agents.roles if spelling_among(kinds, kind) in kinds]
+    )
     return first + [agents[place] for place in deaths[deaths >= len(first)].tolist()]
 
 

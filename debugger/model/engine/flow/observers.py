@@ -9,6 +9,7 @@ from debugger.model.basics.tags import TagPath, matches, matches_as, tag_path
 from debugger.model.basics.ticks import nearest_tick
 from debugger.model.document.flow_rules import EndReason, Observer, Trigger
 from debugger.model.document.inputs import Input, is_about_phases
+from debugger.model.document.loot_rules import spelling_among
 from debugger.model.document.match import Match
 from debugger.model.engine.commands import NEVER
 from debugger.model.engine.events import Kind, child_key
@@ -107,6 +108,7 @@ class Observers:
 
     def notify_death(self, agent_kind: str, cause: int) -> None:
         context = self._context
+        agent_kind = spelling_among(self.by_agent_kind, agent_kind)
         if agent_kind in self.by_agent_kind:
             key = context.emit(
                 AgentDied(context.state.tick, child_key(cause, Kind.AGENT_DIED), cause, agent_kind)
