@@ -125,6 +125,7 @@ def _applies(parent: Property, name: str) -> bool:
         hidden = {
             "tag": record.tag is None,
             "match": record.tag is None,
+            "kind": record.when != "agent_death",
             "count": record.when != "score",
             "reason": record.when != "phase_end",
             "with_phase": record.when != "phase_start",
