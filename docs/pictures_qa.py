@@ -1,4 +1,6 @@
-"""The pictures of guide-qa.md."""
+"""The pictures of guide-qa.md and verdicts.md."""
+
+from pathlib import Path
 
 from PySide6.QtWidgets import QDialog
 
@@ -8,6 +10,7 @@ from debugger.model.basics.tags import leaf_of
 from debugger.model.document.checks import ExpectNever
 from debugger.model.document.conditions import PhaseIs
 from debugger.views.checks.desk import Desk
+from debugger.views.files.opening import open_listed
 
 
 def _open(window, name):
@@ -48,4 +51,18 @@ def explore(window):
     return _dialog(window, "problem.explore")
 
 
-PICTURES = {"qa-problem": problem, "qa-expectation": expectation, "qa-repro": repro, "qa-explore": explore}
+def matches(window):
+    night = Path(__file__).parent.parent / "tests" / "cases" / "tickets"
+    window.shell.docks.use_layout("QA")
+    window.shell.files_dropped.emit([*sorted(night.glob("*.log")), night / "rules.match.json"])
+    window.settle()
+    open_listed(window.shell, night / "clock-never-ran-out.log", 1)
+
+
+PICTURES = {
+    "matches": matches,
+    "qa-problem": problem,
+    "qa-expectation": expectation,
+    "qa-repro": repro,
+    "qa-explore": explore,
+}

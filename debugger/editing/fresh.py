@@ -24,7 +24,13 @@ from debugger.model.document.traffic import Waves
 from debugger.model.document.tunables import CHAIN_TIME_LIMIT
 from debugger.model.document.walk import collected
 
-_NEW_KEYS = {"assets": "NewAsset", "drops": "NewKind", "teams": "NewTeam", "counters": "NewCounter"}
+_NEW_KEYS = {
+    "assets": "NewAsset",
+    "drops": "NewKind",
+    "teams": "NewTeam",
+    "counters": "NewCounter",
+    "severities": "conflicting-phases",
+}
 # Stock Lyra awards every fifth elimination of a streak.
 _STREAK_STEP = 5
 

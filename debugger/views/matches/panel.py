@@ -9,6 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter
 
 from debugger.analysis.checks.batch import Checked, groups_of, summary_of, unchecked_summary
+from debugger.formats.importing import ImportOptions
 from debugger.model.basics.wording import counted, short_clock
 from debugger.model.document.checks import Severity
 from debugger.views.checks.indicators import GLYPHS, colour_of
@@ -105,7 +106,8 @@ class MatchesPanel(Panel):
         progress = "" if listed.is_complete else " so far" if listed.is_checking else ", stopped early"
         clean = sum(result.is_clean for result in listed.results)
         tally = f"{clean:,} of {counted(len(listed.results), 'match', 'matches')} clean{progress}"
-        return f"{tally} · {listed.places[0].name if len(listed.places) == 1 else 'dropped files'}"
+        place = listed.places[0].name if len(listed.places) == 1 else "dropped files"
+        return " · ".join((tally, _rules_of(listed.options), place))
 
     def _grouped(self, results: list[Checked]) -> list[Row]:
         groups = {Heading(each.title, each.severity, each.code): each.matches for each in groups_of(results)}
@@ -117,7 +119,7 @@ class MatchesPanel(Panel):
         return rows
 
     def _selected(self) -> int | None:
-        """The row that was chosen, unless it is a match other than the open one; else the open match's."""
+        """The row that was chosen while it is listed, or else the open match's."""
         chosen = self._chosen
         shown = [place for place, row in enumerate(self._rows) if self._is_shown(row)]
         return next(
@@ -167,6 +169,12 @@ class MatchesPanel(Panel):
             self.request_refresh()
         else:
             self._choose(place)
+
+
+def _rules_of(options: ImportOptions) -> str:
+    if options.rules is not None:
+        return f"rules: {options.rules.match.name or 'unnamed'}"
+    return "no rules" if options.rulebook is None else "the project's rules"
 
 
 def _is_same(first: Row, second: Row) -> bool:

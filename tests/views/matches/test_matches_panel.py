@@ -5,7 +5,10 @@ import shutil
 import pytest
 from PySide6.QtWidgets import QToolButton
 
+from debugger.analysis.checks.problems.finding import CODES
 from debugger.analysis.timeline.subjects import PhaseSubject
+from debugger.editing.fresh import fresh_item, fresh_key
+from debugger.editing.properties import property_at
 from debugger.views.checks.desk import Desk
 from debugger.views.files.state import state_of
 from debugger.views.files.tag_dialog import TagDialog
@@ -44,7 +47,7 @@ def test_a_dropped_folder_is_grouped_by_cause_and_a_click_opens_a_match_at_its_p
         "Clean, 1",
     ]
     assert "2026-03-09 20:00:00   L_Yard   15:00   1 error" in matches.rows.row_text(5)
-    assert matches.caption == "1 of 4 matches clean · night"
+    assert matches.caption == "1 of 4 matches clean · rules: The intended flow · night"
     click(window, matches.rows.viewport(), matches.rows.row_centre(5))
     workspace = window.shell.workspace
     assert (workspace.match.name, workspace.cursor.tick) == ("L_Yard (stuck-in-warmup.log)", 31_000)
@@ -98,6 +101,13 @@ def test_a_severity_is_changed_in_one_undo_step(window):
     assert desk.checking.chosen.severity == "warning"
     press(window, "Ctrl+Z")
     assert desk.checking.chosen.severity == "error"
+
+
+def test_a_new_severity_starts_from_a_real_code(window):
+    drop(window, TICKETS / "stuck-in-warmup.log", RULES)
+    document = window.shell.workspace.document
+    holder = property_at(document, ("checks", "severities"))
+    assert fresh_key(document, holder) in CODES and fresh_item(document, holder) == "error"
 
 
 def test_why_not_is_told_for_a_phase_that_is_not_running(window):
