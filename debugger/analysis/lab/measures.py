@@ -1,21 +1,26 @@
 """The figures that the lab reports, and how each is written."""
 
 import dataclasses
-from collections.abc import Callable, Sequence
+import math
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from itertools import islice
 from typing import Literal
 
 import numpy as np
 from msgspec.structs import replace
 
+from debugger.analysis.lab.economy import QUANTITIES
 from debugger.analysis.lab.medals import FIFTHS
 from debugger.analysis.lab.population import Member
 from debugger.analysis.lab.scores import Score
 from debugger.analysis.lab.statistics import Estimate, estimate, examples, ratio
+from debugger.analysis.systems.pacing import MAX_PACED_PHASES, named_phases
 from debugger.analysis.systems.registry import figures_of
 from debugger.analysis.systems.system import Figure
 from debugger.model.basics.errors import InputError, suggestion
-from debugger.model.basics.wording import number
+from debugger.model.basics.tags import TagPath
+from debugger.model.basics.wording import number, shared_depth, without_root
 from debugger.model.engine.flow.accolades import display_name
 
 BYTE_UNITS = (1 << 30, "GiB"), (1 << 20, "MiB"), (1 << 10, "KiB"), (1, "B")
@@ -51,14 +56,23 @@ class Measure:
         return at_most_all(found) if self.style == "share" else found
 
     def value(self, scores: Sequence[Score]) -> float:
-        """The figure alone, which is far quicker."""
+        """The figure alone, which is far quicker. A share of nothing is NaN, so that it meets no goal."""
         amounts, bases = self._parts(scores)
+        if not any(bases):
+            return math.nan
         return max(amounts) if self.is_peak else float(ratio(np.sum(amounts), np.sum(bases)))
 
     def examples(self, scores: Sequence[Score]) -> dict[str, tuple[int, float]]:
         return examples(*self._parts(scores))
 
+    @property
+    def of_what(self) -> str:
+        """What to say after a share whose title does not say what it is a share of."""
+        return " of kills" if self.length is not None and self.style == "share" else ""
+
     def text(self, value: float) -> str:
+        if math.isnan(value):
+            return "–"
         if self.style == "share":
             return percent(value)
         return byte_size(value) if self.style == "bytes" else number(value, 1 if abs(value) >= 10 else 2)
@@ -143,7 +157,17 @@ def measures_for(members: Sequence[Member], host_bytes: int = 0) -> list[Measure
     counts = [_count(length, name) for length, name in names.items()]
     others = [_declared(figure) for figure in declared.values() if not figure.is_rate]
     sizes = _sizes(host_bytes) if host_bytes else []
-    return [*rates, KILLS_COUNTED, *LOOT_MEASURES, *sizes, *others, *counts, MEDALS, TOP_FIFTH]
+    return [
+        *rates,
+        KILLS_COUNTED,
+        *LOOT_MEASURES,
+        *sizes,
+        *_economy(members),
+        *others,
+        *counts,
+        MEDALS,
+        TOP_FIFTH,
+    ]
 
 
 def measure_named(measures: Sequence[Measure], name: str) -> Measure:
@@ -176,6 +200,27 @@ def _count(length: int, name: str) -> Measure:
     return Measure(
         f"count_{length}", f"{name} a match", amount, counts_cases=True, is_main=False, length=length
     )
+
+
+def _economy(members: Sequence[Member]) -> Iterator[Measure]:
+    """A minute, a match and in each phase, for matches that have loot."""
+    matches = [member.match for member in members if member.match.loot.drops]
+    tags = {path: tag for match in reversed(matches) for path, tag in named_phases(match).items()}
+    tags = dict(islice(tags.items(), MAX_PACED_PHASES))
+    depth = shared_depth(tags.values())
+    for key, title in QUANTITIES.items() if matches else ():
+        whole = partial(_of_economy, key, ())
+        yield Measure(f"{key}_per_minute", f"{title} a minute", whole, "drops", lambda score: score.minutes)
+        # The drops of a match are `born`.
+        if key != "drops":
+            yield Measure(key, title, whole, "drops", is_main=False)
+        for path, tag in tags.items():
+            name = f"{title} in {without_root(tag, depth)}"
+            yield Measure(f"{key}_in.{tag}", name, partial(_of_economy, key, path), "drops", is_main=False)
+
+
+def _of_economy(key: str, phase: TagPath, score: Score) -> float:
+    return score.economy.get((key, phase), 0)
 
 
 def _sizes(host_bytes: int) -> list[Measure]:

@@ -3,17 +3,19 @@
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
+from debugger.analysis.lab.economy import Economy
 from debugger.analysis.lab.medals import top_fifth
-from debugger.analysis.lab.pool_replay import PoolResult, replaying, result_of, result_of_recording
+from debugger.analysis.lab.pool_replay import PoolResult, replaying, result_of
 from debugger.analysis.lab.stages import holding_length, running_flow
 from debugger.analysis.systems.registry import figures_of
 from debugger.analysis.systems.system import FlowRun, flow_run_of
+from debugger.model.basics.tags import TagPath
 from debugger.model.basics.work import Work, scaled
 from debugger.model.document.loot_rules import PoolRules
 from debugger.model.document.match import Match
@@ -47,6 +49,9 @@ class Score(Struct, frozen=True):
     loot: LootTotals
     pool: PoolResult
     prewarm: int
+    minutes: float
+    # By key of `economy.QUANTITIES`, and a phase, or no phase for the whole match.
+    economy: dict[tuple[str, TagPath], float]
 
     @property
     def medals(self) -> int:
@@ -59,9 +64,9 @@ class Score(Struct, frozen=True):
 
 
 def score_of(recording: Recording) -> Score:
-    flow = _flow_score(flow_run_of(recording))
-    prewarm = recording.match.loot.pool.prewarm
-    return Score(*flow, loot_totals(recording.loot.final), result_of_recording(recording), prewarm)
+    """The score of a run that has been recorded."""
+    run = flow_run_of(recording)
+    return _score(run, _flow_score(run), recording.loot.run)
 
 
 def scoring(match: Match, combinations: Sequence[Values]) -> Work[list[Score]]:
@@ -79,13 +84,18 @@ def cost_order(match: Match, name: str) -> int:
     return 2 if name in POOL_TUNABLES else 0 if find_tunable(match, name).is_loot else 1
 
 
+class _Flow(NamedTuple):
+    schedule: Schedule
+    run: FlowRun
+    score: _FlowScore
+    # What the loot stage is given.
+    given: list[Command]
+
+
 class _Scorer:
     def __init__(self, schedule: Schedule) -> None:
         self._schedule = schedule
-        self._flow_of: Schedule | None = None
-        self._flow: _FlowScore = 0, {}, 0, {}
-        self._last_tick = 0
-        self._given: list[Command] = []
+        self._flow: _Flow | None = None
         self._loot: LootRun | None = None
         self._pools: dict[PoolRules, PoolResult] = {}
         # The latest values but the pool's, and the score under them alone.
@@ -106,20 +116,29 @@ class _Scorer:
 
     def _running(self, match: Match) -> Work[Score]:
         schedule = yield from scheduling(match, self._schedule)
-        if self._flow_of is None or flow_rerun(self._flow_of, schedule) != "nothing":
-            flow = yield from running_flow(schedule)
-            self._flow_of = schedule
-            self._last_tick = last_tick_of(schedule, flow.state)
-            self._given = schedule.loot_with(flow.passed_on)
-            self._flow = _flow_score(_run_of_stage(schedule, flow))
-        loot_of = LootSources(match, self._given, schedule.agents, self._last_tick)
-        rules = match.loot.pool
+        if self._flow is None or flow_rerun(self._flow.schedule, schedule) != "nothing":
+            stage = yield from running_flow(schedule)
+            run = _run_of_stage(schedule, stage)
+            self._flow = _Flow(schedule, run, _flow_score(run), schedule.loot_with(stage.passed_on))
+        flow = self._flow
+        loot_of = LootSources(match, flow.given, schedule.agents, flow.run.last_tick)
         if self._loot is None or loot_rerun(self._loot.sources, loot_of) == "everything":
             self._loot = yield from running_loot(loot_of)
-            self._pools = {rules: result_of(self._loot.pool)}
-        return Score(
-            *self._flow, loot_totals(LootState.at_end(self._loot)), self._pools[rules], rules.prewarm
-        )
+            self._pools = {match.loot.pool: result_of(self._loot.pool)}
+        return _score(flow.run, flow.score, self._loot)
+
+
+def _score(run: FlowRun, flow: _FlowScore, loot: LootRun) -> Score:
+    amounts: dict[tuple[str, TagPath], float] = {}
+    if len(loot.drops.requests):
+        economy = Economy(loot.drops)
+        amounts = {(key, ()): total for key, total in economy.totals().items()}
+        for path, share in economy.by_phase(run).items():
+            amounts |= {(key, path): amount for key, amount in share.amounts.items() if amount}
+    minutes = (run.last_tick + 1) / (60 * run.match.tick_rate)
+    return Score(
+        *flow, loot_totals(LootState.at_end(loot)), result_of(loot.pool), loot.pool.prewarm, minutes, amounts
+    )
 
 
 def _run_of_stage(schedule: Schedule, stage: FlowStage) -> FlowRun:

@@ -47,7 +47,9 @@ def proposing(trial: Trial, setting: Setting, executor: Executor | None = None) 
     """The page, in UTF-8."""
     measures = measures_for(trial.members, setting.host_bytes)
     aimed = {target.measure.key for target in trial.targets}
-    moved = [m for m in measures if m.key not in aimed and m.value(trial.before) != m.value(trial.after)]
+    moved = [
+        m for m in measures if m.key not in aimed and m.over(trial.before).mean != m.over(trial.after).mean
+    ]
     moved.sort(key=lambda measure: not measure.is_main)
     names = list(trial.changed or trial.values)[:MAX_CHARTED_NUMBERS]
     charts: list[Chart] = []
@@ -89,7 +91,7 @@ def _charting(trial: Trial, name: str, moved: list[Measure], executor: Executor 
     if tunable.unit == "seconds" and max(new, *old):
         values = {value for value in values if value <= _REACH * max(new, *old)}
     table = yield from tabulating(members, measures, {name: sorted(values)}, executor)
-    telling = [measure for measure in measures if np.ptp(table.figures[measure.key])]
+    telling = [measure for measure in measures if np.ptp(np.nan_to_num(table.figures[measure.key]))]
     markers = [
         Marker(old[0], f"before: {value_text(trial, name, *old)}", "before"),
         Marker(new, f"proposed: {value_text(trial, name, new)}", "after"),
@@ -147,7 +149,7 @@ def _add_figures(body: Element, trial: Trial, moved: list[Measure]) -> None:
 
 def _add_figure(table: Element, trial: Trial, measure: Measure) -> Element:
     row = add(table, "tr")
-    add(row, "td", measure.title)
+    add(row, "td", measure.title + f", share{measure.of_what}" * bool(measure.of_what))
     for scores in (trial.before, trial.after):
         found = measure.over(scores)
         add(add(row, "td", measure.text(found.mean)), "small", interval_text(found, measure.text))

@@ -55,7 +55,7 @@ def add_chart(parent: Element, chart: Chart) -> None:
     add(svg, "title", f"{chart.title} against {chart.x_title}")
     ends = [end for end in chart.band or () if math.isfinite(end)]
     x_ticks = _ticks(chart.x.min(), chart.x.max())
-    y_ticks = _ticks(min(0, chart.y.min(), *ends), max(0, chart.y.max(), *ends))
+    y_ticks = _ticks(min(0, np.nanmin(chart.y), *ends), max(0, np.nanmax(chart.y), *ends))
 
     def across(x: float) -> float:
         return float(np.interp(x, (x_ticks[0], x_ticks[-1]), (_LEFT, _RIGHT)))
@@ -72,16 +72,21 @@ def add_chart(parent: Element, chart: Chart) -> None:
     for x in x_ticks:
         add(svg, "text", number(x, 6), "middle", x=across(x), y=_BOTTOM + 16)
     add(svg, "text", chart.x_title, "middle", x=(_LEFT + _RIGHT) / 2, y=_HEIGHT - 6)
-    points = [(across(x), up(y)) for x, y in zip(chart.x.tolist(), chart.y.tolist(), strict=True)]
+    points = [
+        (across(x), up(y))
+        for x, y in zip(chart.x.tolist(), chart.y.tolist(), strict=True)
+        if not math.isnan(y)
+    ]
     add(svg, "polyline", style="curve", points=" ".join(f"{x:.1f},{y:.1f}" for x, y in points))
     for x, y in points if len(points) <= _MOST_DOTS else ():
         add(svg, "circle", style="dot", cx=x, cy=y, r=2.5)
-    for place, marker in enumerate(chart.markers):
+    # Texts run towards the middle, the outermost highest, so that no line crosses one.
+    on_right = across(np.mean([marker.x for marker in chart.markers]).item()) > _WIDTH / 2
+    for place, marker in enumerate(sorted(chart.markers, reverse=on_right)):
         x = across(marker.x)
-        # Each has its own line of text, so that near ones stay readable.
         y = 12 + 14 * place
         add(svg, "line", style=marker.style, x1=x, x2=x, y1=y + 3, y2=_BOTTOM)
-        add(svg, "text", marker.text, f"{marker.style} {'end' if x > 0.7 * _WIDTH else ''}", x=x, y=y)
+        add(svg, "text", marker.text, f"{marker.style} {'end' if on_right else ''}", x=x, y=y)
 
 
 def _ticks(low: float, high: float) -> list[float]:

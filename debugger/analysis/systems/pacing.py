@@ -31,7 +31,7 @@ class Pacing(NamedTuple):
 
 def pacing_figures(match: Match) -> Iterator[Figure]:
     """None for a match that has no phases."""
-    tags = _phases(match)
+    tags = named_phases(match)
     if not tags:
         return
     figure = partial(Figure, is_pacing=True)
@@ -105,7 +105,7 @@ def _turns_on_play(observer: Observer) -> bool:
     return changes_phase and observer.when not in PHASE_TRIGGERS
 
 
-def _phases(match: Match) -> dict[TagPath, str]:
+def named_phases(match: Match) -> dict[TagPath, str]:
     """Those that are declared or started, in their first spelling."""
     roots = [*match.observer_actions, *(written for written in match.inputs if type(written) is StartPhase)]
     started = (action.tag for root in roots for action in with_nested(root) if type(action) is StartPhase)

@@ -1,4 +1,4 @@
-"""The pool's plot above its hosts as cells, as rows and in detail."""
+"""The pool's plot above its hosts as cells, as rows and in detail, or a map in their place."""
 
 import numpy as np
 from PySide6.QtCore import QPoint, Qt
@@ -13,13 +13,16 @@ from debugger.model.engine.summary import reuse_rate
 from debugger.views.kit.panel import Panel
 from debugger.views.kit.rows import Cell, Column, RowView
 from debugger.views.kit.theme import current_theme
-from debugger.views.kit.widgets import label
+from debugger.views.kit.widgets import flat_choice, label
 from debugger.views.pool.details import HostDetails
 from debugger.views.pool.grid import HostGrid, status_looks
+from debugger.views.pool.map import LootMap
 from debugger.views.pool.plot import PoolPlot
 from debugger.views.shell import Shell
 
 _COLUMNS = [Column("Host", 50), Column("State", 74), Column("Owner", 0.5), Column("Countdown", 68, "right")]
+# Of the cells, the rows, the map and the details.
+_WIDTHS = [2100, 4400, 6500, 3500]
 _EMPTY = (
     "No loot is requested in this match.\nAdd an entry under Rules > Loot drops, "
     "or open a table of agent deaths. Logs hold no loot."
@@ -48,6 +51,13 @@ class PoolPanel(Panel):
         self.table.title_clicked.connect(self._sort_by)
         self.grid.host_chosen.connect(self._select)
         self.grid.menu_requested.connect(self._pop_up)
+        self.map = LootMap(workspace)
+        self.map.menu_requested.connect(lambda subject, at: shell.pop_up("pool", subject, at))
+        self.map.hide()
+        self.view = flat_choice(
+            "What to show of the loot", ("hosts", "map"), lambda place: self.show_map(place == 1)
+        )
+        self.header_widgets = [self.view]
         self._hint = label(_EMPTY, "muted", wrap=True)
         self._hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._pages = QStackedLayout(self)
@@ -59,13 +69,24 @@ class PoolPanel(Panel):
 
     def _arrange(self) -> QSplitter:
         across, down = (QSplitter(way, childrenCollapsible=False) for way in Qt.Orientation)
-        for widget in (self.grid, self.table, self.details):
+        for widget in (self.grid, self.table, self.map, self.details):
             across.addWidget(widget)
-        across.setSizes([2100, 4400, 3500])
+        across.setSizes(_WIDTHS)
+        self._across = across
         down.addWidget(self.plot)
         down.addWidget(across)
         down.setSizes([3400, 6600])
         return down
+
+    def show_map(self, is_shown: bool) -> None:
+        """The map takes the room of the plot, the cells and the rows."""
+        self.view.setCurrentIndex(int(is_shown))
+        for widget in (self.plot, self.grid, self.table):
+            widget.setVisible(not is_shown)
+        self.map.setVisible(is_shown)
+        self._across.setSizes(_WIDTHS)
+        self._shown = None
+        self.request_refresh()
 
     def refresh(self) -> None:
         workspace, selected = self._workspace, self._workspace.focus.host
@@ -94,6 +115,8 @@ class PoolPanel(Panel):
         self.grid.show_hosts(self._moment.loot, selected)
         self.plot.refresh()
         self.details.refresh()
+        if not self.map.isHidden():
+            self.map.refresh()
 
     def _caption(self) -> str:
         pool = self._moment.loot.pool

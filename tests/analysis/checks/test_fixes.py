@@ -141,6 +141,15 @@ FIXES = [
         put("loot", "assets", "Coin", "life_span", value=5),
     ),
     (
+        "loot-orphaned",
+        document(
+            *(agent(1, uid) for uid in range(3)),
+            loot={**coins(), "drops": {"Grunt": [{"asset": "Coin", "attached": True}]}},
+        ),
+        "bDespawnWhenNoParent",
+        put("loot", "drops", "Grunt", 0, "despawn_when_no_parent", value=False),
+    ),
+    (
         "pool-churn",
         document(*WAVES, loot={**coins(life_span=1), "pool": {"idle_life_span": 5}}),
         "by 4 s",

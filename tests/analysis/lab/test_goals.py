@@ -102,7 +102,9 @@ def test_figures_read_off_the_curve_equal_those_of_full_runs(played):
     quick = wait_for(tabulating(members, measures, axes))
     full = wait_for(tabulating(members, measures, axes | {"PoolMinimum": [0]}))
     for measure in measures:
-        assert np.array_equal(quick.figures[measure.key], full.figures[measure.key][:, 0]), measure.key
+        assert np.array_equal(quick.figures[measure.key], full.figures[measure.key][:, 0], equal_nan=True), (
+            measure.key
+        )
 
 
 def test_three_goals_at_once_hold_in_a_count_made_from_plain_runs():
@@ -192,7 +194,12 @@ def test_an_answer_says_what_it_rests_on():
     assert "assumed" not in said(document(agent(1), loot=LOOT, duration=1), "created <= 1")
     assert "from 00:10.000 on" in said(waves(set_value(10, "PoolMinimum", 1)), "created <= 9")
     assert "too coarse to be sure" in said(gaps(clock_step=1, format=2), "rate_2 at least 25%")
-    assert "share of nothing" in said(document(kill(1)), "top_fifth_share under 50%")
+
+
+def test_a_limit_that_gives_no_medals_does_not_pass_for_a_fair_share_of_them():
+    answer = debugger.solve([gaps()], ["top_fifth_share under 10%"])
+    assert not answer["met"] and answer["values"]["ChainTimeLimit"] >= 1
+    assert not debugger.solve([document(kill(1))], ["top_fifth_share under 50%"])["met"]
 
 
 class Elsewhere(Executor):
@@ -237,7 +244,7 @@ def test_a_proposal_stands_alone_and_users_text_stays_text(tmp_path):
     page = Page(tmp_path / "p.html")
     assert not page.tags["script"] and not page.attributes & {"src", "href"} and page.tags["polyline"]
     for text in (
-        nasty,
+        f"{nasty}, share of kills",
         "ChainTimeLimit 5 s, was 4.5 s",
         "14.3%",
         "28.6%",

@@ -48,7 +48,10 @@ def test_a_conflict_is_named_and_a_strip_applies_any_value(qtbot, window):
     second = panel.editor.goal_rows[1]
     choose(window, second.figure, "Medals a match")
     enter(qtbot, window, second.amount, "1+-0")
-    assert panel.conflicts.text() == "These conflict: DoubleKill at least 25% and Medals a match about 1 ± 0."
+    assert (
+        panel.conflicts.text()
+        == "These conflict: DoubleKill at least 25% of kills and Medals a match about 1 ± 0."
+    )
     click(qtbot, window, panel.strips, QPoint(panel.strips.width() - 3, 22))
     assert window.shell.workspace.match.chains.chain_time_limit == pytest.approx(30, abs=0.2)
     enter(qtbot, window, panel.editor.vary_rows[0].values, "1,2")

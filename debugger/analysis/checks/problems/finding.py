@@ -60,6 +60,7 @@ CODES: dict[str, Code] = {
     "end-inactive": Code(timers.idle_ends),
     "missing-asset": Code(loot.missing_assets, True),
     "host-never-returns": Code(loot.stuck_hosts, True),
+    "loot-orphaned": Code(loot.orphans, True),
     "pool-churn": Code(loot.churn, True),
     "ownerless-order": Code(loot.ownerless_ties, True),
     "parent-not-running": Code(phases.missing_parents),

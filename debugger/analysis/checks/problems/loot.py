@@ -6,16 +6,21 @@ from statistics import median_high
 import numpy as np
 
 from debugger.analysis.checks.problems.problem import Case, Findings, Problem
+from debugger.analysis.lab.pool_settings import SHARED_LIFE_SPAN
 from debugger.model.basics.wording import counted, seconds
 from debugger.model.document.inputs import NO_OWNER
+from debugger.model.document.loot_rules import spelling_among
 from debugger.model.engine.events import Kind
 from debugger.model.engine.loot.events import DropKey
+from debugger.model.engine.loot.table import NO_TICK, drop_table
 from debugger.model.recording.recording import Cursor, Recording
 
 # Churn is at least this many hosts, and this share of all takes, made again this soon after a trim.
 CHURN_HOSTS = 20
 CHURN_SHARE = 1 / 8
 CHURN_SECONDS = 30
+# Fewer orphans of one entry than this may be chance.
+FEWEST_ORPHANS = 3
 
 
 def _cursor(recording: Recording, place: int) -> Cursor:
@@ -85,6 +90,38 @@ def stuck_hosts(case: Case) -> Findings:
             )
 
 
+def orphans(case: Case) -> Findings:
+    """Entries that lose most of their drops, skipped ones apart, because their owners go first."""
+    drops = case.recording.loot.run.drops
+    if not any(entry.config.attached for entry in drops.requests.entries):
+        return
+    table = drop_table(drops)
+    orphaned = table.met("orphaned")
+    rules = case.recording.match.loot
+    kinds = {kind: spelling_among(rules.drops, kind) for kind, _ in drops.agents.roles}
+    of_kind = np.array([kinds[kind] for kind in table.kind.tolist()], object)
+    for kind, place in dict.fromkeys(
+        zip(of_kind[orphaned].tolist(), table.entry[orphaned].tolist(), strict=True)
+    ):
+        yield None
+        rows = np.flatnonzero((of_kind == kind) & (table.entry == place) & ~table.met("skipped"))
+        lost = rows[orphaned[rows]]
+        if len(lost) >= FEWEST_ORPHANS and 2 * len(lost) > len(rows):
+            first = lost.item(0)
+            unborn = int(np.count_nonzero(table.born[lost] == NO_TICK))
+            yield Problem(
+                "loot-orphaned",
+                "warning",
+                (kind, place),
+                Cursor(table.ended.item(first), drops.requests.keys.item(first) + DropKey.DESTROYED),
+                f"Most {table.asset[first]} drops of {kind} are orphaned",
+                f"{len(lost):,} of the {len(rows):,} drops of entry {place + 1} of {kind} were destroyed "
+                f"with their owner, {unborn:,} before they were born. Their hosts are destroyed, not pooled.",
+                "Switch off bDespawnWhenNoParent or bAttached, or have it claimed before its owner goes.",
+                "Most of the entry's loot is collected or expires.",
+            )
+
+
 def churn(case: Case) -> Findings:
     recording = case.recording
     rate, kinds, pool = recording.match.tick_rate, recording.loot.kinds, recording.loot.final.pool
@@ -109,7 +146,7 @@ def churn(case: Case) -> Findings:
             f"{counted(len(waits), 'host')} of {pool.created:,} were created within {CHURN_SECONDS} s "
             "of a trim that threw one away.",
             f"Raise PoolIdleLifeSpan by {seconds(median_high(waits) / rate)} to keep about half of them, "
-            "or raise the pool's minimum.",
+            f"or raise the pool's minimum. {SHARED_LIFE_SPAN}",
             "Hosts that will be needed again soon stay in the pool.",
         )
 

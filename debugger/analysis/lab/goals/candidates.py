@@ -106,10 +106,15 @@ def reading_curve(curve: ChainCurve, measure: Measure, limits: Array) -> Work[Ar
     """A figure of the chains at each of these rising limits."""
     if measure.length is not None or measure is KILLS_COUNTED:
         amounts = curve.counts(measure.length or KILLS).at(limits)
-        return ratio(
-            amounts, curve.counts(KILLS).at(limits) if measure.style == "share" else len(curve.members)
-        )
+        if measure.style == "share":
+            return _share(amounts, curve.counts(KILLS).at(limits))
+        return ratio(amounts, len(curve.members))
     medals = sum((curve.counts(length).at(limits) for length in curve.names), np.zeros(len(limits)))
     if measure is MEDALS:
         return ratio(medals, len(curve.members))
-    return ratio((yield from curve.counting_top_fifth(limits)), FIFTHS * medals)
+    return _share((yield from curve.counting_top_fifth(limits)), FIFTHS * medals)
+
+
+def _share(amounts: Array, bases: Array) -> Array:
+    """NaN out of nothing, as `Measure.value` has it."""
+    return np.where(bases, ratio(amounts, bases), np.nan)

@@ -66,6 +66,6 @@ def conflicts(table: Table, targets: Sequence[Target]) -> list[list[Target]]:
 
 
 def _off_centre(table: Table, target: Target) -> Array:
-    distance = np.abs(table.figures[target.measure.key] - target.goal.value)
+    distance = np.abs(np.nan_to_num(table.figures[target.measure.key]) - target.goal.value)
     steps: Array = distance // (_CENTRAL_STEP * float(target.within) or 1)
     return steps

@@ -26,6 +26,8 @@ _HOW = "write a goal as FIGURE AIM NUMBER, such as 'rate_2 at least 15%' or 'cou
 # Unless a goal says otherwise, "about" is within half a point of a share, and a tenth of any other number.
 _ABOUT_A_SHARE = Fraction(1, 200)
 _ABOUT_A_NUMBER = Fraction(1, 10)
+# A share of nothing is no compromise, so it misses by more than any real share does.
+_MISS_OF_NOTHING = 1e6
 
 
 class Target(NamedTuple):
@@ -70,7 +72,7 @@ class Target(NamedTuple):
     def miss(self, figures: ArrayLike) -> Array:
         """How far outside the goal each figure is, as a share of the number aimed at."""
         missed: Array = np.abs(figures - np.clip(figures, *self.bounds)) / (abs(self.goal.value) or 1)
-        return missed
+        return np.where(np.isnan(missed), _MISS_OF_NOTHING, missed)
 
     @property
     def wish(self) -> str:
@@ -80,7 +82,7 @@ class Target(NamedTuple):
 
     @property
     def text(self) -> str:
-        return f"{self.measure.title} {self.wish}"
+        return f"{self.measure.title} {self.wish}{self.measure.of_what}"
 
 
 def targets_of(goals: Sequence[Goal], measures: Sequence[Measure]) -> list[Target]:

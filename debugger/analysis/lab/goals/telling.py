@@ -98,6 +98,9 @@ def _goal_tree(trial: Trial, target: Target) -> dict[str, Any]:
 
 def _nearest(part: Part, target: Target) -> str:
     figures = np.ravel(part.table.figures[target.measure.key])
+    figures = figures[~np.isnan(figures)]
+    if not len(figures):
+        return "It is a share of nothing here."
     nearest = target.measure.text(figures[target.miss(figures).argmin()])
     if np.ptp(figures) == 0:
         return f"It is {nearest}, and nothing that was varied moves it: vary another number."

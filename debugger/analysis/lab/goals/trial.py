@@ -109,9 +109,7 @@ def _unsure(trial: Trial) -> Iterator[str]:
     for target in filter(trial.is_met, trial.targets):
         measure = target.measure
         found = measure.over(trial.after)
-        if not any(map(measure.base, trial.after)):
-            yield f"{measure.title} is a share of nothing here, so meeting its goal says nothing."
-        elif (
+        if (
             found.low is not None
             and found.high is not None
             and not target.is_met([found.low, found.high]).all()

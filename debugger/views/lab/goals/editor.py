@@ -115,10 +115,7 @@ class GoalRow(QWidget):
     def refresh(self, answer: Answer | None) -> None:
         goal = self._goal
         measure = self._measure
-        titles = [
-            each.title + ", % of kills" * bool(each.length and each.style == "share")
-            for each in self._editor.measures
-        ]
+        titles = [each.title + f", %{each.of_what}" * bool(each.of_what) for each in self._editor.measures]
         self.aim.setCurrentText(goal.aim)
         self.amount.setEnabled(measure is not None)
         if measure is None:
@@ -232,7 +229,7 @@ class GoalEditor(QWidget):
 
     def first_goal(self, measure: Measure) -> Goal:
         """About what the open match gives now; for a figure of the pool, no more than that."""
-        now = measure.value([self.shell.workspace.recording.derived(score_of)])
+        now = measure.over([self.shell.workspace.recording.derived(score_of)]).mean
         if measure.source == "pool":
             return Goal(measure.key, "at most", float(-(-now // 1)))
         return Goal(measure.key, "about", round(now, 2 if measure.style == "share" else 1))
