@@ -40,6 +40,7 @@ WITHOUT_QT = {
     "minimize",
     "explore",
     "sweep",
+    "goals",
     "--help",
     "-h",
     "--version",

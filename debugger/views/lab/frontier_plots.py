@@ -93,13 +93,13 @@ class FrontierPlot(_GridPlot):
         places = grid.figures[:, (MEAN_IDLE, figure)] * (self.scale, 1)
         frontier = grid.frontier(layer, figure)
         others = [grid.frontier(other, figure) for other in range(len(grid.prewarms)) if other != layer]
-        self.cells = np.concatenate([grid.layer(layer), *others])
+        self.cells = np.concatenate([*others, grid.layer(layer)])
         self.places = places[self.cells]
         is_own = np.isin(self.cells, grid.layer(layer))
         brushes = [pg.mkBrush(colour) for colour in (faded(theme.muted, 0.45), theme.pink, theme.blue)]
         self._dots.setData(
             *self.places.T,
-            size=np.where(np.isin(self.cells, frontier) | ~is_own, 7, 4),
+            size=np.where(np.isin(self.cells, frontier), 7, 5 - is_own),
             symbol=np.where(is_own, "o", "d").tolist(),
             brush=[brushes[look] for look in (within[self.cells] * (1 + is_own)).tolist()],
         )

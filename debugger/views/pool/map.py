@@ -52,7 +52,8 @@ class LootMap(QWidget):
         )
         self._hovered = None
         if self._view is None:
-            self._fit(usual_positions(workspace.recording))
+            # A few strays must not shrink the crowd.
+            self._fit(np.percentile(usual_positions(workspace.recording), (1, 99), axis=0))
         self.update()
 
     def point_of(self, position: Vector) -> QPointF:
@@ -81,10 +82,6 @@ class LootMap(QWidget):
             self._draw_foot(painter, theme)
             painter.setClipRect(QRectF(4, 0, self.width() - 4, self.height() - _FOOT))
             self._draw_grid(painter, theme)
-            smooth(painter).setPen(QPen(theme.pink, 1.5))
-            for loot in self.places.loot:
-                if loot.parent is not None:
-                    painter.drawLine(self.point_of(loot.parent), self.point_of(loot.position))
             for agent, position in self.places.agents:
                 at = self.point_of(position)
                 glyph, colour = ("cross", theme.red) if agent.state == "Dying" else ("square", theme.muted)
@@ -94,6 +91,12 @@ class LootMap(QWidget):
                 at = self.point_of(loot.position)
                 glyph, colour = looks[loot.status]
                 draw_glyph(painter, glyph, at.x(), at.y(), colour, 9)
+            smooth(painter).setPen(QPen(theme.pink, 2))
+            for loot in self.places.loot:
+                if loot.parent is not None:
+                    at = self.point_of(loot.position)
+                    painter.drawLine(self.point_of(loot.parent), at)
+                    draw_glyph(painter, "diamond", at.x(), at.y(), theme.pink, 9)
             self._draw_selection(painter, theme)
 
     def _draw_grid(self, painter: QPainter, theme: Theme) -> None:
@@ -141,7 +144,7 @@ class LootMap(QWidget):
             "waiting": looks["Waiting"],
             "loot": looks["Live"],
             "flying": looks["Flying"],
-            "attached": ("dash", theme.pink),
+            "attached": ("diamond", theme.pink),
         }
         x = 13.0
         for name, (glyph, colour) in key.items():
