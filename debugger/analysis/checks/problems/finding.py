@@ -7,7 +7,18 @@ from msgspec.structs import replace
 
 from debugger.analysis.checks.expectations import judge
 from debugger.analysis.checks.happenings import tracing
-from debugger.analysis.checks.problems import chains, flow, logged, loot, order, phases, stated, tags, timers
+from debugger.analysis.checks.problems import (
+    chains,
+    flow,
+    logged,
+    loot,
+    order,
+    phases,
+    stated,
+    tags,
+    timers,
+    traffic,
+)
 from debugger.analysis.checks.problems.problem import SEVERITIES, Case, Finder, Findings, Problem
 from debugger.analysis.logs.audit import auditing
 from debugger.model.basics.errors import InputError, suggestion
@@ -57,6 +68,8 @@ CODES: dict[str, Code] = {
     "undeclared-tag": Code(tags.undeclared_tags),
     "unreachable-phase": Code(flow.flow_faults),
     "match-never-ends": Code(flow.flow_faults),
+    "fights-run-out": Code(traffic.spent_fights),
+    "unknown-agent-kind": Code(traffic.unknown_kinds),
     "end-inactive": Code(timers.idle_ends),
     "missing-asset": Code(loot.missing_assets, True),
     "host-never-returns": Code(loot.stuck_hosts, True),
