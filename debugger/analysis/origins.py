@@ -1,6 +1,6 @@
 """The parts of a project's rules in words, and the asset behind each."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any
 
@@ -55,8 +55,12 @@ def describe_part(part: str, value: Any, shorten: Spell = str) -> str:
     return f"{part} is {shorten(value) if part == parts.SCORING_PHASE else value}"
 
 
-def describe_source(source: Source) -> str:
-    return ": ".join(filter(None, (source.asset, source.place)))
+def by_asset(sources: Iterable[Source]) -> dict[str, str]:
+    """Each asset's short name, with its properties and nodes among these sources."""
+    places: dict[str, list[str]] = {}
+    for source in sources:
+        places.setdefault(source.asset.rpartition("/")[2], []).append(source.place)
+    return {asset: "; ".join(dict.fromkeys(found)) for asset, found in places.items()}
 
 
 def asset_at(origin: Origin | None, match: Match, path: FieldPath | None) -> str:
@@ -85,15 +89,17 @@ def source_lines(document: Document, recording: Recording, focus: Focus) -> list
                 if is_changed
                 else ""
             )
-            lines.append(f"From the project, {'; '.join(map(describe_source, sources))}.{edited}")
+            places = (f"{asset} ({place})" if asset else place for asset, place in by_asset(sources).items())
+            lines.append(f"From {joined(places)}.{edited}")
     return lines
 
 
 def _parts_behind(recording: Recording, focus: Focus) -> Iterator[str]:
     event = focus.event
-    if event is not None:
-        chain = [event, *islice(recording.causes(event), _MOST_CAUSES)]
-        yield from islice(filter(None, (_rule_of(recording, link) for link in chain)), 1)
+    chain = [] if event is None else [event, *islice(recording.causes(event), _MOST_CAUSES)]
+    rule = next(filter(None, (_rule_of(recording, link) for link in chain)), None)
+    if rule is not None:
+        yield rule
     if isinstance(event, AccoladeAwarded):
         is_chain = event.message.verb in recording.match.chains.tags.values()
         yield from (parts.CHAIN_LIMIT, parts.CHAIN_TAGS) if is_chain else (parts.STREAK_TAGS,)
@@ -102,7 +108,7 @@ def _parts_behind(recording: Recording, focus: Focus) -> Iterator[str]:
         yield parts.accolade_key(event.tag)
     elif isinstance(event, Eliminated) or (event is None and focus.player is not None):
         yield parts.CHAIN_LIMIT
-    elif focus.tag is not None:
+    elif focus.tag is not None and rule is None:
         yield parts.phase_key(focus.tag)
 
 

@@ -1,6 +1,5 @@
 """Bots for a match that has rules and no play yet."""
 
-import math
 from collections import Counter
 
 from msgspec.structs import replace
@@ -12,8 +11,6 @@ from debugger.model.engine.summary import Summary
 
 _KILLS_A_PLAYER_A_MINUTE = 2.0
 _SHORTEST_SECONDS = 300.0
-# Of the time that the bots take to end the match, so that a tuned limit still fits.
-_ROOM = 1.5
 
 
 def with_bots(match: Match) -> Match:
@@ -24,13 +21,7 @@ def with_bots(match: Match) -> Match:
         kills_per_minute=_KILLS_A_PLAYER_A_MINUTE * len(match.players),
         during=match.scoring.during or _main_phase(summary),
     )
-    match = replace(match, traffic=Traffic(version=2, fights=fights))
-    ends = [phase.end for phase in run(match).phases]
-    if not ends or None in ends:
-        return match
-    # The rest would be empty, waiting for a time limit that the bots have beaten.
-    minutes = math.ceil(_ROOM * max(filter(None, ends), default=0) / match.tick_rate / 60)
-    return replace(match, duration=60.0 * minutes) if 0 < 60 * minutes < fights.end else match
+    return replace(match, traffic=Traffic(version=2, fights=fights))
 
 
 def _main_phase(summary: Summary) -> str | None:

@@ -53,9 +53,7 @@ def reimported(document: Document, fresh: Document) -> tuple[Document, list[Proj
             and (results[part] is not None or path[0] != "counters")
         ):
             match = with_value_at(match, path, results[part])
-    used = collected(replace(merged, origin=None), "counter") + collected(
-        replace(merged, origin=None), "quantity"
-    )
+    used = collected(merged, "counter") + collected(merged, "quantity")
     counters = {
         name: start
         for name, start in match.counters.items()
@@ -117,5 +115,4 @@ def _with_list(document: Document, holder: FieldPath, results: dict[str, Any], p
     items = [item for item in items if item[2] is not None]
     moves: dict[str | int | None, int] = {old: place for place, (_, old, _) in enumerate(items)}
     changed = with_value_at(document, ("match", *holder), tuple(value for _, _, value in items))
-    # The origin's own rules name no tunables, and must stay as the project gave them.
-    return replace(following(document, changed, holder, moves.get), origin=document.origin)
+    return following(document, changed, holder, moves.get)

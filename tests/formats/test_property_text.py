@@ -14,7 +14,7 @@ from debugger.model.basics.errors import InputError
 from debugger.model.basics.tags import tag_fault
 from debugger.model.document.geometry import Transform
 from debugger.model.document.inputs import AGENT_STATES
-from debugger.model.document.loot_rules import Inheritance, LootEntry
+from debugger.model.document.loot_rules import Inheritance, LootEntry, LootRules
 from debugger.model.document.match import Match, with_value_at
 from tests.builders import match, sample
 
@@ -124,3 +124,13 @@ def test_pasting_an_entry_keeps_its_trigger_which_the_engine_does_not_have():
         ("loot", "drops", "Grunt", 0, "multipliers"),
     ):
         assert with_property_text(before, path, property_text(before, path)) == before
+
+
+def test_a_rotation_row_is_degrees_both_ways_and_a_quaternion_inside_a_transform():
+    match = Match(loot=LootRules(drops={"Grunt": (LootEntry(),)}))
+    path = ("loot", "drops", "Grunt", 0, "transform", "rotation")
+    text = "(Pitch=10.000000,Yaw=90.000000,Roll=-30.000000)"
+    assert property_text(with_property_text(match, path, text), path) == text
+    turned = with_property_text(match, path, "(Yaw=180)")
+    assert "Rotation=(X=0.000000,Y=0.000000,Z=1.000000,W=0.000000)" in property_text(turned, path[:-1])
+    assert with_property_text(match, path, "(X=0,Y=0,Z=1,W=0)") == turned

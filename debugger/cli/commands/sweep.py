@@ -36,6 +36,8 @@ def command(
     seeds: SeedsOption = None,
     match_number: common.MatchOption = None,
     rules: common.RulesOption = None,
+    experience: common.ExperienceOption = None,
+    players: common.PlayersOption = None,
     frame_rate: common.FrameRateOption = None,
     columns: common.ColumnOption = None,
     time_unit: common.TimeUnitOption = None,
@@ -49,7 +51,9 @@ def command(
     if csv is not None:
         check_out(csv, rules, *expand_paths(files))
     with cancellable():
-        options = common.import_options(rules, frame_rate, columns, time_unit, where)
+        options = common.import_options(
+            rules, frame_rate, columns, time_unit, where, project=common.project_choice(experience, players)
+        )
         members = members_in(files, match_number, options, seeds)
         measures = measures_for(members, host_bytes_of(members))
         chosen = [measure_named(measures, name) for name in figures or ()]

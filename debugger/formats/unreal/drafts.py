@@ -1,19 +1,17 @@
 """Drafts a match from one experience of a project."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from debugger.formats.importing import listed
 from debugger.formats.progress import Progress, no_progress, part_of
 from debugger.formats.tags.declared import TagSet, proposed_roots
 from debugger.formats.tags.sources import read_folder
 from debugger.formats.text import read_text
-from debugger.formats.unreal.assets.header import LFS_POINTER
+from debugger.formats.unreal.assets.package import Package
 from debugger.formats.unreal.classes import Blueprint, Classes
 from debugger.formats.unreal.data_tables import accolade_tables, add_tag_tables, in_order_of_use, rows_for
 from debugger.formats.unreal.experiences import contents_of, find_experiences
@@ -25,10 +23,10 @@ from debugger.formats.unreal.graphs.nodes import Node
 from debugger.formats.unreal.graphs.program import Program
 from debugger.formats.unreal.processors import read_processors
 from debugger.formats.unreal.project import PHASE, Project
+from debugger.formats.unreal.unseen import fault_sentences, report_parents
 from debugger.model.basics.errors import InputError, suggestion
 from debugger.model.basics.limits import MAX_NAME_LENGTH, MAX_PHASES
 from debugger.model.basics.tags import parent_of, tag_path
-from debugger.model.basics.wording import counted
 from debugger.model.document.document import Document
 from debugger.model.document.flow_rules import ChainRules, Phase, PhaseRule, PhaseRules, Scoring, StreakRules
 from debugger.model.document.match import Match, normalised
@@ -38,7 +36,6 @@ from debugger.model.document.validation import check_match
 NO_PHASE = "This experience starts no phase in any Blueprint that could be read."
 _ENGINE = re.compile(r'"EngineAssociation"\s*:\s*"(\d\.\d{1,2})[."]')
 _TEAMS = ("Red", "Blue")
-_MOST_LISTED = 40
 
 
 class Drafter:
@@ -57,7 +54,7 @@ class Drafter:
         self.experiences = find_experiences(self._classes())
         if not self.experiences:
             cause = "no Lyra experience was found in the project, so there are no phases to read"
-            raise InputError(" ".join([f"{cause}.", *self._fault_sentences()]).rstrip("."))
+            raise InputError(" ".join([f"{cause}.", *fault_sentences(self.project)]).rstrip("."))
 
     def name_for(self, wanted: str | None) -> str:
         """The experience that a user means. Raises an InputError that lists them if that is not clear."""
@@ -71,7 +68,9 @@ class Drafter:
             cause = f"there is no experience named '{wanted}'{suggestion(wanted, names)}"
         choices = "".join(f"\n  {name}" for name in found or names)
         raise InputError(
-            "\n".join([f"{cause}; choose one with --experience NAME:{choices}", *self._fault_sentences()])
+            "\n".join(
+                [f"{cause}; choose one with --experience NAME:{choices}", *fault_sentences(self.project)]
+            )
         )
 
     def named(self, wanted: str) -> list[str]:
@@ -92,7 +91,8 @@ class Drafter:
         classes = self._classes()
         findings = classes.findings
         contents = contents_of(self.experiences[name], classes)
-        program = Program(classes, contents.components)
+        outsiders = filter(None, map(classes.in_package, self._outside_starters))
+        program = Program(classes, contents.components, list(outsiders))
         rule: PhaseRule = "lyra-5.0" if self._engine == "5.0" else "lyra-5.1"
         flow = recover_flow(program, players, rule, progress)
         if flow.phases:
@@ -123,8 +123,8 @@ class Drafter:
         sources = [*flow.sources, Source(PHASE_RULE, place="Lyra's phase subsystem"), *processors.sources]
         sources += [Source(accolade_key(row.tag), asset, "its row") for asset, row in rows]
         sources += [Source(SCORING_PHASE, place="the phase of the score limit")] * bool(match.scoring.during)
-        self._report_the_unseen(program)
-        unread = [NO_PHASE] * is_phaseless + findings.unread + self._fault_sentences()
+        report_parents(program)
+        unread = [NO_PHASE] * is_phaseless + findings.unread + fault_sentences(self.project)
         place = str(self.project.file.absolute()).encode(errors="replace").decode()
         origin = Origin(
             place,
@@ -170,58 +170,19 @@ class Drafter:
         return _message_tags(nodes)
 
     @cached_property
-    def _outside_starters(self) -> list[str]:
+    def _outside_starters(self) -> list[Package]:
         """The assets that start phases and belong to no experience, such as actors and widgets."""
         classes = self._classes()
         components = [
             each for one in self.experiences.values() for each in contents_of(one, classes).components
         ]
         known = {layer.package.name for each in components + self._phases for layer in each.layers}
-        return [
-            each.name for each in self.project.mentioning(PHASE, b"K2_StartPhase") if each.name not in known
-        ]
-
-    def _report_the_unseen(self, program: Program) -> None:
-        findings = program.classes.findings
-        read = {layer.package.name for blueprint in program.blueprints for layer in blueprint.layers}
-        for blueprint in program.blueprints:
-            base = blueprint.base
-            if not base.is_native:
-                findings.miss(self.project, base, f"the parent of {blueprint.name}")
-            elif program.is_about_phases(blueprint) and not _is_stock(base.name, base.package):
-                findings.could_not_read(
-                    f"{blueprint.name} derives from the C++ class {base.name}, whose flow cannot be seen."
-                )
-        roots = {"Game", *(asset.split("/")[1] for asset in read)}
-        outside = (
-            asset for asset in self._outside_starters if asset not in read and asset.split("/")[1] in roots
-        )
-        if others := [short_name(asset) for asset in outside]:
-            findings.could_not_read(
-                f"These start phases too, but are no component of any experience: {listed(others)}."
-            )
-
-    def _fault_sentences(self) -> list[str]:
-        """One for each cause, Git LFS first."""
-        faults = self.project.faults
-        causes = Counter(
-            re.sub(r": .*", "", cause) if "damaged" in cause else cause for cause in faults.values()
-        )
-        sentences = []
-        for cause in sorted(causes, key=lambda cause: cause != LFS_POINTER)[:_MOST_LISTED]:
-            names = listed((short_name(name) for name, own in faults.items() if own.startswith(cause)), 4)
-            sentences.append(f"{counted(causes[cause], 'asset')} could not be read ({names}): {cause}.")
-        return sentences
+        return [each for each in self.project.mentioning(PHASE, b"K2_StartPhase") if each.name not in known]
 
 
 def _message_tags(nodes: Iterable[Node]) -> set[str]:
     tags = (node.inputs.get(pin) for node in nodes for pin in ("Channel", "EventTag", "Verb"))
     return {tag.casefold() for tag in tags if isinstance(tag, str)}
-
-
-def _is_stock(name: str, module: str) -> bool:
-    """Whether a C++ class is the engine's or Lyra's plain base, which starts no phase."""
-    return module in ("/Script/Engine", "/Script/ModularGameplay") or name == "LyraGamePhaseAbility"
 
 
 def _scoring(flow: Flow, players: tuple[str, ...], findings: Findings) -> Scoring:

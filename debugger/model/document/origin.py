@@ -45,7 +45,7 @@ class Origin(Saved, frozen=True):
     experience: str
     players: Annotated[int, Meta(ge=1, le=MAX_PLAYERS)] = DEFAULT_PLAYERS
     # The rules as they were read, so that the project's changes can be told from the user's.
-    rules: Match = Match()
+    rules: Annotated[Match, Meta(extra={"is_sealed": True})] = Match()
     sources: tuple[Source, ...] = ()
     # The C++ class of the chain processor, which the console's `set` needs.
     chain_class: str = ""

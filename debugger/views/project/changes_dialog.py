@@ -8,7 +8,7 @@ from debugger.editing.reimport import ProjectChange, reimported
 from debugger.model.basics.wording import counted
 from debugger.model.document.document import Document
 from debugger.views.kit.dialog import Dialog
-from debugger.views.project.report import Page, list_html, shortener, source_html, table_html
+from debugger.views.project.report import Page, list_html, shortener, sources_html, table_html
 from debugger.views.shell import Shell
 
 
@@ -43,7 +43,7 @@ class ChangesDialog(Dialog):
 
     def _row(self, change: ProjectChange) -> tuple[str, ...]:
         sources = self._new.sources_of(change.part) or self._old.sources_of(change.part)
-        now = "<br>".join([self._words(change, change.now), *map(source_html, sources)])
+        now = "<br>".join([self._words(change, change.now), sources_html(sources)])
         kept = f'<span class="warning">Your edit stays:</span> {self._words(change, change.result)}'
         return self._words(change, change.was), now, kept if change.outcome == "kept" else "Taken"
 

@@ -24,8 +24,8 @@ from debugger.views.project.report import Page, caveats_html, rules_html
 from debugger.views.shell import Shell
 from debugger.workspace.reading import READ_JOB, start_reading
 
-_COLUMNS = (Column("Experience", 1.0), Column("Flow", 74))
-_LIST_WIDTH = 300
+_COLUMNS = (Column("Experience", 0.9), Column("Flow", 64))
+_LIST_WIDTH = 320
 
 
 class DraftDialog(Dialog):
@@ -58,14 +58,14 @@ class DraftDialog(Dialog):
         self.flow.empty_text = "No phase is started by a Blueprint of this experience."
         self.rules = Page("Rules and their sources")
         self.caveats = Page("What was not read or was assumed")
-        top = QSplitter(Qt.Orientation.Horizontal, childrenCollapsible=False)
-        top.addWidget(self.flow)
-        top.addWidget(self.caveats)
-        top.setSizes([480, 420])
+        texts = QSplitter(Qt.Orientation.Horizontal, childrenCollapsible=False)
+        texts.addWidget(self.rules)
+        texts.addWidget(self.caveats)
+        texts.setSizes([560, 340])
         details = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
-        details.addWidget(top)
-        details.addWidget(self.rules)
-        details.setSizes([360, 340])
+        details.addWidget(self.flow)
+        details.addWidget(texts)
+        details.setSizes([230, 470])
         choices = column(self.rows, row(label("Players"), self.players, None, self.bots))
         body = row(choices, details, spacing=10)
         body.setStretch(1, 1)

@@ -1,6 +1,6 @@
 """A draft as a page: each rule beside its asset and node, then what was not read and what was assumed."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import partial
 from html import escape
 from pathlib import PureWindowsPath
@@ -8,7 +8,7 @@ from pathlib import PureWindowsPath
 from PySide6.QtWidgets import QTextBrowser
 
 from debugger.analysis.describe import Spell
-from debugger.analysis.origins import describe_part
+from debugger.analysis.origins import by_asset, describe_part
 from debugger.editing.reimport import values_of
 from debugger.model.basics.wording import shared_depth, without_root
 from debugger.model.document.origin import Origin, Source
@@ -48,7 +48,7 @@ def rules_html(origin: Origin) -> str:
     """The rules that have a source."""
     shorten = shortener(origin)
     rows = [
-        (escape(describe_part(part, value, shorten)), "<br>".join(map(source_html, origin.sources_of(part))))
+        (escape(describe_part(part, value, shorten)), sources_html(origin.sources_of(part)))
         for part, value in values_of(origin.rules).items()
         if origin.sources_of(part)
     ]
@@ -64,11 +64,14 @@ def shortener(origin: Origin) -> Spell:
     return partial(without_root, depth=shared_depth(phase.tag for phase in origin.rules.phases.tags))
 
 
-def source_html(source: Source) -> str:
-    return f'{escape(source.asset.rpartition("/")[2])} <span class="muted">{escape(source.place)}</span>'
+def sources_html(sources: Iterable[Source]) -> str:
+    places = by_asset(sources).items()
+    return "<br>".join(
+        f'{escape(asset)} <span class="muted">{escape(place)}</span>' for asset, place in places
+    )
 
 
-def table_html(titles: tuple[str, ...], rows: list[tuple[str, ...]] | list[tuple[str, str]]) -> str:
+def table_html(titles: tuple[str, ...], rows: Sequence[tuple[str, ...]]) -> str:
     head = "".join(f'<td width="{100 // len(titles)}%"><b>{title}</b></td>' for title in titles)
     body = "".join(f"<tr>{''.join(f'<td>{cell}</td>' for cell in row)}</tr>" for row in rows[:_MOST_ROWS])
     more = f'<p class="muted">And {len(rows) - _MOST_ROWS:,} more.</p>' * (len(rows) > _MOST_ROWS)

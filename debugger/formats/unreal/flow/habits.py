@@ -89,7 +89,7 @@ def find_habits(exploration: Exploration) -> list[Finding]:
                     was_silent = (cause, habit.delay) not in acted
                     evidence[habit].missed.add(_context(world, occurrence, habit.delay, was_silent))
     for habit, found in evidence.items():
-        found.missed |= _deaf_stages(habit, exploration)
+        found.missed |= _deaf_stages(habit, found, exploration)
     return [finding for habit, found in evidence.items() for finding in _explained(habit, found)]
 
 
@@ -132,12 +132,13 @@ def _only_restarts(habit: Habit, state: State) -> bool:
     )
 
 
-def _deaf_stages(habit: Habit, exploration: Exploration) -> set[tuple[State, bool]]:
+def _deaf_stages(habit: Habit, evidence: _Evidence, exploration: Exploration) -> set[tuple[State, bool]]:
     """For a message: the stages at which nothing listens for it."""
-    if habit.anchor.kind != "message" or habit.delay:
+    if habit.anchor.kind != "message":
         return set()
     name = habit.anchor.name
     heard = {_phases_of(state) for state, names in exploration.stages if name in names}
+    heard |= {_phases_of(state) for state, _ in evidence.seen}
     return {(state, True) for state, _ in exploration.stages if _phases_of(state) not in heard}
 
 

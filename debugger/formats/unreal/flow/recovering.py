@@ -5,8 +5,8 @@ from debugger.formats.unreal.assets.tables import Ref
 from debugger.formats.unreal.flow.habits import find_habits
 from debugger.formats.unreal.flow.rules import Flow, write_rules
 from debugger.formats.unreal.graphs.exploring import Exploration, explore
-from debugger.formats.unreal.graphs.nodes import Node, Op
-from debugger.formats.unreal.graphs.program import Program, reach
+from debugger.formats.unreal.graphs.nodes import Node, Op, reach
+from debugger.formats.unreal.graphs.program import Program
 from debugger.model.document.flow_rules import PhaseRule
 
 
@@ -23,9 +23,10 @@ def _unreached_starts(program: Program, exploration: Exploration) -> list[Node]:
         (effect.node.asset, effect.deed.phase) for world in exploration.worlds for effect in world.effects
     }
     ran = {instance.blueprint for world in exploration.worlds for instance in world.instances}
-    wired = reach(
-        (entry for blueprint in ran for entry in program.entries_of(blueprint).values()), program.after
-    )
+    entries = {entry for blueprint in ran for entry in program.entries_of(blueprint).values()}
+    inherited = {node.member for node in program.nodes if node.kind == "CallParentFunction"}
+    others = (node for node in program.nodes if node.op is Op.ENTRY and node not in entries)
+    wired = reach(entries, program.after, barred=(entry for entry in others if entry.member not in inherited))
     unreached = []
     for node in program.nodes:
         if node.op is Op.START_PHASE and node in wired:

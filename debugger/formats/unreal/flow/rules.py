@@ -123,9 +123,11 @@ class _Writer:
         deeds = joined(f"{deed.kind}s {leaf_of(deed.tag)}" for deed in habit.deeds)
         when, tag = _trigger(habit.anchor)
         is_score = self._is_score(habit)
-        name = f"{'Score limit' if is_score else found.effect.route.event} {deeds}"[:_LONGEST_NAME]
+        event = "Score limit" if is_score else found.effect.route.event[:_LONGEST_NAME] or "Unnamed event"
+        taken = [other.name for other in self._flow.observers]
+        name = f"{event} {deeds}"[:_LONGEST_NAME] if event in taken else event
         observer = Observer(
-            name=_unique(name, [other.name for other in self._flow.observers]),
+            name=_unique(name, taken),
             when=when,
             tag=self._message_of(found) if habit.anchor.kind == "message" else tag,
             after=habit.delay,

@@ -125,6 +125,9 @@ class Control(ABC):
                 frame.values[node, "Result"] = value
             is_known = value is not None and node not in frame.strand.doubtful
             self.data.write(frame, variable, value if is_known else Unknown(variable.member))
+        # A Blueprint's Set also runs the variable's RepNotify function, on the server too.
+        if node.op is Op.SET and (notify := self.entries(frame.instance).get(f"OnRep_{node.member}")):
+            self.enter(frame.strand, frame.instance, notify, {})
         return next(iter(node.exits), None)
 
     def _other(self, frame: Frame, node: Node) -> str | None:
@@ -294,7 +297,8 @@ def _usual_way(ways: list[Way]) -> Way | None:
 
 def _supposing(route: Route, node: Node, way: Way, condition: Unknown) -> Route:
     limit = condition if _is_reached(way, condition) and isinstance(condition, Reaches) else route.limit
-    return replace(route, given=(*route.given, _clause(node, way, condition)), limit=limit)
+    via = route.via + (node,) * (isinstance(condition, Reaches) and node not in route.via)
+    return replace(route, via=via, given=(*route.given, _clause(node, way, condition)), limit=limit)
 
 
 def _is_reached(way: Way, condition: Unknown) -> bool:

@@ -11,7 +11,7 @@ from debugger.formats.unreal.classes import Blueprint
 from debugger.formats.unreal.graphs.control import Control, message_name
 from debugger.formats.unreal.graphs.expressions import Frame, Strand
 from debugger.formats.unreal.graphs.nodes import Node, Op, Wire
-from debugger.formats.unreal.graphs.program import NATIVE_START, Program
+from debugger.formats.unreal.graphs.program import Program
 from debugger.formats.unreal.graphs.values import Delegate, is_number
 from debugger.formats.unreal.graphs.world import (
     Anchor,
@@ -137,9 +137,9 @@ class Evaluator(Control):
             is_outside = not self.program.is_called(entry) and name not in _NOT_STIMULI
             if is_outside and entry in self.program.leading and not name.startswith("OnRep_"):
                 meaning = f"a call of {entry.place}, which none of the graphs that were read makes"
-                if entry.kind == NATIVE_START:
-                    meaning = f"C++ starting the phase that it is given by {entry.place}"
-                self._await(Delegate(number, name), entry, message_name(name), meaning)
+                self._await(
+                    Delegate(number, name), entry, message_name(*name.split(".")), entry.meaning or meaning
+                )
         for node in self._forced:
             if any(layer.package.name == node.asset for layer in blueprint.layers):
                 event = self.program.event_above(node)

@@ -112,6 +112,7 @@ class _Explorer:
         self._found.worlds.append(world)
         before = (world.version, {**world.timers}, {**world.stimuli})
         try:
+            evaluator.data.start_event()
             if stimulus is None:
                 evaluator.begin()
             else:
@@ -158,7 +159,7 @@ class _Explorer:
                 )
                 del world.timers[key]
             else:
-                self._evaluator.data.step()
+                self._evaluator.data.start_event()
                 self._evaluator.fire_timer(key)
 
     def _is_over_a_bound(self, world: World, key: object) -> bool:

@@ -24,13 +24,14 @@ from debugger.model.basics.tags import matches
 
 # Of nested calls, loops and sums. It keeps Python's own stack safe.
 MAX_DEPTH = 60
+MAX_STEPS_AN_EVENT = 30_000
 _CLOCKS = re.compile(r"Get(ServerWorld|Real|Unpaused)?TimeSeconds|GetGameTime(InSeconds|SinceCreation)")
 _HEAD_COUNTS = ("GetNumPlayers", "GetNumPlayerStates", "GetNumPlayerControllers")
 _ONE_A_PLAYER = re.compile(r"(Character|Pawn|PlayerState|Controller)$")
 _SCORES = {"GetTeamTagStackCount": True, "GetStatTagStackCount": False}
 _ON_A_SERVER = {
     **dict.fromkeys(("HasAuthority", "K2_HasAuthority", "IsServer", "IsDedicatedServer"), True),
-    **dict.fromkeys(("IsValid", "IsValidClass", "IsPackagedForDistribution"), True),
+    **dict.fromkeys(("IsValid", "IsValidClass", "IsPackagedForDistribution", "K2_CommitAbility"), True),
     **dict.fromkeys(("IsStandalone", "IsEditor", "ShouldSkipDirectlyToGameplay"), False),
 }
 _UNSEEN_PINS = ("self", "WorldContextObject")
@@ -76,13 +77,19 @@ class Expressions:
         self.findings: Findings = program.classes.findings
         self.world = World()
         self.steps_left = 0
+        # The count of steps left at which the present event has run away.
+        self.last_step = 0
         self.depth = 0
         self._players = players
         self._call = call
 
+    def start_event(self) -> None:
+        self.last_step = max(0, self.steps_left - MAX_STEPS_AN_EVENT)
+        self.step()
+
     def step(self) -> None:
         self.steps_left -= 1
-        if self.steps_left < 0 or self.depth > MAX_DEPTH:
+        if self.steps_left < self.last_step or self.depth > MAX_DEPTH:
             raise OutOfSteps
 
     def input(self, frame: Frame, node: Node, *names: str) -> Any:

@@ -15,6 +15,7 @@ from debugger.formats.unreal.assets.pins import Pin
 from debugger.formats.unreal.assets.properties import Properties
 from debugger.formats.unreal.assets.tables import Export, Ref
 from debugger.formats.unreal.classes import Classes, records_in
+from debugger.formats.unreal.findings import short_name
 from debugger.formats.unreal.graphs.nodes import Node, Wire, op_of
 from debugger.formats.unreal.graphs.values import Unknown, literal_of
 from debugger.model.basics.errors import InputError
@@ -71,6 +72,7 @@ class _Loader:
         self._classes = classes
         self._nodes: list[Node] = []
         self._unlinked: deque[tuple[_Saved, Node]] = deque()
+        self._linked: set[tuple[str, int]] = set()
         self._read_count = 0
 
     def load(self, package: Package) -> Graphs:
@@ -84,7 +86,17 @@ class _Loader:
                     entries[entry.member] = entry
             while self._unlinked:
                 self._link(*self._unlinked.popleft())
+            self._report_loose_starts(package)
         return Graphs(entries, self._nodes)
+
+    def _report_loose_starts(self, package: Package) -> None:
+        calls = package.of_kind("K2Node_CallFunction") if b"K2_StartPhase" in package.data else []
+        for export in (export for export in calls if (package.name, export.number) not in self._linked):
+            if _record(package.properties(export), "FunctionReference").get("MemberName") == "K2_StartPhase":
+                name = short_name(package.name)
+                self._classes.findings.assume(
+                    f"A StartPhase in {name} is disabled or unconnected, and never runs."
+                )
 
     def _saved(self, scope: _Scope, number: int) -> _Saved | None:
         package = scope.package
@@ -104,6 +116,7 @@ class _Loader:
         if saved.node is None:
             saved.node = _bare_node(saved)
             self._nodes.append(saved.node)
+            self._linked.add((saved.scope.package.name, saved.export.number))
             self._unlinked.append((saved, saved.node))
         return saved.node
 

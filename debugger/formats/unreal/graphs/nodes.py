@@ -1,6 +1,7 @@
 """A Blueprint node, and what each kind of node is to the flow of phases."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Any
@@ -111,6 +112,8 @@ class Node:
     is_pure: bool = True
     # A function's local variables, as they are typed.
     local_defaults: dict[str, str] = field(default_factory=dict)
+    # What a made-up event stands for.
+    meaning: str = ""
 
     def __repr__(self) -> str:
         return self.place
@@ -153,3 +156,16 @@ def op_of(node: Node, is_task: bool) -> Op:
         if is_native and re.fullmatch(pattern, node.member):
             return op
     return Op.TASK if is_task else Op.CALL
+
+
+def reach(starts: Iterable[Node], edges: dict[Node, list[Node]], barred: Iterable[Node] = ()) -> set[Node]:
+    """The starts and all that can be reached from them, never entering a barred node."""
+    closed = set(barred)
+    found = set(starts) - closed
+    waiting = list(found)
+    while waiting:
+        for node in edges.get(waiting.pop(), ()):
+            if node not in found and node not in closed:
+                found.add(node)
+                waiting.append(node)
+    return found

@@ -1,20 +1,20 @@
 """The Blueprints that one experience runs, and what their wiring shows without following any values."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import cached_property
 
 from msgspec import Struct
 
 from debugger.formats.unreal.assets.tables import Ref
-from debugger.formats.unreal.classes import Blueprint, Classes, refs_in
+from debugger.formats.unreal.classes import Blueprint, Classes, Layer, refs_in
 from debugger.formats.unreal.graphs.loading import Graphs, load_graphs
-from debugger.formats.unreal.graphs.nodes import FLOW, PASSING_EXITS, Node, Op, Wire
+from debugger.formats.unreal.graphs.nodes import FLOW, PASSING_EXITS, Node, Op, Wire, reach
+from debugger.formats.unreal.graphs.stand_ins import add_native_starts, outside_starts
 from debugger.model.basics.tags import same_tag
 from debugger.model.document.inputs import ELIMINATION_CHANNEL
 
 MAX_CLASSES = 500
-# The kind of a made-up event that stands for C++ starting a phase.
-NATIVE_START = "NativeStart"
+_OBJECT = Ref("/Script/Engine.Object")
 _WAITS = (Op.DELAY, Op.SET_TIMER, Op.TASK, Op.BIND, Op.WATCH_PHASE)
 # Their inputs decide what happens next, or when.
 _DECIDERS = (Op.BRANCH, Op.SWITCH, Op.LOOP, Op.LATCH, Op.START_PHASE, Op.CLEAR_TIMER, *_WAITS)
@@ -34,19 +34,6 @@ class Way(Struct, frozen=True):
     certainty: int
 
 
-def reach(starts: Iterable[Node], edges: dict[Node, list[Node]], barred: Iterable[Node] = ()) -> set[Node]:
-    """The starts and all that can be reached from them, never entering a barred node."""
-    closed = set(barred)
-    found = set(starts) - closed
-    waiting = list(found)
-    while waiting:
-        for node in edges.get(waiting.pop(), ()):
-            if node not in found and node not in closed:
-                found.add(node)
-                waiting.append(node)
-    return found
-
-
 def is_choice(node: Node) -> bool:
     return node.op in (Op.BRANCH, Op.SWITCH) or (node.op in (Op.CALL, Op.OTHER) and len(node.exits) > 1)
 
@@ -56,17 +43,19 @@ def passing_exit(node: Node) -> str:
 
 
 class Program:
-    def __init__(self, classes: Classes, components: list[Blueprint]) -> None:
+    def __init__(self, classes: Classes, components: list[Blueprint], outsiders: list[Blueprint]) -> None:
+        """`outsiders` start phases and are no components. Those of unrelated plugins are left out."""
         self.classes = classes
-        self.components = components
         # The components, the phases that they name, and the function libraries that any of them calls.
         self.blueprints = list(components)
         self._graphs: dict[str, Graphs] = {}
         self._ways: dict[Node, list[Way]] = {}
         for blueprint in self.blueprints:
             self._load(blueprint)
+        self._add_outsiders(outsiders)
         for blueprint in self.blueprints:
-            self._add_native_starts(blueprint)
+            graphs = self._graphs[blueprint.asset]
+            add_native_starts(graphs, blueprint, self.nodes_of(blueprint), classes, self._is_defined)
         self.nodes = [node for graphs in self._graphs.values() for node in graphs.nodes]
         self._entries: dict[str, list[Node]] = {}
         for graphs in self._graphs.values():
@@ -96,10 +85,6 @@ class Program:
         sharing = [other for other in self.blueprints if other.phase_tag == phase.phase_tag]
         return sharing.index(phase) + 1 if phase in sharing else 0
 
-    def is_about_phases(self, blueprint: Blueprint) -> bool:
-        starts = any(node.op is Op.START_PHASE for node in self.nodes_of(blueprint))
-        return starts or blueprint.phase_tag is not None
-
     def event_above(self, node: Node) -> str:
         """The first event or function from which it can be reached."""
         above = reach([node], self.before)
@@ -116,6 +101,8 @@ class Program:
         is_own = node.op is Op.CALL and (not node.owner.is_native or node.kind == "Message")
         names = [node.member] if is_own else []
         names += [wire.node.member for wire in node.wired() if wire.node.outputs.get(wire.pin) == "delegate"]
+        if node.op is Op.SET:
+            names.append(f"OnRep_{node.member}")
         if node.op is Op.SET_TIMER:
             names.append(str(node.inputs.get("FunctionName")))
         found = [entry for name in names for entry in self._entries.get(name, ())]
@@ -151,42 +138,16 @@ class Program:
             if is_wanted and named not in self.blueprints and len(self.blueprints) < MAX_CLASSES:
                 self.blueprints.append(named)
 
-    def _add_native_starts(self, blueprint: Blueprint) -> None:
-        """A phase that is handed to C++, in a property or a call, is started at an unknown time."""
-        nodes = self.nodes_of(blueprint)
-        read = {node.member for node in nodes if node.op is Op.GET}
-        names = {name: None for layer in blueprint.layers for name in layer.defaults if name not in read}
-        handed = [(name, refs_in(blueprint.default(name))) for name in names if not blueprint.declares(name)]
-        calls = (
-            node for node in nodes if node.op in (Op.CALL, Op.TASK) and not self._is_defined(node.member)
-        )
-        handed += [(node.title, refs_in(list(node.inputs.values()))) for node in calls if not node.is_pure]
-        graphs = self._graphs[blueprint.asset]
-        for name, refs in handed:
-            for ref in refs:
-                phase = self.classes.load(ref) if ref.path.endswith("_C") else None
-                event = name if len(refs) == 1 and name not in graphs.entries else f"{name} {ref.name}"
-                if phase is not None and phase.phase_tag is not None:
-                    start = Node(
-                        "CallFunction",
-                        "C++",
-                        Ref(),
-                        blueprint.asset,
-                        "",
-                        op=Op.START_PHASE,
-                        inputs={"Phase": ref},
-                    )
-                    entry = Node(
-                        NATIVE_START,
-                        event,
-                        Ref(),
-                        blueprint.asset,
-                        "",
-                        op=Op.ENTRY,
-                        exits={"then": Wire(start, "")},
-                    )
-                    graphs.entries[event] = entry
-                    graphs.nodes.extend((entry, start))
+    def _add_outsiders(self, outsiders: list[Blueprint]) -> None:
+        roots = {"Game", *(asset.split("/")[1] for asset in self._graphs)}
+        for outsider in outsiders:
+            if outsider.asset not in self._graphs and outsider.asset.split("/")[1] in roots:
+                self._graphs[outsider.asset] = outside_starts(outsider, self.classes)
+                self.blueprints.append(
+                    Blueprint((Layer(outsider.layers[0].package, {}, frozenset()),), _OBJECT)
+                )
+        for blueprint in self.blueprints:
+            self._load(blueprint)
 
     def _is_defined(self, function: str) -> bool:
         return any(function in graphs.entries for graphs in self._graphs.values())
