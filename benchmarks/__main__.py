@@ -1,4 +1,4 @@
-"""`python run.py bench [window] [batch] [lab] [logs] [night]` prints each figure beside its baseline."""
+"""`python run.py bench [window] [batch] [lab] [logs] [project] [night]` prints each figure beside its baseline."""
 
 import os
 import sys
@@ -6,7 +6,7 @@ from importlib import import_module
 
 from debugger.cli.display import use_no_display
 
-PARTS = ("batch", "lab", "logs", "night", "window")
+PARTS = ("batch", "lab", "logs", "project", "night", "window")
 
 
 def main() -> None:

@@ -51,6 +51,8 @@ def read_tags(path: Path, progress: Progress = no_progress) -> TagSet:
     with naming_file(path):
         if path.is_dir():
             read_folder(path, found, progress)
+        elif path.suffix.lower() == ".uproject" and path.is_file():
+            read_folder(path.parent, found, progress)
         else:
             _read_file(path, path.name, found, in_project=False)
         if not found.tags and not found.redirects:

@@ -125,6 +125,7 @@ class Drafter:
         sources += [Source(SCORING_PHASE, place="the phase of the score limit")] * bool(match.scoring.during)
         report_parents(program)
         unread = [NO_PHASE] * is_phaseless + findings.unread + fault_sentences(self.project)
+        unread += [remark for remark in self.tags.remarks if re.search("left out|could not be read", remark)]
         place = str(self.project.file.absolute()).encode(errors="replace").decode()
         origin = Origin(
             place,

@@ -141,12 +141,13 @@ def test_tags_come_from_native_calls_and_from_tables(tmp_path):
     game.table(
         "DT_Tags", "/Script/GameplayTags.GameplayTagTableRow", {"0": {"Tag": Name("GamePhase.Overtime")}}
     )
-    found = read_tags(game.save().parent)
+    found = read_tags(game.save())
     modes = [
         (each.tag, each.comment, each.line) for each in found.in_order() if not each.tag.startswith("Game")
     ]
     assert modes == [("Mode.Live", "The round is on.", 2), ("Mode.Over", "Done.", 3)]
     assert found.remarks == ["Source/Other.cpp:1: a tag whose name is not a plain string is left out."]
+    assert found.remarks[0] in drafted(game.file).origin.unread
     assert read_matches(table)[0].document.match.phases.tags[0].tag == "GamePhase.Lobby"
     assert {"GamePhase.Lobby", "GamePhase.Overtime"} < {
         phase.tag for phase in drafted(game.file).match.phases.tags
