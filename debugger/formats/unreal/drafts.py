@@ -147,14 +147,17 @@ class Drafter:
         roots = {parent_of(phase.tag) or phase.tag for phase in flow.phases.values()}
         roots = roots or set(proposed_roots(declared.tag for declared in self.tags.tags.values()))
         paths = set(map(tag_path, roots))
-        channels = _message_tags(program.nodes) | self._phases_messages
+        others = _message_tags(program.nodes) | self._phases_messages
+        if flow.phases:
+            # A tag whose class this flow never names is another mode's.
+            others |= {(phase.phase_tag or "").casefold() for phase in self._phases}
         for path, declared in sorted(self.tags.tags.items()):
             tag = self.tags.redirected(declared.tag)
-            if any(path[:depth] in paths for depth in range(len(path))) and tag.casefold() not in channels:
+            if any(path[:depth] in paths for depth in range(len(path))) and tag.casefold() not in others:
                 flow.phases.setdefault(tag.casefold(), Phase(tag))
             if tag.casefold() in flow.phases:
                 flow.sources.append(
-                    Source(phase_key(tag), declared.file, f"declared at line {declared.line}")
+                    Source(phase_key(tag), declared.file, f"line {declared.line}")
                 )
 
     @cached_property
