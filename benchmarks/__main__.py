@@ -1,4 +1,4 @@
-"""`python run.py bench [window] [batch] [lab] [logs] [project] [night]` prints each figure beside its baseline."""
+"""`python run.py bench [PART]...` prints each figure beside its baseline."""
 
 import os
 import sys
