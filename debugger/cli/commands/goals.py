@@ -37,6 +37,8 @@ def command(
     seeds: SeedsOption = None,
     match_number: common.MatchOption = None,
     rules: common.RulesOption = None,
+    experience: common.ExperienceOption = None,
+    players: common.PlayersOption = None,
     frame_rate: common.FrameRateOption = None,
     columns: common.ColumnOption = None,
     time_unit: common.TimeUnitOption = None,
@@ -54,7 +56,9 @@ def command(
     if proposal is not None:
         check_out(proposal, rules, *expand_paths(files))
     with cancellable():
-        options = common.import_options(rules, frame_rate, columns, time_unit, where)
+        options = common.import_options(
+            rules, frame_rate, columns, time_unit, where, project=common.project_choice(experience, players)
+        )
         members = members_in(files, match_number, options, seeds)
         question = question_of(members, goals or [], values, host_bytes)
         if list_figures:

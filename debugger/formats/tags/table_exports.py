@@ -32,12 +32,13 @@ def is_json_table(text: str) -> bool:
 
 
 def exported_rows(text: str) -> list[ExportedRow]:
-    """A row's name is its `Name` in JSON, and its first cell in CSV."""
+    """A row's name is its `Name` in JSON, and in CSV its `---` or `Name` cell, or else its first."""
     if not is_json_table(text):
         rows = list(rows_of(StringIO(text, newline=None), delimiter_of(text[:HEAD_BYTES])))
         titles = [_column(title) for header in rows[:1] for title in header.cells]
+        names = next((titles.index(title) for title in ("---", "name") if title in titles), 0)
         return [
-            ExportedRow(row.cells[0], row.line, dict(zip(titles, row.cells, strict=False)))
+            ExportedRow(row.cell(names), row.line, dict(zip(titles, row.cells, strict=False)))
             for row in rows[1:]
         ]
     found = []

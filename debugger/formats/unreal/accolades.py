@@ -12,6 +12,7 @@ from debugger.formats.text import naming_file, read_text
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.limits import MAX_ACCOLADE_TAGS, MAX_ACCOLADES, MAX_NAME_LENGTH, MAX_SECONDS
 from debugger.model.basics.tags import TagPath, tag_fault, tag_path
+from debugger.model.basics.wording import parse_decimal
 from debugger.model.document.flow_rules import Accolade
 
 _STEP = re.compile(r".*(Chain|Streak)\.(\d{1,6})x?", re.I)
@@ -58,8 +59,8 @@ def steps_named(accolades: Iterable[Accolade], kind: str) -> dict[int, str]:
 
 def _seconds(value: Any, place: str) -> float:
     try:
-        seconds = float(value)
-    except (TypeError, ValueError, OverflowError):
+        seconds = parse_decimal(str(value))
+    except InputError:
         seconds = -1.0
     if not 0 <= seconds <= MAX_SECONDS:
         raise InputError(f"DisplayDuration must be from 0 to {MAX_SECONDS:,} seconds", place)

@@ -156,9 +156,7 @@ class Drafter:
             if any(path[:depth] in paths for depth in range(len(path))) and tag.casefold() not in others:
                 flow.phases.setdefault(tag.casefold(), Phase(tag))
             if tag.casefold() in flow.phases:
-                flow.sources.append(
-                    Source(phase_key(tag), declared.file, f"line {declared.line}")
-                )
+                flow.sources.append(Source(phase_key(tag), declared.file, f"line {declared.line}"))
 
     @cached_property
     def _phases(self) -> list[Blueprint]:

@@ -19,7 +19,7 @@ from debugger.model.document.match import Match
 SUFFIX = ".uproject"
 _SCANNING_SHARE = 0.8
 _ACCOLADE_COLUMN = re.compile(
-    r'\A[^\n]*,\s*"?CancelAccoladesWithTag\b|\A\s*\[\s*\{.*"CancelAccoladesWithTag"', re.S
+    r'\A[^\n]*[,;\t] *"?CancelAccoladesWithTag\b|\A\s*\[\s*\{.*"CancelAccoladesWithTag"', re.S
 )
 
 

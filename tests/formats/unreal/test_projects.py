@@ -182,3 +182,9 @@ def test_damaged_bytes_give_a_match_or_a_clear_error(tmp_path, version):
         drafts += bool(documents)
         path.write_bytes(whole)
     assert drafts > 55
+
+
+def test_an_export_that_a_spreadsheet_has_rearranged(tmp_path):
+    (tmp_path / "a.csv").write_text("DisplayDuration;---;CancelAccoladesWithTag\n2,5;A.Two;A\n")
+    [row] = read_matches(tmp_path / "a.csv")[0].document.match.chains.accolades
+    assert row == Accolade("A.Two", display_time=2.5, cancel_tags=("A",))
