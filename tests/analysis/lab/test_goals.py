@@ -93,6 +93,14 @@ def test_every_range_of_a_rate_that_rises_and_falls_is_found():
     assert debugger.solve([gaps()], ["rate_2 about 14%"])["values"] == {"ChainTimeLimit": 4.5}
 
 
+def test_a_near_answer_is_not_given_up_for_a_rounder_one_far_away():
+    # Ada's two doubles join into one chain at 3.05 s, and Bo gets his at 20 s.
+    kills = *map(kill, (1, 4.01, 7.06, 10.07)), kill(1, "Bo", "Cy"), kill(21, "Bo", "Cy")
+    answer = debugger.solve([document(*kills, tick_rate=100)], ["count_2 about 2+-0"])
+    assert answer["ranges"] == {"ChainTimeLimit": [[3.01, 3.04], [20, 30]]}
+    assert answer["values"] == {"ChainTimeLimit": 3.04}
+
+
 @settings(max_examples=25)
 @given(chain_matches())
 def test_figures_read_off_the_curve_equal_those_of_full_runs(played):

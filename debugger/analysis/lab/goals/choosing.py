@@ -16,6 +16,8 @@ Cell = tuple[int, ...]
 _CHOSEN_BY_COST = (POOL_IDLE_LIFE_SPAN, POOL_MINIMUM)
 # Figures this near to each other, as a share of what "about" allows, are equally central.
 _CENTRAL_STEP = 0.25
+# For a rounder or more central answer, a number may move this share of its range further than it must.
+_LEEWAY = 0.05
 
 
 def best_cell(table: Table, targets: Sequence[Target], start: Values, costs: Mapping[str, float]) -> Cell:
@@ -31,10 +33,14 @@ def best_cell(table: Table, targets: Sequence[Target], start: Values, costs: Map
     moved = sum((moves[name] for name in sparing), nothing)
     # As shares of what the start spends, or of one host where that is less.
     extras = [(table.figures[key] - spent) / max(spent, 1) for key, spent in costs.items()]
+    fails = ~meeting(table, targets)
+    missed = sum((target.miss(table.figures[target.measure.key]) for target in targets), nothing)
+    shortest_move = np.min(moved[missed == np.min(missed)])
     preferences = [
-        ~meeting(table, targets),
-        sum((target.miss(table.figures[target.measure.key]) for target in targets), nothing),
+        fails,
+        missed,
         moved > 0,
+        moved > shortest_move + _LEEWAY,
         sum((_off_centre(table, target) for target in targets if target.goal.aim == "about"), nothing),
         sum((grids[name].round(1) != grids[name] for name in sparing), nothing),
         moved,
