@@ -337,3 +337,20 @@ def test_a_graph_that_never_stops_is_cut_off_and_said_to_be(mode, kind):
         mode.a.events.event("K2_ActivateAbility") >> mode.a.events.start(mode.a)
     assert mode.starts(seconds=1)[0] == ("A", 0)
     assert "beyond what is followed" in mode.said
+
+
+def test_a_busy_component_that_starts_nothing_is_not_followed(mode):
+    music = mode.game.blueprint("B_Music", variables={"Beat": 0})
+    g = music.events
+    beat = g.custom("OnBeat")
+    g.when_ready() >> g.timer(beat, 0.01, loops=True)
+    (
+        beat
+        >> g.add("Beat")
+        >> g.at_least(0, g.get("Beat"))
+        >> g.call("K2_ClearTimer", SYSTEM, FunctionName="OnBeat")
+    )
+    mode.components.append(music)
+    mode.begin() >> mode.g.delay(1800.0) >> mode.g.start(mode.b)
+    assert mode.starts() == [("A", 0), ("B", 1800)]
+    assert "OnBeat" not in mode.said

@@ -182,7 +182,12 @@ class Program:
 
     def _relevance(self) -> tuple[set[Node], set[str]]:
         """The nodes that bear on a start or an end, and the variables that decide one."""
-        wanted = {node for node in self.nodes if node.op in (*FLOW, Op.CLEAR_TIMER, Op.UNBIND)}
+        wanted = {node for node in self.nodes if node.op in FLOW}
+        # Only there can a cleared timer stop a start. Other components' timers would only use up steps.
+        assets = {node.asset for node in reach(wanted, self.before)}
+        wanted |= {
+            node for node in self.nodes if node.op in (Op.CLEAR_TIMER, Op.UNBIND) and node.asset in assets
+        }
         while True:
             leading = reach(wanted, self.before)
             deciders = [
