@@ -12,6 +12,7 @@ from debugger.model.engine.events import Kind
 from debugger.model.engine.loot.records import FlowField, Host
 from debugger.model.engine.loot.templates import spawn_chance
 from debugger.model.engine.snapshots import deserialise, serialise
+from debugger.model.engine.summary import reuse_rate
 from debugger.model.recording.recorder import simulate
 from debugger.model.recording.recording import Cursor
 from tests.builders import agent, kill, match, record, set_value
@@ -320,6 +321,7 @@ def test_prewarmed_hosts_count_as_created_and_keep_the_starting_life_span():
     assert [(event.tick, event.host) for event in trims] == [(360, 3), (450, 1), (450, 2)]
     pool = recording.loot.run.pool
     assert (pool.totals().created, pool.totals().reused, pool.worst_tick()) == (3, 1, 0)
+    assert reuse_rate(pool.totals(), pool.prewarm) == 1
     with pytest.raises(InputError, match="PoolPrewarm must be from 0 to 100,000"):
         tuned(recording.match, {"PoolPrewarm": 100_001})
 

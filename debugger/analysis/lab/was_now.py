@@ -37,7 +37,7 @@ def _pool_figures(recording: Recording) -> list[tuple[str, float, int]]:
     return [
         ("Hosts created", final.pool.created, 0),
         ("Mean idle", final.pool.idle_host_ticks / max(1, final.tick + 1), 1),
-        ("Reuse %", 100 * (reuse_rate(final.pool) or 0), 0),
+        ("Reuse %", 100 * (reuse_rate(final.pool, final.run.pool.prewarm) or 0), 0),
     ]
 
 

@@ -51,7 +51,8 @@ def statistic_rows(recording: Recording) -> Iterator[Row]:
     yield from _player_rows(recording)
     for group, totals in (("loot", summary.loot), ("pool", summary.pool)):
         yield from ((group, None, figure, value) for figure, value in asdict(totals).items())
-    yield "pool", None, "reuse_rate", None if (rate := reuse_rate(summary.pool)) is None else round(rate, 6)
+    rate = reuse_rate(summary.pool, recording.match.loot.pool.prewarm)
+    yield "pool", None, "reuse_rate", None if rate is None else round(rate, 6)
 
 
 def tags_of(match: Match) -> list[str]:

@@ -50,14 +50,15 @@ def command(
     )
     match = found.document.match
     with blaming(file):
-        summary = run(tuned(match, parse_settings(settings)))
+        match = tuned(match, parse_settings(settings))
+        summary = run(match)
     if as_json:
         print_json({**asdict(summary), "assumptions": found.remarks})
     else:
-        print("\n".join(_report(match.name or file.name, summary)))
+        print("\n".join(_report(match.name or file.name, summary, match.loot.pool.prewarm)))
 
 
-def _report(name: str, summary: Summary) -> list[str]:
+def _report(name: str, summary: Summary, prewarm: int) -> list[str]:
     rate, loot, pool = summary.tick_rate, summary.loot, summary.pool
     lines = [
         f"{name}: {clock(summary.last_tick, rate)}, {summary.last_tick:,} ticks at {rate} Hz",
@@ -84,7 +85,8 @@ def _report(name: str, summary: Summary) -> list[str]:
             "",
             f"Loot: {loot.requested:,} requested, {loot.skipped:,} skipped, {loot.born:,} born, "
             f"{loot.collected:,} collected, {loot.expired:,} expired, {loot.destroyed:,} destroyed",
-            f"Pool: {pool.created:,} created, {pool.reused:,} reused ({reuse_rate(pool) or 0:.0%}), "
+            f"Pool: {pool.created:,} created, {pool.reused:,} reused "
+            f"({reuse_rate(pool, prewarm) or 0:.0%}), "
             f"{pool.trimmed:,} trimmed, {pool.destroyed:,} destroyed; "
             f"peaks of {pool.peak_busy:,} busy and {pool.peak_idle:,} idle",
         ]

@@ -100,7 +100,7 @@ def awards(events: Iterable[Event], awarded: type[AccoladeAwarded]) -> list[Awar
     ]
 
 
-def reuse_rate(pool: PoolTotals) -> float | None:
-    """The share of takes that found an idle host."""
-    takes = pool.created + pool.reused
-    return pool.reused / takes if takes else None
+def reuse_rate(pool: PoolTotals, prewarm: int) -> float | None:
+    """The share of takes that found an idle host. Prewarmed hosts count as created, but no take made them."""
+    takes = pool.created - prewarm + pool.reused
+    return pool.reused / takes if takes > 0 else None

@@ -75,7 +75,7 @@ class HostDetails(QWidget):
 
     def _pool_fields(self) -> list[Field]:
         state, rules = self._workspace.moment.loot, self._workspace.moment.rules.loot.pool
-        pool, rate = state.pool, reuse_rate(state.pool)
+        pool, rate = state.pool, reuse_rate(state.pool, state.run.pool.prewarm)
         counts = {
             "Peak busy": pool.peak_busy,
             "Peak idle": pool.peak_idle,

@@ -122,7 +122,7 @@ class PoolPanel(Panel):
         pool = self._moment.loot.pool
         parts = ["stale, updating…"] if self._workspace.recording.is_preview else []
         parts += [f"busy {pool.busy:,}", f"idle {pool.idle:,}", f"created {pool.created:,}"]
-        return " · ".join([*parts, f"reuse {reuse_rate(pool) or 0:.0%}"])
+        return " · ".join([*parts, f"reuse {reuse_rate(pool, self._moment.loot.run.pool.prewarm) or 0:.0%}"])
 
     def _sorted_numbers(self) -> list[int]:
         state = self._moment.loot

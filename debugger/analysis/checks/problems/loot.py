@@ -136,7 +136,7 @@ def churn(case: Case) -> Findings:
         elif trims and (wait := tick - trims.pop()) <= CHURN_SECONDS * rate:
             waits.append(wait)
             first = first or place
-    if len(waits) >= max(CHURN_HOSTS, CHURN_SHARE * (pool.created + pool.reused)):
+    if len(waits) >= max(CHURN_HOSTS, CHURN_SHARE * len(recording.loot.run.drops.demand.takes)):
         yield Problem(
             "pool-churn",
             "warning",
