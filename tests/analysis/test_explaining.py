@@ -10,9 +10,11 @@ from debugger.analysis.timeline.pool_series import pool_bins
 from debugger.analysis.timeline.subjects import Focus
 from debugger.model.basics.work import finish
 from debugger.model.engine.events import Kind
+from debugger.model.engine.flow.events import StartRequested
 from debugger.model.recording.recorder import simulate
 from debugger.model.recording.recording import Cursor
 from tests.builders import agent, kill, record, sample, start
+from tests.qa_builders import known
 from tests.strategies import TAGS, matches
 
 
@@ -59,10 +61,10 @@ def test_a_kill_that_made_no_chain_says_why(inputs, words):
     assert words in said(record(*inputs), Kind.ELIMINATION)
 
 
-def test_the_two_classic_bugs_are_explained():
-    race = simulate(sample("bug-warmup-race").match)
+def test_a_race_and_a_stale_timer_are_explained():
+    race = simulate(known("bug-warmup-race").match)
     assert "Neither was tested against the other" in " ".join(
-        explain_event(race, race.events_at(360)[0]).sentences
+        explain_event(race, race.flow_events(StartRequested)[1]).sentences
     )
     assert "a world timer outlives phases" in said(
         simulate(sample("bug-stale-timer").match), Kind.TIMER_FIRED

@@ -41,7 +41,8 @@ def test_every_field_of_a_match_lies_in_some_section():
             else [prop.path]
         )
 
-    assert uncovered(property_at(Document(Match()), ("match",))) == [("match", "inputs")]
+    # `replay` records where a log's rules came from, and the inputs have their own panel.
+    assert uncovered(property_at(Document(Match()), ("match",))) == [("match", "replay"), ("match", "inputs")]
 
 
 @pytest.mark.parametrize(
