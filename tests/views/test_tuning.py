@@ -64,10 +64,11 @@ def test_a_bad_number_is_refused_in_place(window, text, reason):
     assert reason in field.error and field.text() == text and workspace.undo.count() == 0
 
 
-def test_a_focused_slider_takes_the_arrow_keys(window):
+@pytest.mark.parametrize("key", ["Right", pytest.param("Num+Right", id="as macOS sends it")])
+def test_a_focused_slider_takes_the_arrow_keys(window, key):
     workspace = show(window, GAPS_OF_FIVE)
     panel(window, "tuning").rows["ChainTimeLimit"].slider.setFocus()
-    press(window, "Right")
+    press(window, key)
     assert (workspace.match.chains.chain_time_limit, workspace.cursor.tick) == (4.55, 0)
 
 

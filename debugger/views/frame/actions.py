@@ -82,8 +82,10 @@ class ActionTable(QObject):
         """Leave a focused control the keys that work it. Text fields claim their own."""
         if event.type() != QEvent.Type.ShortcutOverride or not isinstance(event, QKeyEvent):
             return False
+        # macOS counts the arrow keys as part of the keypad.
+        modifiers = event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier
         own = [QKeyCombination(key) for key in _own_keys(watched)]
-        if event.keyCombination() in own:
+        if QKeyCombination(modifiers, Qt.Key(event.key())) in own:
             event.accept()
             return True
         return False
