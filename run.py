@@ -41,10 +41,15 @@ WITHOUT_QT = {
     "explore",
     "sweep",
     "goals",
+    "table",
     "--help",
     "-h",
     "--version",
 }
+
+# Windows' limit on a path unless long paths are turned on, and the longest path in PySide6's wheel.
+MAX_PATH = 259
+LONGEST_IN_WHEEL = 151
 
 # Qt links these even with no display. The values are Debian's packages.
 QT_LIBRARIES = {
@@ -119,6 +124,8 @@ def provide_environment(requirements: str) -> None:
     stamp = VENV / f"matchscope-{requirements}.stamp"
     if Path(PYTHON).exists() and stamp.exists() and stamp.read_text() == wanted:
         return
+    if not allows_long_paths():
+        check_path_length(ROOT)
     say("Setting up .venv. This takes a minute, and only the first time.")
     if not Path(PYTHON).exists() or not any(PROGRAMS.glob("pip*")):
         must(sys.executable, "-m", "venv", "--clear", str(VENV))
@@ -126,6 +133,30 @@ def provide_environment(requirements: str) -> None:
     must(*install, "-r", str(ROOT / "requirements" / f"{requirements}.txt"))
     must(*install, "--no-deps", "--editable", str(ROOT))
     stamp.write_text(wanted)
+
+
+def allows_long_paths() -> bool:
+    if sys.platform == "win32":
+        import winreg
+
+        settings = r"SYSTEM\CurrentControlSet\Control\FileSystem"
+        try:
+            with winreg.OpenKey(winreg.HKEY_LOCAL_MACHINE, settings) as key:
+                return bool(winreg.QueryValueEx(key, "LongPathsEnabled")[0])
+        except OSError:
+            return False
+    return True
+
+
+def check_path_length(root: Path) -> None:
+    """Otherwise pip fails halfway through PySide6, with "No such file or directory"."""
+    room = MAX_PATH - LONGEST_IN_WHEEL - len("/.venv/Lib/site-packages/")
+    if len(str(root)) > room:
+        sys.exit(
+            f"This folder's path has {len(str(root))} characters, and Windows can install Qt only below one "
+            f"of at most {room}:\n  {root}\n"
+            "Move it to a shorter path, such as C:\\matchscope, or turn on Windows' setting LongPathsEnabled."
+        )
 
 
 def must(*command: str) -> None:

@@ -1,5 +1,6 @@
 """The `matchscope` command: finds the subcommand and turns bad input into exit status 2."""
 
+import ctypes
 import gc
 import io
 import os
@@ -16,6 +17,7 @@ Command = Literal[
 ]
 COMMANDS: tuple[Command, ...] = get_args(Command)
 _HELP = "A debugger and editor for Unreal match rules. With no command, `matchscope [FILE]` opens the window."
+_ERROR_ICON = 0x10
 
 
 def main() -> None:
@@ -44,10 +46,18 @@ def invoke(arguments: list[str]) -> int:
     try:
         return _dispatch(arguments)
     except InputError as error:
-        print(f"matchscope: {error}", file=sys.stderr)
+        _complain(str(error))
         return 2
     except SystemExit as done:
         return done.code if isinstance(done.code, int) else 0
+
+
+def _complain(text: str) -> None:
+    if sys.platform == "win32" and sys.stderr is None:
+        # `matchscope-window` has no console to write to.
+        ctypes.windll.user32.MessageBoxW(None, text, "Matchscope", _ERROR_ICON)
+    else:
+        print(f"matchscope: {text}", file=sys.stderr)
 
 
 def _dispatch(arguments: list[str]) -> int:

@@ -20,7 +20,8 @@ def remark(text: str) -> None:
 
 
 def print_json(result: object) -> None:
-    print(json.dumps(msgspec.to_builtins(result, str_keys=True), ensure_ascii=False))
+    """In ASCII, with other letters escaped, since PowerShell decodes a pipe in the console's code page."""
+    print(json.dumps(msgspec.to_builtins(result, str_keys=True)))
 
 
 def with_progress(title: str, work: Work[T]) -> T:

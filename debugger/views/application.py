@@ -7,8 +7,8 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from PySide6.QtCore import QSettings, QStandardPaths, QTimer
-from PySide6.QtGui import QIcon
+from PySide6.QtCore import QSettings, QStandardPaths, Qt, QTimer
+from PySide6.QtGui import QIcon, QPixmap
 from PySide6.QtWidgets import QApplication
 
 from debugger.formats.bundled import FIRST_SAMPLE, resources_folder, sample_path
@@ -95,12 +95,16 @@ def draw_window(
         shell.workspace.jobs.settle()
         if at is not None:
             shell.workspace.seek(nearest_tick(at, found.document.match.tick_rate))
+        # A desktop would flash the window, and shrink it to the screen.
+        window.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
         window.show()
         shell.docks.use_layout(layout)
         window.settle()
-        picture = png_bytes(window.grab())
+        # `grab` would multiply the size by the display's scale.
+        picture = QPixmap(window.size())
+        window.render(picture)
         window.close()
         shell.settings.sync()
     if errors:
         raise errors[0]
-    return picture
+    return png_bytes(picture)
