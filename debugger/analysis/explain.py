@@ -9,6 +9,7 @@ from debugger.analysis.systems.loot_reasons import explain_host
 from debugger.analysis.systems.phases import explain_tag
 from debugger.analysis.systems.registry import SYSTEMS, describe, system_of
 from debugger.analysis.timeline.subjects import Focus
+from debugger.model.basics.wording import clock_and_tick
 from debugger.model.document.inputs import Input
 from debugger.model.engine.events import Event
 from debugger.model.engine.generator import FIRST_GENERATED_ID
@@ -47,7 +48,7 @@ def explain_event(recording: Recording, event: Event) -> Explanation:
     first = causes[-1] if causes else event
     root = recording.derived(_inputs_by_id).get(first.key) if first.cause is None else None
     is_generated = first.cause is None and root is None and first.key >= FIRST_GENERATED_ID
-    headline = f"{describe(recording, event)}, at tick {event.tick:,}."
+    headline = f"{describe(recording, event)}, at {clock_and_tick(event.tick, recording.match.tick_rate)}."
     return Explanation(headline, sentences, causes, root, is_generated)
 
 

@@ -18,7 +18,7 @@ def in_process(*arguments, **environment):
 
 
 def test_run_reports_for_people_and_for_scripts(matchscope):
-    assert "GamePhase.Playing.Standard, timed out at 05:00.000" in matchscope("run", DEATHMATCH)[1]
+    assert "GamePhase.Playing.Standard, timed out at 5:00" in matchscope("run", DEATHMATCH)[1]
     _, output, _ = matchscope("run", DEATHMATCH, "--json", "--set", "ChainTimeLimit=2")
     assert json.loads(output) == debugger.simulate(debugger.load(DEATHMATCH), {"ChainTimeLimit": 2})
     assert json.loads(output) != debugger.simulate(debugger.load(DEATHMATCH))

@@ -143,7 +143,7 @@ def test_unknown_columns_are_mapped_with_a_preview(window, qtbot, tmp_path):
     assert "'Bo' cannot be read" in dialog.error.text()
     for role, header in (("time", "Zeit"), ("victim", "Opfer")):
         dialog.roles[role].setCurrentText(header)
-    assert dialog.rows.row_text(0).endswith("00:12.500  <b> eliminates Bo")
+    assert dialog.rows.row_text(0).endswith("0:12.5  <b> eliminates Bo")
     qtbot.mouseClick(dialog.buttons["Open"], Qt.MouseButton.LeftButton)
     window.settle()
     assert [(a.tick, a.player) for a in window.shell.workspace.recording.summary().accolades] == [
@@ -238,7 +238,7 @@ def test_the_change_list_has_property_old_and_new(window, tmp_path):
         ["PoolIdleLifeSpan", "15.000000", "20.000000"],
         ["Pool minimum", "4", "8"],
         ["Player[1].Delay", "0.500000", "1.000000"],
-        ["ChainTimeLimit from 05:00.200 on (needs game code)", "5.000000", "3.000000"],
+        ["ChainTimeLimit from 5:00.2 on (needs game code)", "5.000000", "3.000000"],
     ]
 
 

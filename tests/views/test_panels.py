@@ -95,7 +95,7 @@ def test_a_kill_selected_on_its_lane_is_selected_and_explained_everywhere(window
 def test_why_links_walk_up_the_causes(window):
     workspace = show(window, sample("deathmatch"))
     workspace.select(PhaseSubject("GamePhase.Playing.Standard"))
-    assert "timed out at tick 9,000" in why(window)
+    assert "timed out at 5:00 (tick 9,000)" in why(window)
     panel(window, "why").text.anchorClicked.emit(QUrl("cause:2"))
     assert why(window).startswith("Start Playing.SuddenDeath")
 

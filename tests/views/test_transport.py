@@ -97,7 +97,7 @@ def test_go_to_refuses_in_place(window):
     press(window, "Ctrl+G")
     dialog = window.findChild(GoToDialog)
     type_into(window, dialog.field, "999")
-    assert dialog.isVisible() and "ends at tick 300" in dialog.hint.text()
+    assert dialog.isVisible() and "(tick 300)" in dialog.hint.text()
 
 
 def test_transport_keys_do_not_steal_typing(window):

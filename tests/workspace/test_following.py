@@ -208,7 +208,7 @@ def test_a_new_error_alerts_but_a_start_that_is_half_written_does_not(window, fo
     assert ALERT_TOPIC not in window.shell.notices.texts
     write(begin(9, "PostGame"))
     write()
-    assert "00:09.000" in window.shell.notices.texts[ALERT_TOPIC]
+    assert "0:09" in window.shell.notices.texts[ALERT_TOPIC]
     assert following.is_held
 
 

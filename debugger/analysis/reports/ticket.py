@@ -16,7 +16,7 @@ from debugger.formats.importing import listed
 from debugger.formats.matchfile.codec import format_document
 from debugger.formats.saving import save_document, write_atomically
 from debugger.model.basics.errors import InputError
-from debugger.model.basics.wording import clock, counted, number, seconds
+from debugger.model.basics.wording import clock, clock_and_tick, counted, number, seconds
 from debugger.model.basics.work import finish
 from debugger.model.document.document import Document
 from debugger.model.document.flow_rules import Phase
@@ -43,7 +43,7 @@ def as_text(text: str) -> str:
 def ticket(document: Document, problem: Problem, beside_files: bool = False) -> str:
     """Beside its files it links to the picture and the repro; alone, it holds a short repro itself."""
     match, times = document.match, len(problem.places)
-    when = f"At {clock(problem.cursor.tick, match.tick_rate)} (tick {problem.cursor.tick:,})"
+    when = f"At {clock_and_tick(problem.cursor.tick, match.tick_rate)}"
     source = document.observed.source if document.observed else ""
     names = filter(None, (match.name, "" if source in match.name else f"from {source}"))
     parts = [

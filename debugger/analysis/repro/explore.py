@@ -19,7 +19,7 @@ from debugger.model.basics.errors import InputError
 from debugger.model.basics.limits import MAX_SECONDS
 from debugger.model.basics.tags import matches, tag_path
 from debugger.model.basics.ticks import nearest_tick, seconds_at
-from debugger.model.basics.wording import clock, counted
+from debugger.model.basics.wording import clock, clock_and_tick, counted
 from debugger.model.basics.work import Work, quietly, scaled
 from debugger.model.document.checks import ExpectAlways, ExpectNever
 from debugger.model.document.document import Document
@@ -277,9 +277,8 @@ def _trying(document: Document, with_loot: bool, tick: int, tally: _Tally) -> Wo
         case = yield from quietly(running_case(document, with_loot))
     except InputError as error:
         added = ", ".join(describe_action(written) for written in document.match.inputs if not written.id)
-        raise InputError(
-            f"after adding '{added[:200]}' on tick {tick:,}, {error.cause}", error.place
-        ) from None
+        when = clock_and_tick(tick, document.match.tick_rate)
+        raise InputError(f"after adding '{added[:200]}' at {when}, {error.cause}", error.place) from None
     tally.spent += _cost(case.recording)
     return case
 

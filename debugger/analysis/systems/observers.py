@@ -15,7 +15,7 @@ from debugger.analysis.describe import (
 from debugger.analysis.systems.state import describe_values
 from debugger.analysis.systems.system import About, Look, Stops, System
 from debugger.model.basics.limits import MAX_ACTIONS_PER_CAUSE, MAX_PENDING_TIMERS
-from debugger.model.basics.wording import number, seconds
+from debugger.model.basics.wording import clock, number, seconds
 from debugger.model.engine.events import Event, Kind
 from debugger.model.engine.flow import events as flow
 from debugger.model.engine.flow.conditions import holds
@@ -41,7 +41,8 @@ class Observers(System[ObserverEvent, Never]):
     def line(self, recording: Recording, event: ObserverEvent) -> str:
         match event:
             case flow.TimerSet():
-                return f"{'Phase' if event.observer is None else 'World'} timer set for tick {event.due:,}"
+                due = clock(event.due, recording.match.tick_rate)
+                return f"{'Phase' if event.observer is None else 'World'} timer set for {due}"
             case flow.TimerFired():
                 if event.observer is None:
                     return f"{short_tag(recording, event.tag or '')}'s time is up"
@@ -127,7 +128,7 @@ def _firing(recording: Recording, event: flow.TimerFired) -> list[str]:
     name = short_tag(recording, event.tag or "")
     if event.observer is None:
         return [f"{name} has run for its duration of {waited}."]
-    sentences = [f"It was set {waited} earlier, at tick {event.set_at:,}."]
+    sentences = [f"It was set {waited} earlier, at {clock(event.set_at, recording.match.tick_rate)}."]
     if event.outlived:
         sentences.append(f"That run of {name} has since ended, but a world timer outlives phases.")
     return sentences + _observer(recording, event, event.observer, event.skipped)

@@ -9,7 +9,7 @@ from debugger.analysis.systems.pacing import pacing_figures
 from debugger.analysis.systems.system import About, Figure, Look, Stops, System
 from debugger.analysis.timeline.phase_history import PhaseHistory
 from debugger.model.basics.tags import matches, matches_as, parent_of, same_tag, tag_path
-from debugger.model.basics.wording import counted, seconds
+from debugger.model.basics.wording import clock, clock_and_tick, counted, seconds
 from debugger.model.document.checks import PhaseBreak
 from debugger.model.document.flow_rules import PhaseRule
 from debugger.model.document.match import Match
@@ -258,9 +258,10 @@ def explain_tag(recording: Recording, moment: Moment, tag: str) -> tuple[str, li
         return f"{name} is active{times}.", [*sentences, answer], recording.find(runs[-1].run)
     if (ended := recording.derived(PhaseHistory).last_end(tag, moment)) is not None:
         verb = describe_end(ended).replace("cancelled", "was cancelled")
-        return f"{name} {verb} at tick {ended.tick:,}.", [*_ending(recording, ended), answer], ended
+        when = clock_and_tick(ended.tick, rate)
+        return f"{name} {verb} at {when}.", [*_ending(recording, ended), answer], ended
     if under or tag_path(tag) not in recording.schedule.spellings:
         return f"{name} is not running itself.", ["Starting a child does not start its parent.", answer], None
     first = next((s for s in recording.flow_events(flow.StartRequested) if same_tag(s.tag, tag)), None)
-    future = "It never starts in this match." if first is None else f"It starts at tick {first.tick:,}."
+    future = "It never starts in this match." if first is None else f"It starts at {clock(first.tick, rate)}."
     return f"{name} has not started.", [future, answer], None

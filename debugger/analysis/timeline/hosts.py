@@ -6,9 +6,10 @@ import numpy as np
 
 from debugger.analysis.describe import agent_name, asset_name
 from debugger.model.basics.columns import Array
-from debugger.model.basics.wording import number, seconds
-from debugger.model.document.fields import Vector
+from debugger.model.basics.wording import clock_and_tick, number, seconds
+from debugger.model.document.fields import Quaternion, Vector
 from debugger.model.document.geometry import IDENTITY, NO_ROTATION, UNIT_SCALE, Transform
+from debugger.model.document.rotation import AXES, angles_of
 from debugger.model.engine.loot.hosts import NO_DROP
 from debugger.model.engine.loot.records import Handle, Host, Item
 from debugger.model.engine.loot.state import LootState
@@ -103,7 +104,7 @@ def item_fields(recording: Recording, item: Item, state: LootState) -> list[Fiel
     rate = recording.loot_match.tick_rate
 
     def when(tick: int | None) -> str:
-        return "never" if tick is None else f"tick {tick:,}"
+        return "never" if tick is None else clock_and_tick(tick, rate)
 
     return [
         ("Asset", asset_name(item.drop)),
@@ -139,9 +140,15 @@ def _vector(vector: Vector | tuple[float, ...], decimals: int = 0) -> str:
     return f"({', '.join(f'{round(part, decimals) + 0.0:g}' for part in vector)})"
 
 
+def _angles(rotation: Quaternion) -> str:
+    """Such as "pitch 10° yaw 90°"."""
+    turns = zip(AXES, angles_of(rotation), strict=True)
+    return " ".join(f"{axis.lower()} {number(angle, 1)}°" for axis, angle in turns if round(angle, 1))
+
+
 def _pose(pose: Transform) -> str:
     if pose == IDENTITY:
         return "Identity"
-    rotation = "" if pose.rotation == NO_ROTATION else f" R{_vector(pose.rotation, 2)}"
+    rotation = "" if pose.rotation == NO_ROTATION else f" {_angles(pose.rotation)}"
     scale = "" if pose.scale == UNIT_SCALE else f" S{_vector(pose.scale, 2)}"
-    return _vector(pose.translation) + rotation + scale
+    return _vector(pose.translation) + rotation.rstrip() + scale

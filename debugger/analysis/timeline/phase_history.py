@@ -11,7 +11,7 @@ import numpy as np
 from msgspec import Struct
 
 from debugger.model.basics.tags import TagPath, leaf_of, lineage, tag_path
-from debugger.model.basics.wording import short_clock
+from debugger.model.basics.wording import clock
 from debugger.model.engine.flow.cancellation import verdict
 from debugger.model.engine.flow.events import (
     PhaseBegan,
@@ -95,7 +95,7 @@ class PhaseHistory:
         if self._run_counts[tag_path(phase.tag)] > 1:
             parts.append(f"run {self._run_numbers[phase.run]:,}")
         if (left := ticks_left(phase, moment)) is not None:
-            parts.append(f"{short_clock(math.ceil(left / self._rate))} left")
+            parts.append(f"{clock(math.ceil(left / self._rate))} left")
         return parts
 
     def _take(self, place: int, last_tick: int) -> None:

@@ -11,15 +11,15 @@ from debugger.model.basics.ticks import nearest_tick
 _CLOCK = re.compile(r"(?:(\d{1,4}):)?(\d{1,6}):(\d{1,2}(?:[.,]\d{0,9})?)")
 
 
-def clock(tick: int, rate: int) -> str:
-    """05:00.200"""
-    minutes, milliseconds = divmod((tick * 2000 + rate) // (2 * rate), 60_000)
-    return f"{minutes:02}:{milliseconds / 1000:06.3f}"
+def clock(ticks: float, rate: int = 1) -> str:
+    """A time as m:ss, with what milliseconds it has: 5:00, 5:00.2. With no rate, `ticks` are seconds."""
+    minutes, milliseconds = divmod(int((ticks * 2000 + rate) // (2 * rate)), 60_000)
+    return f"{minutes}:{milliseconds / 1000:06.3f}".rstrip("0").rstrip(".")
 
 
-def short_clock(seconds: float) -> str:
-    """5:00"""
-    return f"{int(seconds) // 60}:{int(seconds) % 60:02}"
+def clock_and_tick(tick: int, rate: int) -> str:
+    """5:00.2 (tick 9,006)"""
+    return f"{clock(tick, rate)} (tick {tick:,})"
 
 
 def number(value: float, decimals: int = 3) -> str:

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QScrollArea, QWidget
 from debugger.analysis.checks.problems.finding import CODES
 from debugger.analysis.checks.problems.problem import SEVERITIES, Problem, verdict_line
 from debugger.analysis.logs.audit import Unchecked
-from debugger.model.basics.wording import clock, short_clock
+from debugger.model.basics.wording import clock, clock_and_tick
 from debugger.model.document.checks import ProblemBreak
 from debugger.views.checks.desk import Desk
 from debugger.views.checks.indicators import GLYPHS, colour_of
@@ -76,7 +76,8 @@ class ProblemsPanel(Panel):
             button.setVisible(chosen is not None)
         if chosen is not None and place is not None:
             self.rows.reveal(place)
-            self.code.setText(f"{chosen.code} · tick {chosen.cursor.tick:,}")
+            when = clock_and_tick(chosen.cursor.tick, self._desk.workspace.recording.match.tick_rate)
+            self.code.setText(f"{chosen.code} · {when}")
             set_tone(self.code, "muted" if chosen.severity == "note" else chosen.severity)
             self.code.setAccessibleName(f"{chosen.severity} {self.code.text()}")
             self.cause.setText(chosen.cause)
@@ -119,7 +120,7 @@ class ProblemsPanel(Panel):
         problem, theme = self._problems[place], current_theme()
         colour = theme.muted if self._desk.checking.is_stale else None
         title = problem.title + (f"  ×{len(problem.places):,}" if problem.repeats else "")
-        when = short_clock(problem.cursor.tick / self._desk.workspace.recording.match.tick_rate)
+        when = clock(problem.cursor.tick // self._desk.workspace.recording.match.tick_rate)
         return Cell(title, colour, GLYPHS[problem.severity], colour_of(problem.severity)), Cell(
             when, theme.muted
         )

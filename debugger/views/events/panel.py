@@ -9,9 +9,8 @@ from debugger.analysis.timeline.event_list import EventFilter, EventList, listin
 from debugger.analysis.timeline.subjects import EventSubject
 from debugger.model.engine.events import Kind
 from debugger.views.kit.event_looks import event_look
-from debugger.views.kit.painting import text_width
 from debugger.views.kit.panel import Panel
-from debugger.views.kit.rows import Cell, Column, RowView
+from debugger.views.kit.rows import Cell, Column, RowView, time_cell, time_column
 from debugger.views.kit.theme import current_theme
 from debugger.views.kit.widgets import column, flat_choice
 from debugger.views.shell import Shell
@@ -68,7 +67,7 @@ class EventsPanel(Panel):
 
     def _take(self, events: EventList) -> None:
         self._events, self._followed = events, (None, self._followed[1])
-        self.rows.columns[0] = Column("", text_width(f"{events.recording.last_tick:,}", "mono") + 10, "right")
+        self.rows.columns[0] = time_column(events.recording.last_tick, events.recording.match.tick_rate)
         has_any = len(events.recording.flow.events) or len(events.recording.loot)
         self.rows.empty_text = (
             "No event matches the filter." if has_any else "Nothing happens yet. Start a phase."
@@ -109,7 +108,7 @@ class EventsPanel(Panel):
         line = Cell(
             describe(self._events.recording, event), colour, *event_look(event, theme), min(depth, 6) * 9
         )
-        return [Cell("" if depth else f"{event.tick:,}", theme.muted, face="mono"), line]
+        return [Cell("") if depth else time_cell(event.tick, self._events.recording.match.tick_rate), line]
 
     def _choose(self, row: int, inside_tick: bool = False) -> None:
         if self._events is not None:

@@ -7,8 +7,18 @@ from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelInde
 from PySide6.QtGui import QColor, QContextMenuEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
+from debugger.model.basics.wording import clock
 from debugger.views.kit.glyphs import draw_glyph
-from debugger.views.kit.painting import NO_PEN, Align, Face, draw_box, draw_hint, draw_text, smooth
+from debugger.views.kit.painting import (
+    NO_PEN,
+    Align,
+    Face,
+    draw_box,
+    draw_hint,
+    draw_text,
+    smooth,
+    text_width,
+)
 from debugger.views.kit.theme import current_theme
 from debugger.views.kit.widgets import tooltip
 
@@ -32,6 +42,17 @@ class Cell(NamedTuple):
     glyph_colour: QColor | None = None
     indent: int = 0
     face: Face = "normal"
+
+
+def time_cell(tick: int, rate: int) -> Cell:
+    """A time for a right-aligned column, padded so that the colons line up."""
+    whole, point, fraction = clock(tick, rate).partition(".")
+    return Cell(f"{whole}{point + fraction:4}", current_theme().muted, face="mono")
+
+
+def time_column(last_tick: int, rate: int, title: str = "") -> Column:
+    """A column that fits each `time_cell` up to this tick."""
+    return Column(title, text_width(time_cell(last_tick, rate).text, "mono") + _PADDING + 3, "right")
 
 
 class _Rows(QAbstractListModel):
@@ -103,9 +124,8 @@ class RowView(QTableView):
         bar.setValue(max(min(bar.value(), row - spare_rows), row + spare_rows + 1 - page))
 
     def row_text(self, row: int) -> str:
-        return (
-            "   ".join(cell.text for cell in self._cells(row) if cell.text) if 0 <= row < self.count else ""
-        )
+        cells = self._cells(row) if 0 <= row < self.count else ()
+        return "   ".join(cell.text.rstrip() for cell in cells if cell.text)
 
     def row_centre(self, row: int) -> QPoint:
         return QPoint(self.viewport().width() // 2, self.rowViewportPosition(row) + ROW_HEIGHT // 2)

@@ -8,7 +8,7 @@ from operator import attrgetter
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QWheelEvent
 
-from debugger.model.basics.wording import short_clock
+from debugger.model.basics.wording import clock
 from debugger.views.kit.glyphs import draw_glyph
 from debugger.views.kit.painting import text_width
 from debugger.views.kit.theme import Theme, faded
@@ -83,7 +83,7 @@ class TimeAxis:
         decimals = 0 if step >= 1 else len(str(step)) - 2
         for count in range(int(-(-self.start / rate // step)), int(self.end / rate / step + 1e-9) + 1):
             seconds = round(count * step, 3)
-            yield self.x(seconds * rate), short_clock(seconds) + f"{seconds % 1:.{decimals}f}"[1:]
+            yield self.x(seconds * rate), clock(int(seconds)) + f"{seconds % 1:.{decimals}f}"[1:]
 
 
 def turn_wheel(event: QWheelEvent, axis: TimeAxis, span: TimeSpan) -> bool:

@@ -5,7 +5,7 @@ from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from debugger.analysis.timeline.phase_history import PhaseHistory
-from debugger.model.basics.wording import short_clock
+from debugger.model.basics.wording import clock
 from debugger.model.recording.recording import Recording
 from debugger.views.kit.bands import band_boxes, draw_bands
 from debugger.views.kit.painting import draw_text, smooth
@@ -60,9 +60,7 @@ class StackedRuns(QWidget):
         for _, recording, rows in self.runs():
             for box, band in band_boxes(recording, self.axis(recording), rows):
                 if box.contains(QPointF(point)):
-                    start, end = (
-                        short_clock(tick / recording.match.tick_rate) for tick in (band.start, band.end)
-                    )
+                    start, end = (clock(tick // recording.match.tick_rate) for tick in (band.start, band.end))
                     return f"{band.tag}, {start} to {end}"
         return ""
 

@@ -10,7 +10,7 @@ from PySide6.QtGui import QPainter
 
 from debugger.analysis.checks.batch import Checked, groups_of, summary_of, unchecked_summary
 from debugger.formats.importing import ImportOptions
-from debugger.model.basics.wording import counted, short_clock
+from debugger.model.basics.wording import clock, counted
 from debugger.model.document.checks import Severity
 from debugger.views.checks.indicators import GLYPHS, colour_of
 from debugger.views.files.opening import ask_for_list_rules, open_listed
@@ -148,7 +148,7 @@ class MatchesPanel(Panel):
             name,
             Cell(result.started_at[:_TO_THE_SECOND], theme.muted),
             Cell(result.title),
-            Cell(short_clock(result.seconds)),
+            Cell(clock(int(result.seconds))),
             Cell(result.verdict, theme.muted if result.is_clean else None),
         )
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from debugger.analysis.describe import describe_end
 from debugger.analysis.timeline.phase_history import PhaseHistory, TagNode, ticks_left
 from debugger.model.basics.tags import TagPath, matches, tag_path
-from debugger.model.basics.wording import short_clock
+from debugger.model.basics.wording import clock
 from debugger.model.engine.flow.cancellation import conflict
 from debugger.model.engine.flow.events import StartRequested
 from debugger.model.engine.flow.state import ActivePhase
@@ -82,7 +82,7 @@ class Looks:
         ended = self._history.last_end(tag, self._moment)
         if ended is None or (lit and not self._glow(ended.tick)):
             return PhaseLook(Blend(lit=lit), "ring", "through a child" if lit and node.is_phase else "")
-        when = "at once" if ended.run in self._history.instant_runs else short_clock(ended.tick / self._rate)
+        when = "at once" if ended.run in self._history.instant_runs else clock(ended.tick // self._rate)
         cancelled = ended.reason == "cancelled" and not ended.timed_out
         blend = Blend(0, lit, self._glow(ended.tick), float(cancelled))
         if ended.run in self._history.ended_twice:
@@ -98,7 +98,7 @@ class Looks:
         left = ticks_left(newest, self._moment)
         parts = self._history.progress(newest, self._moment)
         if left is None:
-            parts.append(f"{age:.1f} s" if glow else short_clock(age))
+            parts.append(f"{age:.1f} s" if glow else clock(int(age)))
         status = " · ".join(["started"] * bool(glow) + parts)
         if tag_path(tag) in self._kept and not glow:
             status = f"kept · {status}"
@@ -108,7 +108,7 @@ class Looks:
             status = f"restart waiting · {status}"
         clashes = any(conflict(tag, other.tag) for other in self._active[:_MOST_RUNS_COMPARED])
         if clashes:
-            status = f"conflict · {short_clock(age)}"
+            status = f"conflict · {clock(int(age))}"
         share = None if left is None else left / (left + elapsed)
         return PhaseLook(Blend(1, 1, glow, 0), "dot", status, clashes, share)
 

@@ -7,6 +7,7 @@ from debugger.analysis.systems.phases import STAYS_ACTIVE, asker_of, check_wordi
 from debugger.analysis.systems.registry import describe
 from debugger.analysis.timeline.phase_history import PhaseHistory, preview_start
 from debugger.analysis.timeline.subjects import EventSubject
+from debugger.model.basics.wording import clock
 from debugger.model.engine.events import Event
 from debugger.model.engine.flow.events import Ruling, StartRequested, StartWaits
 from debugger.model.recording.recording import Recording
@@ -70,7 +71,7 @@ class PhasesPanel(Panel):
         is_elsewhere = isinstance(selected, StartRequested) and selected not in starts
         for start in [selected] if is_elsewhere and isinstance(selected, StartRequested) else starts:
             cause = recording.cause_of(start)
-            origin = f"tick {start.tick:,} · {_origin(recording, cause)}"
+            origin = f"{clock(start.tick, recording.match.tick_rate)} · {_origin(recording, cause)}"
             lines += [(self._title(start.tag), start), (Cell(origin, muted, face="small"), cause)]
             checks = history.checks_of(start, None if is_elsewhere else moment)
             for check in checks:

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QToolButton, QWidget
 
 from debugger.model.basics.wording import clock
 from debugger.views.kit.glyphs import glyph_icon
-from debugger.views.kit.painting import draw_text
+from debugger.views.kit.painting import draw_text, text_width
 from debugger.views.kit.panel import Panel
 from debugger.views.kit.theme import current_theme
 from debugger.views.kit.widgets import flat_choice, row, tooltip
@@ -82,7 +82,11 @@ class _Clock(QWidget):
         keys = [] if cursor.event is None else [event.key for event in recording.events_at(cursor.tick)]
         with QPainter(self) as painter:
             middle, time = self.height() / 2, clock(cursor.tick, recording.match.tick_rate)
-            left = 12 + draw_text(painter, 2, middle, time, theme.text, "clock")
+            whole, point, fraction = time.partition(".")
+            left = 2 + draw_text(painter, 2, middle, whole, theme.text, "clock")
+            draw_text(painter, left, middle + 2, point + fraction, theme.text, "mono")
+            # The fraction's room is kept, so that the tick stands still during play.
+            left += text_width(".000", "mono") + 10
             if cursor.event in keys:
                 inside = f"after event {keys.index(cursor.event) + 1:,} of {len(keys):,}"
                 draw_text(painter, left, middle + 7, inside, theme.orange, "small", room=self.width() - left)

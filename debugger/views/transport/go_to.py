@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLineEdit
 
 from debugger.model.basics.errors import InputError
-from debugger.model.basics.wording import clock, parse_position
+from debugger.model.basics.wording import clock_and_tick, parse_position
 from debugger.views.kit.widgets import column, label, set_tone
 from debugger.views.shell import Shell
 
@@ -33,7 +33,7 @@ class GoToDialog(QDialog):
         try:
             tick = parse_position(self.field.text(), rate)
             if tick > last:
-                raise InputError(f"the match ends at tick {last:,} ({clock(last, rate)})")
+                raise InputError(f"the match ends at {clock_and_tick(last, rate)}")
         except InputError as error:
             self.hint.setText(error.cause[0].upper() + error.cause[1:])
             set_tone(self.hint, "error")

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QTextBrowser
 
 from debugger.analysis.explain import Explanation, explain
 from debugger.analysis.systems.registry import describe
+from debugger.model.basics.wording import clock
 from debugger.model.engine.events import Event
 from debugger.views.kit.panel import Panel
 from debugger.views.kit.theme import current_theme
@@ -57,7 +58,10 @@ class WhyPanel(Panel):
 
     def _links(self) -> list[str]:
         recording = self._workspace.recording
-        lines = (escape(f"{describe(recording, cause)}, tick {cause.tick:,}") for cause in self._causes)
+        rate = recording.match.tick_rate
+        lines = (
+            escape(f"{describe(recording, cause)}, at {clock(cause.tick, rate)}") for cause in self._causes
+        )
         return [
             f'<p class="cause"><a href="cause:{place}">‹ {line}</a></p>' for place, line in enumerate(lines)
         ]

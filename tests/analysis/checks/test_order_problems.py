@@ -86,7 +86,7 @@ def test_explore_adds_nothing_before_the_first_phase():
     opened = document(
         start(5, "G.Warmup"), phases={"tags": [{"tag": "G.Warmup"}, {"tag": "G.Play"}]}, format=2
     )
-    assert "from 00:05.000" in explored(opened, depth=1).coverage
+    assert "from 0:05" in explored(opened, depth=1).coverage
 
 
 UNDONE_LOG = {

@@ -43,7 +43,7 @@ def test_a_ticket_has_its_parts_and_a_repro_that_loads(qapp):
     race = known("bug-warmup-race")
     race = replace(race, match=replace(race.match, name="```\n# <i>"))
     text = ticket(race, problems(race)[0])
-    assert "1. At 00:00.000, start GamePhase.Warmup.\n2. At 00:04.000, start GamePhase.PostGame." in text
+    assert "1. At 0:00, start GamePhase.Warmup.\n2. At 0:04, start GamePhase.PostGame." in text
     headings = [line for line in text.splitlines() if line.startswith("#")]
     assert {"## Steps", "## Expected", "## Actual", "## Version"} < set(headings) and "# <i>" not in headings
     assert __version__ in text and "``` # <i>" in rendered(text)

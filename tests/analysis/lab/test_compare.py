@@ -36,8 +36,8 @@ def test_another_file_is_compared_by_time_whatever_its_tick_rate_and_spelling():
     baseline = record(start(0, "a"), start(5, "b"), kill(6), kill(7), tick_rate=1000)
     now = record(kill(6), kill(7), start(0, "A"), start(8, "B"), tick_rate=10)
     assert listed(baseline, now) == [
-        (80, "moved", "B: starts, was at 00:05.000"),
-        (80, "moved", "A: cancelled, was at 00:05.000"),
+        (80, "moved", "B: starts, was at 0:05"),
+        (80, "moved", "A: cancelled, was at 0:05"),
     ]
 
 

@@ -217,15 +217,15 @@ def test_why_not_names_each_starter_and_what_it_waits_for(log):
     )
     recording = case_of(rules).recording
     assert why_not(recording, "P.Playing", Cursor(300)) == [
-        "Warmup's timer of 30 s runs out at 00:30.000, in 20 s."
+        "Warmup's timer of 30 s runs out at 0:30, in 20 s."
     ]
     delay, condition, score = why_not(recording, "P.Post", Cursor(300))
-    assert delay.endswith("Its delay runs out at 00:50.000, in 40 s.")
+    assert delay.endswith("Its delay runs out at 0:50, in 40 s.")
     assert condition.endswith("Playing is not active. It needs that Wins is at least 2, but Wins is 0.")
     assert score.endswith("the best is 0.")
     stuck = case_of(log(rules, teardown(90)))
     delay, _, score = why_not(stuck.recording, "P.Post", Cursor(61_000), stuck.audit)
-    assert delay.endswith("ran out at 00:51.000, 10 s ago.") and score.endswith("does not show the score.")
+    assert delay.endswith("ran out at 0:51, 10 s ago.") and score.endswith("does not show the score.")
 
 
 def phase(tag):
@@ -277,4 +277,4 @@ def test_a_ticket_sums_a_long_run_of_eliminations():
     kills = [builders.kill(10 * place) for place in range(1, 31)]
     opened = document(*kills, start(400, "A"), builders.end(401, "B"))
     text = ticket(opened, finish(finding(case_of(opened), ["end-inactive"]))[0])
-    assert "1. From 00:10.000 to 05:00.000, 30 eliminations by Ada.\n2. At 06:40.000, start A." in text
+    assert "1. From 0:10 to 5:00, 30 eliminations by Ada.\n2. At 6:40, start A." in text

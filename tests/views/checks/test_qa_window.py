@@ -92,7 +92,7 @@ def test_a_whole_day(qtbot, window, desk, tmp_path, matchscope):
     window.settle()
     report.buttons["Copy ticket"].click()
     ticket = QGuiApplication.clipboard().text()
-    assert "2. At 00:05.000, start Game.PostGame; as it cancels Game.Warmup, start Game.Playing." in ticket
+    assert "2. At 0:05, start Game.PostGame; as it cancels Game.Warmup, start Game.Playing." in ticket
     assert "\n3. " not in ticket and "server.log" not in ticket
     report.buttons["Save report…"].click()
     choose_file(report, tmp_path)

@@ -21,7 +21,7 @@ def test_a_tick_rate_that_the_table_lacks_is_asked_for(window, qtbot, tmp_path):
     dialog.frame_rate.selectAll()
     qtbot.keyClicks(dialog.frame_rate, "64")
     dialog.frame_rate.editingFinished.emit()
-    assert dialog.rows.row_text(1).endswith("00:13.000  Ada eliminates Cy")
+    assert dialog.rows.row_text(1).endswith("0:13  Ada eliminates Cy")
     document = opened(window, dialog)
     assert ([kill.at for kill in document.match.inputs], document.assumptions) == ([10, 13], ())
 

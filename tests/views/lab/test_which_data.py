@@ -39,12 +39,12 @@ def test_a_value_tuned_from_a_tick_on_shows_on_the_ruler_in_the_frontier_and_for
     window.shell.tuning.set_from_cursor(True)
     window.shell.tuning.tune({"PoolIdleLifeSpan": 40})
     window.settle()
-    said = "PoolIdleLifeSpan is 40 from 00:30.000 on"
+    said = "PoolIdleLifeSpan is 40 from 0:30 on"
     assert [(mark.tick, mark.label) for mark in workspace.span.marks["tuned"]] == [(900, said)]
     assert panel.timed.isVisible() and panel.timed.text().startswith(said)
     unreal = window.shell.docks.show_panel("unreal")
     window.settle()
-    assert unreal.rows.row_text(0).startswith("PoolIdleLifeSpan from 00:30.000 on (needs game code)")
+    assert unreal.rows.row_text(0).startswith("PoolIdleLifeSpan from 0:30 on (needs game code)")
     workspace.undo.undo()
     assert workspace.span.marks["tuned"] == []
 

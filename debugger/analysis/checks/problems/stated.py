@@ -5,7 +5,7 @@ from debugger.analysis.checks.problems.problem import Case, Findings, Problem
 from debugger.analysis.checks.sentences import describe_expectation
 from debugger.analysis.logs.comparison import disagreements
 from debugger.model.basics.tags import leaf_of, tag_path
-from debugger.model.basics.wording import clock, counted
+from debugger.model.basics.wording import clock, clock_and_tick, counted
 from debugger.model.basics.work import quietly
 from debugger.model.document.checks import Expectation
 from debugger.model.engine.flow.events import PhaseChecked
@@ -77,8 +77,8 @@ def peer_problem(recording: Recording, result: PeerResult) -> Problem:
         (),
         Cursor(desync.tick, take_of(recording, desync)),
         "Two peers fall out of sync",
-        f"The peers first differ on tick {desync.tick:,}, in {desync.field}: {desync.first} on one and "
-        f"{desync.second} on the other.",
+        f"The peers first differ at {clock_and_tick(desync.tick, rate)}, in {desync.field}: "
+        f"{desync.first} on one and {desync.second} on the other.",
         "Check what the snapshot leaves out."
         if is_sorted
         else "Switch on the FLootOptCommand sort, so that every peer takes hosts in order of OwnerUniqueID.",

@@ -5,7 +5,7 @@ from debugger.analysis.describe import observer_name
 from debugger.model.basics.errors import suggestion
 from debugger.model.basics.tags import matches
 from debugger.model.basics.ticks import nearest_tick
-from debugger.model.basics.wording import short_clock
+from debugger.model.basics.wording import clock
 from debugger.model.document.inputs import PLAYER_KIND, AgentChange
 from debugger.model.document.walk import collected
 from debugger.model.engine.summary import phase_runs
@@ -28,8 +28,8 @@ def spent_fights(case: Case) -> Findings:
             "warning",
             (),
             Cursor(max(end, late.start)),
-            f"No one fights after {short_clock(fights.end)}",
-            f"The generated fights end at {short_clock(fights.end)}, but {late.tag} is active after that. "
+            f"No one fights after {clock(fights.end)}",
+            f"The generated fights end at {clock(fights.end)}, but {late.tag} is active after that. "
             "From then on no one is eliminated, which changes who wins and how long the match takes.",
             "Raise End in Rules, under Traffic, to well past the longest match.",
         )
