@@ -24,8 +24,8 @@ class ProjectChoice(Struct, frozen=True):
 class RuleChoice(Protocol):
     """Rules that differ from match to match. It must pickle."""
 
-    def chain_tags(self) -> set[str]:
-        """Every chain accolade that any of them has."""
+    def accolade_tags(self) -> set[str]:
+        """Every chain or streak accolade that any of them has."""
 
     def only_rules(self) -> Document:
         """For data that names no experience. An InputError asks for one if there are several."""

@@ -133,9 +133,12 @@ class LoggedRuns:
         run, ends = Run(entry, tag), self._ended_by(place)
         while self._open:
             outer = self._open[-1]
-            # With no frame to go by, only a start that should have ended the incoming phase is suspect.
-            suspect = follows_cancellation and entry.frame is not None
-            suspect = suspect or cancels(self._rule, outer.tag, tag)
+            # A start that waited, as in stock Lyra, follows all of the outer one's cancellations, and
+            # meets its phase. So one is inside another only where the log shows otherwise.
+            goes_on = follows_cancellation and any(
+                cancels(self._rule, ".".join(end), outer.tag) for end in ends
+            )
+            suspect = goes_on or cancels(self._rule, outer.tag, tag)
             if outer.cancelling and suspect and tag_path(outer.tag) not in ends:
                 if len(self._open) <= _DEEPEST:
                     run.inside = outer

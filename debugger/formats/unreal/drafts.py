@@ -80,11 +80,12 @@ class Drafter:
             name for name, each in self.experiences.items() if text in (each.name.lower(), each.asset.lower())
         ]
 
-    def chain_tags(self) -> set[str]:
+    def accolade_tags(self) -> set[str]:
         """Those of every experience."""
         classes = self._classes()
         contents = (contents_of(experience, classes) for experience in self.experiences.values())
-        return {tag for each in contents for tag in read_processors(each, Findings()).chain_tags.values()}
+        read = [read_processors(each, Findings()) for each in contents]
+        return {tag for each in read for tag in (*each.chain_tags.values(), *each.streak_tags.values())}
 
     def draft(self, name: str, players: int, progress: Progress = no_progress) -> Document:
         """Its rules and first inputs, with no bots."""

@@ -20,16 +20,16 @@ class Rulebook:
         self._identity = uuid4()
         self._drafter: Drafter | None = None
         self._drafts: dict[str, Document] = {}
-        self._chain_tags: set[str] | None = None
+        self._accolade_tags: set[str] | None = None
 
     def __reduce__(self) -> tuple[object, tuple[Path, ProjectChoice, UUID]]:
         # A worker process scans for itself, which is quicker than sending it the packages.
         return _in_this_process, (self._file, self._choice, self._identity)
 
-    def chain_tags(self) -> set[str]:
-        if self._chain_tags is None:
-            self._chain_tags = self._scanned().chain_tags()
-        return self._chain_tags
+    def accolade_tags(self) -> set[str]:
+        if self._accolade_tags is None:
+            self._accolade_tags = self._scanned().accolade_tags()
+        return self._accolade_tags
 
     def only_rules(self) -> Document:
         with naming_file(self._file):

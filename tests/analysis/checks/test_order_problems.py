@@ -121,3 +121,10 @@ def test_a_log_shows_a_second_end(tmp_path):
         "Game.Play",
         "Game.Post",
     ]
+
+
+def test_a_child_that_starts_straight_after_its_parents_cancellations_is_an_ordinary_start(tmp_path):
+    lines = {1: UNDONE_LOG[1], 5: [*cancelling("Play", "Warmup"), phase_line("Beginning", "Play.Round")]}
+    match = read_log(tmp_path / "a.log", lines).match
+    assert match.phases.sequencing == "lyra"
+    assert [written.tag for written in match.inputs] == ["Game.Warmup", "Game.Play", "Game.Play.Round"]
