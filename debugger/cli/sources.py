@@ -27,7 +27,7 @@ def one_match(path: Path, number: int | None, options: ImportOptions = NO_OPTION
     return chosen
 
 
-class Source(msgspec.Struct, frozen=True):
+class GivenMatch(msgspec.Struct, frozen=True):
     """One of the matches that a command was given."""
 
     path: Path
@@ -43,7 +43,7 @@ class Source(msgspec.Struct, frozen=True):
 
 def all_matches(
     paths: list[Path], number: int | None, options: ImportOptions = NO_OPTIONS
-) -> Iterator[Source]:
+) -> Iterator[GivenMatch]:
     """Every match of every file, folder and pattern; or with a `number`, that match of each file."""
     said: set[str] = set()
     for path in expand_paths(paths, options):
@@ -56,10 +56,10 @@ def all_matches(
             yield source
 
 
-def all_in_file(path: Path, number: int | None, options: ImportOptions) -> list[Source]:
+def all_in_file(path: Path, number: int | None, options: ImportOptions) -> list[GivenMatch]:
     found = read_matches(path, options)
     numbers = range(1, len(found) + 1) if number is None else [number]
-    return [Source(path, chosen, len(found), pick(found, chosen, path)) for chosen in numbers]
+    return [GivenMatch(path, chosen, len(found), pick(found, chosen, path)) for chosen in numbers]
 
 
 def expand_paths(paths: list[Path], options: ImportOptions = NO_OPTIONS) -> list[Path]:

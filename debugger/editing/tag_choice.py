@@ -18,7 +18,7 @@ from debugger.model.document.flow_rules import Phase
 from debugger.model.document.match import with_value_at
 
 
-class Node(NamedTuple):
+class ChoiceNode(NamedTuple):
     tag: str
     comment: str = ""
     # Empty for a parent that exists only because of its children.
@@ -29,12 +29,12 @@ class TagChoice:
     def __init__(self, tags: TagSet) -> None:
         self.tags = tags
         # In tree order, so that all under a node follow it.
-        self.nodes: list[Node] = []
+        self.nodes: list[ChoiceNode] = []
         self.ticked: set[int] = set()
         self._paths: list[TagPath] = []
         self._texts: list[str] = []
 
-    def add(self, path: TagPath, node: Node) -> None:
+    def add(self, path: TagPath, node: ChoiceNode) -> None:
         self._paths.append(path)
         self.nodes.append(node)
         self._texts.append(" ".join(node).casefold())
@@ -81,11 +81,11 @@ def read_tag_choice(path: Path, progress: Progress = no_progress) -> TagChoice:
         for depth in range(1, len(own)):
             if own[:depth] not in known:
                 known.add(own[:depth])
-                choice.add(own[:depth], Node(".".join(declared.tag.split(".")[:depth])))
+                choice.add(own[:depth], ChoiceNode(".".join(declared.tag.split(".")[:depth])))
         known.add(own)
         redirect = f"(now {tags.redirected(declared.tag)})" if own in tags.redirects else ""
         redirect = redirect or (f"(was {renamed[own]})" if own in renamed else "")
-        choice.add(own, Node(declared.tag, f"{redirect} {declared.comment}".strip(), declared.source))
+        choice.add(own, ChoiceNode(declared.tag, f"{redirect} {declared.comment}".strip(), declared.source))
     for root in proposed_roots(declared.tag for declared in tags.tags.values()):
         choice.toggle(choice.place_of(root))
     return choice

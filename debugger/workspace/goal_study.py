@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from debugger.analysis.lab.goals.candidates import usual_names
-from debugger.analysis.lab.goals.solving import Answer, Question, solving, vary_of
+from debugger.analysis.lab.goals.solving import Answer, GoalQuestion, solving, vary_of
 from debugger.analysis.lab.goals.stating import targets_of
 from debugger.analysis.lab.goals.telling import conflict_lines
 from debugger.analysis.lab.goals.trial import Trial, retuning, scoring_each, trying
@@ -11,7 +11,7 @@ from debugger.analysis.lab.measures import Measure, measures_for
 from debugger.analysis.lab.population import Member
 from debugger.analysis.lab.scores import Values
 from debugger.analysis.reports.change_list import changes
-from debugger.analysis.reports.proposal import Setting, proposing
+from debugger.analysis.reports.proposal import ProposalContext, proposing
 from debugger.formats.importing import listed
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.work import Work, scaled
@@ -59,7 +59,7 @@ class GoalStudy:
     def solving(self) -> Work[Answer]:
         lab = self._workspace.document.lab
         members = yield from self._gathering(self.varied())
-        return (yield from solving(members, Question(lab.goals, vary_of(lab.vary), lab.host_bytes)))
+        return (yield from solving(members, GoalQuestion(lab.goals, vary_of(lab.vary), lab.host_bytes)))
 
     def proposing_answer(self, answer: Answer) -> Work[bytes]:
         """The page that proposes the answer's values."""
@@ -99,7 +99,7 @@ class GoalStudy:
             if name in names and name in baseline
         }
 
-    def _setting(self, trial: Trial, conflicts: Sequence[str]) -> Setting:
+    def _setting(self, trial: Trial, conflicts: Sequence[str]) -> ProposalContext:
         workspace = self._workspace
         assumptions = self._matches.assumptions(trial.members)
         if self._matches.follows_open_match:
@@ -108,7 +108,7 @@ class GoalStudy:
             if edits:
                 named = listed(edits, _MOST_EDITS_NAMED)
                 assumptions.append(f"Both before and after include other edits to the baseline: {named}.")
-        return Setting(self._matches.title, assumptions, conflicts, workspace.document.lab.host_bytes)
+        return ProposalContext(self._matches.title, assumptions, conflicts, workspace.document.lab.host_bytes)
 
 
 def _values(match: Match) -> Values:

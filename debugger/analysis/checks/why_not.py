@@ -6,7 +6,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from debugger.analysis.describe import describe_observer, describe_state, observer_name, short_tag
-from debugger.analysis.flow.links import Starter, Step, stepping
+from debugger.analysis.flow.links import PlacedAction, Starter, stepping
 from debugger.analysis.logs.audit import Audit
 from debugger.analysis.systems.state import describe_values
 from debugger.model.basics.tags import MatchType, matches_as, same_tag
@@ -41,7 +41,7 @@ def why_not(recording: Recording, tag: str, cursor: Cursor, audit: Audit | None 
     return lines or ["No timer, observer, callback or input starts it."]
 
 
-def _steps(recording: Recording) -> list[Step]:
+def _steps(recording: Recording) -> list[PlacedAction]:
     """A log's inputs are what the game did; the starters are those of its rules."""
     match = recording.match
     if match.replay is not None and match.replay.gives_phases:
@@ -49,7 +49,7 @@ def _steps(recording: Recording) -> list[Step]:
     return finish(stepping(match))
 
 
-def _starts(step: Step, tag: str) -> bool:
+def _starts(step: PlacedAction, tag: str) -> bool:
     return isinstance(step.action, StartPhase) and same_tag(step.action.tag, tag)
 
 

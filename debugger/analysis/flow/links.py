@@ -55,7 +55,7 @@ class Link(Struct, frozen=True):
         return self.chain[-1]
 
 
-class Step(Struct, frozen=True):
+class PlacedAction(Struct, frozen=True):
     """An action, with its place in the match and what runs it."""
 
     action: Input
@@ -96,9 +96,9 @@ def needed_phases(observer: Observer) -> list[str]:
     return tested if observer.during is None else [observer.during, *tested]
 
 
-def stepping(match: Match) -> Work[list[Step]]:
+def stepping(match: Match) -> Work[list[PlacedAction]]:
     """Every action that can run, apart from the inputs that only feed it play: kills, agents and loot."""
-    steps: list[Step] = []
+    steps: list[PlacedAction] = []
     for places in in_slices(range(len(match.inputs))):
         for place in places:
             written = match.inputs[place]
@@ -114,10 +114,10 @@ def stepping(match: Match) -> Work[list[Step]]:
     return steps
 
 
-def _steps_from(action: Input, path: FieldPath, starter: Starter) -> Iterator[Step]:
+def _steps_from(action: Input, path: FieldPath, starter: Starter) -> Iterator[PlacedAction]:
     if action.muted:
         return
-    yield Step(action, path, starter)
+    yield PlacedAction(action, path, starter)
     if isinstance(action, StartPhase):
         for turn, nested in enumerate(action.nested):
             inside = Starter("nested", path, nested.cancelling)
@@ -135,7 +135,7 @@ def _listening(observer: Observer, rule: FieldPath) -> Starter:
     return Starter("observer", rule, needed[0], True) if needed else Starter("observer", rule, ANY_TIME)
 
 
-def _links(match: Match, steps: list[Step], sent: list[Step]) -> Iterator[Link]:
+def _links(match: Match, steps: list[PlacedAction], sent: list[PlacedAction]) -> Iterator[Link]:
     for place, phase in enumerate(match.phases.tags):
         if phase.next is not None and phase.duration is not None:
             yield Link((Starter("timer", ("phases", "tags", place), phase.tag),), phase.next)
@@ -145,7 +145,7 @@ def _links(match: Match, steps: list[Step], sent: list[Step]) -> Iterator[Link]:
                 yield Link(chain, step.action.tag, (step.path,))
 
 
-def _chains_to(match: Match, last: Starter, sent: list[Step]) -> Iterator[tuple[Starter, ...]]:
+def _chains_to(match: Match, last: Starter, sent: list[PlacedAction]) -> Iterator[tuple[Starter, ...]]:
     """Follows messages back to the rules that send them. One that no rule sends comes from the game."""
     chains: list[tuple[Starter, ...]] = [(last,)]
     for chain in chains:

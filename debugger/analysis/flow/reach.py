@@ -13,7 +13,7 @@ from debugger.analysis.flow.links import (
     ANY_TIME,
     INPUTS,
     Link,
-    Step,
+    PlacedAction,
     linking,
     needed_phases,
     observers_on,
@@ -106,7 +106,7 @@ def leaves(link: Link, tag: str) -> bool:
 class _Obstacles:
     """What keeps an observer from ever acting, whatever the players do."""
 
-    def __init__(self, match: Match, steps: list[Step]) -> None:
+    def __init__(self, match: Match, steps: list[PlacedAction]) -> None:
         actions = [step.action for step in steps]
         counted = {action.counter for action in actions if isinstance(action, ChangeCounter)}
         self._match = match

@@ -11,7 +11,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from debugger.analysis.lab.batch import running, shares
-from debugger.analysis.lab.goals.stating import Target
+from debugger.analysis.lab.goals.stating import MeasuredGoal
 from debugger.analysis.lab.measures import POOL_COSTS
 from debugger.analysis.lab.pool_replay import replaying
 from debugger.analysis.lab.pool_settings import LIFE_SPANS, minimums_up_to, prewarms_up_to
@@ -88,7 +88,7 @@ class Grid(Struct, frozen=True, eq=False):
                 cells.append(cell)
         return cells
 
-    def within(self, targets: Sequence[Target], host_bytes: int) -> Array:
+    def within(self, targets: Sequence[MeasuredGoal], host_bytes: int) -> Array:
         """For each cell, whether it meets those of the goals that are about the pool."""
         known = dict(zip((cost.key for cost in POOL_COSTS), self.figures.T, strict=True))
         known["peak_hosts"] = np.maximum(self.prewarms, self.peak_busy).repeat(len(self.layer(0)))

@@ -11,7 +11,7 @@ from debugger.model.document.what_if import is_as_logged
 from debugger.model.engine.flow.chains import ChainAwarded
 from debugger.model.engine.flow.events import AccoladeAwarded
 from debugger.model.engine.flow.streaks import StreakAwarded
-from debugger.model.engine.flow.witness import Award, Witness
+from debugger.model.engine.flow.witness import LoggedAward, Witness
 from debugger.model.recording.recorder import simulating, witnessing
 from debugger.model.recording.recording import Recording
 
@@ -32,10 +32,10 @@ def showing(
     return (yield from witnessing(ruled, witness))
 
 
-def awards_by_kill(recording: Recording, kind: type[AccoladeAwarded]) -> dict[int, Award]:
+def awards_by_kill(recording: Recording, kind: type[AccoladeAwarded]) -> dict[int, LoggedAward]:
     """One processor's accolades, by the key of the elimination that earned each."""
     steps = ((recording.cause_of(event), event.message) for event in recording.flow_events(kind))
-    return {step.cause or 0: Award(message.verb, message.magnitude) for step, message in steps if step}
+    return {step.cause or 0: LoggedAward(message.verb, message.magnitude) for step, message in steps if step}
 
 
 def _agrees(ruled: Recording, observed: Observed, witness: Witness) -> bool:
@@ -47,7 +47,7 @@ def _agrees(ruled: Recording, observed: Observed, witness: Witness) -> bool:
     )
 
 
-def _alike(given: dict[int, Award], logged: dict[int, Award]) -> bool:
+def _alike(given: dict[int, LoggedAward], logged: dict[int, LoggedAward]) -> bool:
     return given.keys() == logged.keys() and all(
         award.magnitude == logged[key].magnitude and tag_path(award.tag) == tag_path(logged[key].tag)
         for key, award in given.items()

@@ -16,7 +16,7 @@ from debugger.model.document.observed import LoggedPhase
 Stamp = tuple[float, int]
 
 
-class Origin(NamedTuple):
+class FiringRule(NamedTuple):
     """The rule that fires. The script is the rules' own inputs, which stand for the game's code."""
 
     kind: Literal["timer", "observer", "callback", "script"]
@@ -26,7 +26,7 @@ class Origin(NamedTuple):
 
 @dataclass(eq=False, kw_only=True)
 class Firing:
-    origin: Origin
+    origin: FiringRule
     actions: tuple[Input, ...]
     # When it was set off, and when the rules would run it.
     set_at: float

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from debugger.analysis.logs.agenda import Agenda
 from debugger.analysis.logs.evidence import Evidence
 from debugger.analysis.logs.facts import Facts
-from debugger.analysis.logs.firings import Firing, Origin, guard_of
+from debugger.analysis.logs.firings import Firing, FiringRule, guard_of
 from debugger.model.basics.tags import tag_path
 from debugger.model.document.conditions import PhaseIs, StateCondition
 from debugger.model.document.flow_rules import EndReason, Observer, Phase, Trigger
@@ -67,7 +67,7 @@ class Triggers:
         self._facts.update()
         for written in evidence.script:
             nested = [each.do for each in written.nested] if isinstance(written, StartPhase) else []
-            self._add(self._at_any_time(Origin("script"), (written, *nested)))
+            self._add(self._at_any_time(FiringRule("script"), (written, *nested)))
         for place, observer in enumerate(self._observers):
             if observer.when in ("message", "agent_death"):
                 self.unheard["messages" if observer.when == "message" else "agents' deaths"] = None
@@ -111,7 +111,7 @@ class Triggers:
     ) -> None:
         """The run still counts as active meanwhile, though the log has said that it ended."""
         self.blur()
-        firing = self._timed(Origin("callback", run.tag), actions, 0.0, 0.0)
+        firing = self._timed(FiringRule("callback", run.tag), actions, 0.0, 0.0)
         firing.is_bound = is_sure
         firing.waits = waits and self._queues
         self._add(firing)
@@ -169,7 +169,7 @@ class Triggers:
         longest = self._evidence.highest.phases.tags[place].duration
         if shortest is None or longest is None:
             return None
-        firing = self._timed(Origin("timer", phase.tag), (when_time_is_up(phase),), shortest, longest)
+        firing = self._timed(FiringRule("timer", phase.tag), (when_time_is_up(phase),), shortest, longest)
         firing.owner = run
         firing.is_bound = run is not None
         self._add(firing)
@@ -181,7 +181,7 @@ class Triggers:
         earliest, latest = self._registration(place)
         at = observer.registered or 0.0
         registration = Firing(
-            origin=Origin("observer", place),
+            origin=FiringRule("observer", place),
             actions=(),
             set_at=0.0,
             due=at,
@@ -197,7 +197,7 @@ class Triggers:
     def _hide(self, place: int, repeats: bool) -> None:
         """What the observer hears leaves no line, so it may have come at any time."""
         observer = self._observers[place]
-        firing = self._at_any_time(Origin("observer", place), observer.do)
+        firing = self._at_any_time(FiringRule("observer", place), observer.do)
         firing.guard = guard_of(observer)
         firing.repeats = repeats
         if self._evidence.observed.is_whole:
@@ -214,7 +214,7 @@ class Triggers:
             self._hide(place, repeats=False)
         for action in self._evidence.rule_actions:
             if isinstance(action, StartPhase) and action.on_ended:
-                self._add(self._at_any_time(Origin("callback", action.tag), action.on_ended))
+                self._add(self._at_any_time(FiringRule("callback", action.tag), action.on_ended))
 
     def _watch(self, place: int, watch: _Watch) -> bool:
         """Fire a condition observer that may have turned true. Returns whether that changed anything."""
@@ -262,7 +262,7 @@ class Triggers:
         observer = self._observers[place]
         lowest = self._evidence.lowest.observers[place]
         longest = self._evidence.highest.observers[place].longest_delay
-        firing = self._timed(Origin("observer", place), observer.do, lowest.after, longest, parent)
+        firing = self._timed(FiringRule("observer", place), observer.do, lowest.after, longest, parent)
         firing.guard = guard_of(observer)
         is_listening = self._registration(place)[1] <= (
             self._facts.now if parent is None else parent.earliest
@@ -274,7 +274,7 @@ class Triggers:
 
     def _timed(
         self,
-        origin: Origin,
+        origin: FiringRule,
         actions: tuple[Input, ...],
         shortest: float,
         longest: float,
@@ -302,7 +302,7 @@ class Triggers:
             repeats=parent is not None and parent.repeats,
         )
 
-    def _at_any_time(self, origin: Origin, actions: tuple[Input, ...]) -> Firing:
+    def _at_any_time(self, origin: FiringRule, actions: tuple[Input, ...]) -> Firing:
         waits = False if self._queues is False or origin.kind == "script" else None
         return Firing(origin=origin, actions=actions, set_at=0.0, due=0.0, earliest=0.0, waits=waits)
 
@@ -318,7 +318,7 @@ class Triggers:
                     told.update(places)
                     firings += [self._told(place, firing) for place in places]
                 elif isinstance(action, StartPhase) and action.on_ended and firing.waits is not False:
-                    early = self._timed(Origin("callback", action.tag), action.on_ended, 0.0, 0.0, firing)
+                    early = self._timed(FiringRule("callback", action.tag), action.on_ended, 0.0, 0.0, firing)
                     early.is_bound = bool(firing.waits)
                     early.waits = firing.waits
                     firings.append(early)

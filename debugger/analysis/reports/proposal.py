@@ -32,7 +32,7 @@ _CHARTS_A_NUMBER = 2
 _REACH = 3
 
 
-class Setting(NamedTuple):
+class ProposalContext(NamedTuple):
     """What the page says beside the trial itself."""
 
     # Which data it is.
@@ -43,7 +43,7 @@ class Setting(NamedTuple):
     host_bytes: int = 0
 
 
-def proposing(trial: Trial, setting: Setting, executor: Executor | None = None) -> Work[bytes]:
+def proposing(trial: Trial, setting: ProposalContext, executor: Executor | None = None) -> Work[bytes]:
     """The page, in UTF-8."""
     measures = measures_for(trial.members, setting.host_bytes)
     aimed = {target.measure.key for target in trial.targets}
@@ -115,7 +115,7 @@ def _tick_text(measure: Measure, value: float) -> str:
     return f"{number(100 * value)}%" if measure.style == "share" else measure.text(value)
 
 
-def _add_summary(body: Element, trial: Trial, setting: Setting) -> None:
+def _add_summary(body: Element, trial: Trial, setting: ProposalContext) -> None:
     add(body, "h1", "Tuning proposal")
     add(body, "p", f"{setting.source}: {describe_sample(trial.members)}.", "muted")
     if trial.targets:

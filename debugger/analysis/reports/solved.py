@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from debugger.analysis.lab.batch import wait_for
-from debugger.analysis.lab.goals.solving import Answer, Question, solving, vary_of
+from debugger.analysis.lab.goals.solving import Answer, GoalQuestion, solving, vary_of
 from debugger.analysis.lab.goals.stating import parse_goal
 from debugger.analysis.lab.goals.telling import answer_tree, conflict_lines
 from debugger.analysis.lab.measures import measures_for
 from debugger.analysis.lab.population import Member, assumptions_of, check_size, host_bytes_of, members_of
 from debugger.analysis.lab.sweep import Vary
-from debugger.analysis.reports.proposal import Setting, proposing
+from debugger.analysis.reports.proposal import ProposalContext, proposing
 from debugger.formats.importing import listed
 from debugger.formats.saving import check_writable, write_atomically
 from debugger.model.basics.errors import InputError
@@ -44,7 +44,7 @@ def solve(
 
 def question_of(
     members: Sequence[Member], goals: Sequence[str], vary: Vary, host_bytes: int | None
-) -> Question:
+) -> GoalQuestion:
     """With no goals, those saved in the first match's file, or in the rules that it was put under."""
     check_size(len(members))
     size = host_bytes_of(members) if host_bytes is None else host_bytes
@@ -52,14 +52,16 @@ def question_of(
         raise InputError(f"a host's size is from 0 to {MAX_NUMBER:,.0f} bytes")
     if goals:
         measures = measures_for(members, size)
-        return Question([parse_goal(text, measures) for text in goals], vary, size)
+        return GoalQuestion([parse_goal(text, measures) for text in goals], vary, size)
     saved = members[0].found.document.lab if members[0].found else Lab()
-    return Question(saved.goals, vary or vary_of(saved.vary), size)
+    return GoalQuestion(saved.goals, vary or vary_of(saved.vary), size)
 
 
 def proposing_answer(
     answer: Answer, source: str, host_bytes: int, executor: Executor | None = None
 ) -> Work[bytes]:
     """The page that proposes the answer's values."""
-    setting = Setting(source, assumptions_of(answer.trial.members), list(conflict_lines(answer)), host_bytes)
+    setting = ProposalContext(
+        source, assumptions_of(answer.trial.members), list(conflict_lines(answer)), host_bytes
+    )
     return proposing(answer.trial, setting, executor)

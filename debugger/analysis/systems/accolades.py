@@ -14,7 +14,7 @@ from debugger.model.engine.flow.accolades import display_name
 from debugger.model.recording.recording import Moment, Recording
 
 
-class Accolades(System[flow.AccoladeRelayed, AccoladeBreak]):
+class ScreenSystem(System[flow.AccoladeRelayed, AccoladeBreak]):
     name = "screens"
     events = flow.AccoladeRelayed
     main_kinds = ()

@@ -23,7 +23,7 @@ from debugger.model.recording.recording import Moment, Recording
 ChainEvent = flow.Eliminated | ChainStepped | ChainAwarded
 
 
-class Chains(System[ChainEvent, BrokenChainBreak]):
+class ChainSystem(System[ChainEvent, BrokenChainBreak]):
     name = "chains"
     events = ChainEvent
     main_kinds = (Kind.ELIMINATION, Kind.ACCOLADE)

@@ -55,7 +55,7 @@ _LOOKS = {
 _HOST_KINDS = {"created": Kind.HOST_CREATED, "trimmed": Kind.HOST_TRIMMED, "destroyed": Kind.HOST_DESTROYED}
 
 
-class Loot(System[AnyLootEvent, HostBreak | PoolBreak]):
+class LootSystem(System[AnyLootEvent, HostBreak | PoolBreak]):
     name = "loot"
     events = loot.LootEvent
     main_kinds = (Kind.LOOT_VALUE_SET, Kind.LOOT_ORDER, Kind.ORDER_MISSED, *_HOST_KINDS.values())

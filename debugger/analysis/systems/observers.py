@@ -33,7 +33,7 @@ ObserverEvent = (
 _OUTCOMES = {"ran": "runs", "delayed": "waits", "skipped": "is skipped", "unlucky": "misses its chance"}
 
 
-class Observers(System[ObserverEvent, Never]):
+class ObserverSystem(System[ObserverEvent, Never]):
     name = "observers"
     events = ObserverEvent
     main_kinds = (Kind.TIMER_FIRED, Kind.REGISTERED, Kind.OBSERVER, Kind.AGENT_DIED, Kind.LIMIT)

@@ -34,7 +34,7 @@ PhaseEvent = (
 )
 
 
-class Phases(System[PhaseEvent, PhaseBreak]):
+class PhaseSystem(System[PhaseEvent, PhaseBreak]):
     name = "phases"
     events = PhaseEvent
     main_kinds = (Kind.START, Kind.START_WAITS, Kind.PHASE_ENDED, Kind.ENDED_AGAIN, Kind.CALLBACK, Kind.END)

@@ -2,13 +2,13 @@
 
 from typing import Any, get_args
 
-from debugger.analysis.systems.accolades import Accolades
-from debugger.analysis.systems.chains import Chains
-from debugger.analysis.systems.loot import Loot
-from debugger.analysis.systems.observers import Observers
-from debugger.analysis.systems.phases import Phases
-from debugger.analysis.systems.state import GameState
-from debugger.analysis.systems.streaks import Streaks
+from debugger.analysis.systems.accolades import ScreenSystem
+from debugger.analysis.systems.chains import ChainSystem
+from debugger.analysis.systems.loot import LootSystem
+from debugger.analysis.systems.observers import ObserverSystem
+from debugger.analysis.systems.phases import PhaseSystem
+from debugger.analysis.systems.state import StateSystem
+from debugger.analysis.systems.streaks import StreakSystem
 from debugger.analysis.systems.system import About, Figure, LaneMark, Look, System
 from debugger.model.document.match import Match
 from debugger.model.engine.events import Event, Kind, event_types
@@ -16,13 +16,13 @@ from debugger.model.recording.recording import Recording
 
 AnySystem = System[Any, Any]
 SYSTEMS: tuple[AnySystem, ...] = (
-    Phases(),
-    Observers(),
-    Chains(),
-    Streaks(),
-    Accolades(),
-    GameState(),
-    Loot(),
+    PhaseSystem(),
+    ObserverSystem(),
+    ChainSystem(),
+    StreakSystem(),
+    ScreenSystem(),
+    StateSystem(),
+    LootSystem(),
 )
 
 

@@ -41,7 +41,7 @@ _CHANGES = (
 )
 
 
-class GameState(System[StateEvent, ConditionBreak]):
+class StateSystem(System[StateEvent, ConditionBreak]):
     name = "game state"
     events = StateEvent
     main_kinds = (Kind.COUNTER, Kind.MESSAGE, Kind.VALUE_SET)

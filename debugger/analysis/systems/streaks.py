@@ -19,7 +19,7 @@ from debugger.model.recording.recording import Moment, Recording
 StreakEvent = StreakRose | StreakAwarded | StreakEnded
 
 
-class Streaks(System[StreakEvent, StreakBreak]):
+class StreakSystem(System[StreakEvent, StreakBreak]):
     name = "streaks"
     events = StreakEvent
     main_kinds = (Kind.STREAK_ACCOLADE,)

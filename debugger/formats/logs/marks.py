@@ -23,7 +23,7 @@ _NUMBERS = re.compile(r"\d+")
 
 
 @dataclass(eq=False)
-class Mark:
+class MarkLines:
     kind: MarkKind
     line: int
     # Milliseconds into the world. None in a log without times.
@@ -43,15 +43,15 @@ class Mark:
 
 class Marks:
     def __init__(self) -> None:
-        self.kept: list[Mark] = []
+        self.kept: list[MarkLines] = []
         self.left_out = 0
         # How many lines of ensures and crashes have been taken.
         self.grave_lines = 0
-        self.crash: Mark | None = None
+        self.crash: MarkLines | None = None
         self._counts = Counter[str]()
         self._repeats = Counter[str]()
         # The ensure or crash whose lines are still coming.
-        self._report: Mark | None = None
+        self._report: MarkLines | None = None
 
     def is_full(self, kind: MarkKind) -> bool:
         return self._counts[kind] >= MAX_MARKS_OF_A_KIND
@@ -64,7 +64,7 @@ class Marks:
             return
         if _FILLER.match(notice.text) or notice.text.startswith("[Callstack]"):
             return
-        mark = Mark(notice.kind, line, time, frame, notice.category, notice.text, written, line)
+        mark = MarkLines(notice.kind, line, time, frame, notice.category, notice.text, written, line)
         if notice.kind in ("ensure", "crash"):
             mark.awaits_text = True
             _extend(mark, notice, line)
@@ -75,7 +75,7 @@ class Marks:
         mark.text = mark.text[:MAX_TEXT_LENGTH]
         self._keep(mark)
 
-    def _continues(self, report: Mark, notice: Notice, line: int, time: int | None) -> bool:
+    def _continues(self, report: MarkLines, notice: Notice, line: int, time: int | None) -> bool:
         if report.kind == "crash":
             return notice.kind in ("crash", "error")
         if line - report.last_line > _REPORT_REACH_LINES:
@@ -91,7 +91,7 @@ class Marks:
             return True
         return not report.has_stack and (time or 0) - (report.time or 0) <= _REPORT_MILLISECONDS
 
-    def _keep(self, mark: Mark) -> None:
+    def _keep(self, mark: MarkLines) -> None:
         if mark.kind in ("warning", "error", "print"):
             likeness = _NUMBERS.sub("", mark.text)
             if self._repeats[likeness] >= MAX_REPEATS:
@@ -106,7 +106,7 @@ class Marks:
         self.kept.append(mark)
 
 
-def _extend(report: Mark, notice: Notice, line: int) -> None:
+def _extend(report: MarkLines, notice: Notice, line: int) -> None:
     report.last_line = line
     if _HEADING.search(notice.text):
         report.has_heading = True

@@ -36,7 +36,7 @@ class Stamped(Struct, frozen=True, gc=False):
     stamp: Stamp
 
 
-class Gap(Struct, frozen=True, gc=False):
+class Silence(Struct, frozen=True, gc=False):
     before: Stamp
     after: Stamped
     frames: int
@@ -51,7 +51,7 @@ class StallFinder:
         # Of the last line so far that has one.
         self.last_stamp: Stamp | None = None
 
-    def gaps(self, block: bytes, start: int, end: int, pace: Pace) -> Iterator[Gap]:
+    def gaps(self, block: bytes, start: int, end: int, pace: Pace) -> Iterator[Silence]:
         """The stalls up to the last of the whole lines from `start` to `end`, in order."""
         last = _stamped_before(block, start, end, pace)
         if last is None:
@@ -84,7 +84,7 @@ def _may_hide_stall(before: Stamp, after: Stamp, pace: Pace) -> bool:
     return after.since(before) - busy > LONGEST_FRAME_MILLISECONDS
 
 
-def _gap(before: Stamp, after: Stamped, pace: Pace) -> Gap | None:
+def _gap(before: Stamp, after: Stamped, pace: Pace) -> Silence | None:
     counted = _frames_between(before, after.stamp)
     if counted is None:
         return None
@@ -105,7 +105,7 @@ def _gap(before: Stamp, after: Stamped, pace: Pace) -> Gap | None:
     lost = passed - frames * 1000 // (pace.frame_rate or rate)
     is_far_short = frames < min(expected / 2, _FRAME_MODULUS / 2) and lost > LONGEST_FRAME_MILLISECONDS
     is_short = is_steady and lost > max(_SERVER_MILLISECONDS, passed * _SERVER_SHARE)
-    return Gap(before, after, frames, lost) if is_far_short or is_short else None
+    return Silence(before, after, frames, lost) if is_far_short or is_short else None
 
 
 def _stamp_at(block: bytes, offset: int, pace: Pace) -> Stamp | None:

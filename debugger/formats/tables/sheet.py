@@ -27,7 +27,7 @@ class Sheet(Struct, frozen=True):
     picked_by: str = ""
 
 
-class Question(Struct, frozen=True):
+class TableQuestion(Struct, frozen=True):
     """What a preview needs in order to ask how a table is to be read."""
 
     # Cut down to its first rows.
@@ -42,7 +42,7 @@ class Question(Struct, frozen=True):
 class UnclearTable(InputError):
     """The table does not say how it is to be read."""
 
-    def __init__(self, cause: str, place: str, question: Question, file: str = "") -> None:
+    def __init__(self, cause: str, place: str, question: TableQuestion, file: str = "") -> None:
         super().__init__(cause, place, file)
         self.question = question
 

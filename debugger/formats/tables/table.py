@@ -10,7 +10,7 @@ from debugger.formats.tables.columns import ROWS_SEARCHED, columns_of, header_of
 from debugger.formats.tables.headers import candidates
 from debugger.formats.tables.names import name_in, respellings
 from debugger.formats.tables.rows import Row, is_comment
-from debugger.formats.tables.sheet import Question, Sheet, UnclearTable, check_size
+from debugger.formats.tables.sheet import Sheet, TableQuestion, UnclearTable, check_size
 from debugger.model.basics.errors import InputError
 
 # Roles whose cells name the same things share their spellings.
@@ -77,7 +77,7 @@ class Table:
         # A match column that is named is trusted more than one that is found.
         found = {role: str(column + 1) for role, column in self.columns.items() if role != "match"}
         guess = replace(self.guess, columns=self.options.columns | found, may_ask=False)
-        return UnclearTable(cause, place, Question(sheet, self.header, guess, tuple(self.doubts)))
+        return UnclearTable(cause, place, TableQuestion(sheet, self.header, guess, tuple(self.doubts)))
 
     def read_names(self) -> None:
         """Fill `names`, once the rows are settled."""

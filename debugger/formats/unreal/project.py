@@ -44,10 +44,6 @@ class Project:
                 progress(place / len(self._files))
             self._glance(name, path)
 
-    @property
-    def asset_count(self) -> int:
-        return len(self._files)
-
     def mentioning(self, word: bytes, *others: bytes) -> Iterator[Package]:
         """The readable packages whose names hold `word`, and one of `others` too."""
         for name in sorted(self._mentions[word]):

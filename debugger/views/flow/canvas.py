@@ -27,7 +27,7 @@ _ENTER = (_Key.Key_Return, _Key.Key_Enter)
 
 
 @dataclass
-class Wire:
+class DrawnArrow:
     """An arrow that is being drawn."""
 
     source: str
@@ -46,7 +46,7 @@ class FlowCanvas(FlowView):
         super().__init__()
         self.taken: Taken | None = None
         self.active: frozenset[str] = frozenset()
-        self.wire: Wire | None = None
+        self.wire: DrawnArrow | None = None
         self._shell = shell
         self._workspace = shell.workspace
         self._commands = FlowCommands(shell)
@@ -102,12 +102,14 @@ class FlowCanvas(FlowView):
                 return
             self._pressed = None
             if (source := self._handle_at(QPointF(start))) is not None:
-                self._set_wire(Wire(source, end=self.on_diagram(at)))
+                self._set_wire(DrawnArrow(source, end=self.on_diagram(at)))
         if self.wire is not None and self.wire.end is not None:
             # Past an edge, the diagram slides to bring more into reach.
             inside = QPointF(min(max(at.x(), 0), self.width()), min(max(at.y(), 0), self.height()))
             self.pan_by((inside - at) / 2)
-            self._set_wire(Wire(self.wire.source, self._target_at(at, self.wire.source), self.on_diagram(at)))
+            self._set_wire(
+                DrawnArrow(self.wire.source, self._target_at(at, self.wire.source), self.on_diagram(at))
+            )
             return
         super().mouseMoveEvent(event)
         item = self.item_at(at)
@@ -219,20 +221,20 @@ class FlowCanvas(FlowView):
     def _begin_wire(self, source: str) -> None:
         assert self.diagram is not None
         self.setFocus()
-        self._steer(self.diagram, Wire(source, source), _Key.Key_Down)
+        self._steer(self.diagram, DrawnArrow(source, source), _Key.Key_Down)
 
-    def _steer(self, diagram: Diagram, wire: Wire, key: Qt.Key) -> None:
+    def _steer(self, diagram: Diagram, wire: DrawnArrow, key: Qt.Key) -> None:
         if key in _STEPS:
             tags = [item for item in diagram.reading_order() if isinstance(item, str) and is_tag(item)]
             target = _beside(tags, wire.target, _STEPS[key])
-            self._set_wire(Wire(wire.source, target))
+            self._set_wire(DrawnArrow(wire.source, target))
             self.reveal(target)
             return
         self._set_wire(None)
         if key in _ENTER and wire.target is not None:
             self._drop(wire, None, QPointF(self.mapToGlobal(self.centre_of(wire.target))))
 
-    def _drop(self, wire: Wire, inside: str | None, at: QPointF) -> None:
+    def _drop(self, wire: DrawnArrow, inside: str | None, at: QPointF) -> None:
         if wire.target is not None:
             self._shell.attempt(partial(self._commands.offer_ways, wire.source, wire.target, at.toPoint()))
         elif inside is None or is_tag(inside):
@@ -253,7 +255,7 @@ class FlowCanvas(FlowView):
             return None
         return self._handle_at(at) if matches(source, node) else node
 
-    def _set_wire(self, wire: Wire | None) -> None:
+    def _set_wire(self, wire: DrawnArrow | None) -> None:
         self.wire = wire
         self._announce()
 

@@ -41,7 +41,7 @@ _TRIGGERS: dict[Trigger, str] = {
 _MAIN_FIELDS = {"phase_start": "after", "score": "count", "message": "tag", "agent_death": "kind"}
 
 
-class Timer(Struct, frozen=True):
+class PhaseTimer(Struct, frozen=True):
     """The part of a phase that Flow edits."""
 
     duration: Annotated[Seconds | None, about("Duration", "A timer that dies with the phase's run.")] = None
@@ -89,16 +89,18 @@ class FlowCommands:
     def edit_timer(self, tag: str) -> None:
         phase = self._declared(tag)
 
-        def describe(timer: Timer) -> str:
+        def describe(timer: PhaseTimer) -> str:
             if timer.duration is None:
                 return f"{tag} runs until something ends it."
             then = "it finishes" if timer.next is None else f"start {timer.next}"
             return f"When {tag} has run for {seconds(timer.duration)}, {then}."
 
-        def commit(document: Document, timer: Timer) -> None:
+        def commit(document: Document, timer: PhaseTimer) -> None:
             self._workspace.edit("Change timer", with_timer(document, tag, timer.duration, timer.next))
 
-        self._ask(f"{title_of(tag)}'s timer", "Change", Timer(phase.duration, phase.next), commit, describe)
+        self._ask(
+            f"{title_of(tag)}'s timer", "Change", PhaseTimer(phase.duration, phase.next), commit, describe
+        )
 
     def edit(self, graph: FlowGraph, starter: Starter) -> None:
         """Open the rule or the input behind an arrow."""

@@ -29,7 +29,7 @@ _MOST_LABEL_LINES = 8
 _GRIP = 5
 
 
-class Node(NamedTuple):
+class PhaseBox(NamedTuple):
     box: QRectF
     # All of a phase with no children, and the band along the top of one with some.
     head: QRectF
@@ -42,7 +42,7 @@ class Node(NamedTuple):
         return self.head != self.box
 
 
-class Route(NamedTuple):
+class ArrowPath(NamedTuple):
     path: QPainterPath
     label: QRectF
     lines: list[Phrase]
@@ -56,8 +56,8 @@ class Route(NamedTuple):
 class Diagram(NamedTuple):
     graph: FlowGraph
     # Parents come before their children.
-    nodes: dict[str, Node]
-    routes: dict[Link, Route]
+    nodes: dict[str, PhaseBox]
+    routes: dict[Link, ArrowPath]
     bounds: QRectF
 
     def item_at(self, point: QPointF) -> str | Link | None:
@@ -179,13 +179,15 @@ def _wrapped(phrases: list[Phrase], letters: int) -> list[Phrase]:
     return lines if len(lines) <= _MOST_LABEL_LINES else [*lines[: _MOST_LABEL_LINES - 1], Phrase("…")]
 
 
-def _node(graph: FlowGraph, name: str, box: Box) -> Node:
+def _node(graph: FlowGraph, name: str, box: Box) -> PhaseBox:
     whole = QRectF(box.left, box.top.y, box.width, box.bottom.y - box.top.y)
     head = QRectF(box.left, box.top.y, box.width, box.height) if box.children else whole
-    return Node(whole, head, _title(name), note_of(graph, name), len(box.lineage()) - 2)
+    return PhaseBox(whole, head, _title(name), note_of(graph, name), len(box.lineage()) - 2)
 
 
-def _route(arrow: Arrow, lines: list[Phrase]) -> Route:
+def _route(arrow: Arrow, lines: list[Phrase]) -> ArrowPath:
     run = arrow.label
     assert run is not None
-    return Route(path_of(arrow), QRectF(run.left, run.level.y - run.height / 2, run.width, run.height), lines)
+    return ArrowPath(
+        path_of(arrow), QRectF(run.left, run.level.y - run.height / 2, run.width, run.height), lines
+    )

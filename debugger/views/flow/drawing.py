@@ -13,7 +13,7 @@ from debugger.analysis.flow.links import Link
 from debugger.analysis.flow.loops import may_be_instant
 from debugger.analysis.flow.taken import Taken
 from debugger.model.basics.tags import is_strict_ancestor
-from debugger.views.flow.diagram import LINE_HEIGHT, Diagram, Node, Route, face_of, scalable, width_of
+from debugger.views.flow.diagram import LINE_HEIGHT, ArrowPath, Diagram, PhaseBox, face_of, scalable, width_of
 from debugger.views.kit.painting import NO_PEN, Face, draw_box, draw_dot, smooth
 from debugger.views.kit.theme import Theme, current_theme, faded, mix
 
@@ -138,7 +138,7 @@ def _pen_of(diagram: Diagram, link: Link, lighting: Lighting, theme: Theme) -> Q
     return pen
 
 
-def _paint_label(painter: QPainter, route: Route, colour: QColor, is_lit: bool, theme: Theme) -> None:
+def _paint_label(painter: QPainter, route: ArrowPath, colour: QColor, is_lit: bool, theme: Theme) -> None:
     box = route.label
     border = QPen(theme.blue, 1.6) if is_lit else QPen(mix(colour, theme.panel, 0.45), 1)
     draw_box(painter, box, theme.selection if is_lit else theme.panel, border, 5)
@@ -180,7 +180,7 @@ def _paint_node(painter: QPainter, diagram: Diagram, name: str, lighting: Lighti
         draw_dot(painter, node.head.right(), node.head.center().y(), 2.2, theme.panel)
 
 
-def _paint_group(painter: QPainter, node: Node, border: QPen, is_active: bool, theme: Theme) -> None:
+def _paint_group(painter: QPainter, node: PhaseBox, border: QPen, is_active: bool, theme: Theme) -> None:
     tint = theme.green if is_active else theme.muted
     draw_box(painter, node.box, mix(tint, theme.panel, 0.04 + 0.035 * min(node.depth, 3)), radius=7)
     band = QPainterPath()
@@ -192,7 +192,7 @@ def _paint_group(painter: QPainter, node: Node, border: QPen, is_active: bool, t
     _write(painter, node.box.left() + 10, node.head.center().y(), node.title, theme.text, "bold")
 
 
-def _after_title(node: Node) -> float:
+def _after_title(node: PhaseBox) -> float:
     return node.box.left() + width_of(node.title, "bold") + 19
 
 

@@ -41,7 +41,7 @@ class Heading(NamedTuple):
     code: str
 
 
-class Row(NamedTuple):
+class MatchRow(NamedTuple):
     heading: Heading
     size: int
     # None for the heading's own row.
@@ -65,9 +65,9 @@ class MatchesPanel(Panel):
         super().__init__()
         self._shell = shell
         self._list = state_of(shell).match_list
-        self._rows: list[Row] = []
+        self._rows: list[MatchRow] = []
         self._folded: set[Heading] = set()
-        self._chosen: Row | None = None
+        self._chosen: MatchRow | None = None
         choose_rules = partial(shell.attempt, partial(ask_for_list_rules, shell))
         self._rules = flat_button("Rules…", choose_rules, "Check these matches against other rules")
         folder = flat_button("Folder…", partial(shell.actions.trigger, "file.open_folder"), "Check a folder")
@@ -109,13 +109,13 @@ class MatchesPanel(Panel):
         place = listed.places[0].name if len(listed.places) == 1 else "dropped files"
         return " · ".join((tally, _rules_of(listed.options), place))
 
-    def _grouped(self, results: list[Checked]) -> list[Row]:
+    def _grouped(self, results: list[Checked]) -> list[MatchRow]:
         groups = {Heading(each.title, each.severity, each.code): each.matches for each in groups_of(results)}
         groups[Heading("Clean", None, "")] = [result for result in results if result.is_clean]
         rows = []
         for heading, members in groups.items():
-            rows += [Row(heading, len(members))] if members else []
-            rows += [] if heading in self._folded else [Row(heading, 1, result) for result in members]
+            rows += [MatchRow(heading, len(members))] if members else []
+            rows += [] if heading in self._folded else [MatchRow(heading, 1, result) for result in members]
         return rows
 
     def _selected(self) -> int | None:
@@ -127,7 +127,7 @@ class MatchesPanel(Panel):
             shown[0] if shown else None,
         )
 
-    def _is_shown(self, row: Row) -> bool:
+    def _is_shown(self, row: MatchRow) -> bool:
         return row.result is not None and (row.result.file, row.result.number) == self._list.shown
 
     def _cells(self, place: int) -> Sequence[Cell]:
@@ -177,5 +177,5 @@ def _rules_of(options: ImportOptions) -> str:
     return "no rules" if options.rulebook is None else "the project's rules"
 
 
-def _is_same(first: Row, second: Row) -> bool:
+def _is_same(first: MatchRow, second: MatchRow) -> bool:
     return first.heading == second.heading and first.result is second.result

@@ -28,7 +28,7 @@ _MOST_COUNTERS_SHOWN = 6
 _LIT_SECONDS = 3
 
 
-class Line(NamedTuple):
+class ScoreLine(NamedTuple):
     cells: list[Cell]
     # What a click on it asks Why about.
     subject: Subject | None = None
@@ -38,8 +38,8 @@ class ScoreboardPanel(Panel):
     def __init__(self, shell: Shell) -> None:
         super().__init__()
         self._workspace = workspace = shell.workspace
-        self._counter_lines: list[Line] = []
-        self._player_lines: list[Line] = []
+        self._counter_lines: list[ScoreLine] = []
+        self._player_lines: list[ScoreLine] = []
         self.counters = RowView("Counters", _COUNTERS, lambda row: self._counter_lines[row].cells)
         self.counters.row_chosen.connect(lambda row: workspace.select(self._counter_lines[row].subject))
         self.players = RowView("Teams and players", _PLAYERS, lambda row: self._player_lines[row].cells)
@@ -63,7 +63,7 @@ class ScoreboardPanel(Panel):
         self._show(self.players, self._player_lines, None if player is None else PlayerSubject(player))
         self.set_caption(self._newest_phase())
 
-    def _show(self, view: RowView, lines: list[Line], subject: Subject | None) -> None:
+    def _show(self, view: RowView, lines: list[ScoreLine], subject: Subject | None) -> None:
         """A row that has no subject stays chosen, so that Down can pass it."""
         chosen = view.selected
         if subject is not None or chosen is None or chosen >= len(lines) or lines[chosen].subject is not None:
@@ -72,7 +72,7 @@ class ScoreboardPanel(Panel):
             )
         view.set_rows(len(lines), chosen)
 
-    def _counter(self, name: str) -> Line:
+    def _counter(self, name: str) -> ScoreLine:
         recording = self._workspace.recording
         moment = self._workspace.moment
         change = recording.derived(Tallies).last_change(name, moment)
@@ -81,7 +81,7 @@ class ScoreboardPanel(Panel):
         )
         value = f"{quantity(name, recording.match, moment.flow):,}"
         cells = [Cell(name), Cell(value, current_theme().green if is_lit else None, face="mono_bold")]
-        return Line(cells, None if change is None else EventSubject(change.key))
+        return ScoreLine(cells, None if change is None else EventSubject(change.key))
 
     def _newest_phase(self) -> str:
         recording = self._workspace.recording
@@ -94,12 +94,12 @@ class ScoreboardPanel(Panel):
         )
 
 
-def _team(team: TeamStanding, place: int, teams: int) -> Iterator[Line]:
+def _team(team: TeamStanding, place: int, teams: int) -> Iterator[ScoreLine]:
     theme = current_theme()
     if team.name is not None or teams > 1:
         living = sum(not player.is_dead for player in team.players)
         colour = theme.muted if team.name is None else team_colour(team.name, place, theme)
-        yield Line(
+        yield ScoreLine(
             [
                 Cell(team.name or "No team", colour, face="bold"),
                 Cell(f"{living} alive", colour, face="small"),
@@ -111,7 +111,7 @@ def _team(team: TeamStanding, place: int, teams: int) -> Iterator[Line]:
     yield from map(_player, team.players)
 
 
-def _player(player: PlayerStanding) -> Line:
+def _player(player: PlayerStanding) -> ScoreLine:
     theme = current_theme()
     state = "dead" if player.back_in is None else f"back in {math.ceil(player.back_in)} s"
     cells = [
@@ -123,7 +123,7 @@ def _player(player: PlayerStanding) -> Line:
         Cell(f"{player.deaths:,}", theme.muted, face="mono"),
         _score(player.score),
     ]
-    return Line(cells, PlayerSubject(player.name))
+    return ScoreLine(cells, PlayerSubject(player.name))
 
 
 def _score(score: int | None) -> Cell:

@@ -13,7 +13,7 @@ from hypothesis import given, settings
 import debugger
 from debugger.analysis.lab.batch import wait_for
 from debugger.analysis.lab.goals.candidates import is_of_chains, tabulating
-from debugger.analysis.lab.goals.stating import Target, amount_text, goal_from, parse_goal
+from debugger.analysis.lab.goals.stating import MeasuredGoal, amount_text, goal_from, parse_goal
 from debugger.analysis.lab.measures import measure_named, measures_for
 from debugger.analysis.lab.population import Member, reseeded
 from debugger.formats.bundled import sample_path
@@ -82,7 +82,9 @@ def test_a_bad_goal_is_refused_with_its_cause(text, cause):
 
 def test_a_figure_exactly_on_a_bound_meets_all_but_the_strict_aims():
     texts = ">=0.7%", "<=0.7%", "=0.2%", "=1.2%", "<0.7%", ">0.7%"
-    met = [Target(parse_goal(f"rate_2{text}", MEASURES), MEASURES[0]).is_met(7 / 1000) for text in texts]
+    met = [
+        MeasuredGoal(parse_goal(f"rate_2{text}", MEASURES), MEASURES[0]).is_met(7 / 1000) for text in texts
+    ]
     assert met == [True] * 4 + [False] * 2
 
 

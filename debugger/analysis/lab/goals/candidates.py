@@ -35,7 +35,7 @@ _COARSE_LIMITS = "0:15:0.25"
 _CHANCES = "0:1:0.05"
 
 
-class Table(NamedTuple):
+class CandidateTable(NamedTuple):
     axes: Axes
     # By `Measure.key`, with one dimension for each axis.
     figures: dict[str, Array]
@@ -82,7 +82,7 @@ def is_on_curve(members: Sequence[Member], measures: Collection[Measure], names:
 
 def tabulating(
     members: Sequence[Member], measures: Collection[Measure], axes: Axes, executor: Executor | None = None
-) -> Work[Table]:
+) -> Work[CandidateTable]:
     """Every figure under every combination of the axes' values."""
     figures = {}
     if is_on_curve(members, measures, axes):
@@ -90,7 +90,7 @@ def tabulating(
         limits = np.array(axes[CHAIN_TIME_LIMIT])
         for measure in measures:
             figures[measure.key] = yield from reading_curve(curve, measure, limits)
-        return Table(axes, figures)
+        return CandidateTable(axes, figures)
     _, found = yield from scoring_all(members, axes, executor)
     shape = [len(values) for values in axes.values()]
     for measure in measures:
@@ -99,7 +99,7 @@ def tabulating(
             values.append(measure.value(scores))
             yield None
         figures[measure.key] = np.reshape(values, shape)
-    return Table(axes, figures)
+    return CandidateTable(axes, figures)
 
 
 def reading_curve(curve: ChainCurve, measure: Measure, limits: Array) -> Work[Array]:

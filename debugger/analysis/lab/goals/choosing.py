@@ -5,8 +5,8 @@ from itertools import combinations
 
 import numpy as np
 
-from debugger.analysis.lab.goals.candidates import Table
-from debugger.analysis.lab.goals.stating import Target
+from debugger.analysis.lab.goals.candidates import CandidateTable
+from debugger.analysis.lab.goals.stating import MeasuredGoal
 from debugger.analysis.lab.scores import Values
 from debugger.model.document.tunables import POOL_IDLE_LIFE_SPAN, POOL_MINIMUM
 from debugger.model.recording.tracks import Array
@@ -20,7 +20,9 @@ _CENTRAL_STEP = 0.25
 _LEEWAY = 0.05
 
 
-def best_cell(table: Table, targets: Sequence[Target], start: Values, costs: Mapping[str, float]) -> Cell:
+def best_cell(
+    table: CandidateTable, targets: Sequence[MeasuredGoal], start: Values, costs: Mapping[str, float]
+) -> Cell:
     """One that meets every goal, or else the one with the least sum of misses.
 
     `costs` holds what the starting values spend of each figure that is better lower and has no goal.
@@ -52,13 +54,13 @@ def best_cell(table: Table, targets: Sequence[Target], start: Values, costs: Map
     return tuple(map(int, np.unravel_index(order[0], shape)))
 
 
-def meeting(table: Table, targets: Sequence[Target]) -> Array:
+def meeting(table: CandidateTable, targets: Sequence[MeasuredGoal]) -> Array:
     """For each cell, whether it meets all of these goals."""
     met: Array = np.all([target.is_met(table.figures[target.measure.key]) for target in targets], axis=0)
     return met
 
 
-def conflicts(table: Table, targets: Sequence[Target]) -> list[list[Target]]:
+def conflicts(table: CandidateTable, targets: Sequence[MeasuredGoal]) -> list[list[MeasuredGoal]]:
     """Every set of goals that no cell meets, though one meets any fewer of them. The smallest come first."""
     bits = sum(meeting(table, [target]).astype(int) << place for place, target in enumerate(targets))
     reached = np.unique(bits)
@@ -71,7 +73,7 @@ def conflicts(table: Table, targets: Sequence[Target]) -> list[list[Target]]:
     return [[targets[place] for place in sorted(places)] for places in found]
 
 
-def _off_centre(table: Table, target: Target) -> Array:
+def _off_centre(table: CandidateTable, target: MeasuredGoal) -> Array:
     distance = np.abs(np.nan_to_num(table.figures[target.measure.key]) - target.goal.value)
     steps: Array = distance // (_CENTRAL_STEP * float(target.within) or 1)
     return steps

@@ -9,14 +9,14 @@ from msgspec import Struct
 
 from debugger.analysis.lab.goals.candidates import (
     Axes,
-    Table,
+    CandidateTable,
     is_on_curve,
     tabulating,
     usual_axis,
     usual_names,
 )
 from debugger.analysis.lab.goals.choosing import Cell, best_cell, conflicts, meeting
-from debugger.analysis.lab.goals.stating import Target, targets_of
+from debugger.analysis.lab.goals.stating import MeasuredGoal, targets_of
 from debugger.analysis.lab.goals.trial import Trial, scoring_each, trying
 from debugger.analysis.lab.measures import POOL_COSTS, measures_for
 from debugger.analysis.lab.population import Member, check_size, naming
@@ -31,7 +31,7 @@ from debugger.model.engine.planner import limit_feeds_back
 from debugger.model.recording.tracks import Array
 
 
-class Question(NamedTuple):
+class GoalQuestion(NamedTuple):
     goals: Sequence[Goal]
     # What may change. A name with no values takes the usual ones, and no names at all the usual names.
     vary: Vary
@@ -41,10 +41,10 @@ class Question(NamedTuple):
 class Part(NamedTuple):
     """Some of the goals, and all the varied numbers that can move them."""
 
-    targets: list[Target]
-    table: Table
+    targets: list[MeasuredGoal]
+    table: CandidateTable
     best: Cell
-    conflicts: list[list[Target]]
+    conflicts: list[list[MeasuredGoal]]
 
     @property
     def values(self) -> Values:
@@ -57,7 +57,7 @@ class Part(NamedTuple):
         line: Array = cells[tuple(slice(None) if other == name else place for other, place in places)]
         return line
 
-    def ranges(self, name: str, targets: Sequence[Target] = ()) -> list[tuple[float, float]]:
+    def ranges(self, name: str, targets: Sequence[MeasuredGoal] = ()) -> list[tuple[float, float]]:
         """The first and last value of each stretch of `along` that meets these goals, or else all."""
         met = self.along(name, meeting(self.table, targets or self.targets))
         edges = np.flatnonzero(np.diff(met, prepend=False, append=False)).tolist()
@@ -89,7 +89,9 @@ def vary_of(written: Mapping[str, str]) -> dict[str, list[float]]:
     return vary
 
 
-def solving(members: Sequence[Member], question: Question, executor: Executor | None = None) -> Work[Answer]:
+def solving(
+    members: Sequence[Member], question: GoalQuestion, executor: Executor | None = None
+) -> Work[Answer]:
     """The values that meet all the goals over these matches, or else the nearest compromise."""
     check_size(len(members))
     if not question.goals:
@@ -108,8 +110,8 @@ def solving(members: Sequence[Member], question: Question, executor: Executor | 
 
 
 def _independent(
-    members: Sequence[Member], targets: list[Target], names: list[str]
-) -> list[tuple[list[Target], list[str]]]:
+    members: Sequence[Member], targets: list[MeasuredGoal], names: list[str]
+) -> list[tuple[list[MeasuredGoal], list[str]]]:
     """The flow's goals and the loot's are solved apart where no number moves both, which is far less work."""
     of_flow = [target for target in targets if target.measure.source == "flow"]
     of_loot = [target for target in targets if target.measure.source != "flow"]
@@ -123,7 +125,7 @@ def _independent(
 
 def _solving_part(
     members: Sequence[Member],
-    targets: list[Target],
+    targets: list[MeasuredGoal],
     vary: Axes,
     before: list[Score],
     executor: Executor | None,

@@ -30,7 +30,7 @@ _ABOUT_A_NUMBER = Fraction(1, 10)
 _MISS_OF_NOTHING = 1e6
 
 
-class Target(NamedTuple):
+class MeasuredGoal(NamedTuple):
     """A goal, with the figure that it is about."""
 
     goal: Goal
@@ -85,11 +85,11 @@ class Target(NamedTuple):
         return f"{self.measure.title} {self.wish}{self.measure.of_what}"
 
 
-def targets_of(goals: Sequence[Goal], measures: Sequence[Measure]) -> list[Target]:
+def targets_of(goals: Sequence[Goal], measures: Sequence[Measure]) -> list[MeasuredGoal]:
     """Each goal with its figure, or an InputError for one that these matches cannot answer."""
     if len(goals) > MAX_GOALS:
         raise InputError(f"{len(goals):,} goals are over the limit of {MAX_GOALS}")
-    targets = [Target(goal, measure_named(measures, goal.figure)) for goal in goals]
+    targets = [MeasuredGoal(goal, measure_named(measures, goal.figure)) for goal in goals]
     for goal, measure in targets:
         if measure.style == "share" and not 0 <= goal.value <= 1:
             raise InputError(f"{measure.key} is a share from 0 to 100%, so write it as 15% or 0.15")

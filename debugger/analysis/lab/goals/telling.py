@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from debugger.analysis.lab.goals.solving import Answer, Part
-from debugger.analysis.lab.goals.stating import Target
+from debugger.analysis.lab.goals.stating import MeasuredGoal
 from debugger.analysis.lab.goals.trial import Trial
 from debugger.analysis.lab.population import assumptions_of
 from debugger.analysis.lab.sweep import figure_tree
@@ -86,7 +86,7 @@ def answer_tree(answer: Answer) -> dict[str, Any]:
     }
 
 
-def _goal_tree(trial: Trial, target: Target) -> dict[str, Any]:
+def _goal_tree(trial: Trial, target: MeasuredGoal) -> dict[str, Any]:
     return {
         "goal": target.text,
         "figure": target.measure.key,
@@ -96,7 +96,7 @@ def _goal_tree(trial: Trial, target: Target) -> dict[str, Any]:
     }
 
 
-def _nearest(part: Part, target: Target) -> str:
+def _nearest(part: Part, target: MeasuredGoal) -> str:
     figures = np.ravel(part.table.figures[target.measure.key])
     figures = figures[~np.isnan(figures)]
     if not len(figures):

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from debugger.analysis.lab.batch import running
 from debugger.analysis.lab.chain_curve import charting
 from debugger.analysis.lab.goals.candidates import reading_curve
-from debugger.analysis.lab.goals.stating import Target
+from debugger.analysis.lab.goals.stating import MeasuredGoal
 from debugger.analysis.lab.measures import MEAN_IDLE, Measure
 from debugger.analysis.lab.pool_settings import ASSUMPTIONS, SHARED_LIFE_SPAN
 from debugger.analysis.lab.population import Member, naming, timed_caveats
@@ -31,7 +31,7 @@ _NOTABLE = 0.1
 class Trial(Struct, frozen=True, eq=False):
     # Under the values before.
     members: Sequence[Member]
-    targets: list[Target]
+    targets: list[MeasuredGoal]
     values: Values
     # A score for each match.
     before: list[Score]
@@ -44,7 +44,7 @@ class Trial(Struct, frozen=True, eq=False):
     def caveats(self) -> list[str]:
         return [*self.other_caveats, *self.pool_caveats]
 
-    def is_met(self, target: Target) -> bool:
+    def is_met(self, target: MeasuredGoal) -> bool:
         return bool(target.is_met(target.measure.value(self.after)))
 
     def old_values(self, name: str) -> list[float]:
@@ -81,7 +81,7 @@ def scoring_each(members: Sequence[Member], values: Values, executor: Executor |
 
 def trying(
     members: Sequence[Member],
-    targets: list[Target],
+    targets: list[MeasuredGoal],
     before: list[Score],
     values: Values,
     executor: Executor | None = None,

@@ -28,7 +28,7 @@ RELEASE = _guid("9C54D522 A8264FBE 94210746 61B482D0")
 FORTNITE_MAIN = _guid("601D1886 AC644F84 AA16D3DE 0DEAC7D6")
 
 
-class Table(Struct, frozen=True, gc=False):
+class TableExtent(Struct, frozen=True, gc=False):
     count: int = 0
     offset: int = 0
 
@@ -38,10 +38,10 @@ class Header(Struct, frozen=True, gc=False):
     # 0 in a file of UE4 or of a 5.0 preview.
     ue5: int
     custom_versions: bytes
-    names: Table
-    soft_paths: Table
-    exports: Table
-    imports: Table
+    names: TableExtent
+    soft_paths: TableExtent
+    exports: TableExtent
+    imports: TableExtent
 
     def version_of(self, stream: bytes) -> int:
         """A custom version; 0 if the file has none of that stream."""
@@ -63,7 +63,7 @@ def read_header(start: bytes) -> Header:
     if stream.i32() & _COOKED_FLAG:
         raise InputError(_COOKED)
     names = _table(stream)
-    soft_paths = _table(stream) if ue5 >= 1008 else Table()
+    soft_paths = _table(stream) if ue5 >= 1008 else TableExtent()
     # The localisation id, and the table of gatherable text.
     stream.skip(_string_bytes(stream) + 8)
     return Header(
@@ -90,5 +90,5 @@ def _string_bytes(stream: Stream) -> int:
     return length if length >= 0 else -2 * length
 
 
-def _table(stream: Stream) -> Table:
-    return Table(stream.i32(), stream.i32())
+def _table(stream: Stream) -> TableExtent:
+    return TableExtent(stream.i32(), stream.i32())

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from debugger.formats.unreal.assets.header import FORTNITE_MAIN, Table, read_header
+from debugger.formats.unreal.assets.header import FORTNITE_MAIN, TableExtent, read_header
 from debugger.formats.unreal.assets.stream import GUID_BYTES, Stream
 from debugger.model.basics.limits import MAX_NESTING
 
@@ -123,7 +123,7 @@ class Tables:
         names.reverse()
         return Ref(".".join(names[:2]) + (":" + ".".join(names[2:]) if names[2:] else ""))
 
-    def _rows(self, table: Table) -> list[Stream]:
+    def _rows(self, table: TableExtent) -> list[Stream]:
         """One stream, as many times as the table has rows."""
         if table.count == 0:
             return []

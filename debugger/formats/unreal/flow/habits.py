@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from debugger.formats.unreal.graphs.exploring import Exploration
 from debugger.formats.unreal.graphs.values import Reaches
-from debugger.formats.unreal.graphs.world import Anchor, Deed, Effect, Occurrence, State, World
+from debugger.formats.unreal.graphs.world import Anchor, Deed, Effect, GraphWorld, Occurrence, State
 
 _MOMENT = 5e-4
 _MOST_CONDITIONS = 4
@@ -93,7 +93,7 @@ def find_habits(exploration: Exploration) -> list[Finding]:
     return [finding for habit, found in evidence.items() for finding in _explained(habit, found)]
 
 
-def _habits_in(world: World) -> dict[tuple[int, Habit], Effect]:
+def _habits_in(world: GraphWorld) -> dict[tuple[int, Habit], Effect]:
     """Each habit that an occurrence showed, with its first effect."""
     groups: dict[tuple[int, float], list[Effect]] = {}
     for effect in world.effects:
@@ -108,7 +108,7 @@ def _habits_in(world: World) -> dict[tuple[int, Habit], Effect]:
 
 
 def _context(
-    world: World, occurrence: Occurrence, delay: float, was_silent: bool = False
+    world: GraphWorld, occurrence: Occurrence, delay: float, was_silent: bool = False
 ) -> tuple[State, bool]:
     """The state just before a wait was over, and whether the run that began the wait was still active."""
     if delay == 0:

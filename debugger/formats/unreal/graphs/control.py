@@ -11,7 +11,7 @@ from debugger.formats.unreal.graphs.expressions import Expressions, Frame, Stran
 from debugger.formats.unreal.graphs.nodes import Node, Op, Wire
 from debugger.formats.unreal.graphs.program import Program, Way, changed_by, passing_exit
 from debugger.formats.unreal.graphs.values import Bag, Delegate, Reaches, Unknown, computed, is_number
-from debugger.formats.unreal.graphs.world import Route, Stimulus, Task, World
+from debugger.formats.unreal.graphs.world import GraphWorld, Route, Stimulus, Task
 from debugger.model.basics.tags import leaf_of
 
 MAX_LOOP_TURNS = 1_000
@@ -32,7 +32,7 @@ class Control(ABC):
         self._entries = {blueprint: program.entries_of(blueprint) for blueprint in program.blueprints}
 
     @property
-    def world(self) -> World:
+    def world(self) -> GraphWorld:
         return self.data.world
 
     @abstractmethod

@@ -17,11 +17,11 @@ from debugger.formats.unreal.graphs.world import (
     Anchor,
     Deed,
     Effect,
+    GraphTimer,
     Instance,
     Route,
     Stimulus,
     Task,
-    Timer,
     Watcher,
 )
 from debugger.model.basics.limits import MAX_SECONDS
@@ -59,7 +59,9 @@ class Evaluator(Control):
         for number in [self._create(blueprint) for blueprint in standing]:
             if (tick := self.entries(number).get(_TICK)) in self.program.leading and tick:
                 task = Task(number, Wire(tick, ""), Route("Tick"))
-                self.world.timers[number, tick] = Timer(task, start, TICK_SECONDS, TICK_SECONDS, True, True)
+                self.world.timers[number, tick] = GraphTimer(
+                    task, start, TICK_SECONDS, TICK_SECONDS, True, True
+                )
             self.invoke(Delegate(number, _BEGIN), start)
 
     def fire_timer(self, key: object) -> None:
@@ -219,7 +221,9 @@ class Evaluator(Control):
             period = max(length or 0, FRAME_SECONDS)
             extra = self.data.input(frame, node, "InitialStartDelay")
             due = self.world.now + period + (min(max(extra, -period), MAX_SECONDS) if is_number(extra) else 0)
-            self.world.timers[key] = Timer(task, frame.strand.later, due, period, loops, loops or is_again)
+            self.world.timers[key] = GraphTimer(
+                task, frame.strand.later, due, period, loops, loops or is_again
+            )
         else:
             meaning = (
                 f"the end of {node.place}, whose length ({getattr(length, 'what', length)}) is not known"
@@ -236,7 +240,7 @@ class Evaluator(Control):
                 continue
             if node.member == "WaitForExperienceReady":
                 task = Task(frame.instance, wire, strand.route)
-                timer = Timer(task, strand.later, self.world.now, FRAME_SECONDS, False, False)
+                timer = GraphTimer(task, strand.later, self.world.now, FRAME_SECONDS, False, False)
                 self.world.timers[frame.instance, node] = timer
                 continue
             is_kill = same_tag(channel, ELIMINATION_CHANNEL)

@@ -11,7 +11,7 @@ from debugger.formats.unreal.graphs.expressions import OutOfSteps
 from debugger.formats.unreal.graphs.nodes import Node
 from debugger.formats.unreal.graphs.program import Program
 from debugger.formats.unreal.graphs.values import Delegate
-from debugger.formats.unreal.graphs.world import Anchor, Instance, State, Stimulus, World
+from debugger.formats.unreal.graphs.world import Anchor, GraphWorld, Instance, State, Stimulus
 from debugger.model.basics.limits import MAX_SECONDS
 from debugger.model.document.flow_rules import PhaseRule
 
@@ -28,16 +28,16 @@ _FAMILIAR_STARTS = 4
 
 class Exploration(Struct, frozen=True):
     # The first is the match in which nothing unknown happens.
-    worlds: list[World]
+    worlds: list[GraphWorld]
     # Every state in which a match has waited, with the messages that it could hear there.
     stages: set[tuple[State, frozenset[str]]]
     stimuli: dict[str, Stimulus]
 
 
 class _Stage(Struct, frozen=True):
-    world: World
+    world: GraphWorld
     # What became of it when it was left alone.
-    outcome: World
+    outcome: GraphWorld
 
 
 def explore(
@@ -58,7 +58,7 @@ class _Explorer:
         self._steps_left = MAX_STEPS
 
     def explore(self) -> Exploration:
-        self._play(World(), None)
+        self._play(GraphWorld(), None)
         while self._stages:
             stage = self._stages.popleft()
             for stimulus in stage.world.stimuli.values():
@@ -80,7 +80,7 @@ class _Explorer:
                 self._play(stage.world.forked(), stimulus)
         return self._found
 
-    def _is_new(self, world: World, stimulus: Stimulus) -> bool:
+    def _is_new(self, world: GraphWorld, stimulus: Stimulus) -> bool:
         """Whether the stimulus is worth trying here. It never is twice with the same values."""
         phases = frozenset(world.instances[run].blueprint for run in world.active)
         place = (stimulus.name, stimulus.task.wire, phases)
@@ -105,7 +105,7 @@ class _Explorer:
         self._seen.add(key)
         return is_first
 
-    def _play(self, world: World, stimulus: Stimulus | None) -> None:
+    def _play(self, world: GraphWorld, stimulus: Stimulus | None) -> None:
         evaluator = self._evaluator
         evaluator.data.world = world
         evaluator.data.steps_left = MAX_STEPS_A_MATCH
@@ -129,7 +129,7 @@ class _Explorer:
             )
         self._steps_left -= MAX_STEPS_A_MATCH - evaluator.data.steps_left
 
-    def _run_timers(self, world: World, is_fork: bool) -> None:
+    def _run_timers(self, world: GraphWorld, is_fork: bool) -> None:
         staged: object = None
         familiar = 0
         examined = len(world.occurrences)
@@ -162,7 +162,7 @@ class _Explorer:
                 self._evaluator.data.start_event()
                 self._evaluator.fire_timer(key)
 
-    def _is_over_a_bound(self, world: World, key: object) -> bool:
+    def _is_over_a_bound(self, world: GraphWorld, key: object) -> bool:
         if world.counts[world.occurrences[-1].anchor] > MAX_REPEATS or world.timers[key].due > MAX_SECONDS:
             self._findings.assume(f"The phases go on as they do in their first {MAX_REPEATS} rounds.")
             return True
@@ -176,7 +176,7 @@ def _memory_of(instance: Instance) -> object:
     return instance.blueprint, frozenset((*variables, *latches))
 
 
-def _next_timer(world: World) -> object:
+def _next_timer(world: GraphWorld) -> object:
     """The key of the earliest that is awake; of two, the one that was set first."""
     awake = [key for key, timer in world.timers.items() if timer.idle_at != world.version]
     return min(awake, key=lambda key: world.timers[key].due, default=None)

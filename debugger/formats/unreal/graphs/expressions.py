@@ -11,7 +11,7 @@ from debugger.formats.unreal.graphs.program import Program
 from debugger.formats.unreal.graphs.values import (
     Bag,
     Delegate,
-    Score,
+    TagCount,
     Unknown,
     chosen,
     computed,
@@ -19,7 +19,7 @@ from debugger.formats.unreal.graphs.values import (
     parsed,
     zero_of,
 )
-from debugger.formats.unreal.graphs.world import Route, World
+from debugger.formats.unreal.graphs.world import GraphWorld, Route
 from debugger.model.basics.tags import matches
 
 # Of nested calls, loops and sums. It keeps Python's own stack safe.
@@ -75,7 +75,7 @@ class Expressions:
     ) -> None:
         self.program = program
         self.findings: Findings = program.classes.findings
-        self.world = World()
+        self.world = GraphWorld()
         self.steps_left = 0
         # The count of steps left at which the present event has run away.
         self.last_step = 0
@@ -204,7 +204,7 @@ class Expressions:
             return self._everyone(node).length
         if name in _SCORES:
             tag = self.input(frame, node, "Tag")
-            return Score(tag, _SCORES[name]) if isinstance(tag, str) else None
+            return TagCount(tag, _SCORES[name]) if isinstance(tag, str) else None
         if name == "IsPhaseActive":
             tag = self.input(frame, node, "PhaseTag")
             return (

@@ -20,7 +20,7 @@ class Unknown(Struct, frozen=True):
     what: str
 
 
-class Score(Unknown, frozen=True):
+class TagCount(Unknown, frozen=True):
     """The count of the tag `what` on some team or player."""
 
     is_team: bool
@@ -164,7 +164,7 @@ def _whole(number: float, name: str) -> Any:
 
 
 def _arithmetic(verb: str, terms: list[Any]) -> Any:
-    if verb in ("Max", "FMax") and isinstance(terms[0], Score) and len(set(terms)) == 1:
+    if verb in ("Max", "FMax") and isinstance(terms[0], TagCount) and len(set(terms)) == 1:
         return terms[0]
     if not all(isinstance(term, int | float) for term in terms):
         return _first_unknown(terms, verb)
@@ -184,9 +184,9 @@ def _converted(function: str, value: Any) -> Any:
 
 
 def _compared(verb: str, left: Any, right: Any) -> Any:
-    if isinstance(right, Score) and is_number(left):
+    if isinstance(right, TagCount) and is_number(left):
         return _compared(_MIRRORED.get(verb, verb), right, left)
-    if isinstance(left, Score) and is_number(right):
+    if isinstance(left, TagCount) and is_number(right):
         count = math.floor(right) + 1 if verb in ("Greater", "LessEqual") else math.ceil(right)
         is_negated = verb in ("Less", "LessEqual", "NotEqual")
         # A limit under 1 has not been set yet, as in a warm-up.
@@ -199,7 +199,7 @@ def _compared(verb: str, left: Any, right: Any) -> Any:
     return _first_unknown([left, right], verb)
 
 
-def _unset(score: Score, verb: str) -> Any:
+def _unset(score: TagCount, verb: str) -> Any:
     if verb in ("EqualEqual", "GreaterEqual"):
         return False
     return True if verb == "Less" else Unknown(score.what)

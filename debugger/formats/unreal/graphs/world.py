@@ -94,7 +94,7 @@ class Task(Struct, frozen=True):
     route: Route
 
 
-class Timer(Struct, frozen=True):
+class GraphTimer(Struct, frozen=True):
     task: Task
     cause: int
     due: float
@@ -129,12 +129,12 @@ class Watcher(Struct, frozen=True):
 
 
 @dataclass(slots=True)
-class World:
+class GraphWorld:
     now: float = 0.0
     instances: list[Instance] = field(default_factory=list)
     # The instances of the phases that run.
     active: list[int] = field(default_factory=list)
-    timers: dict[object, Timer] = field(default_factory=dict)
+    timers: dict[object, GraphTimer] = field(default_factory=dict)
     stimuli: dict[object, Stimulus] = field(default_factory=dict)
     watchers: list[Watcher] = field(default_factory=list)
     counts: dict[Anchor, int] = field(default_factory=dict)
@@ -147,9 +147,9 @@ class World:
     cut_at: float = math.inf
     has_travelled: bool = False
 
-    def forked(self) -> "World":
+    def forked(self) -> "GraphWorld":
         """A copy that can go its own way."""
-        fork = World(**{each.name: copy(getattr(self, each.name)) for each in fields(self)})
+        fork = GraphWorld(**{each.name: copy(getattr(self, each.name)) for each in fields(self)})
         fork.instances = [
             each
             if each.ended_at < math.inf

@@ -10,7 +10,7 @@ from debugger.model.engine.flow.events import AccoladeAwarded
 from debugger.model.engine.flow.messages import VerbMessage
 from debugger.model.engine.flow.processor import Processor
 from debugger.model.engine.flow.state import ChainInfo
-from debugger.model.engine.flow.witness import Award
+from debugger.model.engine.flow.witness import LoggedAward
 
 ChainOutcome = Literal["first", "after_tick_zero", "continued", "broken", "self", "world", "outside_phase"]
 
@@ -79,9 +79,11 @@ class ChainProcessor(Processor):
         context.emit(ChainStepped(tick, key, cause, player, outcome, gap, limit, before, counter))
         is_due = outcome == "continued" and counter in rules.tags
         if is_due or context.witness is not None:
-            self._award_chain(Award(rules.tags[counter], counter) if is_due else None, message, cause, key)
+            self._award_chain(
+                LoggedAward(rules.tags[counter], counter) if is_due else None, message, cause, key
+            )
 
-    def _award_chain(self, due: Award | None, kill: VerbMessage, kill_key: int, step: int) -> None:
+    def _award_chain(self, due: LoggedAward | None, kill: VerbMessage, kill_key: int, step: int) -> None:
         witness = self._context.witness
         award = due if witness is None else witness.chain_awards.get(kill_key)
         if award is not None:

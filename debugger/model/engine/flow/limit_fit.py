@@ -31,7 +31,7 @@ class Gap(Struct, frozen=True, gc=False):
     most: float
 
 
-class Fit(Struct, frozen=True):
+class LimitFit(Struct, frozen=True):
     # In rising order. Empty when no limit fits.
     allowed: list[Range]
     # With none allowed: the kill that ruled out the last ones, and those that were left before it.
@@ -42,7 +42,7 @@ class Fit(Struct, frozen=True):
         return any(span.low <= round(limit * 1000, 6) < span.high for span in self.allowed)
 
 
-def fit_limit(kills: Sequence[LoggedKill], lengths: Iterable[int]) -> Fit:
+def fit_limit(kills: Sequence[LoggedKill], lengths: Iterable[int]) -> LimitFit:
     """`lengths` are those that the game awards."""
     awarded = _compared(lengths)
     by_line, allowed = {kill.line: kill for kill in kills}, [Range()]
@@ -51,9 +51,9 @@ def fit_limit(kills: Sequence[LoggedKill], lengths: Iterable[int]) -> Fit:
             continue
         left = _narrowed(allowed, kill, _gaps(kill, by_line, max(awarded)), awarded)
         if not left:
-            return Fit([], kill, allowed)
+            return LimitFit([], kill, allowed)
         allowed = left
-    return Fit(allowed)
+    return LimitFit(allowed)
 
 
 def beyond_hitches(kills: Sequence[LoggedKill], lengths: Iterable[int]) -> LoggedKill | None:
@@ -79,7 +79,7 @@ def beyond_hitches(kills: Sequence[LoggedKill], lengths: Iterable[int]) -> Logge
     return None
 
 
-def roundest_limit(fit: Fit, wanted: float) -> float:
+def roundest_limit(fit: LimitFit, wanted: float) -> float:
     """`wanted` if it fits or nothing does; else the nearest of the fitting values with the fewest digits."""
     if not fit.allowed or fit.allows(wanted):
         return wanted

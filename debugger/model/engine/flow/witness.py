@@ -9,7 +9,7 @@ from debugger.model.document.observed import Observed
 from debugger.model.engine.flow.events import Ruling
 
 
-class Award(NamedTuple):
+class LoggedAward(NamedTuple):
     tag: str
     # A chain's length, or a streak's.
     magnitude: int
@@ -23,8 +23,8 @@ class Witness:
             for line in phase.cancelled_by:
                 self._cancelled.setdefault(line, set()).add(tag_path(phase.tag))
         # By the key of the elimination that earned them.
-        self.chain_awards: dict[int, Award] = {}
-        self.streak_awards: dict[int, Award] = {}
+        self.chain_awards: dict[int, LoggedAward] = {}
+        self.streak_awards: dict[int, LoggedAward] = {}
         keys = {each.line: each.id for each in match.inputs if type(each) is Elimination}
         lengths = {kill.line: kill.length for kill in observed.kills}
         mapped = {tag_path(tag): length for length, tag in match.chains.tags.items()}
@@ -35,9 +35,9 @@ class Witness:
             key = keys[accolade.kill]
             path = tag_path(accolade.tag)
             if accolade.is_chain and (length := lengths.get(accolade.kill) or mapped.get(path)):
-                self.chain_awards.setdefault(key, Award(accolade.tag, length))
+                self.chain_awards.setdefault(key, LoggedAward(accolade.tag, length))
             elif path in streaks:
-                self.streak_awards.setdefault(key, Award(accolade.tag, streaks[path]))
+                self.streak_awards.setdefault(key, LoggedAward(accolade.tag, streaks[path]))
 
     @property
     def channels(self) -> set[str]:

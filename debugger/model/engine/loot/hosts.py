@@ -4,7 +4,7 @@ import numpy as np
 
 from debugger.model.basics.columns import Array
 from debugger.model.engine.commands import NEVER
-from debugger.model.engine.loot.lives import Lives
+from debugger.model.engine.loot.lives import DropLives
 from debugger.model.engine.loot.pool import NO_STAY, Pool
 
 # Stands for the drop of a prewarmed host that has served none.
@@ -12,7 +12,7 @@ NO_DROP = -1
 
 
 class Hosts:
-    def __init__(self, lives: Lives, pool: Pool) -> None:
+    def __init__(self, lives: DropLives, pool: Pool) -> None:
         demand = pool.demand
         self._lives = lives
         takers = np.flatnonzero(lives.taken < NEVER)

@@ -23,7 +23,7 @@ from debugger.model.engine.loot.templates import claim_ticks
 _SECOND = 1 << 26
 
 
-class Lives(NamedTuple):
+class DropLives(NamedTuple):
     """The instant of each event of each drop, in the rows of the requests."""
 
     taken: Array
@@ -83,12 +83,12 @@ class Orders:
         found: Array = np.append(instants, NEVER)[self.rows] == self.instants
         return found
 
-    def misses(self, lives: Lives) -> Array:
+    def misses(self, lives: DropLives) -> Array:
         """The instant of each order that found no item to claim, or no host to flag."""
         return only(~self.carried_out(lives.claimed) & ~self.carried_out(lives.flagged), self.instants)
 
 
-def live(requests: Requests, agents: Agents, orders: Orders, rules: PoolRules, last_tick: int) -> Lives:
+def live(requests: Requests, agents: Agents, orders: Orders, rules: PoolRules, last_tick: int) -> DropLives:
     """Every drop's life. What would come after the last tick does not happen."""
     # Within a step, drops go in their rows' order. Each has two ranks, for an event and what follows at once.
     ranks = 2 * np.arange(len(requests))
@@ -109,7 +109,7 @@ def live(requests: Requests, agents: Agents, orders: Orders, rules: PoolRules, l
     collected = only(claimed < NEVER, gone)
     expired = only(claimed == NEVER, gone)
     pooled = only(flagged == NEVER, pooled)
-    lives = Lives(taken, skipped, flagged, born, claimed, collected, expired, lost, pooled, destroyed)
+    lives = DropLives(taken, skipped, flagged, born, claimed, collected, expired, lost, pooled, destroyed)
     for instants in lives:
         instants[instants > end_of(last_tick)] = NEVER
     return lives

@@ -21,7 +21,7 @@ from debugger.model.document.tunables import POOL_IDLE_LIFE_SPAN, POOL_MINIMUM
 from debugger.model.engine.commands import NEVER
 from debugger.model.engine.loot.inputs import Stretches
 from debugger.model.engine.loot.instants import Step, end_of, instant, tick_of
-from debugger.model.engine.loot.lives import Lives
+from debugger.model.engine.loot.lives import DropLives
 
 # What a take finds when no host is idle.
 NO_STAY = -1
@@ -47,7 +47,7 @@ class PoolTotals(Struct, frozen=True):
 class Demand:
     """What a match asks of its pool. It is the same whatever the pool's starting values and `reuse`."""
 
-    def __init__(self, lives: Lives, stretches: Stretches, last_tick: int) -> None:
+    def __init__(self, lives: DropLives, stretches: Stretches, last_tick: int) -> None:
         self.last_tick = last_tick
         self.tick_rate = stretches.rules[0].tick_rate
         self.ticks_per_frame = stretches.rules[0].ticks_per_frame

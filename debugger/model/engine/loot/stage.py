@@ -14,7 +14,7 @@ from debugger.model.engine.commands import NEVER
 from debugger.model.engine.loot.agents import Agents
 from debugger.model.engine.loot.hosts import Hosts
 from debugger.model.engine.loot.inputs import Inputs, Stretches
-from debugger.model.engine.loot.lives import Lives, Orders, live
+from debugger.model.engine.loot.lives import DropLives, Orders, live
 from debugger.model.engine.loot.pool import Demand, Pool, pooling
 from debugger.model.engine.loot.requests import Arrival, Requests, refuse_past
 from debugger.model.engine.loot.templates import Occasion, contents_of
@@ -29,7 +29,7 @@ class Drops:
     agents: Agents
     requests: Requests
     orders: Orders
-    lives: Lives
+    lives: DropLives
     demand: Demand
 
     @cached_property

@@ -27,7 +27,7 @@ class Level:
 
 
 @dataclass(eq=False)
-class Run:
+class Stretch:
     """A level stretch of one arrow: where it meets a box or crosses a column, perhaps with its label."""
 
     arrow: Arrow
@@ -41,8 +41,8 @@ class Run:
 class Hop:
     """An arrow's way through one channel. One that turns round has both ends on the same side."""
 
-    start: Run
-    end: Run
+    start: Stretch
+    end: Stretch
     starts_left: bool = True
     ends_left: bool = False
     # Where it begins to bend and stops bending. A turn has both at its upright.
@@ -61,9 +61,9 @@ class Box:
     parent: Box | None = None
     children: list[Box] = field(default_factory=list)
     # All the arrows that meet each side, from the top down.
-    left_side: list[Run] = field(default_factory=list)
-    right_side: list[Run] = field(default_factory=list)
-    columns: list[list[Box | Run]] = field(default_factory=list)
+    left_side: list[Stretch] = field(default_factory=list)
+    right_side: list[Stretch] = field(default_factory=list)
+    columns: list[list[Box | Stretch]] = field(default_factory=list)
     channels: list[list[Hop]] = field(default_factory=list)
     column: int = 0
     top: Level = field(default_factory=Level)
@@ -80,10 +80,10 @@ class Box:
             yield from child.family()
         yield self
 
-    def side(self, is_left: bool) -> list[Run]:
+    def side(self, is_left: bool) -> list[Stretch]:
         return self.left_side if is_left else self.right_side
 
-    def border(self, is_left: bool) -> list[Box | Run]:
+    def border(self, is_left: bool) -> list[Box | Stretch]:
         """The column of the arrows that pass through this side, on their way to or from a child."""
         return self.columns[0 if is_left else -1] if self.columns else []
 
@@ -98,7 +98,7 @@ class Arrow:
     # Of those that go back equally far, the one that leaves from higher up goes round the outside.
     outside: int = 0
     hops: list[Hop] = field(default_factory=list)
-    label: Run | None = None
+    label: Stretch | None = None
 
     @property
     def depth(self) -> tuple[int, int]:
@@ -201,13 +201,13 @@ def _without_cycles(box: Box, legs: list[_Leg]) -> dict[Box, list[Box]]:
 
 
 def _thread(arrow: Arrow, route: list[tuple[Box, _Leg]]) -> None:
-    run = Run(arrow)
+    run = Stretch(arrow)
     first_box, first_leg = route[0]
     if first_leg.source is None:
         first_box.columns[0].append(run)
     arrow.source.side(first_leg.source is None).append(run)
     for box, leg in route:
-        end = Run(arrow)
+        end = Stretch(arrow)
         if leg.target is None:
             box.columns[-1].append(end)
             box.right_side.append(end)
@@ -219,13 +219,14 @@ def _thread(arrow: Arrow, route: list[tuple[Box, _Leg]]) -> None:
         run = end
 
 
-def _cross(box: Box, leg: _Leg, start: Run, end: Run) -> None:
+def _cross(box: Box, leg: _Leg, start: Stretch, end: Stretch) -> None:
     arrow = leg.arrow
     first = 0 if leg.source is None else leg.source.column
     last = len(box.columns) - 1 if leg.target is None else leg.target.column
     goes_back = last <= first
     runs = {
-        column: Run(arrow) for column in (range(first, last - 1, -1) if goes_back else range(first + 1, last))
+        column: Stretch(arrow)
+        for column in (range(first, last - 1, -1) if goes_back else range(first + 1, last))
     }
     if leg.has_label:
         roomiest = max(runs, key=lambda column: _room_in(box.columns[column]))
@@ -243,7 +244,7 @@ def _cross(box: Box, leg: _Leg, start: Run, end: Run) -> None:
     arrow.hops.append(hop)
 
 
-def _room_in(column: list[Box | Run]) -> tuple[bool, float]:
+def _room_in(column: list[Box | Stretch]) -> tuple[bool, float]:
     has_group = any(isinstance(item, Box) and item.children for item in column)
     return has_group, max((item.width for item in column), default=0.0)
 
@@ -271,13 +272,13 @@ def _untangling(box: Box) -> Work[None]:
 def _sort(box: Box, column: int, by_left: bool) -> None:
     beside = box.columns[column - 1 if by_left else column + 1]
     places = {run: place for place, run in enumerate(r for item in beside for r in _side(item, not by_left))}
-    pulls: dict[Run, int] = {}
+    pulls: dict[Stretch, int] = {}
     for hop in box.channels[column - 1 if by_left else column]:
         near, far = (hop.end, hop.start) if by_left else (hop.start, hop.end)
         if hop.starts_left and not hop.is_turn:
             pulls[near] = places[far]
     items = box.columns[column]
-    wanted: dict[Box | Run, float] = {}
+    wanted: dict[Box | Stretch, float] = {}
     pull = -1.0
     for item in items:
         found = [pulls[run] for run in _side(item, by_left) if run in pulls]
@@ -285,16 +286,16 @@ def _sort(box: Box, column: int, by_left: bool) -> None:
         wanted[item] = pull = sum(found) / len(found) if found else pull
         if isinstance(item, Box):
             _sort_side(item, by_left, pulls)
-    items.sort(key=lambda item: (item.arrow.depth if isinstance(item, Run) else (0, 0), wanted[item]))
+    items.sort(key=lambda item: (item.arrow.depth if isinstance(item, Stretch) else (0, 0), wanted[item]))
 
 
-def _sort_side(box: Box, is_left: bool, pulls: dict[Run, int]) -> None:
+def _sort_side(box: Box, is_left: bool, pulls: dict[Stretch, int]) -> None:
     """Arrows that go back keep to the bottom, the shortest lowest, so that their turns nest."""
     border = box.border(is_left)
     if is_left:
         # Those bound for one child may change places; the children's own order stands.
         firsts: dict[Box, int] = {}
-        runs = [run for run in border if isinstance(run, Run)]
+        runs = [run for run in border if isinstance(run, Stretch)]
         groups = {run: firsts.setdefault(run.arrow.target, place) for place, run in enumerate(runs)}
         border[:] = sorted(runs, key=lambda run: (groups[run], pulls.get(run, -1)))
     onward = [run for run in box.side(is_left) if not run.arrow.back]
@@ -309,9 +310,9 @@ def _follow_border(box: Box, is_left: bool) -> None:
     """The arrows that pass through a side keep their places on it, but in the order that they have inside."""
     border = box.border(is_left)
     passing = set(border)
-    inside = (run for run in border if isinstance(run, Run))
+    inside = (run for run in border if isinstance(run, Stretch))
     box.side(is_left)[:] = [next(inside) if run in passing else run for run in box.side(is_left)]
 
 
-def _side(item: Box | Run, is_left: bool) -> list[Run]:
+def _side(item: Box | Stretch, is_left: bool) -> list[Stretch]:
     return item.side(is_left) if isinstance(item, Box) else [item]

@@ -7,7 +7,7 @@ from collections import deque
 from itertools import pairwise
 
 from debugger.model.basics.work import Work
-from debugger.views.flow.layout.grid import Arrow, Box, Level, Run
+from debugger.views.flow.layout.grid import Arrow, Box, Level, Stretch
 
 _BETWEEN_BOXES = 14.0
 _BETWEEN_ARROWS = 10.0
@@ -54,7 +54,7 @@ def _keep_apart(box: Box) -> None:
         _stack(box, column)
 
 
-def _stack(box: Box, column: list[Box | Run]) -> None:
+def _stack(box: Box, column: list[Box | Stretch]) -> None:
     above = box.top
     gap = box.height + _UNDER_TITLE
     for place, item in enumerate(column):
@@ -71,10 +71,10 @@ def _stack(box: Box, column: list[Box | Run]) -> None:
     above.below.append((box.bottom, gap + _PADDING))
 
 
-def _gap_between(upper: Box | Run, lower: Box | Run) -> float:
+def _gap_between(upper: Box | Stretch, lower: Box | Stretch) -> float:
     if isinstance(upper, Box) and isinstance(lower, Box):
         return _BETWEEN_BOXES
-    are_labels = all(isinstance(item, Run) and item.height for item in (upper, lower))
+    are_labels = all(isinstance(item, Stretch) and item.height for item in (upper, lower))
     return _BETWEEN_LABELS if are_labels else _BETWEEN_ARROWS
 
 

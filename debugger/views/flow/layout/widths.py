@@ -6,7 +6,7 @@ Each turn has an upright of its own and each bend is a curve, so two arrows may 
 
 from PySide6.QtGui import QPainterPath
 
-from debugger.views.flow.layout.grid import Arrow, Box, Hop, Run
+from debugger.views.flow.layout.grid import Arrow, Box, Hop, Stretch
 
 _STRAIGHT = 6.0
 _ARROWHEAD = 8.0
@@ -20,7 +20,7 @@ _INSET = 9.0
 def spread(box: Box, left: float = 0.0) -> None:
     """Set `left` for the box and all inside it, widening it to hold them."""
     box.left = left
-    has_dots = any(isinstance(run, Run) and run.arrow.source is box for run in box.border(is_left=True))
+    has_dots = any(isinstance(run, Stretch) and run.arrow.source is box for run in box.border(is_left=True))
     x = left + (_INSET if has_dots else 0.0)
     for place, column in enumerate(box.columns):
         for item in column:
@@ -28,7 +28,7 @@ def spread(box: Box, left: float = 0.0) -> None:
                 spread(item, x)
         width = max((item.width for item in column), default=0.0)
         for item in column:
-            if isinstance(item, Run) or not item.children:
+            if isinstance(item, Stretch) or not item.children:
                 item.left = x + (width - item.width) / 2
         x += width
         if place < len(box.channels):
@@ -55,7 +55,7 @@ def path_of(arrow: Arrow) -> QPainterPath:
     return path
 
 
-def _fill_channel(hops: list[Hop], left: float, next_column: list[Box | Run]) -> float:
+def _fill_channel(hops: list[Hop], left: float, next_column: list[Box | Stretch]) -> float:
     """Returns where the channel ends."""
     outward = _uprights([hop for hop in hops if hop.is_turn and hop.starts_left])
     inward = _uprights([hop for hop in hops if hop.is_turn and not hop.starts_left])

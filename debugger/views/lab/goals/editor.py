@@ -9,7 +9,7 @@ from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QBoxLayout, QComboBox, QLineEdit, QSizePolicy, QToolTip, QWidget
 
 from debugger.analysis.lab.goals.solving import Answer, vary_of
-from debugger.analysis.lab.goals.stating import Target, amount_text, goal_from
+from debugger.analysis.lab.goals.stating import MeasuredGoal, amount_text, goal_from
 from debugger.analysis.lab.measures import Measure, with_interval
 from debugger.analysis.lab.scores import score_of
 from debugger.editing.goals import with_goals, with_varied
@@ -123,7 +123,9 @@ class GoalRow(QWidget):
             self._read("These matches have no such figure.", "error")
             return
         self.figure.show_texts(titles, self._editor.measures.index(measure))
-        amounts = [goal.value] if goal.aim != "about" else [goal.value, float(Target(goal, measure).within)]
+        amounts = (
+            [goal.value] if goal.aim != "about" else [goal.value, float(MeasuredGoal(goal, measure).within)]
+        )
         self.amount.show_text(" ± ".join(amount_text(amount, measure) for amount in amounts))
         target = next((t for t in answer.trial.targets if t.goal == goal), None) if answer else None
         if answer is None or target is None:
