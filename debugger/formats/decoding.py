@@ -49,9 +49,12 @@ def describe_doubt(line: int) -> str:
 
 def decode_text(data: bytes) -> Text:
     """All of a file's text. Any bytes give some text."""
+    data = Narrower().feed(data, is_last=True)
+    if data.isascii():
+        return Text(list(map(bytes.decode, data.splitlines(keepends=True))), 0)
     lines: list[str] = []
     doubtful_line = 0
-    for written in Narrower().feed(data, is_last=True).splitlines(keepends=True):
+    for written in data.splitlines(keepends=True):
         text, is_assumed = decode_line(written)
         lines.append(text)
         if is_assumed and not doubtful_line:

@@ -9,6 +9,7 @@ from debugger.formats.importing import imported
 from debugger.formats.matchfile.codec import format_document, parse_document
 from debugger.formats.matchfile.json_reading import parse_json
 from debugger.model.basics.errors import InputError
+from debugger.model.basics.limits import MAX_NESTING
 from debugger.model.engine.engine import schedule_of
 from tests.builders import document, kill, set_value, start
 
@@ -34,6 +35,8 @@ def refusal(text):
         ("{'format': 1}", "straight double quotes"),
         ('{"format": 1,\n"seed": 1,\n"seed": 2}', "line 3: the key 'seed' is given twice"),
         ('{"format": 1, "inputs": [{"at": 1, "at": 2}]}', "the key 'at' is given twice"),
+        ('{"format": 1, "name": "a", "name": "\\u003a"}', "the key 'name' is given twice"),
+        ('{"format": 1, "name": "a:b", "name": "a:b"}', "the key 'name' is given twice"),
         ('{"format": 1, "name": "\\ud800"}', "surrogate"),
         ('{"format": 1, "duration": NaN}', "duration: expected a number of at least 0, not NaN"),
         ('{"format": 1, "duration": 1e999}', "duration: expected a number of at most"),
@@ -41,6 +44,7 @@ def refusal(text):
         pytest.param('{"format": 1, "name": ' + "[" * 40 + "]" * 40 + "}", "nests deeper", id="deep"),
         pytest.param('{"a":' * 100_000, "nests deeper", id="deeper"),
         ({"tickrate": 30}, "unknown key 'tickrate' (did you mean 'tick_rate'?)"),
+        ({"inputs": [{"at": 0, "type": []}]}, "inputs[0].type"),
         ({"inputs": {}}, "inputs: expected a list"),
         ({"inputs": [{"at": 0, "type": "start"}]}, 'inputs[0].type: "start" is not allowed; use one of'),
         ({"inputs": [kill(1)] * 700 + [kill(-1)]}, "inputs[700].at: expected a number of at least 0"),
@@ -79,6 +83,13 @@ def test_json_is_read_and_refused_as_by_the_standard_parser(tree, indent):
             except ValueError:
                 with pytest.raises(InputError):
                     parse_json(text)
+
+
+@pytest.mark.parametrize(("opening", "closing"), [("[", "]"), ('{"a":', "}")])
+def test_json_may_nest_to_the_limit_and_no_deeper(opening, closing):
+    assert parse_json(opening * MAX_NESTING + "1" + closing * MAX_NESTING)
+    with pytest.raises(InputError, match="nests deeper"):
+        parse_json(opening * MAX_NESTING + "[]" + closing * MAX_NESTING)
 
 
 @pytest.mark.parametrize("path", sample_paths(), ids=lambda path: path.name)

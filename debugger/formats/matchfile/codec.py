@@ -14,7 +14,7 @@ from debugger.formats.matchfile.json_reading import parse_json
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.limits import MAX_INPUTS
 from debugger.model.document.document import Document
-from debugger.model.document.inputs import Input, with_nested
+from debugger.model.document.inputs import Input, StartPhase, with_nested
 from debugger.model.document.match import Match, normalised
 from debugger.model.document.migration import FORMAT, migrate
 from debugger.model.document.validation import check_match, check_mentions, unchecked_places
@@ -61,9 +61,8 @@ def _convert_match(tree: dict[str, Any]) -> Match:
 def _refuse_ids(roots: Sequence[Input], place: str) -> None:
     """Ids are given on load. The record has a key for one only so that unsaved work can be copied whole."""
     for index, root in enumerate(roots):
-        for action in with_nested(root):
-            if action.id:
-                raise InputError("unknown key '_id'", place.format(index))
+        if root.id or (type(root) is StartPhase and any(action.id for action in with_nested(root))):
+            raise InputError("unknown key '_id'", place.format(index))
 
 
 def format_document(document: Document) -> str:

@@ -1,10 +1,14 @@
 """JSON text to a tree, refusing what the standard parser would pass over in silence."""
 
+import gc
 import json
 import re
 from collections import Counter
+from contextlib import suppress
 from functools import partial
 from typing import Any
+
+import msgspec
 
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.limits import MAX_NESTING
@@ -27,6 +31,22 @@ def parse_json(text: str) -> Any:
     """The tree, or an InputError that names the line where it can."""
     if not text.strip():
         raise InputError("the file is empty")
+    tree = _quick_tree(text) or _careful_tree(text)
+    _check_depth(tree)
+    return tree
+
+
+def _quick_tree(text: str) -> Any:
+    """msgspec's tree if the text is surely sound, or else None. It is thrice as quick, but names no fault."""
+    with suppress(ValueError, RecursionError, msgspec.DecodeError):
+        tree = msgspec.json.decode(text)
+        # A key that is given twice loses its colon. Only a colon written as an escape could make up for it.
+        if "\\u003" not in text and msgspec.json.encode(tree).count(b":") == text.count(":"):
+            return tree
+    return None
+
+
+def _careful_tree(text: str) -> Any:
     try:
         tree = json.loads(text, object_pairs_hook=partial(_object, text))
         if _SURROGATE.search(text):
@@ -42,20 +62,15 @@ def parse_json(text: str) -> Any:
         raise InputError("a number has too many digits") from None
     except RecursionError:
         raise InputError(_TOO_DEEP) from None
-    _check_depth(tree)
     return tree
 
 
 def _check_depth(tree: Any) -> None:
-    level = [tree] if type(tree) in (dict, list) else []
+    level = [tree]
     for _ in range(MAX_NESTING):
-        level = [
-            item
-            for node in level
-            for item in (node.values() if type(node) is dict else node)
-            if type(item) in (dict, list)
-        ]
-    if level:
+        # What the level's lists and objects hold, with no Python loop over a million values.
+        level = gc.get_referents(*level)
+    if any(isinstance(item, dict | list) for item in level):
         raise InputError(_TOO_DEEP)
 
 

@@ -29,7 +29,7 @@ from debugger.model.document.flow_rules import (
     Scoring,
     StreakRules,
 )
-from debugger.model.document.inputs import Elimination, Input, StartPhase, with_nested
+from debugger.model.document.inputs import AgentChange, Elimination, Input, StartPhase, with_nested
 from debugger.model.document.loot_rules import LootRules
 from debugger.model.document.traffic import Traffic
 from debugger.model.document.walk import FieldPath, mentions
@@ -165,6 +165,7 @@ def players_in(roots: Iterable[Input]) -> list[str]:
     return [
         name
         for root in roots
+        if type(root) is not AgentChange
         for action in (with_nested(root) if type(root) is StartPhase else (root,))
         if type(action) is Elimination
         for name in (action.instigator, action.target)

@@ -47,14 +47,12 @@ def _spell_out_lists(tree: Tree, record_type: type[Struct]) -> None:
         value = tree.get(key)
         if shape.may_be_single and isinstance(value, dict):
             value = tree[key] = [value]
-        records = (shape.item or shape).records
+        # A long list's records mostly hold no others, and are passed over by their tag.
+        holders = list(filter(_fields_of_records, (shape.item or shape).records))
+        tags = [holder.__struct_config__.tag for holder in holders]
         for item in value if isinstance(value, list) else (value,):
-            if isinstance(item, dict) and (found := _record_of(item, records)) is not None:
-                _spell_out_lists(item, found)
-
-
-def _record_of(tree: Tree, records: tuple[type[Struct], ...]) -> type[Struct] | None:
-    return next((each for each in records if each.__struct_config__.tag == tree.get("type")), None)
+            if type(item) is dict and item.get("type") in tags:
+                _spell_out_lists(item, holders[tags.index(item.get("type"))])
 
 
 @cache

@@ -18,6 +18,7 @@ from debugger.model.basics.tags import same_tag, tag_fault, tag_path
 from debugger.model.document.conditions import ALIVE, SCORE
 from debugger.model.document.fields import Quaternion
 from debugger.model.document.flow_rules import Observer
+from debugger.model.document.geometry import NO_ROTATION
 from debugger.model.document.inputs import (
     ELIMINATION_CHANNEL,
     PLAYER_KIND,
@@ -178,8 +179,11 @@ def _check_input(match: Match, action: Input, place: str, timed: bool) -> None:
             "an input needs a time, 'at'" if timed else "an action has no 'at' of its own", place
         )
     if isinstance(action, AgentChange):
-        _check_rotation(action.rotation, f"{place}.rotation")
-    elif timed:
+        # The commonest input by far, and it seldom gives a rotation.
+        if action.rotation is not NO_ROTATION:
+            _check_rotation(action.rotation, f"{place}.rotation")
+        return
+    if timed:
         check_mentions(match, action, place)
     if isinstance(action, SetValue):
         try:

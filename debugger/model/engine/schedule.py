@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import cache
 from operator import attrgetter
 
 from msgspec import Struct
@@ -75,12 +76,14 @@ def reaches_flow(match: Match) -> Callable[[Input], bool]:
     kinds = heard_kinds(match)
     takes_all = examines_roots(match)
 
+    @cache
+    def notices(kind: str) -> bool:
+        return takes_all or spelling_among(kinds, kind) in kinds
+
     def reaches(action: Input) -> bool:
-        return (
-            takes_all
-            or is_for_flow(match, action)
-            or (type(action) is AgentChange and spelling_among(kinds, action.kind) in kinds)
-        )
+        if type(action) is AgentChange:
+            return notices(action.kind)
+        return takes_all or is_for_flow(match, action)
 
     return reaches
 

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Generator
+from collections import defaultdict
+from collections.abc import Generator, Iterator
+from functools import partial
+from itertools import count
 from operator import attrgetter
 
 from msgspec.structs import replace
 
+from debugger.model.basics.work import in_slices
 from debugger.model.document.loot_rules import spelling_among
 from debugger.model.document.match import Match, normalising, phase_spellings
 from debugger.model.engine.commands import FIRST_WRITTEN_SLOT, Command
@@ -56,14 +59,13 @@ def _dealing(match: Match) -> Generator[None, None, tuple[list[Command], list[Co
     flow: list[Command] = []
     loot: list[Command] = []
     # Slots count within a tick, so that an edit on one tick leaves all other commands equal.
-    used: Counter[int] = Counter()
+    slots: defaultdict[int, Iterator[int]] = defaultdict(partial(count, FIRST_WRITTEN_SLOT))
     is_for_flow = reaches_flow(match)
-    for place, written in enumerate(match.inputs, 1):
-        if not written.muted:
-            tick = match.tick_of(written)
-            command = Command(tick, FIRST_WRITTEN_SLOT + used[tick], written.id, written)
-            used[tick] += 1
-            (flow if is_for_flow(written) else loot).append(command)
-        if place % 1000 == 0:
-            yield
+    for part in in_slices(match.inputs):
+        for written in part:
+            if not written.muted:
+                tick = match.tick_of(written)
+                command = Command(tick, next(slots[tick]), written.id, written)
+                (flow if is_for_flow(written) else loot).append(command)
+        yield
     return flow, sorted(loot, key=attrgetter("tick"))
