@@ -1,5 +1,6 @@
 """Keeps a copy of unsaved work, and finds the copies that a window left behind when it died."""
 
+import os
 import uuid
 from contextlib import suppress
 from pathlib import Path
@@ -25,11 +26,19 @@ class Unsaved(msgspec.Struct, frozen=True):
     """Written by msgspec itself, which is many times quicker than laying out a match file."""
 
     document: Document
+    # As text for a reader. A name that is not UTF-8 has lost some characters here.
     path: str | None
     # Of the file as the edits found it, so that a later change to it is still noticed.
     digest: str | None
     # The first release left it out.
     format: int = 1
+    path_bytes: bytes | None = None
+
+    @property
+    def file(self) -> Path | None:
+        """The file that was being edited, if there was one."""
+        name = self.path if self.path_bytes is None else os.fsdecode(self.path_bytes)
+        return None if name is None else Path(name)
 
 
 class _AnyFormat(msgspec.Struct):
@@ -70,7 +79,7 @@ class Copy:
         try:
             unsaved = _decode(self.path.read_bytes())
             check_document(unsaved.document)
-        except (OSError, msgspec.MsgspecError, InputError) as error:
+        except (OSError, ValueError, RecursionError, msgspec.MsgspecError, InputError) as error:
             raise InputError(f"the unsaved work could not be read: {error}", file=str(self.path)) from None
         return unsaved
 
@@ -99,9 +108,10 @@ class Recovery(QObject):
             self._own.discard()
             return True
         document = with_cursor(workspace.document, workspace.cursor.tick)
-        path = None if workspace.path is None else str(workspace.path.absolute())
+        exact = None if workspace.path is None else os.fsencode(workspace.path.absolute())
+        path = None if exact is None else exact.decode(errors="replace")
         try:
-            self._write(Unsaved(document, path, self._disk.digest, FORMAT))
+            self._write(Unsaved(document, path, self._disk.digest, FORMAT, exact))
         except InputError as error:
             if not self._is_failing:
                 self.failed.emit(error)
@@ -129,9 +139,8 @@ class Recovery(QObject):
             if self.keep():
                 copy.discard()
 
-        path = None if unsaved.path is None else Path(unsaved.path)
         self._workspace.open(
-            unsaved.document, path, str(copy.path), adopt, digest=unsaved.digest, must_run=False
+            unsaved.document, unsaved.file, str(copy.path), adopt, digest=unsaved.digest, must_run=False
         )
 
     def close(self) -> None:

@@ -17,9 +17,10 @@ from debugger.views.frame.actions import Action
 from debugger.views.kit.prompt import Prompt, Question
 from debugger.views.shell import Shell
 from debugger.workspace.disk import DiskFile
-from debugger.workspace.recovery import Copy, Recovery
+from debugger.workspace.recovery import Copy, Recovery, Unsaved
 
 _RECOVERY_TOPIC = "recovery"
+_DAMAGED_TOPIC = "damaged recovery"
 
 
 def add_new_actions(shell: Shell) -> None:
@@ -96,18 +97,22 @@ class RecoveryOffers(QObject):
         self._offer()
 
     def _offer(self) -> None:
-        if not self._waiting:
-            return
-        copy, notices = self._waiting[0], self._shell.notices
-        discard = ("Discard", partial(self._discard, copy))
-        try:
-            unsaved = copy.read()
-        except InputError as error:
-            notices.post(str(error), "error", [discard], _RECOVERY_TOPIC)
-            return
+        """Offer the newest copy that can be read."""
+        while self._waiting:
+            try:
+                unsaved = self._waiting[0].read()
+            except InputError as error:
+                damaged = self._waiting.pop(0)
+                self._shell.notices.post(str(error), "error", [("Discard", damaged.discard)], _DAMAGED_TOPIC)
+            else:
+                self._ask(self._waiting[0], unsaved)
+                return
+
+    def _ask(self, copy: Copy, unsaved: Unsaved) -> None:
         name = Path(unsaved.path).name if unsaved.path else unsaved.document.match.name or "an untitled match"
         text = f"Matchscope closed without saving your edits to {name}."
-        notices.post(text, "warning", [("Recover", partial(self._recover, copy)), discard], _RECOVERY_TOPIC)
+        choices = [("Recover", partial(self._recover, copy)), ("Discard", partial(self._discard, copy))]
+        self._shell.notices.post(text, "warning", choices, _RECOVERY_TOPIC)
 
     def _recover(self, copy: Copy) -> None:
         if self._shell.may_leave():

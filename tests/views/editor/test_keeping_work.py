@@ -1,19 +1,26 @@
 import errno
 import os
+import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 from PySide6.QtWidgets import QMessageBox
 
 from debugger.formats.bundled import resources_folder
+from debugger.formats.matchfile.codec import format_document
 from debugger.formats.opening import read_matches
 from debugger.formats.saving import save_document
+from debugger.model.document.match import with_value_at
 from debugger.views.files.opening import open_path
 from debugger.views.files.saving import Saving
+from debugger.views.files.starting import RecoveryOffers
 from tests.builders import document, kill
 from tests.views.editor.hands import naming, pressing
 
+RELEASED = Path(__file__).parents[2] / "cases" / "released" / "1"
 Button = QMessageBox.StandardButton
 EDITS_THEN_WAITS = """
 import sys
@@ -176,9 +183,47 @@ def test_a_damaged_recovery_file_is_reported_and_kept_until_discarded(hands):
     damaged.parent.mkdir(parents=True)
     damaged.write_text('{"document": {"mat')
     launch(hands)
-    assert "could not be read" in hands.shell.notices.texts["recovery"] and damaged.exists()
+    assert "could not be read" in hands.shell.notices.texts["damaged recovery"] and damaged.exists()
     hands.notice_button("Discard")
     assert not damaged.exists()
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [b"\0" * 99, b"[" * 99_999, b'{"path": "\xff"}', b'{"document": {"match": {"tick_rate": 0}}}'],
+    ids=["zeros", "deep", "not UTF-8", "invalid"],
+)
+def test_the_first_releases_copy_is_recovered_from_behind_a_damaged_one(hands, damage):
+    folder = hands.shell.data_folder / "recovery"
+    folder.mkdir(parents=True)
+    os.utime(shutil.copy(RELEASED / "every-key.recovery", folder), (1e9, 1e9))
+    (folder / "newer.recovery").write_bytes(damage)
+    launch(hands)
+    assert "newer.recovery" in hands.shell.notices.texts["damaged recovery"]
+    hands.notice_button("Recover")
+    saved = read_matches(RELEASED / "every-key.match.json")[0].document
+    recovered = hands.workspace.document
+    assert format_document(replace(recovered, notes=saved.notes)) == format_document(
+        with_value_at(saved, ("match", "chains", "chain_time_limit"), 7.25)
+    )
+    assert hands.workspace.cursor.tick == 45 and recovered.notes.bookmarks == saved.notes.bookmarks
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems' file names are Unicode")
+def test_work_on_a_file_whose_name_is_not_utf_8_is_recovered_to_that_file(hands, tmp_path):
+    path = tmp_path / os.fsdecode(b"caf\xe9.match.json")
+    save_document(document(kill(1), duration=60), path)
+    open_path(hands.shell, path)
+    hands.window.settle()
+    edit(hands)
+    assert hands.shell.findChild(RecoveryOffers).recovery.keep()
+    (copy,) = (hands.shell.data_folder / "recovery").glob("*.recovery")
+    shutil.copy(copy, copy.with_stem("left"))
+    hands.workspace.undo.undo()
+    launch(hands)
+    hands.notice_button("Recover")
+    hands.shell.actions.trigger("file.save")
+    assert limit_in(path) == 3 and list(tmp_path.glob("*.json")) == [path]
 
 
 @pytest.mark.parametrize(
