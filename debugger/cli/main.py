@@ -9,7 +9,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Literal, assert_never, get_args
 
-from debugger.model.basics.errors import InputError
+from debugger.model.basics.errors import InputError, refusing_without_memory
 from debugger.version import __version__
 
 Command = Literal[
@@ -44,7 +44,8 @@ def main() -> None:
 def invoke(arguments: list[str]) -> int:
     """Run one command line and return its exit status."""
     try:
-        return _dispatch(arguments)
+        with refusing_without_memory():
+            return _dispatch(arguments)
     except InputError as error:
         _complain(str(error))
         return 2

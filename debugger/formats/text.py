@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from debugger.formats.decoding import Text, decode_text
-from debugger.model.basics.errors import InputError
+from debugger.model.basics.errors import InputError, refusing_without_memory
 
 # For every kind of file but a log, which is streamed and has no limit.
 MAX_FILE_BYTES = 256 * 1024 * 1024
@@ -34,7 +34,8 @@ def digest_of(content: bytes) -> str:
 def naming_file(path: Path) -> Iterator[None]:
     """Whatever goes wrong in reading becomes an InputError that names the file."""
     try:
-        yield
+        with refusing_without_memory():
+            yield
     except OSError as error:
         raise InputError(f"it could not be read: {error.strerror}", file=str(path)) from None
     except InputError as error:

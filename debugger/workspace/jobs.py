@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from debugger.model.basics.errors import InputError
+from debugger.model.basics.errors import InputError, refusing_without_memory
 from debugger.model.basics.work import WAITING, collector_paused
 
 T = TypeVar("T")
@@ -75,7 +75,7 @@ class Jobs(QObject):
         if job is None:
             return
         try:
-            with collector_paused():
+            with refusing_without_memory(), collector_paused():
                 while True:
                     progress = next(job.work)
                     job.waiting = progress == WAITING

@@ -20,7 +20,7 @@ from debugger.analysis.logs.audit import Unchecked
 from debugger.analysis.reports.excerpts import excerpt
 from debugger.formats.importing import NO_OPTIONS, Found, ImportOptions
 from debugger.formats.opening import pick, read_matches
-from debugger.model.basics.errors import InputError
+from debugger.model.basics.errors import InputError, refusing_without_memory
 from debugger.model.basics.wording import counted
 from debugger.model.basics.work import WAITING, Work, quietly
 from debugger.model.document.checks import Severity
@@ -108,7 +108,8 @@ class Checker(Struct, frozen=True):
         for number in range(1, len(found) + 1) if self.number is None else [self.number]:
             try:
                 work = self._checking_match(path, pick(found, number, path), number, len(found))
-                result = yield from quietly(work)
+                with refusing_without_memory():
+                    result = yield from quietly(work)
             except InputError as error:
                 result = Checked(str(path), number, len(found), refusal=str(error.in_file(str(path))))
             take(result)

@@ -10,6 +10,7 @@ from concurrent.futures import CancelledError, Future, ProcessPoolExecutor
 from contextlib import contextmanager
 from typing import Any, Protocol, TypeVar
 
+from debugger.model.basics.errors import refusing_without_memory
 from debugger.model.basics.work import Work, collector_paused
 
 T = TypeVar("T")
@@ -55,6 +56,7 @@ class Workers(ProcessPoolExecutor):
         threading.Thread(target=self.shutdown).start()
 
 
+@refusing_without_memory()
 def work_on(task: Callable[[], Work[T]], place: int) -> T | None:
     """What an executor runs for each task. None means that it was asked to stop."""
     work = task()
@@ -69,6 +71,7 @@ def work_on(task: Callable[[], Work[T]], place: int) -> T | None:
     return None
 
 
+@refusing_without_memory()
 def call_reporting(function: Reporting[object]) -> bytes:
     """What a worker runs for a single call. It pickles the result, so the caller picks when to unpack."""
 

@@ -2,8 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import gc
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
+from traceback import clear_frames
+
+OUT_OF_MEMORY = "the computer ran out of memory; close other programs, or use a smaller match or batch"
 
 
 class InputError(Exception):
@@ -20,6 +25,18 @@ class InputError(Exception):
 
     def in_file(self, file: str) -> InputError:
         return InputError(self.cause, self.place, self.file or file)
+
+
+@contextmanager
+def refusing_without_memory() -> Iterator[None]:
+    """Running out of memory is no bug and no verdict, so it becomes a refusal like any other."""
+    try:
+        yield
+    except MemoryError as error:
+        # The failed work still holds its memory, and even a message needs some.
+        clear_frames(error.__traceback__)
+        gc.collect()
+        raise InputError(OUT_OF_MEMORY) from None
 
 
 def nearest(word: str, choices: Iterable[str]) -> str | None:

@@ -7,7 +7,7 @@ from datetime import datetime
 from pathlib import Path
 from types import TracebackType
 
-from debugger.model.basics.errors import InputError
+from debugger.model.basics.errors import OUT_OF_MEMORY, InputError
 from debugger.version import __version__
 from debugger.views.shell import Shell
 
@@ -21,6 +21,8 @@ class ErrorSink:
         self._seen: set[object] = set()
 
     def __call__(self, kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+        if isinstance(error, MemoryError):
+            error = InputError(OUT_OF_MEMORY)
         if isinstance(error, InputError):
             self._shell.refuse(error)
             return
