@@ -12,6 +12,12 @@ def resources_folder() -> Path:
     return inside if inside.is_dir() else _PACKAGE.parent / "resources"
 
 
+def manual_folder() -> Path:
+    """Holds README.md and docs/: inside the package in a wheel, the project's root in a checkout."""
+    inside = _PACKAGE / "manual"
+    return inside if inside.is_dir() else _PACKAGE.parent
+
+
 def sample_path(name: str) -> Path:
     return resources_folder() / "samples" / f"{name}.match.json"
 

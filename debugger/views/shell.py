@@ -69,6 +69,7 @@ class Shell(QObject):
         self.workspace.may_leave = self.may_leave
         self.workspace.jobs.failed.connect(self.refuse)
         self.workspace.opened.connect(lambda: self.notices.dismiss("error"))
+        self.workspace.opened.connect(self.docks.pass_over_empty)
 
     def may_leave(self) -> bool:
         return all(guard() for guard in self.guards)

@@ -13,7 +13,7 @@ from debugger.views.events import feature as events
 from debugger.views.files import feature as files
 from debugger.views.flow import feature as flow
 from debugger.views.frame import feature as frame
-from debugger.views.frame.docks import LAYOUTS
+from debugger.views.frame.dock import LAYOUTS
 from debugger.views.frame.progress import JobProgress
 from debugger.views.frame.tab_order import move_focus
 from debugger.views.kit.panel import flush

@@ -64,7 +64,7 @@ def command(
     )
     use_no_display()
     from debugger.views.application import draw_window
-    from debugger.views.frame.docks import LAYOUTS
+    from debugger.views.frame.dock import LAYOUTS
     from debugger.views.kit.theme import THEMES
 
     theme, layout = _one_of("--theme", theme, list(THEMES)), _one_of("--layout", layout, list(LAYOUTS))

@@ -1,7 +1,7 @@
 """Docks the chain timeline."""
 
 from debugger.views.chains.panel import ChainsPanel
-from debugger.views.frame.docks import PanelSpec
+from debugger.views.frame.dock import PanelSpec
 from debugger.views.shell import Shell
 
 

@@ -20,6 +20,8 @@ from debugger.workspace.workspace import Workspace
 
 RULER_HEIGHT = 24
 _BAND_PITCH = 16
+_NARROWEST_PITCH = 22
+_WIDEST_PITCH = 56
 _MOST_BAND_ROWS = 4
 _GRAB_PIXELS = 7
 
@@ -48,7 +50,8 @@ class Timeline(QAbstractScrollArea):
 
     @property
     def pitch(self) -> int:
-        return min(56, max(27, (self.viewport().height() - self.lanes_top) // max(1, len(self.players))))
+        fitting = (self.viewport().height() - self.lanes_top) // max(1, len(self.players))
+        return min(_WIDEST_PITCH, max(_NARROWEST_PITCH, fitting))
 
     def lane_top(self, place: int) -> int:
         return self.lanes_top + place * self.pitch - self.verticalScrollBar().value()

@@ -9,7 +9,7 @@ from debugger.views.checks.context_menu import offer_checks
 from debugger.views.checks.desk import Desk
 from debugger.views.checks.indicators import Indicators
 from debugger.views.frame.actions import Action
-from debugger.views.frame.docks import PanelSpec
+from debugger.views.frame.dock import PanelSpec
 from debugger.views.kit.panel import Panel
 from debugger.views.shell import Shell
 
@@ -21,13 +21,12 @@ def install(shell: Shell) -> None:
             "problems",
             "Problems",
             partial(_problems_panel, desk),
-            "left_bottom",
-            in_front=("QA",),
+            "right_top",
+            ("Design", "QA"),
+            ("QA",),
         )
     )
-    shell.docks.add(
-        PanelSpec("checks", "Checks", partial(_checks_panel, desk), "right_top", ("QA",), ("QA",))
-    )
+    shell.docks.add(PanelSpec("checks", "Checks", partial(_checks_panel, desk), "left_bottom", ("QA",)))
     Indicators(shell, desk.checking)
     shell.menu_providers.append(partial(offer_checks, desk))
     shell.why_extras.append(partial(_problems_of, desk))

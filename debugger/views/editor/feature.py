@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from debugger.model.document.inputs import EndPhase, StartPhase
 from debugger.views.frame.actions import Action
-from debugger.views.frame.docks import PanelSpec
+from debugger.views.frame.dock import PanelSpec
 from debugger.views.kit.panel import Panel
 from debugger.views.kit.widgets import menu_text
 from debugger.views.shell import Shell

@@ -1,7 +1,7 @@
 """Docks the event log."""
 
 from debugger.views.events.panel import EventsPanel
-from debugger.views.frame.docks import PanelSpec
+from debugger.views.frame.dock import PanelSpec
 from debugger.views.shell import Shell
 
 

@@ -39,7 +39,7 @@ def install(shell: Shell) -> None:
     )
     for name, label in (("file", "From a file…"), ("project", "From a project folder…")):
         ask = partial(opening.ask_for_tags, shell, name == "project")
-        shell.actions.add(Action(f"tags.{name}", label, ask, "File/Import tags", group=20))
+        shell.actions.add(Action(f"tags.{name}", label, ask, "File/Import tags", group=28))
     _add_exports(shell)
     _add_samples(shell)
     disk = DiskFile(shell.workspace)
@@ -87,5 +87,5 @@ def _add_samples(shell: Shell) -> None:
             name, (kind, group) = path.name.partition(".")[0], _SAMPLE_KINDS[path.suffix]
             label = name.replace("bug-", "bug: ").replace("-", " ").capitalize() + kind
             run = partial(opening.open_path, shell, path)
-            shell.actions.menu("File/Samples", 10)
+            shell.actions.menu("File/Samples", 12)
             shell.actions.add(Action(f"sample.{name}", label, run, "File/Samples", group=group))

@@ -2,13 +2,15 @@
 
 from functools import partial
 
-from debugger.views.frame.docks import PanelSpec
+from debugger.views.frame.dock import PanelSpec
 from debugger.views.kit.panel import Panel
 from debugger.views.shell import Shell
 
 
 def install(shell: Shell) -> None:
-    shell.docks.add(PanelSpec("flow", "Flow", partial(_flow_panel, shell), "centre_top", ("Design",)))
+    shell.docks.add(
+        PanelSpec("flow", "Flow", partial(_flow_panel, shell), "centre_top", ("Design",), needs_room=True)
+    )
 
 
 def _flow_panel(shell: Shell) -> Panel:

@@ -40,19 +40,14 @@ class FlowPanel(Panel):
         self.hint.setFont(font("small"))
         self.hint.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._workspace = workspace = shell.workspace
-        self._docks = shell.docks
         self._drawn: object = None
         self._traced: object = None
         self._is_new = True
         self._details = flat_button("Details", self._switch_details, "Show named observers' conditions", True)
-        self._enlarge = flat_button(
-            "Enlarge", partial(shell.docks.toggle_enlarged, "flow"), "Fill the window", True
-        )
         self.header_widgets = [
             flat_button("Add phase", partial(shell.actions.trigger, "phase.add"), "Add a phase (Insert)"),
             self._details,
             flat_button("Fit", canvas.show_all, "Show the whole flow (F)"),
-            self._enlarge,
         ]
         self.text_forms = [
             TextForm("SVG", "svg", lambda: svg_of(self._current().full, self._shared_lighting())),
@@ -65,6 +60,7 @@ class FlowPanel(Panel):
         canvas.state_changed.connect(self._show_hint)
         canvas.arranged.connect(self._show_buttons)
         shell.docks.layout_changed.connect(canvas.refit)
+        shell.docks.enlarged_changed.connect(canvas.refit)
         workspace.opened.connect(self._start_afresh)
         self.refresh_on(workspace.document_changed, workspace.recording_changed, workspace.cursor_changed)
 
@@ -159,7 +155,6 @@ class FlowPanel(Panel):
         has_choice = diagrams is not None and diagrams.brief is not diagrams.full
         self._details.setEnabled(has_choice)
         self._details.setChecked(diagrams is not None and has_choice and self.canvas.diagram is diagrams.full)
-        self._enlarge.setChecked(self._docks.is_enlarged)
 
     def _show_hint(self) -> None:
         text = _hint(self.canvas)

@@ -7,9 +7,10 @@ from PySide6.QtWidgets import QMessageBox, QWidget
 
 from debugger.version import __version__
 from debugger.views.frame.actions import Action
-from debugger.views.frame.docks import LAYOUTS
+from debugger.views.frame.dock import LAYOUTS
 from debugger.views.frame.refusal import RefusalNotice
 from debugger.views.frame.sharing import add_sharing, focused_dock
+from debugger.views.frame.welcome import OPEN_YOUR_OWN
 from debugger.views.kit.theme import THEMES, current_theme
 from debugger.views.kit.widgets import flat_button, row
 from debugger.views.shell import Shell
@@ -21,7 +22,7 @@ def install(shell: Shell) -> None:
         use, in_use = partial(docks.use_layout, name), partial(_is_layout, shell, name)
         add(Action(f"layout.{name}", f"{name} layout", use, "View", (f"Ctrl+{place}",), 10, checked=in_use))
     add(Action("layout.reset", "Reset this layout", docks.reset, "View", group=10))
-    for name, dock in docks.docks.items():
+    for name, dock in sorted(docks.docks.items(), key=lambda item: item[1].spec.title):
         show = partial(docks.focus_panel, name)
         add(Action(f"panel.{name}", f"Show {dock.spec.title}", show, "View/Panels", group=20))
     for name in THEMES:
@@ -39,6 +40,7 @@ def install(shell: Shell) -> None:
         Action("file.quit", "Quit", shell.window.close, "File", ("Ctrl+Q",), 99),
     )
     add(
+        Action("help.manual", "Manual", partial(_show_manual, shell), "Help", ("Ctrl+F1",), 10),
         Action("help.palette", "Command palette…", partial(_show_commands, shell), "Help", ("Ctrl+K",), 10),
         Action("help.shortcuts", "Keyboard shortcuts", partial(_show_shortcuts, shell), "Help", ("F1",), 10),
         Action("help.about", "About Matchscope", partial(_show_about, shell), "Help", group=90),
@@ -54,7 +56,7 @@ def install(shell: Shell) -> None:
         )
     )
     add_sharing(shell)
-    _add_layout_buttons(shell)
+    _add_corner_buttons(shell)
     RefusalNotice(shell)
 
 
@@ -68,6 +70,12 @@ def _show_shortcuts(shell: Shell) -> None:
     from debugger.views.frame.palette import show_shortcuts
 
     show_shortcuts(shell)
+
+
+def _show_manual(shell: Shell) -> None:
+    from debugger.views.frame.manual import show_manual
+
+    show_manual(shell.window)
 
 
 def _show_about(shell: Shell) -> None:
@@ -89,13 +97,18 @@ def _is_theme(name: str) -> bool:
     return current_theme().name == name
 
 
-def _add_layout_buttons(shell: Shell) -> None:
+def _add_corner_buttons(shell: Shell) -> None:
     use = shell.docks.use_layout
     buttons = {
         name: flat_button(name, partial(use, name), f"{name} layout", checkable=True) for name in LAYOUTS
     }
     corner = QWidget(shell.window.menuBar())
-    corner.setLayout(row(*buttons.values(), spacing=2))
+    own_files = flat_button(
+        OPEN_YOUR_OWN, partial(shell.actions.trigger, "file.open"), "Open a .uproject, log or table (Ctrl+O)"
+    )
+    parts = row(own_files, *buttons.values(), spacing=2)
+    parts.insertSpacing(1, 24)
+    corner.setLayout(parts)
     corner.setContentsMargins(0, 2, 4, 0)
     shell.window.menuBar().setCornerWidget(corner, Qt.Corner.TopRightCorner)
 

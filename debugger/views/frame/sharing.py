@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QToolButton, QWidget
 from debugger.model.basics.errors import InputError
 from debugger.views.frame.actions import Action
 from debugger.views.frame.asking import ask_to_save
-from debugger.views.frame.docks import Dock
+from debugger.views.frame.dock import Dock
 from debugger.views.kit.glyphs import glyph_icon
 from debugger.views.kit.painting import png_bytes
 from debugger.views.kit.panel import TextForm

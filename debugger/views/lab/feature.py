@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QMenu
 
 from debugger.views.frame.actions import Action
-from debugger.views.frame.docks import PanelSpec
+from debugger.views.frame.dock import PanelSpec
 from debugger.views.kit.panel import Panel
 from debugger.views.lab.small_curve import SmallCurve
 from debugger.views.shell import Shell

@@ -26,7 +26,7 @@ class SmallCurve(Panel):
         self._parts = column(self._title, None, spacing=0)
         self.setLayout(self._parts)
         self.setContentsMargins(7, 4, 7, 0)
-        self.setMinimumHeight(72)
+        self.setMinimumHeight(90)
         self.setMaximumHeight(210)
         self.setAccessibleName("Chain curve of the open match")
         self.refresh_on(shell.workspace.recording_changed)

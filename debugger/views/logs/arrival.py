@@ -5,8 +5,8 @@ from PySide6.QtCore import QObject, Qt
 from debugger.views.logs.state import checking_of, state_of
 from debugger.views.shell import Shell
 
-# The upper docks that are about eliminations, with the share of the window's height that each takes back.
-_SHARES = {"chains": 0.42, "tuning": 0.55}
+# The share of the window's height that Chain timers takes back once it has lanes.
+_CHAINS_SHARE = 0.46
 _EMPTY_PIXELS = 150
 # A dock under this height is taken to have been shrunk here, perhaps in an earlier launch.
 _SHRUNKEN_PIXELS = 230
@@ -56,12 +56,14 @@ class Arrival(QObject):
             return
         self._is_bare = is_bare
         window = self._shell.window
-        for name, share in _SHARES.items():
-            dock = self._shell.docks.docks[name]
-            # Qt parks a dock that is behind a tab outside the window.
-            if dock.isHidden() or dock.isFloating() or dock.geometry().right() < 0:
-                continue
-            if is_bare:
-                window.resizeDocks([dock], [_EMPTY_PIXELS], Qt.Orientation.Vertical)
-            elif dock.isVisible() and dock.height() < _SHRUNKEN_PIXELS:
-                window.resizeDocks([dock], [round(window.height() * share)], Qt.Orientation.Vertical)
+        docks = self._shell.docks
+        chains = docks.docks["chains"]
+        if is_bare and docks.docks["tuning"].is_in_front() and not docks.docks["problems"].isHidden():
+            # No slider changes such a log.
+            docks.show_panel("problems")
+        if chains.isFloating() or not chains.is_in_front():
+            return
+        if is_bare:
+            window.resizeDocks([chains], [_EMPTY_PIXELS], Qt.Orientation.Vertical)
+        elif chains.isVisible() and chains.height() < _SHRUNKEN_PIXELS:
+            window.resizeDocks([chains], [round(window.height() * _CHAINS_SHARE)], Qt.Orientation.Vertical)

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QMenu
 
 from debugger.model.document.what_if import is_what_if
 from debugger.views.frame.actions import Action
-from debugger.views.frame.docks import PanelSpec
+from debugger.views.frame.dock import PanelSpec
 from debugger.views.logs.arrival import Arrival
 from debugger.views.logs.marks import mark_timeline
 from debugger.views.logs.state import LogState
@@ -33,7 +33,16 @@ def install(shell: Shell) -> None:
     def has_log() -> bool:
         return shell.workspace.document.observed is not None
 
-    shell.docks.add(PanelSpec("log", "Log", partial(_make_panel, shell), "centre_bottom", ("QA",)))
+    shell.docks.add(
+        PanelSpec(
+            "log",
+            "Log",
+            partial(_make_panel, shell),
+            "centre_bottom",
+            ("QA",),
+            is_empty=lambda: not has_log(),
+        )
+    )
     shell.actions.add(
         Action(
             "file.follow",
@@ -41,14 +50,14 @@ def install(shell: Shell) -> None:
             partial(_ask_to_follow, shell),
             "File",
             ("Ctrl+L",),
-            20,
+            15,
         ),
         Action(
             "file.unfollow",
             "Stop following",
             state.stop_following,
             "File",
-            group=20,
+            group=15,
             enabled=state.is_following,
         ),
         Action(
@@ -56,7 +65,7 @@ def install(shell: Shell) -> None:
             "Go to the log's first difference",
             lambda: _shown_panel(shell).go_to_first_difference(),
             "Debug",
-            group=70,
+            group=80,
             enabled=has_log,
         ),
         Action(
@@ -64,7 +73,7 @@ def install(shell: Shell) -> None:
             "Undo back to the log",
             partial(_undo_to_log, shell),
             "Debug",
-            group=70,
+            group=80,
             enabled=has_log,
         ),
         Action(
@@ -72,7 +81,7 @@ def install(shell: Shell) -> None:
             "Import summary",
             lambda: _shown_panel(shell).show_summary(),
             "Debug",
-            group=70,
+            group=80,
             enabled=has_log,
         ),
     )

@@ -4,7 +4,7 @@ from functools import partial
 
 from debugger.views.files.opening import ask_to_check_folder
 from debugger.views.frame.actions import Action
-from debugger.views.frame.docks import PanelSpec
+from debugger.views.frame.dock import PanelSpec
 from debugger.views.kit.panel import Panel
 from debugger.views.shell import Shell
 
@@ -13,7 +13,7 @@ def install(shell: Shell) -> None:
     """The panel is in no layout until there is something to list."""
     shell.docks.add(PanelSpec("matches", "Matches", partial(_make_panel, shell), "centre_top", ()))
     open_folder = partial(ask_to_check_folder, shell)
-    shell.actions.add(Action("file.open_folder", "Open a folder of logs…", open_folder, "File", group=20))
+    shell.actions.add(Action("file.open_folder", "Open a folder of logs…", open_folder, "File", group=10))
 
 
 def _make_panel(shell: Shell) -> Panel:

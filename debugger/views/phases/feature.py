@@ -1,6 +1,6 @@
 """Docks the phase tree."""
 
-from debugger.views.frame.docks import PanelSpec
+from debugger.views.frame.dock import PanelSpec
 from debugger.views.phases.panel import PhasesPanel
 from debugger.views.phases.sequencing import SequencingNotice
 from debugger.views.shell import Shell

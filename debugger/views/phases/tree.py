@@ -25,6 +25,7 @@ from debugger.views.phases.looks import Blend, Looks, PhaseLook
 from debugger.views.shell import Shell
 
 _ANIMATION_MILLISECONDS = 450
+_NARROWEST_PITCH = 21
 _WIDEST_PITCH = 40
 _INDENT = 22
 _MARGIN = 11
@@ -56,7 +57,7 @@ class PhaseTree(QAbstractScrollArea):
 
     @property
     def pitch(self) -> int:
-        return min(_WIDEST_PITCH, max(23, self.viewport().height() // max(1, len(self.nodes))))
+        return min(_WIDEST_PITCH, max(_NARROWEST_PITCH, self.viewport().height() // max(1, len(self.nodes))))
 
     def refresh(self) -> None:
         self.nodes = self._workspace.recording.derived(tag_tree)
@@ -86,7 +87,7 @@ class PhaseTree(QAbstractScrollArea):
 
     def box(self, place: int) -> QRectF:
         left, pitch = _MARGIN + min(self.nodes[place].depth, 6) * _INDENT, self.pitch
-        height = min(27, pitch - 4)
+        height = min(27, pitch - 3)
         top = place * pitch - self.verticalScrollBar().value() + (pitch - height) // 2
         return QRectF(left + 0.5, top + 0.5, self.viewport().width() - left - _MARGIN, height)
 

@@ -36,7 +36,7 @@ def install(shell: Shell) -> None:
             "Import the project again…",
             partial(opening.import_again, shell),
             "File",
-            group=20,
+            group=25,
             enabled=lambda: workspace.document.origin is not None and workspace.document.observed is None,
         ),
         Action(
@@ -44,10 +44,10 @@ def install(shell: Shell) -> None:
             "Show what was read from the project…",
             partial(opening.show_sources, shell),
             "File",
-            group=20,
+            group=25,
             enabled=lambda: workspace.document.origin is not None,
         ),
-        Action("project.accolades", "Import an accolade table…", ask_for_table, "File", group=20),
+        Action("project.accolades", "Import an accolade table…", ask_for_table, "File", group=28),
         Action(
             "project.sample",
             "Skirmish (Unreal project)",

@@ -1,6 +1,6 @@
 """Docks the scoreboard."""
 
-from debugger.views.frame.docks import PanelSpec
+from debugger.views.frame.dock import PanelSpec
 from debugger.views.scoreboard.panel import ScoreboardPanel
 from debugger.views.shell import Shell
 

@@ -4,7 +4,7 @@ from PySide6.QtCore import QObject
 
 from debugger.analysis.timeline.timed_values import timed_values
 from debugger.views.frame.actions import Action
-from debugger.views.frame.docks import PanelSpec
+from debugger.views.frame.dock import PanelSpec
 from debugger.views.shell import Shell
 from debugger.views.tuning.panel import TuningPanel
 from debugger.workspace.timespan import Mark
@@ -29,7 +29,9 @@ class _TimedMarks(QObject):
 
 
 def install(shell: Shell) -> None:
-    shell.docks.add(PanelSpec("tuning", "Tuning", lambda: TuningPanel(shell), "right_top"))
+    shell.docks.add(
+        PanelSpec("tuning", "Tuning", lambda: TuningPanel(shell), "right_top", ("Design", "Tuning"))
+    )
     _TimedMarks(shell.workspace)
     tuning = shell.tuning
     shell.actions.add(

@@ -1,7 +1,7 @@
 """The sliders and the was/now table."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QScrollArea, QWidget
+from PySide6.QtWidgets import QScrollArea, QSizePolicy, QWidget
 
 from debugger.analysis.lab.was_now import Reading, readings
 from debugger.model.document.match import Match
@@ -18,6 +18,7 @@ from debugger.views.kit.widgets import column, flat_choice, set_dimmed
 from debugger.views.shell import Shell
 from debugger.views.tuning.slider import TunableRow
 
+_FEWEST_ROWS = 4
 _COLUMNS = [Column("", 0.5), Column("was", 52, "right"), Column("now", 52, "right"), Column("", 44, "right")]
 
 
@@ -37,10 +38,13 @@ class TuningPanel(Panel):
         self.header_widgets = [self.mode]
         self.table = RowView("Was and now", _COLUMNS, self._cells)
         self.table.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.table.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.table.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
+        self._first_changed: int | None = None
         self._sliders = column(spacing=4)
         self._sliders.setContentsMargins(7, 2, 7, 0)
-        parts = column(self._sliders, self.table, spacing=2)
+        parts = column(self._sliders, spacing=2)
+        # Short of room, the table scrolls, so that the sliders and the curve stay in view.
+        parts.addWidget(self.table, 200)
         self._extras = [make() for make in shell.tuning_extras]
         for extra in self._extras:
             parts.addWidget(extra, 100)
@@ -82,8 +86,16 @@ class TuningPanel(Panel):
         # The lab beside it may be studying other matches.
         self.table.columns[0] = Column(f"in {workspace.match.name or 'the open match'}", 0.5)
         self.table.horizontalHeader().viewport().update()
-        self.table.setFixedHeight((len(self.readings) + 1) * ROW_HEIGHT + 1)
+        self.table.setMinimumHeight((min(len(self.readings), _FEWEST_ROWS) + 1) * ROW_HEIGHT + 1)
+        self.table.setMaximumHeight((len(self.readings) + 1) * ROW_HEIGHT + 1)
         self.table.set_rows(len(self.readings))
+        self._scroll_to_changes()
+
+    def _scroll_to_changes(self) -> None:
+        first = next((row for row, reading in enumerate(self.readings) if reading.was != reading.now), None)
+        if first is not None and first != self._first_changed:
+            self.table.verticalScrollBar().setValue(first)
+        self._first_changed = first
 
     def _make_rows(self, wanted: list[Tunable]) -> None:
         if [tunable.name for tunable in wanted] == list(self.rows):

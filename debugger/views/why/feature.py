@@ -1,6 +1,6 @@
 """Docks the explanation."""
 
-from debugger.views.frame.docks import PanelSpec
+from debugger.views.frame.dock import PanelSpec
 from debugger.views.shell import Shell
 from debugger.views.why.panel import WhyPanel
 
