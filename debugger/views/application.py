@@ -19,6 +19,7 @@ from debugger.model.basics.errors import InputError
 from debugger.model.basics.ticks import nearest_tick
 from debugger.views.files.opening import OpenRequest, open_at_launch
 from debugger.views.frame.error_sink import ErrorSink
+from debugger.views.frame.welcome import welcome
 from debugger.views.kit.painting import font, png_bytes
 from debugger.views.window import MainWindow
 from debugger.workspace.workspace import OPEN_JOB
@@ -68,6 +69,8 @@ def run_window(
         open_at_launch(
             window.shell, OpenRequest(sniff(path or sample_path(FIRST_SAMPLE)), options, number, at)
         )
+    if path is None:
+        welcome(window.shell)
     # A sample is ready by then, and the first paint shows it rather than an empty window.
     window.shell.workspace.jobs.hurry(OPEN_JOB, 0.3)
     window.show()

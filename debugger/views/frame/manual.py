@@ -11,6 +11,7 @@ from PySide6.QtGui import (
     QKeySequence,
     QShortcut,
     QTextBlock,
+    QTextBlockFormat,
     QTextCharFormat,
     QTextCursor,
     QTextDocument,
@@ -28,6 +29,7 @@ from debugger.views.kit.widgets import column, flat_button, row
 _SIZE = (1180, 860)
 _CONTENTS_WIDTH = 240
 _MARGIN = 20
+_PARAGRAPH_GAP = 8
 
 
 def manual_pages() -> list[Path]:
@@ -48,15 +50,17 @@ class Pages(QTextBrowser):
 
     def __init__(self) -> None:
         super().__init__()
+        # Qt's own source() still names the page before while it announces a new one.
+        self._page = QUrl()
         self.setAccessibleName("Page of the manual")
         self.setOpenLinks(False)
         self.document().setDocumentMargin(_MARGIN)
         self.anchorClicked.connect(self.follow)
-        self.sourceChanged.connect(self._dress)
+        self.sourceChanged.connect(self._on_page)
 
     def follow(self, link: QUrl) -> None:
         """A page opens here, and a web address in the user's browser."""
-        target = self.source().resolved(link)
+        target = self._page.resolved(link)
         if target.isLocalFile():
             self.setSource(target)
             self.scrollToAnchor(target.fragment())
@@ -67,6 +71,10 @@ class Pages(QTextBrowser):
         super().changeEvent(event)
         if event.type() == QEvent.Type.StyleChange:
             self._dress()
+
+    def _on_page(self, page: QUrl) -> None:
+        self._page = page
+        self._dress()
 
     def _dress(self) -> None:
         whole = QTextCursor(self.document())
@@ -89,12 +97,15 @@ class Pages(QTextBrowser):
     def _dress_block(self, block: QTextBlock) -> None:
         cursor = QTextCursor(block)
         look = block.blockFormat()
-        if look.hasProperty(QTextFormat.Property.BlockCodeFence):
+        look.setLineHeight(3, QTextBlockFormat.LineHeightTypes.LineDistanceHeight.value)
+        if look.hasProperty(QTextFormat.Property.BlockCodeLanguage):
             look.setBackground(current_theme().raised)
             look.setNonBreakableLines(False)
+        elif cursor.currentTable() is None:
+            look.setTopMargin(_PARAGRAPH_GAP)
+            look.setBottomMargin(_PARAGRAPH_GAP)
         if look.headingLevel():
-            look.setTopMargin(18)
-            look.setBottomMargin(6)
+            look.setTopMargin(_MARGIN)
             anchor = QTextCharFormat()
             anchor.setAnchor(True)
             anchor.setAnchorNames([anchor_of(block.text())])
@@ -113,7 +124,7 @@ class Pages(QTextBrowser):
 
     def _fit_picture(self, name: str) -> float:
         """Give the page a smooth copy that is no wider than it. Returns the copy's width."""
-        image = QImage(self.source().resolved(QUrl(name)).toLocalFile())
+        image = QImage(self._page.resolved(QUrl(name)).toLocalFile())
         width = min(image.width(), self.width() - 3 * _MARGIN)
         pixels = round(width * self.devicePixelRatio())
         copy = image.scaledToWidth(pixels, Qt.TransformationMode.SmoothTransformation)
