@@ -97,11 +97,11 @@ class Pages(QTextBrowser):
     def _dress_block(self, block: QTextBlock) -> None:
         cursor = QTextCursor(block)
         look = block.blockFormat()
-        look.setLineHeight(3, QTextBlockFormat.LineHeightTypes.LineDistanceHeight.value)
         if look.hasProperty(QTextFormat.Property.BlockCodeLanguage):
             look.setBackground(current_theme().raised)
             look.setNonBreakableLines(False)
         elif cursor.currentTable() is None:
+            look.setLineHeight(3, QTextBlockFormat.LineHeightTypes.LineDistanceHeight.value)
             look.setTopMargin(_PARAGRAPH_GAP)
             look.setBottomMargin(_PARAGRAPH_GAP)
         if look.headingLevel():
@@ -124,11 +124,12 @@ class Pages(QTextBrowser):
 
     def _fit_picture(self, name: str) -> float:
         """Give the page a smooth copy that is no wider than it. Returns the copy's width."""
-        image = QImage(self._page.resolved(QUrl(name)).toLocalFile())
+        address = self._page.resolved(QUrl(name))
+        image = QImage(address.toLocalFile())
         width = min(image.width(), self.width() - 3 * _MARGIN)
         pixels = round(width * self.devicePixelRatio())
         copy = image.scaledToWidth(pixels, Qt.TransformationMode.SmoothTransformation)
-        self.document().addResource(QTextDocument.ResourceType.ImageResource, QUrl(name), copy)
+        self.document().addResource(QTextDocument.ResourceType.ImageResource, address, copy)
         return width
 
 
