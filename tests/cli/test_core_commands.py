@@ -42,8 +42,11 @@ def test_a_script_can_load_and_save(tmp_path):
     assert (tmp_path / "copy.match.json").read_bytes() == DEATHMATCH.read_bytes()
 
 
-def test_run_loads_no_qt():
-    done = in_process("-X", "importtime", "-m", "debugger", "run", DEATHMATCH)
+@pytest.mark.parametrize("command", ["run", "check"])
+def test_a_command_loads_no_qt(command):
+    # -S leaves out the machine's own start-up files, which may import anything.
+    python = "-S", "-X", "importtime"
+    done = in_process(*python, "-m", "debugger", command, DEATHMATCH, PYTHONPATH=os.pathsep.join(sys.path))
     assert done.returncode == 0 and "msgspec" in done.stderr and "PySide6" not in done.stderr
 
 

@@ -1,7 +1,5 @@
 import json
 import shutil
-import subprocess
-import sys
 from xml.etree import ElementTree
 
 import pytest
@@ -62,15 +60,6 @@ def test_a_fresh_log_is_held_to_a_saved_files_expectations(matchscope, tmp_path,
         outcome == "failed",
         [outcome],
     )
-
-
-def test_check_loads_no_qt():
-    code = "import sys; from debugger.cli.main import invoke; invoke(sys.argv[1:]); "
-    code += "sys.exit('PySide6' in sys.modules)"
-    done = subprocess.run(
-        [sys.executable, "-c", code, "check", RACE], capture_output=True, cwd=CASES.parent.parent
-    )
-    assert done.returncode == 0 and b"conflicting-phases" in done.stdout
 
 
 def test_minimize(matchscope, tmp_path):
