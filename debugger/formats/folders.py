@@ -36,7 +36,6 @@ def _holds_feed(path: Path, options: ImportOptions) -> bool:
     # Like the readers, these wait until there is a table to read.
     from debugger.formats.tables.columns import holds_feed
     from debugger.formats.tables.sources.records import sheet_of_json
-    from debugger.formats.tables.sources.workbooks import sheets_of_workbook
 
     is_json = path.name.lower().endswith(JSON_SUFFIXES)
     try:
@@ -46,7 +45,12 @@ def _holds_feed(path: Path, options: ImportOptions) -> bool:
     try:
         if file.kind != "table":
             return False
-        sheets = [sheet_of_json(path, options)] if is_json else sheets_of_workbook(path, options)
+        if is_json:
+            sheets = [sheet_of_json(path, options)]
+        else:
+            from debugger.formats.tables.sources.workbooks import sheets_of_workbook
+
+            sheets = sheets_of_workbook(path, options)
     except (InputError, OSError):
         return _FEED_KEY.search(file.sample.head) is not None if is_json else not path.name.startswith("~$")
     return any(holds_feed(sheet, options.columns) for sheet in sheets)
