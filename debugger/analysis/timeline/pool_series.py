@@ -36,9 +36,12 @@ def bursts(edges: Array, counts: Array, room: Callable[[int], float]) -> list[Bu
     places = np.flatnonzero(counts)
     gaps = np.diff(places)
     found: list[Burst] = []
-    for longest_joined in np.union1d(gaps, 1) if len(places) else ():
-        groups = np.split(places, np.flatnonzero(gaps > longest_joined) + 1)
-        found = [Burst(int(edges[g[0]]), int(edges[g[-1] + 1]), int(counts[g].sum())) for g in groups]
+    for longest_joined in sorted({1, *gaps.tolist()}) if len(places) else ():
+        cuts = np.flatnonzero(gaps > longest_joined)
+        firsts = places[np.append(0, cuts + 1)]
+        lasts = places[np.append(cuts, -1)]
+        hosts = np.add.reduceat(counts, firsts)
+        found = list(map(Burst, edges[firsts].tolist(), edges[lasts + 1].tolist(), hosts.tolist()))
         if all(one.start + room(one.hosts) <= following.start for one, following in pairwise(found)):
             break
     return found

@@ -114,6 +114,8 @@ class RowView(QTableView):
             rows.beginRemoveRows(QModelIndex(), count, rows.count - 1)
             rows.count = count
             rows.endRemoveRows()
+        # Left to its timer, the layout would come after the paint and ask for another.
+        self.executeDelayedItemsLayout()
         self.viewport().update()
 
     def reveal(self, row: int, spare_rows: int = 0) -> None:

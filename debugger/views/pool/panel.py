@@ -1,11 +1,10 @@
 """The pool's plot above its hosts as cells, as rows and in detail, or a map in their place."""
 
-import numpy as np
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QSplitter, QStackedLayout
 
 from debugger.analysis.describe import agent_name
-from debugger.analysis.timeline.hosts import STATUSES, next_change, status_of, statuses
+from debugger.analysis.timeline.hosts import STATUSES, Status, next_change, statuses
 from debugger.analysis.timeline.subjects import HostSubject
 from debugger.model.engine.commands import NEVER
 from debugger.model.engine.loot.records import Host
@@ -36,6 +35,8 @@ class PoolPanel(Panel):
         self._workspace = workspace = shell.workspace
         self._moment = workspace.moment
         self.numbers: list[int] = []
+        # By host, its status as a place in STATUSES.
+        self._statuses: dict[int, int] = {}
         self._sort_column = 0
         self._shown: object = None
         self._revealed: int | None = None
@@ -106,8 +107,10 @@ class PoolPanel(Panel):
         self._pages.setCurrentIndex(0 if has_loot else 1)
         self._moment = workspace.moment
         self.set_caption(self._caption() if has_loot else "")
+        hosts = self._moment.loot.hosts
+        self._statuses = dict(zip(hosts, statuses(self._moment.loot, hosts.rows).tolist(), strict=True))
         self.numbers = self._sorted_numbers()
-        row = self.numbers.index(selected) if selected in self._moment.loot.hosts and selected else None
+        row = self.numbers.index(selected) if selected in hosts and selected else None
         self.table.set_rows(len(self.numbers), row)
         if row is not None and selected != self._revealed:
             self.table.reveal(row, 1)
@@ -128,13 +131,15 @@ class PoolPanel(Panel):
         state = self._moment.loot
         numbers = list(state.hosts)
         if self._sort_column == 1:
-            names = np.array(STATUSES)[statuses(state, state.hosts.rows)]
-            return [numbers[place] for place in names.argsort(kind="stable").tolist()]
+            return sorted(numbers, key=self._status)
         if self._sort_column == 2:
             return sorted(numbers, key=lambda number: self._owner(state.hosts[number]))
         if self._sort_column == 3:
             return sorted(numbers, key=lambda number: next_change(state.hosts[number], state) or NEVER)
         return numbers
+
+    def _status(self, number: int) -> Status:
+        return STATUSES[self._statuses[number]]
 
     def _owner(self, host: Host) -> str:
         return (
@@ -146,7 +151,8 @@ class PoolPanel(Panel):
     def _cells(self, row: int) -> list[Cell]:
         state, theme = self._moment.loot, current_theme()
         host = state.hosts[self.numbers[row]]
-        status, due = status_of(host, state), next_change(host, state)
+        status = self._status(self.numbers[row])
+        due = next_change(host, state)
         left = "never" if due is None else f"{max(0, due - state.tick) / self._moment.rules.tick_rate:.1f} s"
         return [
             Cell(f"#{self.numbers[row]}"),

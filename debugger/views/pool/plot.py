@@ -1,12 +1,26 @@
 """Busy and idle hosts over time, with creations and trims, on the shared time axis."""
 
-import pyqtgraph as pg
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QContextMenuEvent, QMouseEvent, QPainter, QResizeEvent, QWheelEvent
+from itertools import pairwise
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import (
+    QColor,
+    QContextMenuEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QPolygonF,
+    QResizeEvent,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QWidget
 
 from debugger.analysis.timeline.pool_series import Burst, bursts, pool_bins
+from debugger.model.basics.columns import Array
 from debugger.views.kit.glyphs import draw_glyph
-from debugger.views.kit.painting import draw_text, text_width
+from debugger.views.kit.painting import NO_PEN, draw_text, text_width
 from debugger.views.kit.theme import Theme, current_theme, faded, mix
 from debugger.views.kit.time_axis import TimeAxis, draw_cursor, turn_wheel, veil_future
 from debugger.views.pool.chance import draw_chance
@@ -14,13 +28,14 @@ from debugger.views.shell import Shell
 
 # Room for a row of creations and a row of trims.
 _TOP = 28
+_BOTTOM = 2
 _BIN_PIXELS = 3
 
 
-class PoolPlot(pg.GraphicsView):  # type: ignore[misc]
+class PoolPlot(QWidget):
+    """Paints itself, since a pyqtgraph scene is painted twice for each change of its range."""
+
     def __init__(self, shell: Shell) -> None:
-        # GraphicsView calls resizeEvent while it is being built.
-        self._box: pg.ViewBox | None = None
         super().__init__()
         self._shell = shell
         self._workspace = shell.workspace
@@ -29,23 +44,19 @@ class PoolPlot(pg.GraphicsView):  # type: ignore[misc]
         self.created: list[Burst] = []
         self.trimmed: list[Burst] = []
         self._peak = 0
-        self._box = pg.ViewBox(enableMouse=False, enableMenu=False)
-        self.addItem(self._box)
-        self._total, self._busy, self._ghost = curves = [
-            pg.PlotCurveItem([0, 1], [0], stepMode="center") for _ in range(3)
-        ]
-        for curve in curves:
-            self._box.addItem(curve, ignoreBounds=True)
+        self._total = QPolygonF()
+        self._busy = QPolygonF()
+        self._ghost = QPolygonF()
         self.setAccessibleName("Busy and idle hosts over time")
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setMinimumSize(320, 74)
 
     def axis(self) -> TimeAxis:
         return TimeAxis.across(self._workspace, self.width())
 
     def refresh(self) -> None:
-        workspace, axis, theme = self._workspace, self.axis(), current_theme()
+        workspace = self._workspace
+        axis = self.axis()
         drawn = (
             workspace.recording.loot,
             workspace.baseline.loot,
@@ -53,45 +64,63 @@ class PoolPlot(pg.GraphicsView):  # type: ignore[misc]
             axis.end,
             axis.left,
             self.size(),
-            theme,
         )
-        if drawn != self._drawn and self._box is not None:
+        if drawn != self._drawn:
             self._drawn = drawn
-            self._set_curves(self._box, axis, theme)
-        overlay = drawn, workspace.cursor, workspace.selection
+            self._set_curves(axis)
+        overlay = drawn, workspace.cursor, workspace.selection, current_theme()
         if overlay != self._overlay:
             self._overlay = overlay
-            self.viewport().update()
+            self.update()
 
-    def _set_curves(self, box: pg.ViewBox, axis: TimeAxis, theme: Theme) -> None:
-        recording, baseline = self._workspace.recording, self._workspace.baseline
+    def _set_curves(self, axis: TimeAxis) -> None:
+        recording = self._workspace.recording
+        baseline = self._workspace.baseline
         room = max(1, int(axis.right - axis.left) // _BIN_PIXELS)
         bins = pool_bins(recording.loot, axis.start, axis.end, room)
         self._peak = int(bins.total.max())
-        has_ghost = (
-            baseline.loot is not recording.loot and baseline.match.tick_rate == recording.match.tick_rate
-        )
-        self._ghost.setVisible(has_ghost)
-        if has_ghost:
+        self._ghost = QPolygonF()
+        if baseline.loot is not recording.loot and baseline.match.tick_rate == recording.match.tick_rate:
             old = pool_bins(baseline.loot, axis.start, axis.end, room).total
             self._peak = max(self._peak, int(old.max()))
-            self._ghost.setData(bins.edges, old, pen=pg.mkPen(theme.text, style=Qt.PenStyle.DashLine))
-        for curve, values, colour in zip(
-            (self._total, self._busy), (bins.total, bins.busy), _fills(theme), strict=True
-        ):
-            curve.setData(bins.edges, values, pen=None, brush=colour, fillLevel=0)
+            self._ghost = self._outline(axis, bins.edges, old)
+        self._total = self._outline(axis, bins.edges, bins.total)
+        self._busy = self._outline(axis, bins.edges, bins.busy)
         self.created, self.trimmed = (
             bursts(bins.edges, counts, lambda hosts: _label_width(hosts) / axis.scale)
             for counts in (bins.created, bins.trimmed)
         )
-        self.setBackground(theme.panel)
-        box.setGeometry(QRectF(axis.left, _TOP, axis.right - axis.left, self.height() - _TOP - 2))
-        box.setRange(xRange=(axis.start, axis.end), yRange=(0, max(1, self._peak)), padding=0)
 
-    def drawForeground(self, painter: QPainter, rect: QRectF) -> None:
-        theme, axis, height, tick = current_theme(), self.axis(), self.height(), self._workspace.cursor.tick
-        painter.save()
-        painter.resetTransform()
+    def _outline(self, axis: TimeAxis, edges: Array, hosts: Array) -> QPolygonF:
+        """Up from the floor, along the top of each bin, and down again. A flat stretch needs no corners."""
+        floor = self.height() - _BOTTOM
+        levels = floor - np.concatenate([[0], hosts, [0]]) * ((floor - _TOP) / max(1, self._peak))
+        corners = []
+        for edge, (before, after) in zip(edges.tolist(), pairwise(levels.tolist()), strict=True):
+            if before != after:
+                x = axis.clamped_x(edge)
+                corners += [QPointF(x, before), QPointF(x, after)]
+        return QPolygonF(corners)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        theme = current_theme()
+        axis = self.axis()
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), theme.panel)
+            painter.setPen(NO_PEN)
+            for outline, colour in zip((self._total, self._busy), _fills(theme), strict=True):
+                painter.setBrush(colour)
+                painter.drawPolygon(outline)
+            painter.setPen(QPen(theme.text, 1, Qt.PenStyle.DashLine))
+            # Without the outline's two sides, which are no change of the pool's.
+            painter.setClipRect(QRectF(axis.left + 1, 0, axis.right - axis.left - 2, self.height()))
+            painter.drawPolyline(self._ghost)
+            painter.setClipping(False)
+            self._draw_overlay(painter, axis, theme)
+
+    def _draw_overlay(self, painter: QPainter, axis: TimeAxis, theme: Theme) -> None:
+        height = self.height()
+        tick = self._workspace.cursor.tick
         idle, busy = _fills(theme)
         legend = (
             ("square", "idle", idle),
@@ -123,12 +152,9 @@ class PoolPlot(pg.GraphicsView):  # type: ignore[misc]
             self._workspace,
             theme,
         )
-        painter.restore()
 
-    def resizeEvent(self, event: QResizeEvent | None) -> None:
-        super().resizeEvent(event)
-        if self._box is not None:
-            self.refresh()
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.refresh()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self.axis().holds(event.position().x()):

@@ -25,6 +25,7 @@ class Reader:
         self._lives = run.drops.lives
         self._known_agents: dict[int, Agent] = {}
         self._known_drops: dict[int, Drop] = {}
+        self._known_hosts: dict[int, Host] = {}
 
     def agent(self, row: int) -> Agent:
         """The agent as the input of this row left it."""
@@ -150,6 +151,13 @@ class Reader:
 
     def _expanded(self, row: int) -> Host:
         """The host just after step 2 has expanded the drop's entry into it."""
+        if row not in self._known_hosts:
+            if len(self._known_hosts) > _RECORDS_KEPT:
+                self._known_hosts.clear()
+            self._known_hosts[row] = self._expand(row)
+        return self._known_hosts[row]
+
+    def _expand(self, row: int) -> Host:
         drop = self.drop(row)
         config = drop.entry.config
         owner = drop.request.owner
