@@ -1,43 +1,33 @@
 """Accolade rates against ChainTimeLimit, over the histogram of gaps. Dragging on it tunes."""
 
-import math
-
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 
 from debugger.analysis.lab.chain_curve import ChainCurve, Part, Steps
 from debugger.analysis.lab.goals.solving import Answer
 from debugger.model.basics.wording import number
 from debugger.model.document.tunables import CHAIN_TIME_LIMIT
-from debugger.model.recording.tracks import Array
-from debugger.views.kit.plots import style_plot
 from debugger.views.kit.theme import Theme, current_theme, faded
-from debugger.views.lab.applying import apply_values
+from debugger.views.lab.limit_axis import MOST_STEPS_DRAWN, LimitAxis
 from debugger.views.lab.plotting import Pointer, add_text, lab_plot, series_colours, title_axes
 from debugger.views.shell import Shell
 
-_USUAL_REACH = 30.0
-_MOST_STEPS_DRAWN = 1_000
 _BINS = 60
 _HISTOGRAM_HEIGHT = 0.45
-_DRAG_STEPS_A_SECOND = 20
 
 
 class CurvePlot:
-    def __init__(self, shell: Shell, small: bool = False) -> None:
+    def __init__(self, shell: Shell) -> None:
         self.widget = plot = lab_plot("Accolades per kill against ChainTimeLimit")
-        self._shell = shell
-        self._small = small
-        self.reach = _USUAL_REACH
-        self._gesture: object = None
+        self._axis = LimitAxis(shell)
         self._drawn: object = None
         self._histogram = pg.PlotCurveItem(fillLevel=0, pen=None)
         self.meeting = pg.BarGraphItem(x0=[], x1=[], height=0, pen=None)
         self._band = pg.PlotCurveItem(fillLevel="enclosed", pen=None)
         self.undecided = pg.PlotCurveItem(fillLevel="enclosed")
-        self.curves = [pg.PlotCurveItem() for _ in range(1 if small else 5)]
+        self.curves = [pg.PlotCurveItem() for _ in range(5)]
         self._target = pg.InfiniteLine(angle=0)
         self.marker = pg.InfiniteLine(angle=90)
         for item in (
@@ -52,42 +42,33 @@ class CurvePlot:
             plot.addItem(item)
         self._names = [add_text(plot, (0.5, 1)) for _ in self.curves]
         self._corner, self._value = add_text(plot, (1, 0)), add_text(plot, (0, 0))
-        for side in ("left", "bottom"):
-            plot.showAxis(side, not small)
         self.pointer = Pointer(plot)
-        self.pointer.pressed.connect(self._begin_drag)
-        self.pointer.dragged.connect(self._drag)
-        self.pointer.released.connect(self._end_drag)
-        self.pointer.stepped.connect(lambda across, _: self._tune(self._limit + across / 10))
-
-    @property
-    def _limit(self) -> float:
-        return self._shell.workspace.match.chains.chain_time_limit
+        self.pointer.pressed.connect(lambda at: self._axis.press(at.x()))
+        self.pointer.dragged.connect(lambda at: self._axis.drag(at.x()))
+        self.pointer.released.connect(self._axis.release)
+        self.pointer.stepped.connect(lambda across, _: self._axis.step(across))
 
     def show_curve(
         self, curve: ChainCurve | None, length: int, part: Part | None = None, answer: Answer | None = None
     ) -> None:
         """Moving the limit moves only the marker."""
-        theme, limit = current_theme(), self._limit
-        if self._gesture is None:
-            self.reach = _USUAL_REACH * 2 ** math.ceil(math.log2(max(1.0, limit / _USUAL_REACH)))
-        if (drawn := (curve, length, part, answer, theme, self.reach)) != self._drawn:
+        theme = current_theme()
+        limit = self._axis.limit
+        self._axis.fit()
+        if (drawn := (curve, length, part, answer, theme, self._axis.reach)) != self._drawn:
             self._drawn = drawn
             self._draw(curve if curve and length in curve.names else None, length, part, answer, theme)
         for item in (self.marker, self._value):
             item.setVisible(curve is not None and bool(len(curve.gaps)))
         self.marker.setValue(limit)
         self._value.setText(f"{number(limit)} s", theme.cursor)
-        self._value.setAnchor((int(limit > 0.8 * self.reach), int(self._small)))
-        self._value.setPos(limit, 0 if self._small else self.widget.viewRange()[1][1])
+        self._value.setAnchor((int(limit > 0.8 * self._axis.reach), 0))
+        self._value.setPos(limit, self.widget.viewRange()[1][1])
 
     def _draw(
         self, curve: ChainCurve | None, length: int, part: Part | None, answer: Answer | None, theme: Theme
     ) -> None:
-        if self._small:
-            style_plot(self.widget, theme)
-        else:
-            title_axes(self.widget, theme, "ChainTimeLimit (s)", "% of kills")
+        title_axes(self.widget, theme, "ChainTimeLimit (s)", "% of kills")
         self.marker.setPen(pg.mkPen(theme.cursor))
         for item in (*self.curves, *self._names, self._band, self.undecided, self._histogram, self._corner):
             item.hide()
@@ -96,9 +77,9 @@ class CurvePlot:
         aims = [100 * goal.value for goal, of in targets if of.length == length and of.style == "share"]
         # The key takes a second line for the band.
         top = (1.32 if curve and curve.bounds else 1.16) * max(top, 1.0, *aims)
-        self.widget.setRange(xRange=(0, self.reach), yRange=(0, top), padding=0)
-        self._corner.setPos(self.reach, top)
-        if curve is not None and not self._small:
+        self.widget.setRange(xRange=(0, self._axis.reach), yRange=(0, top), padding=0)
+        self._corner.setPos(self._axis.reach, top)
+        if curve is not None:
             self._draw_histogram(curve, top, theme)
         solved = answer and answer.part_with(CHAIN_TIME_LIMIT)
         self._draw_goals(solved.ranges(CHAIN_TIME_LIMIT) if solved else [], aims, top, theme)
@@ -109,15 +90,15 @@ class CurvePlot:
         shown = sorted({length, *[other for other in lengths if other != length][: len(self.curves) - 1]})
         for each, item, name in zip(shown, self.curves, self._names, strict=False):
             colour = colours[lengths.index(each) % len(colours)]
-            x, y = _outline(curve.rates(each, part), self.reach)
-            item.setData(x, y, pen=pg.mkPen(colour, width=2 if each == length and not self._small else 1))
+            x, y = self._axis.outline(curve.rates(each, part))
+            item.setData(x, y, pen=pg.mkPen(colour, width=2 if each == length else 1))
             item.show()
             peak, top = int(y.argmax()), max(top, float(y.max()))
             name.setText(f"×{each}", colour)
-            name.setPos(min(max(x[peak], 0.03 * self.reach), 0.97 * self.reach), y[peak])
-            name.setVisible(bool(y[peak]) and not self._small)
+            name.setPos(min(max(x[peak], 0.03 * self._axis.reach), 0.97 * self._axis.reach), y[peak])
+            name.setVisible(bool(y[peak]))
             if each == length and len(curve.members) > 1:
-                x, low, high = curve.band(each, min(self.reach, curve.end), part)
+                x, low, high = curve.band(each, min(self._axis.reach, curve.end), part)
                 self._band.setData(np.append(x, x[::-1]), 100 * np.append(low, high[::-1]))
                 self._band.setBrush(faded(colour, 0.25))
                 self._band.show()
@@ -130,7 +111,7 @@ class CurvePlot:
 
     def _draw_undecided(self, bounds: list[Steps], colour: QColor) -> float:
         """The band in which a coarse clock leaves the rate. Returns its highest percentage."""
-        (low_x, low), (high_x, high) = (_outline(bound, self.reach) for bound in bounds)
+        (low_x, low), (high_x, high) = map(self._axis.outline, bounds)
         self.undecided.setData(np.append(low_x, high_x[::-1]), np.append(low, high[::-1]))
         self.undecided.setPen(pg.mkPen(faded(colour, 0.6), style=Qt.PenStyle.DotLine))
         self.undecided.setBrush(faded(colour, 0.18))
@@ -138,7 +119,7 @@ class CurvePlot:
         return float(high.max())
 
     def _draw_histogram(self, curve: ChainCurve, top: float, theme: Theme) -> None:
-        counts, edges = np.histogram(curve.gaps, _BINS, (0, self.reach))
+        counts, edges = np.histogram(curve.gaps, _BINS, (0, self._axis.reach))
         heights = counts * (_HISTOGRAM_HEIGHT * top / max(1, counts.max()))
         self._histogram.setData(edges, heights, stepMode="center", brush=faded(theme.muted, 0.22))
         key = f"grey: gaps between kills, up to {counts.max():,} a bar"
@@ -151,7 +132,9 @@ class CurvePlot:
     ) -> None:
         """Green where all goals are met, and a line at the rate that is aimed at."""
         seen = [
-            (low, max(high, low + self.reach / _MOST_STEPS_DRAWN)) for low, high in ranges if low < self.reach
+            (low, max(high, low + self._axis.reach / MOST_STEPS_DRAWN))
+            for low, high in ranges
+            if low < self._axis.reach
         ]
         lefts = [low for low, _ in seen]
         rights = [high for _, high in seen]
@@ -160,26 +143,3 @@ class CurvePlot:
         self._target.setVisible(bool(aims))
         self._target.setValue(aims[0] if aims else 0)
         self._target.setPen(pg.mkPen(theme.green, style=Qt.PenStyle.DashLine))
-
-    def _begin_drag(self, at: QPointF) -> None:
-        self._gesture = object()
-        self._drag(at)
-
-    def _drag(self, at: QPointF) -> None:
-        if self._gesture is not None:
-            self._tune(round(min(at.x(), self.reach) * _DRAG_STEPS_A_SECOND) / _DRAG_STEPS_A_SECOND)
-
-    def _end_drag(self) -> None:
-        self._gesture = None
-
-    def _tune(self, limit: float) -> None:
-        apply_values(self._shell, {CHAIN_TIME_LIMIT: max(0.0, round(limit, 6))}, self._gesture)
-
-
-def _outline(rates: Steps, reach: float) -> tuple[Array, Array]:
-    """The corners of the steps, in seconds and percent. Steps finer than a pixel are sampled."""
-    end = min(reach, rates.end)
-    limits = rates.limits[rates.limits <= end]
-    if len(limits) > _MOST_STEPS_DRAWN:
-        limits = np.linspace(0, end, _MOST_STEPS_DRAWN)
-    return np.append(limits.repeat(2)[1:], end), 100 * rates.at(limits).repeat(2)

@@ -12,13 +12,13 @@ from debugger.views.kit.widgets import column, label
 from debugger.views.shell import Shell
 
 if TYPE_CHECKING:
-    from debugger.views.lab.curve_plot import CurvePlot
+    from debugger.views.lab.small_plot import SmallPlot
 
 
 class SmallCurve(Panel):
     def __init__(self, shell: Shell) -> None:
         super().__init__()
-        self.plot: CurvePlot | None = None
+        self.plot: SmallPlot | None = None
         self._shell = shell
         self._was_painted = False
         self._title = label("Doubles per kill", "muted")
@@ -40,20 +40,20 @@ class SmallCurve(Panel):
     def refresh(self) -> None:
         if not self._was_painted:
             return
-        from debugger.views.lab.curve_plot import CurvePlot
+        from debugger.views.lab.small_plot import SmallPlot
         from debugger.workspace.studies import studies_of
 
         studies = studies_of(self._shell.workspace)
         if self.plot is None:
-            self.plot = CurvePlot(self._shell, small=True)
-            self._parts.insertWidget(1, self.plot.widget, 100)
+            self.plot = SmallPlot(self._shell)
+            self._parts.insertWidget(1, self.plot, 100)
             self.refresh_on(studies.changed)
         study = studies.want_own_curve()
         curve = study.result
         length = next(iter(curve.names), 2) if curve else 2
         self.plot.show_curve(curve, length)
         counted = "Doubles" if length == 2 else f"Chains of {length}"
-        title = f"{counted} per kill, limit 0 to {self.plot.reach:g} s"
+        title = f"{counted} per kill, limit 0 to {self.plot.axis.reach:g} s"
         if curve is not None and not (len(curve.gaps) and curve.names):
             title = "No chain curve: no two kills count"
         self._title.setText(study.trouble or (f"{title} (stale)" if curve and study.is_running else title))

@@ -96,6 +96,20 @@ def test_the_small_curve_is_drawn_in_the_tuning_panel_and_follows_edits(window):
     assert pixels_of(small.grab().toImage(), current_theme().blue) > 150
 
 
+def test_the_small_curve_tunes_by_mouse_in_one_undo_step_and_by_keys(qtbot, window):
+    workspace = show(window, sample("deathmatch"))
+    plot = window.findChild(SmallCurve).plot
+    middle = plot.rect().center()
+    qtbot.mousePress(plot, LEFT, pos=QPoint(10, 10))
+    qtbot.mouseMove(plot, middle)
+    qtbot.mouseRelease(plot, LEFT, pos=middle)
+    limit = workspace.match.chains.chain_time_limit
+    assert limit == pytest.approx(15, abs=0.15) and workspace.undo.count() == 1
+    plot.setFocus()
+    qtbot.keyClick(plot, Qt.Key.Key_Left)
+    assert workspace.match.chains.chain_time_limit == pytest.approx(limit - 0.1)
+
+
 def test_players_and_phases_break_the_curve_down(qtbot, window):
     kills = kill(1, "<b>"), kill(2, "<b>"), kill(3, "<b>"), start(9, "Late"), kill(10), kill(20)
     panel = panel_on(window, document(*kills), "curve")
