@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterable
 from typing import assert_never
 
-from debugger.model.basics.wording import joined, number, seconds, shared_depth, without_root
-from debugger.model.document.conditions import Compare, Operator, PhaseIs, StateCondition
+from debugger.model.basics.wording import MINUTE, clock, joined, number, seconds, shared_depth, without_root
+from debugger.model.document.conditions import OPERATOR_WORDS, Compare, PhaseIs, StateCondition
+from debugger.model.document.fields import Quaternion
 from debugger.model.document.flow_rules import Observer
 from debugger.model.document.inputs import (
     FIRST_PLAYER_UID,
@@ -22,6 +23,7 @@ from debugger.model.document.inputs import (
     StartPhase,
 )
 from debugger.model.document.match import Match
+from debugger.model.document.rotation import AXES, angles_of
 from debugger.model.engine.flow.accolades import display_name
 from debugger.model.engine.flow.events import PhaseEnded
 from debugger.model.engine.loot.records import Agent, Drop
@@ -30,14 +32,6 @@ from debugger.model.recording.recording import Recording
 # Shortens a tag for a narrow place.
 Spell = Callable[[str], str]
 
-_OPERATOR_WORDS: dict[Operator, str] = {
-    "<": "is under",
-    "<=": "is at most",
-    "==": "is",
-    "!=": "is not",
-    ">=": "is at least",
-    ">": "is over",
-}
 _ENDINGS = {None: "ends", "cancelled": "is cancelled", "finished": "finishes"}
 
 
@@ -123,7 +117,7 @@ def describe_state(that: StateCondition, shorten: Spell = str) -> str:
             name = shorten(that.tag) + " itself" * (that.match == "exact")
             return f"{name} is {'active' if that.active else 'not active'}"
         case Compare():
-            return f"{_side(that.left)} {_OPERATOR_WORDS[that.op]} {_side(that.right)}"
+            return f"{_side(that.left)} {OPERATOR_WORDS[that.op]} {_side(that.right)}"
         case _:
             assert_never(that)
 
@@ -133,7 +127,7 @@ def _side(side: str | float) -> str:
 
 
 def describe_observer(observer: Observer, shorten: Spell = str) -> str:
-    late = "" if observer.registered is None else f"From {seconds(observer.registered)} on, "
+    late = "" if observer.registered is None else f"From {clock(observer.registered)} on, "
     start = f"{late}when" if late else "When"
     wait = _before_acting(observer)
     actions = describe_actions(observer.do, shorten)
@@ -155,10 +149,17 @@ def observer_name(match: Match, place: int) -> str:
 
 
 def describe_delay(observer: Observer) -> str:
-    """Such as "5 s" or "20 to 80 s"; empty for an observer that acts at once."""
+    """Such as "5 s" or "20 to 40 s"; empty for an observer that acts at once."""
     if observer.random_delay:
-        return f"{number(observer.after)} to {seconds(observer.longest_delay)}"
+        shortest = number(observer.after) if observer.longest_delay < MINUTE else clock(observer.after)
+        return f"{shortest} to {seconds(observer.longest_delay)}"
     return seconds(observer.after) if observer.after else ""
+
+
+def describe_rotation(rotation: Quaternion) -> str:
+    """Such as "pitch 10° yaw 90°"."""
+    turns = zip(AXES, angles_of(rotation), strict=True)
+    return " ".join(f"{axis.lower()} {number(angle, 1)}°" for axis, angle in turns if round(angle, 1))
 
 
 def percent(share: float) -> str:

@@ -7,7 +7,13 @@ from typing import Any, NamedTuple
 
 from msgspec import Struct, msgpack
 
-from debugger.analysis.describe import describe_action, describe_observer, describe_state, observer_name
+from debugger.analysis.describe import (
+    describe_action,
+    describe_observer,
+    describe_rotation,
+    describe_state,
+    observer_name,
+)
 from debugger.model.basics.wording import number
 from debugger.model.document.conditions import StateCondition
 from debugger.model.document.flow_rules import Accolade, Observer, Phase
@@ -55,7 +61,10 @@ def rule_changes(old: Match, new: Match, parts: Iterable[str] = ALL_RULES) -> It
 
 def text_at(match: Match, path: FieldPath | None) -> str:
     """One side of a change, in words."""
-    return ABSENT if path is None else _text(value_at(match, path))
+    if path is None:
+        return ABSENT
+    holder = value_at(match, path[:-1])
+    return _field_text(holder, str(path[-1])) if isinstance(holder, Struct) else _text(value_at(match, path))
 
 
 def _changes(old: Match, new: Match, here: RuleChange) -> Iterator[RuleChange]:
@@ -120,8 +129,19 @@ def _named(outer: str, match: Match, path: FieldPath) -> str:
     elif isinstance(holder[step], Observer):
         title = observer_name(match, int(step))
     else:
-        return f"{outer}[{step}]"
+        # Counted from 1, as in the editor and in the names of tunable numbers.
+        title = str(int(step) + 1)
     return f"{outer}.{title}" if outer else title
+
+
+def _field_text(record: Struct, name: str) -> str:
+    shape = fields_of(type(record))[name].shape
+    value = getattr(record, name)
+    if shape.words:
+        return shape.words_for(value)
+    if name == "rotation":
+        return describe_rotation(value) or ABSENT
+    return _text(value)
 
 
 def _text(value: Any) -> str:
@@ -135,9 +155,7 @@ def _text(value: Any) -> str:
         fields = (
             field for field in fields_of(type(value)).values() if getattr(value, field.name) != field.default
         )
-        return (
-            f"({', '.join(f'{field.shape.title}={_text(getattr(value, field.name))}' for field in fields)})"
-        )
+        return f"({', '.join(f'{field.shape.title}={_field_text(value, field.name)}' for field in fields)})"
     if isinstance(value, dict):
         return f"({', '.join(f'{key}={_text(item)}' for key, item in value.items())})"
     if isinstance(value, tuple):

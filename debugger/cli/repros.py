@@ -22,6 +22,6 @@ def hand_over(repro: Repro, out: Path) -> None:
     print(problem_line(repro.problem, match.tick_rate))
     print(f"Wrote {out} with {counted(len(match.inputs), 'input')}, none of which can go.")
     for written in match.inputs[:_MOST_INPUTS_SHOWN]:
-        print(f"  {clock(match.tick_of(written), match.tick_rate):>9}  {describe_action(written)}")
+        print(f"  {clock(match.tick_of(written), match.tick_rate):9}  {describe_action(written)}")
     if len(match.inputs) > _MOST_INPUTS_SHOWN:
         print(f"  and {len(match.inputs) - _MOST_INPUTS_SHOWN:,} more")

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.ticks import nearest_tick
+from debugger.model.basics.wording import clock
 from debugger.model.document.document import Document
 from debugger.model.document.inputs import (
     FIRST_PLAYER_UID,
@@ -61,7 +62,7 @@ def _following_tunables(old: Match, after: Document, holder: FieldPath, moves: M
 
 
 def _whereabouts(action: SetValue) -> str:
-    return "an observer or a nested action" if action.at is None else f"the input at {action.at:g} s"
+    return "an observer or a nested action" if action.at is None else f"the input at {clock(action.at)}"
 
 
 def _moved_path(path: FieldPath, holder: FieldPath, moves: Moves | None) -> FieldPath:

@@ -7,7 +7,7 @@ from typing import Any
 from debugger.editing.properties import Property
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.tags import lineage
-from debugger.model.basics.wording import parse_decimal
+from debugger.model.basics.wording import MINUTE, clock, parse_decimal
 from debugger.model.document.conditions import Check
 from debugger.model.document.document import Document
 from debugger.model.document.inputs import PLAYER_KIND, SendMessage
@@ -20,6 +20,7 @@ from debugger.model.document.walk import collected, mentions
 _WHOLE = re.compile(r"[-+]?(\d{1,30}|\d{1,3}(,\d{3}){1,9})")
 _DECIMAL = re.compile(r"[-+]?\d{0,30}[.,]\d{1,30}")
 _MINUTES = re.compile(r"(\d{1,6}):([0-5]\d(?:[.,]\d{0,9})?)")
+_MOMENTS = ("at", "registered", "start", "end", "cursor")
 _MULTIPLIERS = ["LifeSpan", "FlyTime", "Scale", "Value"]
 
 
@@ -27,8 +28,15 @@ def text_of(prop: Property) -> str:
     """Exact, and with no unit."""
     if prop.value is None:
         return ""
+    if reads_as_clock(prop) and parse_seconds(clock(prop.value)) == prop.value:
+        return clock(prop.value)
     is_decimal = prop.shape.form == "number" or isinstance(prop.value, float)
     return f"{Decimal(str(prop.value)).normalize():f}" if is_decimal else str(prop.value)
+
+
+def reads_as_clock(prop: Property) -> bool:
+    """A moment of the match reads as m:ss, and so does a length of a minute or more."""
+    return prop.shape.unit == "s" and (prop.path[-1] in _MOMENTS or prop.value >= MINUTE)
 
 
 def parsed(shape: Shape, text: str) -> Any:

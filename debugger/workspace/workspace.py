@@ -14,10 +14,12 @@ from debugger.model.basics.errors import InputError
 from debugger.model.basics.ticks import nearest_tick
 from debugger.model.document.document import Document
 from debugger.model.document.match import Match, normalised, same_cast
+from debugger.model.document.tunables import differs_only_in_tuning
 from debugger.model.engine.events import Event
 from debugger.model.recording.recorder import simulate
 from debugger.model.recording.recording import Cursor, Moment, Recording
 from debugger.workspace.jobs import Jobs
+from debugger.workspace.phase_colours import PhaseColours
 from debugger.workspace.runner import Runner
 from debugger.workspace.timespan import TimeSpan
 from debugger.workspace.undo_steps import Edit
@@ -56,6 +58,10 @@ class Workspace(QObject):
         self.opened_digest: str | None = None
         self.recording = simulate(self.document.match)
         self.baseline = self.recording
+        # A match begun from nothing has no earlier state worth comparing with. Until a baseline is chosen,
+        # it moves with every edit but tuning.
+        self.baseline_follows = False
+        self.phase_colours = PhaseColours()
         self.runner = Runner(self.jobs, self.recording)
         self.cursor = Cursor()
         self.selection: Subject | None = None
@@ -165,7 +171,9 @@ class Workspace(QObject):
         self._announce()
 
     def set_baseline(self, recording: Recording) -> None:
+        """Compare with this run from now on."""
         self.baseline = recording
+        self.baseline_follows = False
         self.baseline_changed.emit()
 
     def seek(self, tick: int, event: int | None = None) -> None:
@@ -194,6 +202,8 @@ class Workspace(QObject):
         self._announced = document
         self.recording = recording
         self.baseline = recording
+        self.baseline_follows = False
+        self.phase_colours = PhaseColours()
         self.has_run = self.refusal is None
         self.selection = self._moment = self._focus = None
         self.cursor = Cursor(
@@ -245,6 +255,13 @@ class Workspace(QObject):
             self.has_run = True
             self.span.reset(recording.last_tick, recording.match.tick_rate, tick)
             self.set_baseline(recording)
+        if self.baseline_follows and not recording.is_preview:
+            self._move_baseline(recording)
         self.recording_changed.emit()
         if has_moved:
             self.cursor_changed.emit()
+
+    def _move_baseline(self, recording: Recording) -> None:
+        if not differs_only_in_tuning(self.baseline.match, recording.match):
+            self.baseline = recording
+            self.baseline_changed.emit()

@@ -67,12 +67,12 @@ def test_runs_that_overlap_count_their_time_once():
 
 def test_was_and_now_show_the_length_the_counters_and_whatever_else_moved():
     before = simulate(rounds())
-    assert [r.name for r in readings(before, before)][:1] == ["Match length, s"]
+    assert [r.name for r in readings(before, before)][:1] == ["Match length"]
     after = simulate(tuned(before.match, {"G.Buy.Duration": 100}), before)
     shown = {reading.name: reading for reading in readings(before, after)}
-    assert shown["Match length, s"].now > before.last_tick / 10
+    assert shown["Match length"].now > before.last_tick / 10
     assert shown["RedWins"].now == after.summary().counters["RedWins"]
-    assert shown["Buy time, s"].now > shown["Buy time, s"].was
+    assert shown["Buy time"].now > shown["Buy time"].was
     assert "Over runs" not in shown
 
 

@@ -237,7 +237,7 @@ def test_the_change_list_has_property_old_and_new(window, tmp_path):
         ["ChainTimeLimit", "4.500000", "5.000000"],
         ["PoolIdleLifeSpan", "15.000000", "20.000000"],
         ["Pool minimum", "4", "8"],
-        ["Player[1].Delay", "0.500000", "1.000000"],
+        ["Player.2.Delay", "0.500000", "1.000000"],
         ["ChainTimeLimit from 5:00.2 on (needs game code)", "5.000000", "3.000000"],
     ]
 

@@ -89,7 +89,7 @@ def test_a_kill_selected_on_its_lane_is_selected_and_explained_everywhere(window
     timeline, events = panel(window, "chains").timeline, panel(window, "events").rows
     click(window, timeline.viewport(), timeline.kill_point("Ada", 169))
     assert "No DoubleKill: 0.13 s late." in why(window)
-    assert events.row_text(events.selected) == "169   Ada eliminates Bo"
+    assert events.row_text(events.selected) == "0:05.633   Ada eliminates Bo"
 
 
 def test_why_links_walk_up_the_causes(window):
@@ -138,7 +138,7 @@ def test_the_pool_shows_each_host_its_fields_item_and_history(window):
     assert (workspace.selection, pool.table.selected) == (HostSubject(2), 1)
     assert {"bSpawned   true", "OwnerEntity   invalid"} < set(rows_of(pool.details.rows))
     click(window, pool.details.tabs, pool.details.tabs.tabRect(2).center())
-    assert "Expires   tick 120" in rows_of(pool.details.rows)
+    assert "Expires   0:04 (tick 120)" in rows_of(pool.details.rows)
     click(window, pool.details.tabs, pool.details.tabs.tabRect(3).center())
     assert rows_of(pool.details.rows)[-1] == "120   Host #2 pooled"
     press(window, "End")
@@ -148,15 +148,15 @@ def test_the_pool_shows_each_host_its_fields_item_and_history(window):
 def test_the_event_log_nests_filters_and_moves_the_cursor(window):
     workspace, events = show(window, document(kill(1), kill(2), start(3, "A"))), panel(window, "events")
     assert rows_of(events.rows) == [
-        "30   Ada eliminates Bo",
-        "60   Ada eliminates Bo",
+        "0:01   Ada eliminates Bo",
+        "0:02   Ada eliminates Bo",
         "DoubleKill for Ada",
-        "90   Start A",
+        "0:03   Start A",
     ]
     click(window, events.rows.viewport(), events.rows.row_centre(2))
     assert workspace.cursor.tick == 60 and "ChainCounter went from 1 to 2" in why(window)
     type_into(window, events.filter, "ada DOUBLE")
-    assert rows_of(events.rows) == ["60   DoubleKill for Ada"]
+    assert rows_of(events.rows) == ["0:02   DoubleKill for Ada"]
 
 
 @pytest.mark.parametrize("theme", THEMES.values(), ids=THEMES)

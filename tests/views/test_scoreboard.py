@@ -51,7 +51,7 @@ def test_its_rows_ask_why_and_the_keys_pass_a_teams_row(window):
     workspace.seek(105)
     board = panel(window, "scoreboard")
     click(window, board.counters.viewport(), board.counters.row_centre(0))
-    assert why(window).startswith("Rounds is 2, at tick 100.")
+    assert why(window).startswith("Rounds is 2, at 0:10 (tick 100).")
     click(window, board.players.viewport(), board.players.row_centre(2))
     assert workspace.focus.player == "Bo"
     board.players.setFocus()

@@ -15,6 +15,7 @@ from debugger.analysis.lab.population import Member
 from debugger.analysis.lab.scores import score_of
 from debugger.analysis.lab.was_now import figure_values
 from debugger.analysis.rule_changes import rule_changes, text_at
+from debugger.analysis.systems.system import IN_SECONDS
 from debugger.model.basics.wording import clock, counted, number, seconds
 from debugger.model.document.match import Match
 from debugger.model.engine.flow.accolades import display_name
@@ -123,8 +124,11 @@ def changed_figures(baseline: Recording, now: Recording) -> list[ChangedFigure]:
     ]
 
 
-def figure_text(value: float | None) -> str:
-    return "–" if value is None else number(value)
+def figure_text(name: str, value: float | None) -> str:
+    """A value of the figure with this name."""
+    if value is None:
+        return "–"
+    return clock(round(value, 1)) if name.endswith(IN_SECONDS) else number(value)
 
 
 def _same_thing(happening: _Happening) -> Hashable:

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 from debugger.analysis.systems.pacing import CUT_SHORT
 from debugger.analysis.systems.registry import figures_of
-from debugger.analysis.systems.system import Figure, flow_run_of
+from debugger.analysis.systems.system import IN_SECONDS, Figure, flow_run_of
+from debugger.model.basics.wording import clock
 from debugger.model.engine.summary import reuse_rate
 from debugger.model.recording.recording import Recording
 
@@ -15,6 +16,11 @@ class Reading(NamedTuple):
     now: float
     decimals: int = 0
     is_loot: bool = False
+    is_time: bool = False
+
+    def text(self, value: float) -> str:
+        """One of its values, or their difference."""
+        return clock(round(value, self.decimals)) if self.is_time else f"{value:,.{self.decimals}f}"
 
 
 def readings(baseline: Recording, recording: Recording) -> list[Reading]:
@@ -25,7 +31,8 @@ def readings(baseline: Recording, recording: Recording) -> list[Reading]:
     for key, (figure, _) in (new | old).items():
         was, now = (values[key][1] if key in values else 0 for values in (old, new))
         if was != now or not figure.is_detail or (key == CUT_SHORT and now):
-            found.append(Reading(figure.title, was, now, figure.decimals))
+            name = figure.title.removesuffix(IN_SECONDS)
+            found.append(Reading(name, was, now, figure.decimals, is_time=figure.is_time))
     if baseline.loot.final.requested or recording.loot.final.requested:
         pairs = zip(_pool_figures(baseline), _pool_figures(recording), strict=True)
         found += [Reading(name, was, now, decimals, True) for (name, was, decimals), (_, now, _) in pairs]

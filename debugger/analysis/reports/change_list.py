@@ -14,6 +14,7 @@ from debugger.formats.properties.property_text import (
 from debugger.formats.properties.struct_text import number_text
 from debugger.model.basics.wording import clock
 from debugger.model.document.inputs import SetValue
+from debugger.model.document.loot_rules import entry_name
 from debugger.model.document.match import Match, value_at
 from debugger.model.document.origin import Origin
 from debugger.model.document.tunables import find_tunable
@@ -55,7 +56,7 @@ def engine_properties(old: Match, new: Match, origin: Origin | None = None) -> l
     for kind, entries in new.loot.drops.items():
         names["loot", "drops", kind] = f"{kind}: all loot entries"
         for place, entry in enumerate(entries):
-            names["loot", "drops", kind, place] = f"{kind}[{place}]: {entry.asset or 'no asset'}"
+            names["loot", "drops", kind, place] = f"{entry_name(kind, place)}: {entry.asset or 'no asset'}"
     rows = [
         ValueChange(name, _text(old, path), _text(new, path), path, asset_at(origin, new, path))
         for path, name in names.items()

@@ -6,6 +6,7 @@ from debugger.analysis.describe import agent_name, asset_name
 from debugger.analysis.timeline.hosts import item_of, next_change, status_of
 from debugger.model.basics.wording import counted, number, seconds
 from debugger.model.document.inputs import ClaimLoot
+from debugger.model.document.loot_rules import entry_name
 from debugger.model.engine.events import Event, Kind
 from debugger.model.engine.loot import events as loot
 from debugger.model.engine.loot.records import Drop, Host
@@ -53,7 +54,7 @@ def explain_loot_event(recording: Recording, event: AnyLootEvent) -> list[str]:
             taken = recording.effects(event)
             rolled = [_roll(effect.drop) for effect in taken if isinstance(effect, loot.DropEvent)]
             return [
-                f"Entry {request.entry + 1} of {request.owner.kind} is for state {request.owner.state}.",
+                f"Entry {entry_name(request.owner.kind, request.entry)} is for state {request.owner.state}.",
                 *rolled,
             ]
         case loot.ContentSpawned(content=content):

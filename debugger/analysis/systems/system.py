@@ -82,6 +82,9 @@ class FlowRun:
         return result
 
 
+IN_SECONDS = ", s"
+
+
 class Figure(NamedTuple):
     """A number that was/now shows, and that sweeps can plot."""
 
@@ -96,6 +99,11 @@ class Figure(NamedTuple):
     is_pacing: bool = False
     # Was/now shows it only when it has changed.
     is_detail: bool = False
+
+    @property
+    def is_time(self) -> bool:
+        """Whether it is a number of seconds. Its title says so, for axes and CSV files."""
+        return self.title.endswith(IN_SECONDS)
 
 
 class System(ABC, Generic[E, B]):

@@ -4,12 +4,11 @@ from typing import Literal, get_args
 
 import numpy as np
 
-from debugger.analysis.describe import agent_name, asset_name
+from debugger.analysis.describe import agent_name, asset_name, describe_rotation
 from debugger.model.basics.columns import Array
 from debugger.model.basics.wording import clock_and_tick, number, seconds
-from debugger.model.document.fields import Quaternion, Vector
+from debugger.model.document.fields import Vector
 from debugger.model.document.geometry import IDENTITY, NO_ROTATION, UNIT_SCALE, Transform
-from debugger.model.document.rotation import AXES, angles_of
 from debugger.model.engine.loot.hosts import NO_DROP
 from debugger.model.engine.loot.records import Handle, Host, Item
 from debugger.model.engine.loot.state import LootState
@@ -140,15 +139,9 @@ def _vector(vector: Vector | tuple[float, ...], decimals: int = 0) -> str:
     return f"({', '.join(f'{round(part, decimals) + 0.0:g}' for part in vector)})"
 
 
-def _angles(rotation: Quaternion) -> str:
-    """Such as "pitch 10° yaw 90°"."""
-    turns = zip(AXES, angles_of(rotation), strict=True)
-    return " ".join(f"{axis.lower()} {number(angle, 1)}°" for axis, angle in turns if round(angle, 1))
-
-
 def _pose(pose: Transform) -> str:
     if pose == IDENTITY:
         return "Identity"
-    rotation = "" if pose.rotation == NO_ROTATION else f" {_angles(pose.rotation)}"
+    rotation = "" if pose.rotation == NO_ROTATION else f" {describe_rotation(pose.rotation)}"
     scale = "" if pose.scale == UNIT_SCALE else f" S{_vector(pose.scale, 2)}"
     return _vector(pose.translation) + rotation.rstrip() + scale

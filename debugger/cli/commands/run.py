@@ -69,7 +69,7 @@ def _report(name: str, summary: Summary, prewarm: int) -> list[str]:
     for place, phase in enumerate(summary.phases):
         how = "timed out" if place in timed_out else phase.reason
         ending = "still active" if phase.end is None else f"{how} at {clock(phase.end, rate)}"
-        lines.append(f"  {clock(phase.start, rate)}  {phase.tag}, {ending}")
+        lines.append(f"  {clock(phase.start, rate):9}  {phase.tag}, {ending}")
     lines += [] if summary.phases else ["  none"]
     counts = Counter((award.magnitude, award.tag) for award in summary.accolades)
     lines += [

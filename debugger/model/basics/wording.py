@@ -8,6 +8,8 @@ from debugger.model.basics.errors import InputError
 from debugger.model.basics.tags import tag_path
 from debugger.model.basics.ticks import nearest_tick
 
+# From this many seconds up, a length of time reads as m:ss.
+MINUTE = 60
 _CLOCK = re.compile(r"(?:(\d{1,4}):)?(\d{1,6}):(\d{1,2}(?:[.,]\d{0,9})?)")
 
 
@@ -29,7 +31,9 @@ def number(value: float, decimals: int = 3) -> str:
 
 
 def seconds(value: float) -> str:
-    """Two decimals, or more where that would read as zero."""
+    """A length of time: m:ss from a minute up; else two decimals, or more where that would read as zero."""
+    if MINUTE <= value < math.inf:
+        return clock(round(value, 2))
     return f"{number(value, 2 if value == 0 or abs(value) >= 0.01 else 6)} s"
 
 

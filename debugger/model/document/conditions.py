@@ -12,6 +12,14 @@ SCORE = "Score"
 MATCH_TYPES = {"exact": "Exact: this tag alone", "partial": "Partial: its children too"}
 
 Operator = Literal["<", "<=", "==", "!=", ">=", ">"]
+OPERATOR_WORDS: dict[Operator, str] = {
+    "==": "is",
+    "!=": "is not",
+    "<": "is under",
+    "<=": "is at most",
+    ">=": "is at least",
+    ">": "is over",
+}
 PhaseOrAbove = Annotated[Tag, about("Phase", "A phase, or a tag above several.")]
 Side = Annotated[Name, role("quantity")] | Number
 
@@ -37,7 +45,7 @@ class PhaseIs(Check, frozen=True, tag="phase"):
 class Compare(Check, frozen=True, tag="compare"):
     label = "A counter, a score or who is alive"
     left: Annotated[Side, about("Left", "A number, a counter, Alive, Alive.TEAM or Score.NAME.")]
-    op: Annotated[Operator, about("Is", "How the two sides compare.")]
+    op: Annotated[Operator, about("Is", "How the two sides compare.", words=OPERATOR_WORDS)]
     right: Annotated[Side, about("Right", "A number, a counter, Alive, Alive.TEAM or Score.NAME.")]
 
 

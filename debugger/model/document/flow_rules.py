@@ -6,7 +6,7 @@ from msgspec import Meta, field
 
 from debugger.model.basics.limits import MAX_ACCOLADE_TAGS, MAX_ACCOLADES, MAX_PHASES
 from debugger.model.basics.tags import MatchType
-from debugger.model.document.conditions import MAX_CONDITIONS, StateCondition
+from debugger.model.document.conditions import MATCH_TYPES, MAX_CONDITIONS, StateCondition
 from debugger.model.document.fields import (
     AccoladeTag,
     AgentKind,
@@ -31,6 +31,18 @@ Trigger = Literal["phase_start", "phase_end", "message", "score", "condition", "
 PHASE_TRIGGERS = ("phase_start", "phase_end")
 Sequencing = Literal["lyra", "simple"]
 
+_RULE_WORDS = {"strict": "Strict", "lyra-5.1": "Lyra 5.1", "lyra-5.0": "Lyra 5.0"}
+_SEQUENCING_WORDS = {"lyra": "Lyra: a nested start waits", "simple": "Simple: it runs at once"}
+_REASON_WORDS = {"cancelled": "as cancelled", "finished": "as finished"}
+_TRIGGER_WORDS = {
+    "phase_start": "starts",
+    "phase_end": "ends",
+    "message": "is broadcast",
+    "score": "a score reaches",
+    "condition": "it turns true that",
+    "agent_death": "dies",
+}
+
 DEFAULT_DISPLAY_TIME = 2.2
 _TagList = Annotated[tuple[OtherTag, ...], Meta(max_length=MAX_ACCOLADE_TAGS)]
 # A processor's accolade for each count.
@@ -49,13 +61,16 @@ class Phase(Saved, frozen=True):
 
 
 class PhaseRules(Saved, frozen=True):
-    rule: Annotated[PhaseRule, about("Rule", "Decides which active phases a start cancels.")] = "strict"
+    rule: Annotated[
+        PhaseRule, about("Rule", "Decides which active phases a start cancels.", words=_RULE_WORDS)
+    ] = "strict"
     tags: Annotated[tuple[Phase, ...], Meta(max_length=MAX_PHASES), about("Phases", "Declared phases.")] = ()
     sequencing: Annotated[
         Sequencing,
         about(
             "Sequencing",
             "In Lyra, a start asked for during another start waits for it. Simple runs it at once.",
+            words=_SEQUENCING_WORDS,
         ),
     ] = "lyra"
 
@@ -64,7 +79,7 @@ class Observer(Saved, frozen=True, kw_only=True):
     name: Annotated[
         Name | None, about("Name", "Events call it this, and its rolls follow from it.", absent="its number")
     ] = None
-    when: Annotated[Trigger, about("When", "What it listens for.")]
+    when: Annotated[Trigger, about("When", "What it listens for.", words=_TRIGGER_WORDS)]
     tag: Annotated[Tag | None, about("Tag", "The phase or message that it listens for.")] = None
     kind: Annotated[AgentKind | None, about("Kind", "The kind of agent whose death it hears.")] = None
     count: Annotated[
@@ -72,8 +87,13 @@ class Observer(Saved, frozen=True, kw_only=True):
         tuned_as("Observer.{number}.Count", measure="count"),
         about("Count", "The score that fires it, once a match."),
     ] = None
-    match: Annotated[MatchType, about("MatchType", "Partial also hears the tags under it.")] = "exact"
-    reason: Annotated[EndReason | None, about("Reason", "Hear only this kind of end.")] = None
+    match: Annotated[
+        MatchType, about("MatchType", "Partial also hears the tags under it.", words=MATCH_TYPES)
+    ] = "exact"
+    reason: Annotated[
+        EndReason | None,
+        about("Reason", "Hear only this kind of end.", absent="for any reason", words=_REASON_WORDS),
+    ] = None
     chance: Annotated[
         Share | None,
         tuned_as("Observer.{number}.Chance", measure="chance"),

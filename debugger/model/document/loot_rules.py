@@ -28,6 +28,9 @@ Reuse = Literal["newest", "oldest"]
 SpawnList = Annotated[tuple[Name, ...], Meta(max_length=MAX_SPAWN_CONTENT)]
 _Factor = Annotated[Number, tuned_as("{key}.{number}.Multipliers.{name}", measure="amount")]
 _IF_ENABLED = ("enable",)
+_REUSE_WORDS = {"newest": "the newest", "oldest": "the oldest"}
+_RELEASE_WORDS = {"loot_gone": "when loot is gone", "spawned": "once spawned"}
+_ROLL_WORDS = {"on_host": "on a host", "before_host": "before a host"}
 
 
 class SpawnContent(Saved, frozen=True):
@@ -128,6 +131,11 @@ class LootEntry(Saved, frozen=True):
     ] = {}
 
 
+def entry_name(kind: str, place: int) -> str:
+    """Such as Grunt.1 for a kind's first entry. The names of its tunable numbers begin with this."""
+    return f"{kind}.{place + 1}"
+
+
 class PoolRules(Saved, frozen=True):
     idle_life_span: Annotated[
         Seconds,
@@ -139,12 +147,16 @@ class PoolRules(Saved, frozen=True):
         tuned_as("PoolMinimum", measure="count"),
         about("Pool minimum", "The pool is never trimmed below this."),
     ] = 0
-    reuse: Annotated[Reuse, about("Reuse", "Assumed: which idle host a request takes.")] = "newest"
+    reuse: Annotated[
+        Reuse, about("Reuse", "Assumed: which idle host a request takes.", words=_REUSE_WORDS)
+    ] = "newest"
     release: Annotated[
-        Literal["loot_gone", "spawned"], about("Release", "Assumed: when an unattached host returns.")
+        Literal["loot_gone", "spawned"],
+        about("Release", "Assumed: when an unattached host returns.", words=_RELEASE_WORDS),
     ] = "loot_gone"
     roll: Annotated[
-        Literal["on_host", "before_host"], about("Roll", "Assumed: whether a failed roll takes a host.")
+        Literal["on_host", "before_host"],
+        about("Roll", "Assumed: whether a failed roll takes a host.", words=_ROLL_WORDS),
     ] = "on_host"
     sort_commands: Annotated[
         bool, about("Sort FLootOptCommand", "Off, requests run in arrival order and peers can desync.")

@@ -62,6 +62,10 @@ class Shape:
     tunables: tuple[tuple[str, str], ...] = ()
     lowest: float = 0
 
+    def words_for(self, value: Any) -> str:
+        """What one of its choices is called."""
+        return self.absent or "none" if value is None else (self.words or {}).get(value, str(value))
+
 
 @dataclass(frozen=True)
 class Field:

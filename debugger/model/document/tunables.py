@@ -6,9 +6,11 @@ from operator import is_
 from typing import Literal, Protocol, cast
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from debugger.model.basics.errors import InputError, suggestion
 from debugger.model.basics.limits import MAX_NUMBER, MAX_PREWARM, MAX_SECONDS, MAX_TUNING_CHANGES
+from debugger.model.document.inputs import SetValue
 from debugger.model.document.loot_rules import MULTIPLIED, LootEntry, multiplier_name
 from debugger.model.document.match import Match, value_at, with_value_at
 from debugger.model.document.walk import FieldPath, Mention, mentions
@@ -86,6 +88,22 @@ def with_values(match: Match, values: dict[str, float]) -> Match:
     for name, value in values.items():
         match = find_tunable(match, name).applied(match, value)
     return match
+
+
+def differs_only_in_tuning(old: Match, new: Match) -> bool:
+    """Whether sliders could make one from the other. They change numbers, `set` inputs and the length."""
+    numbers = tunables(old)
+    if numbers != tunables(new):
+        return False
+    for tunable in numbers:
+        if tunable.value(old) != tunable.value(new):
+            new = with_value_at(new, tunable.path, tunable.value(old))
+    return _untimed(old) == _untimed(new)
+
+
+def _untimed(match: Match) -> Match:
+    inputs = tuple(written for written in match.inputs if not isinstance(written, SetValue))
+    return replace(match, inputs=inputs, duration=None)
 
 
 class TunedState(Protocol):

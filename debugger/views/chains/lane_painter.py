@@ -3,6 +3,7 @@
 from bisect import bisect_left, bisect_right
 from itertools import pairwise
 from math import inf
+from operator import attrgetter
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
@@ -22,6 +23,8 @@ from debugger.workspace.workspace import Workspace
 _RAMP_HEIGHT = 14
 _BADGE_HEIGHT = 13
 _MARK_SIZE = 10
+# How much of its colour a badge ahead of the cursor has.
+AHEAD_SHARE = 0.4
 # Below this, a window is too narrow to see, and kills are drawn as strokes.
 _NARROWEST_WINDOW = 9
 
@@ -60,9 +63,9 @@ class LanePainter:
             self._draw_strokes(steps, y)
         else:
             self._draw_steps(steps, top, height)
-        self._draw_marks(player, min(y + _RAMP_HEIGHT, top + height - 1) - 5)
+        self._draw_marks(player, steps, min(y + _RAMP_HEIGHT, top + height - 1) - 5)
 
-    def _draw_marks(self, player: str, y: float) -> None:
+    def _draw_marks(self, player: str, steps: list[ChainStepped], y: float) -> None:
         """What other systems mark, under the kills. Where they crowd, the words go and then the signs."""
         axis = self._axis
         marks = self._workspace.recording.derived(lane_marks).get(player, [])
@@ -73,7 +76,9 @@ class LanePainter:
             colour = getattr(self._theme, mark.look.colour)
             if next_x - x >= _MARK_SIZE / 2:
                 draw_glyph(self._painter, mark.look.glyph, x, y, colour, _MARK_SIZE)
-            if not self._is_dense and next_x - x > text_width(mark.text, "small") + 2 * _MARK_SIZE:
+            kill = bisect_right(steps, mark.event.tick, key=attrgetter("tick"))
+            room = min(next_x, axis.x(steps[kill].tick) if kill < len(steps) else inf) - x
+            if not self._is_dense and room > text_width(mark.text, "small") + 2 * _MARK_SIZE:
                 draw_text(self._painter, x + 7, y, mark.text, colour, "small")
 
     def _draw_steps(self, steps: list[ChainStepped], top: float, height: float) -> None:
@@ -200,6 +205,10 @@ class LanePainter:
             return room
         box = QRectF(x + 2, y - _BADGE_HEIGHT / 2, width, _BADGE_HEIGHT)
         ink = self._theme.on_colour if fill else self._theme.red if is_ghost else self._theme.orange
+        if fill and x > self._axis.x(self._workspace.cursor.tick):
+            # The veil over the future would wash out text on a solid patch.
+            fill = mix(fill, self._theme.panel, AHEAD_SHARE)
+            ink = self._theme.text
         outline = QPen(ink, 1, Qt.PenStyle.DashLine if is_ghost else Qt.PenStyle.SolidLine)
         draw_box(self._painter, box, fill, NO_PEN if fill else outline, _BADGE_HEIGHT / 2)
         draw_text(self._painter, box.center().x(), y, text, ink, "small_bold", "centre")

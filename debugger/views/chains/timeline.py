@@ -104,7 +104,13 @@ class Timeline(QAbstractScrollArea):
                 painter.fillRect(QRectF(round(x), top, 1, bottom - top), theme.raised)
                 draw_text(painter, x, 8, text, theme.muted, "small", "centre")
             draw_bands(
-                smooth(painter), workspace.recording, axis, self.band_rows(), theme, workspace.focus.tag
+                smooth(painter),
+                workspace.recording,
+                axis,
+                self.band_rows(),
+                theme,
+                workspace.focus.tag,
+                workspace.phase_colours,
             )
             area.setTop(top)
             if self.players:

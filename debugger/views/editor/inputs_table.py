@@ -8,19 +8,18 @@ from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
 
 from debugger.analysis.describe import describe_action, short_tag
-from debugger.model.basics.wording import clock
 from debugger.model.basics.work import Work
 from debugger.model.document import inputs
 from debugger.model.document.inputs import Input
 from debugger.model.document.match import Match
 from debugger.views.kit.painting import NO_PEN, draw_box, smooth
-from debugger.views.kit.rows import ROW_HEIGHT, Cell, Column, RowView
+from debugger.views.kit.rows import ROW_HEIGHT, Cell, Column, RowView, time_cell
 from debugger.views.kit.theme import current_theme
 from debugger.workspace.workspace import Workspace
 
 # Each input with its tick.
 Listing = list[tuple[int, Input]]
-_COLUMNS = (Column("Time", 72), Column("Input", 0.9), Column("", 62, "right"))
+_COLUMNS = (Column("Time", 72, "right"), Column("Input", 0.9), Column("", 62, "right"))
 _GLYPHS: dict[type, tuple[str, str]] = {
     inputs.StartPhase: ("play", "green"),
     inputs.EndPhase: ("square", "green"),
@@ -130,7 +129,7 @@ class InputsTable(RowView):
         glyph, colour = _GLYPHS[type(written)]
         text = describe_action(written, lambda tag: short_tag(recording, tag))
         return [
-            Cell(clock(tick, recording.match.tick_rate), theme.muted, face="mono"),
+            time_cell(tick, recording.match.tick_rate),
             Cell(
                 # An elimination begins with a name, which stays as it was typed.
                 text if isinstance(written, inputs.Elimination) else text[:1].upper() + text[1:],

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QLineEdit
 from debugger.analysis.systems.registry import SYSTEMS, describe, kinds_of
 from debugger.analysis.timeline.event_list import EventFilter, EventList, listing
 from debugger.analysis.timeline.subjects import EventSubject
+from debugger.model.basics.wording import counted
 from debugger.model.engine.events import Kind
 from debugger.views.kit.event_looks import event_look
 from debugger.views.kit.panel import Panel
@@ -16,6 +17,7 @@ from debugger.views.kit.widgets import column, flat_choice
 from debugger.views.shell import Shell
 from debugger.workspace.jobs import SLICE_SECONDS
 
+_HIDDEN_JOB = "hidden events"
 _AGENTS = frozenset({Kind.AGENT, Kind.AGENT_REMOVED})
 _KINDS = {
     "main": frozenset(kind for system in SYSTEMS for kind in system.main_kinds),
@@ -73,6 +75,19 @@ class EventsPanel(Panel):
             "No event matches the filter." if has_any else "Nothing happens yet. Start a phase."
         )
         self._show()
+        self._workspace.jobs.drop(_HIDDEN_JOB)
+        if has_any and not len(events) and events.wanted.kinds != _KINDS["all"]:
+            work = listing(events.recording, events.wanted._replace(kinds=_KINDS["all"]))
+            self._workspace.jobs.start(_HIDDEN_JOB, work, self._tell_of_hidden, label="Filtering events")
+            self._workspace.jobs.hurry(_HIDDEN_JOB, SLICE_SECONDS)
+
+    def _tell_of_hidden(self, hidden: EventList) -> None:
+        if len(hidden):
+            self.rows.empty_text = (
+                f"“{self.kinds.currentText()}” hides the {counted(len(hidden), 'event')} found. "
+                "Choose “all” above."
+            )
+            self.rows.viewport().update()
 
     def _show(self) -> None:
         events, cursor, event = self._events, self._workspace.cursor, self._workspace.focus.event

@@ -44,8 +44,11 @@ def _use_template(shell: Shell, template: Path) -> None:
 
 
 def _begin(shell: Shell, document: Document) -> None:
+    def follow_edits() -> None:
+        shell.workspace.baseline_follows = True
+
     if shell.may_leave():
-        shell.workspace.open(document)
+        shell.workspace.open(document, then=follow_edits)
         shell.docks.show_panel("scoreboard")
         shell.docks.show_panel("rules")
 

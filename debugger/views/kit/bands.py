@@ -5,32 +5,19 @@ from collections.abc import Iterator
 from operator import attrgetter
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtGui import QPainter, QPen
 
 from debugger.analysis.timeline.phase_history import Band, PhaseHistory
-from debugger.model.basics.tags import TagPath, leaf_of, same_tag, tag_path
+from debugger.model.basics.tags import leaf_of, same_tag
 from debugger.model.recording.recording import Recording
 from debugger.views.kit.glyphs import draw_glyph
 from debugger.views.kit.painting import NO_PEN, draw_box, draw_text, text_width
 from debugger.views.kit.theme import Theme, mix
 from debugger.views.kit.time_axis import TimeAxis
+from debugger.workspace.phase_colours import PhaseColours
 
 _end = attrgetter("end")
 _INSTANT_PIXELS = 9
-
-
-def _colour_numbers(recording: Recording) -> dict[TagPath, int]:
-    """By order of first appearance in each row, so that adding a child leaves the top row's colours alone."""
-    numbers: dict[TagPath, int] = {}
-    for row, bands in enumerate(recording.derived(PhaseHistory).rows):
-        fresh = [path for path in dict.fromkeys(tag_path(band.tag) for band in bands) if path not in numbers]
-        numbers |= {path: 2 * row + place for place, path in enumerate(fresh)}
-    return numbers
-
-
-def _colour(recording: Recording, tag: str, theme: Theme) -> QColor:
-    colours = (theme.blue, theme.green, theme.pink, theme.orange, theme.red)
-    return colours[recording.derived(_colour_numbers).get(tag_path(tag), 0) % len(colours)]
 
 
 def band_boxes(
@@ -64,11 +51,13 @@ def draw_bands(
     rows: list[tuple[float, float]],
     theme: Theme,
     selected: str | None,
-    colours_of: Recording | None = None,
+    colours: PhaseColours,
 ) -> None:
-    """`colours_of` is another run whose colours it shares, so that the two can be read side by side."""
+    """Draw the runs that the axis shows, in rows given as top and height."""
+    inks = (theme.blue, theme.green, theme.pink, theme.orange, theme.red)
     for box, band in band_boxes(recording, axis, rows):
-        colour, middle = _colour(colours_of or recording, band.tag, theme), box.center()
+        colour = inks[colours.number_of(band.tag, recording)]
+        middle = box.center()
         if band.start == band.end and band.ended is not None:
             draw_glyph(painter, "diamond", middle.x(), middle.y(), theme.panel, 15)
             draw_glyph(painter, "diamond", middle.x(), middle.y(), colour, 11)

@@ -7,8 +7,9 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QMainWindow, QToolTip
 
+from debugger.editing.typed import parse_seconds
 from debugger.model.basics.errors import InputError
-from debugger.model.basics.wording import parse_decimal
+from debugger.model.basics.wording import MINUTE, clock, parse_decimal
 from debugger.views.kit.widgets import set_tone, tooltip
 
 
@@ -31,6 +32,8 @@ class NumberField(QLineEdit):
         """Leaves alone what the user is typing."""
         digits = "" if value is None else f"{Decimal(str(value)).normalize():f}"
         shown = f"{digits} {self._unit}".strip() if digits else ""
+        if self._unit == "s" and value and value >= MINUTE and parse_seconds(clock(value)) == value:
+            shown = clock(value)
         changed, self._shown, self._tone = shown != self._shown, shown, tone
         if not self.isModified() or (changed and not self.hasFocus()):
             self._revert()
@@ -55,7 +58,8 @@ class NumberField(QLineEdit):
             self._revert()
             return
         try:
-            value = parse_decimal(self.text().strip().removesuffix(self._unit))
+            parse = parse_seconds if self._unit == "s" else parse_decimal
+            value = parse(self.text().strip().removesuffix(self._unit))
             self.setModified(False)
             self._commit(value)
         except InputError as error:

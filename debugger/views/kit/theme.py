@@ -28,6 +28,11 @@ class Theme:
     # Text on a solid patch of one of the five colours above.
     on_colour: QColor
 
+    @property
+    def veil(self) -> float:
+        """How much of the panel's colour lies over what is yet to come. White washes text out sooner."""
+        return 0.5 if self is DARK else 0.25
+
 
 def _theme(name: str, colours: str) -> Theme:
     return Theme(name, *(QColor(f"#{colour}") for colour in colours.split()))
@@ -39,7 +44,7 @@ DARK = _theme(
 )
 LIGHT = _theme(
     "light",
-    "e4e7ec ffffff eff1f5 cdd2db 1b1f27 5b6473 d8ebf8 4a3f00 0072b2 007d5b a86a00 c04e00 a8477d ffffff",
+    "e4e7ec ffffff eff1f5 cdd2db 1b1f27 5b6473 d8ebf8 4a3f00 0072b2 006f51 9c6000 b84500 a8477d ffffff",
 )
 THEMES = {theme.name: theme for theme in (DARK, LIGHT)}
 

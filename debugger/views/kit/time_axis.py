@@ -111,7 +111,9 @@ def veil_future(
 ) -> None:
     left = axis.clamped_x(tick) + 5
     if left < axis.right + 5:
-        painter.fillRect(QRectF(left, top, axis.right + 6 - left, bottom - top), faded(theme.panel, 0.5))
+        painter.fillRect(
+            QRectF(left, top, axis.right + 6 - left, bottom - top), faded(theme.panel, theme.veil)
+        )
 
 
 def visible_marks(span: TimeSpan, axis: TimeAxis) -> Iterator[Mark]:

@@ -14,8 +14,9 @@ from debugger.analysis.lab.compare import (
     differences,
     figure_text,
 )
+from debugger.analysis.systems.system import IN_SECONDS
 from debugger.analysis.timeline.subjects import EventSubject
-from debugger.model.basics.wording import clock, counted, number
+from debugger.model.basics.wording import clock, counted
 from debugger.model.recording.recording import Recording
 from debugger.views.kit.panel import Panel
 from debugger.views.kit.rows import ROW_HEIGHT, Cell, Column, RowView
@@ -144,11 +145,13 @@ class ComparePanel(Panel):
         theme, found = current_theme(), self.figures[place]
         change = ""
         if found.was is not None and found.now is not None:
-            change = ("+" if found.now > found.was else "−") + number(abs(found.now - found.was))
+            change = ("+" if found.now > found.was else "−") + figure_text(
+                found.name, abs(found.now - found.was)
+            )
         return [
-            Cell(found.name),
-            Cell(figure_text(found.was), theme.muted, face="mono"),
-            Cell(figure_text(found.now), face="mono"),
+            Cell(found.name.removesuffix(IN_SECONDS)),
+            Cell(figure_text(found.name, found.was), theme.muted, face="mono"),
+            Cell(figure_text(found.name, found.now), face="mono"),
             Cell(change, theme.orange, face="mono"),
         ]
 

@@ -14,7 +14,7 @@ from debugger.analysis.lab.pool_replay import result_of_recording
 from debugger.analysis.lab.pool_settings import SHARED_LIFE_SPAN
 from debugger.analysis.lab.scores import Values
 from debugger.analysis.lab.statistics import examples
-from debugger.model.basics.wording import number
+from debugger.model.basics.wording import number, seconds
 from debugger.model.document.tunables import POOL_PREWARM, POOL_TUNABLES, with_values
 from debugger.views.kit.theme import current_theme
 from debugger.views.kit.widgets import column, flat_choice, row
@@ -161,7 +161,7 @@ class FrontierPanel(StudyPanel):
         prewarm, life_span, minimum = self._grid.setting(cell)
         created, idle, worst = self._grid.figures[cell]
         size = self.shell.workspace.document.lab.host_bytes
-        setting = f"{number(life_span)} s, minimum {minimum:,}" + f", prewarm {prewarm:,}" * bool(prewarm)
+        setting = f"{seconds(life_span)}, minimum {minimum:,}" + f", prewarm {prewarm:,}" * bool(prewarm)
         held = f"{number(idle, 1)} idle" + f", or {byte_size(idle * size)}" * bool(size)
         self.readout.setText(
             f"{setting}: {number(created, 1)} created, {worst:,.0f} in the worst tick, {held}"

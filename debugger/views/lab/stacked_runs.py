@@ -73,7 +73,15 @@ class StackedRuns(QWidget):
                 draw_text(painter, x, 6, text, theme.muted, "small", "centre")
             for name, recording, rows in self.runs():
                 draw_text(painter, 7, rows[0][0] + _BAND_PITCH / 2, name, theme.muted, "small")
-                draw_bands(smooth(painter), recording, self.axis(recording), rows, theme, None, now)
+                draw_bands(
+                    smooth(painter),
+                    recording,
+                    self.axis(recording),
+                    rows,
+                    theme,
+                    None,
+                    self._workspace.phase_colours,
+                )
             draw_cursor(
                 painter, self.axis(now), self._workspace.cursor.tick, _RULER_HEIGHT - 2, self.height(), theme
             )

@@ -5,9 +5,9 @@ from PySide6.QtWidgets import QLineEdit, QPlainTextEdit
 
 from debugger.analysis.logs.rows import LogRow, comparing
 from debugger.analysis.timeline.subjects import EventSubject
-from debugger.model.basics.wording import clock, counted
+from debugger.model.basics.wording import counted
 from debugger.views.kit.panel import Panel
-from debugger.views.kit.rows import Cell, Column, RowView
+from debugger.views.kit.rows import Cell, Column, RowView, time_cell
 from debugger.views.kit.theme import current_theme
 from debugger.views.kit.widgets import column, flat_button, flat_choice, label, set_tone, tooltip
 from debugger.views.logs.raw_lines import RawLines
@@ -217,7 +217,7 @@ class LogPanel(Panel):
         colour = getattr(theme, colour_name)
         return [
             Cell(f"{row.line:,}", theme.muted, face="mono"),
-            Cell(clock(row.tick, self._workspace.recording.match.tick_rate), theme.muted, face="mono"),
+            time_cell(row.tick, self._workspace.recording.match.tick_rate),
             Cell(row.logged),
             Cell(row.model, colour if row.differs else theme.muted),
             Cell(word, colour if row.differs else theme.muted, glyph, colour),

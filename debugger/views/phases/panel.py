@@ -8,6 +8,7 @@ from debugger.analysis.systems.registry import describe
 from debugger.analysis.timeline.phase_history import PhaseHistory, preview_start
 from debugger.analysis.timeline.subjects import EventSubject
 from debugger.model.basics.wording import clock
+from debugger.model.document.shapes import fields_of
 from debugger.model.engine.events import Event
 from debugger.model.engine.flow.events import Ruling, StartRequested, StartWaits
 from debugger.model.recording.recording import Recording
@@ -47,7 +48,8 @@ class PhasesPanel(Panel):
 
     def refresh(self) -> None:
         rules = self._workspace.recording.match.phases
-        self.set_caption(f"rule: {rules.rule}{', simple order' * (rules.sequencing == 'simple')}")
+        rule = fields_of(type(rules))["rule"].shape.words_for(rules.rule)
+        self.set_caption(f"rule: {rule}{', simple order' * (rules.sequencing == 'simple')}")
         self.tree.refresh()
         lines = self._starts() if self.tree.hovered is None else self._preview(self.tree.hovered)
         if len(lines) * ROW_HEIGHT > self.checks.height():

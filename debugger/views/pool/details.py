@@ -7,16 +7,17 @@ from PySide6.QtWidgets import QTabBar, QWidget
 from debugger.analysis.systems.registry import describe
 from debugger.analysis.timeline.hosts import Field, host_fields, item_fields, item_of
 from debugger.model.basics.wording import number
+from debugger.model.document.loot_rules import PoolRules
+from debugger.model.document.shapes import fields_of
 from debugger.model.engine.events import Event
 from debugger.model.engine.summary import reuse_rate
 from debugger.views.kit.event_looks import event_look
-from debugger.views.kit.rows import Cell, Column, RowView
+from debugger.views.kit.rows import Cell, Column, RowView, time_cell, time_column
 from debugger.views.kit.theme import current_theme
 from debugger.views.kit.widgets import column
 from debugger.workspace.workspace import Workspace
 
 _FIELD_COLUMNS = [Column("", 0.56), Column("", 0.44, "right")]
-_HISTORY_COLUMNS = [Column("", 58, "right"), Column("", 0.5)]
 _POOL, _FIELDS, _ITEM, _HISTORY = range(4)
 
 
@@ -52,11 +53,13 @@ class HostDetails(QWidget):
             self.rows.set_rows(len(fields))
 
     def _show_history(self, host: int) -> None:
-        track = self._workspace.recording.loot
+        recording = self._workspace.recording
+        track = recording.loot
         places = track.places_of_host(host)
         past = int(places.searchsorted(self._workspace.moment.loot.event_count))
         self._history = lambda row: track.event(int(places[row]))
-        self.fields, self.rows.columns = [], _HISTORY_COLUMNS
+        self.fields = []
+        self.rows.columns = [time_column(recording.last_tick, recording.match.tick_rate), Column("", 0.5)]
         self.rows.set_rows(len(places), past - 1 if past else None)
         self.rows.reveal(max(0, past - 1), 2)
 
@@ -91,7 +94,10 @@ class HostDetails(QWidget):
             ("Reuse rate so far", "–" if rate is None else f"{rate:.0%}"),
             *((name, f"{count:,}") for name, count in counts.items()),
             ("Value collected", number(state.value_collected)),
-            *((f"Assumed {name}", getattr(rules, name)) for name in ("reuse", "release", "roll")),
+            *(
+                (f"Assumed {name}", fields_of(PoolRules)[name].shape.words_for(getattr(rules, name)))
+                for name in ("reuse", "release", "roll")
+            ),
         ]
 
     def _cells(self, row: int) -> list[Cell]:
@@ -105,7 +111,7 @@ class HostDetails(QWidget):
         event = self._history(row)
         colour = theme.muted if self.rows.selected is None or row > self.rows.selected else None
         line = Cell(describe(self._workspace.recording, event), colour, *event_look(event, theme))
-        return [Cell(f"{event.tick:,}", theme.muted, face="mono"), line]
+        return [time_cell(event.tick, self._workspace.recording.match.tick_rate), line]
 
     def _choose(self, row: int) -> None:
         if self._history is not None:

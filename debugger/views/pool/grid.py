@@ -12,7 +12,7 @@ from debugger.model.engine.loot.records import Host
 from debugger.model.engine.loot.state import LootState
 from debugger.views.kit.glyphs import draw_countdown, draw_glyph
 from debugger.views.kit.painting import draw_box, draw_text, smooth
-from debugger.views.kit.theme import Theme, current_theme, mix
+from debugger.views.kit.theme import DARK, Theme, current_theme, mix
 
 _LEGEND_HEIGHT = 30
 _LARGEST_PITCH = 30
@@ -61,8 +61,10 @@ class HostGrid(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         theme, hosts = current_theme(), self._state.hosts
         looks = status_looks(theme)
+        # On white, a paler cell would lose its white sign.
+        share = 0.65 if theme is DARK else 0.85
         fills = {
-            status: mix(colour, theme.panel, 0.2 if status == "Pooled" else 0.65)
+            status: mix(colour, theme.panel, 0.2 if status == "Pooled" else share)
             for status, (_, colour) in looks.items()
         }
         with QPainter(self) as painter:

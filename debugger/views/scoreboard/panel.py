@@ -8,6 +8,7 @@ from debugger.analysis.describe import short_tag
 from debugger.analysis.timeline.phase_history import PhaseHistory
 from debugger.analysis.timeline.scoreboard import PlayerStanding, Tallies, TeamStanding, standings
 from debugger.analysis.timeline.subjects import EventSubject, PlayerSubject, Subject
+from debugger.model.basics.wording import seconds
 from debugger.model.engine.flow.conditions import quantity
 from debugger.views.kit.panel import Panel
 from debugger.views.kit.rows import ROW_HEIGHT, Cell, Column, RowView
@@ -113,7 +114,7 @@ def _team(team: TeamStanding, place: int, teams: int) -> Iterator[ScoreLine]:
 
 def _player(player: PlayerStanding) -> ScoreLine:
     theme = current_theme()
-    state = "dead" if player.back_in is None else f"back in {math.ceil(player.back_in)} s"
+    state = "dead" if player.back_in is None else f"back in {seconds(math.ceil(player.back_in))}"
     cells = [
         Cell(player.name, theme.muted, "cross")
         if player.is_dead

@@ -42,7 +42,7 @@ class Overview(QWidget):
         with QPainter(self) as painter:
             track = QRectF(axis.left, _TOP, axis.right - axis.left, _BOTTOM - _TOP)
             draw_box(smooth(painter), track, theme.raised, radius=3)
-            draw_bands(painter, workspace.recording, axis, rows, theme, None)
+            draw_bands(painter, workspace.recording, axis, rows, theme, None, workspace.phase_colours)
             if (loop := workspace.document.notes.loop) is not None:
                 left, right = sorted(
                     axis.clamped_x(nearest_tick(at, workspace.match.tick_rate)) for at in loop

@@ -108,16 +108,17 @@ class TuningPanel(Panel):
             self._sliders.addWidget(row)
 
     def _cells(self, row: int) -> list[Cell]:
-        theme, (name, was, now, decimals, is_loot) = current_theme(), self.readings[row]
-        change = round(now, decimals) - round(was, decimals)
+        theme = current_theme()
+        reading = self.readings[row]
+        change = round(reading.now, reading.decimals) - round(reading.was, reading.decimals)
         is_stale = self._workspace.is_stale and (
-            is_loot or self._workspace.recording.match is not self._workspace.match
+            reading.is_loot or self._workspace.recording.match is not self._workspace.match
         )
-        difference = f"{change:+,.{decimals}f}".replace("-", "−") if change else ""
+        difference = ("+" if change > 0 else "−") + reading.text(abs(change)) if change else ""
         return [
-            Cell(name),
-            Cell(f"{was:,.{decimals}f}", theme.muted, face="mono"),
-            Cell(f"{now:,.{decimals}f}", theme.muted if is_stale else None, face="mono"),
+            Cell(reading.name),
+            Cell(reading.text(reading.was), theme.muted, face="mono"),
+            Cell(reading.text(reading.now), theme.muted if is_stale else None, face="mono"),
             Cell("stale", theme.muted, face="small")
             if is_stale
             else Cell(difference, theme.orange, face="mono"),

@@ -33,7 +33,7 @@ def ways_into(tag, made):
 def test_the_deathmatch_goes_by_its_timers_and_never_by_its_score():
     made = sample("deathmatch").match
     assert ways_into("GamePhase.PostGame", made) == [
-        ("Playing", ["385 s"], [12_000]),
+        ("Playing", ["6:25"], [12_000]),
         ("Playing", ["score 75"], None),
     ]
     # Sudden death has no link of its own, but Playing's timer runs on above it.

@@ -60,17 +60,17 @@ def rules_between(old, new):
     ("path", "value", "listed"),
     [
         (("phases", "tags", 0, "next"), None, ("GamePhase.Insertion.Next", "GamePhase.Raid.Hunt", "(none)")),
-        (("loot", "drops", "Boss", 0, "attached"), True, ("Boss[0].bAttached", "False", "True")),
+        (("loot", "drops", "Boss", 0, "attached"), True, ("Boss.1.bAttached", "False", "True")),
         (
             ("loot", "drops", "Boss", 0, "transform", "translation"),
             (0.0, 0.0, 90.0),
-            ("Boss[0].Transform", "()", "(Translation=(0, 0, 90))"),
+            ("Boss.1.Transform", "()", "(Translation=(0, 0, 90))"),
         ),
         (("counters", "New"), 3, ("Counters.New", "(none)", "3")),
         (
             ("observers", 2, "conditions", 0),
             Compare("Alive.Red", ">=", 2.0),
-            ("“Red holds the exit”.If[0]", "Alive.Red is over Alive.Blue", "Alive.Red is at least 2"),
+            ("“Red holds the exit”.If.1", "Alive.Red is over Alive.Blue", "Alive.Red is at least 2"),
         ),
         (("inputs", 0, "at"), 1.0, ("Inputs", "1 input", "1 input, not all the same")),
     ],

@@ -114,4 +114,4 @@ def test_why_not_is_told_for_a_phase_that_is_not_running(window):
     drop(window, TICKETS / "stuck-in-warmup.log", RULES)
     menu = window.shell.context_menu("phases", PhaseSubject("ShooterGame.GamePhase.Playing"), 91_000)
     next(action for action in menu.actions() if action.text() == "Why has Playing not started?").trigger()
-    assert "Warmup's timer of 30 s ran out at 0:31, 60 s ago." in why(window)
+    assert "Warmup's timer of 30 s ran out at 0:31, 1:00 ago." in why(window)

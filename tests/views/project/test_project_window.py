@@ -65,7 +65,7 @@ def test_importing_again_shows_the_changes_and_is_one_undo_step(window, tmp_path
     skirmish(tmp_path / "game", chain_time_limit=5.0, time_limit=100.0).save()
     window.shell.actions.trigger("project.reimport")
     text = dialog_of(window).page.toPlainText()
-    assert "wait 100 s" in text and "Your edit stays: ChainTimeLimit is 6 s" in text
+    assert "wait 1:40" in text and "Your edit stays: ChainTimeLimit is 6 s" in text
     answer(window, "Apply")
     assert (workspace.match.observers[0].after, workspace.match.chains.chain_time_limit) == (100, 6)
     workspace.undo.undo()

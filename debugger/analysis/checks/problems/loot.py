@@ -9,7 +9,7 @@ from debugger.analysis.checks.problems.problem import Case, Findings, Problem
 from debugger.analysis.lab.pool_settings import SHARED_LIFE_SPAN
 from debugger.model.basics.wording import counted, seconds
 from debugger.model.document.inputs import NO_OWNER
-from debugger.model.document.loot_rules import spelling_among
+from debugger.model.document.loot_rules import entry_name, spelling_among
 from debugger.model.engine.events import Kind
 from debugger.model.engine.loot.events import DropKey
 from debugger.model.engine.loot.table import NO_TICK, drop_table
@@ -115,7 +115,7 @@ def orphans(case: Case) -> Findings:
                 (kind, place),
                 Cursor(table.ended.item(first), drops.requests.keys.item(first) + DropKey.DESTROYED),
                 f"Most {table.asset[first]} drops of {kind} are orphaned",
-                f"{len(lost):,} of the {len(rows):,} drops of entry {place + 1} of {kind} were destroyed "
+                f"{len(lost):,} of the {len(rows):,} drops of entry {entry_name(kind, place)} were destroyed "
                 f"with their owner, {unborn:,} before they were born. Their hosts are destroyed, not pooled.",
                 "Switch off bDespawnWhenNoParent or bAttached, or have it claimed before its owner goes.",
                 "Most of the entry's loot is collected or expires.",

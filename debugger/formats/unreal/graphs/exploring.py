@@ -13,6 +13,7 @@ from debugger.formats.unreal.graphs.program import Program
 from debugger.formats.unreal.graphs.values import Delegate
 from debugger.formats.unreal.graphs.world import Anchor, GraphWorld, Instance, State, Stimulus
 from debugger.model.basics.limits import MAX_SECONDS
+from debugger.model.basics.wording import clock
 from debugger.model.document.flow_rules import PhaseRule
 
 MAX_STEPS = 1_500_000
@@ -125,7 +126,7 @@ class _Explorer:
             evaluator.recover()
             world.cut_at = world.now
             self._findings.could_not_read(
-                f"The graphs loop or nest beyond what is followed, {world.now:,.0f} s into the match."
+                f"The graphs loop or nest beyond what is followed, {clock(round(world.now))} into the match."
             )
         self._steps_left -= MAX_STEPS_A_MATCH - evaluator.data.steps_left
 

@@ -9,8 +9,8 @@ from msgspec import Struct
 from debugger.analysis.describe import describe_action, describe_observer
 from debugger.editing.nouns import counted_items
 from debugger.editing.properties import Property, child_of, key_of, parts_of, steps_in
-from debugger.editing.typed import text_of
-from debugger.model.basics.wording import counted, number, without_root
+from debugger.editing.typed import reads_as_clock, text_of
+from debugger.model.basics.wording import clock, counted, number, without_root
 from debugger.model.document import inputs
 from debugger.model.document.conditions import PhaseIs
 from debugger.model.document.flow_rules import Accolade, Observer, Phase
@@ -33,18 +33,6 @@ ACTION_WORDS: dict[Any, str] = {
     inputs.FlagHost: "flag host",
     inputs.SendMessage: "message",
     inputs.ChangeCounter: "count",
-}
-_CHOICE_WORDS: dict[str | int, dict[Any, str]] = {
-    "when": {
-        "phase_start": "starts",
-        "phase_end": "ends",
-        "message": "is broadcast",
-        "score": "a score reaches",
-        "condition": "it turns true that",
-        "agent_death": "dies",
-    },
-    "sequencing": {"lyra": "lyra: a nested start waits", "simple": "simple: it runs at once"},
-    "reason": {None: "for any reason", "cancelled": "as cancelled", "finished": "as finished"},
 }
 # What an empty field means, where "none" would not say.
 _ABSENT: dict[str | int, str] = {
@@ -96,8 +84,7 @@ def choices_of(prop: Property) -> dict[Any, str]:
     if len(prop.shape.records) > 1:
         return {record: kind_words(record) for record in prop.shape.records}
     values = (None, *prop.shape.choices) if prop.shape.choices and prop.shape.optional else prop.shape.choices
-    words = prop.shape.words or _CHOICE_WORDS.get(prop.path[-1], {None: "none"})
-    return {value: words.get(value, str(value)) for value in values}
+    return {value: prop.shape.words_for(value) for value in values}
 
 
 def shown_text(prop: Property, phases_root: str = "") -> str:
@@ -111,6 +98,8 @@ def shown_text(prop: Property, phases_root: str = "") -> str:
     is_declaration = prop.path[1:3] == ("phases", "tags") and prop.path[-1] == "tag"
     if prop.shape.role == "tag" and not is_declaration and prop.value.startswith(f"{phases_root}."):
         return without_root(prop.value, 1)
+    if reads_as_clock(prop):
+        return clock(prop.value)
     return f"{text_of(prop)} {prop.shape.unit}".strip()
 
 

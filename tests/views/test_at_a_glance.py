@@ -1,0 +1,78 @@
+"""What the panels show reads at a glance."""
+
+import pytest
+
+from debugger.analysis.describe import describe_rotation
+from debugger.editing.properties import property_at
+from debugger.editing.typed import parsed, text_of
+from debugger.model.document.rotation import quaternion_of
+from debugger.views.chains.lane_painter import AHEAD_SHARE
+from debugger.views.editor.details.sentences import shown_text
+from debugger.views.kit.theme import LIGHT, mix
+from tests.builders import document, kill, sample, show, start
+from tests.driving import panel, press, rows_of, type_into, why
+
+
+@pytest.mark.parametrize(("typed", "shown"), [("20:00", "20:00"), ("90.5", "1:30.5"), ("45", "45 s")])
+def test_a_typed_time_stays_as_minutes_and_seconds(typed, shown):
+    prop = property_at(document(duration=1), ("match", "duration"))
+    value = parsed(prop.shape, typed)
+    prop = property_at(document(duration=value), ("match", "duration"))
+    assert shown_text(prop) == shown
+    assert parsed(prop.shape, text_of(prop)) == value
+
+
+def test_a_sliders_field_takes_and_keeps_minutes_and_seconds(window):
+    workspace = show(window, document(kill(1)))
+    field = panel(window, "tuning").rows["PoolIdleLifeSpan"].field
+    type_into(window, field, "20:00")
+    assert workspace.match.loot.pool.idle_life_span == 1200
+    assert field.text() == "20:00"
+
+
+def test_a_rotation_reads_as_degrees():
+    assert describe_rotation(quaternion_of((0, 10, 90))) == "pitch 10° yaw 90°"
+
+
+def test_a_filter_that_matches_only_hidden_events_says_so(window):
+    show(window, document(start(1, "A"), start(2, "B"), kill(3)))
+    events = panel(window, "events")
+    events.kinds.setCurrentText("phases")
+    type_into(window, events.filter, "eliminates")
+    assert rows_of(events.rows) == []
+    assert events.rows.empty_text == "“phases” hides the 1 event found. Choose “all” above."
+    type_into(window, events.filter, "nothing of the kind")
+    assert events.rows.empty_text == "No event matches the filter."
+
+
+def test_the_first_hints_keys_show_the_cancellation(window):
+    workspace = show(window, sample("deathmatch"))
+    assert "Shift+Left" in why(window) and "PageDown" in why(window)
+    window.setFocus()
+    press(window, "Shift+Left")
+    assert workspace.moment.flow.is_phase_active("GamePhase.Playing.Standard")
+    press(window, "PgDown")
+    assert workspace.cursor.tick == 9000
+    assert not workspace.moment.flow.is_phase_active("GamePhase.Playing.Standard")
+
+
+def contrast(one, other):
+    """The ratio that WCAG defines, for which 4.5 is enough for small text."""
+
+    def luminance(colour):
+        parts = [c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in colour.getRgbF()[:3]]
+        return 0.05 + 0.2126 * parts[0] + 0.7152 * parts[1] + 0.0722 * parts[2]
+
+    darker, lighter = sorted(map(luminance, (one, other)))
+    return lighter / darker
+
+
+@pytest.mark.parametrize("ink", ["text", "muted", "blue", "green", "orange", "red", "pink"])
+def test_each_ink_of_the_light_theme_is_readable(ink):
+    assert contrast(getattr(LIGHT, ink), LIGHT.raised) >= 4.5
+
+
+def test_a_badge_ahead_of_the_cursor_is_readable_in_the_light_theme():
+    ink = mix(LIGHT.panel, LIGHT.text, LIGHT.veil)
+    fill = mix(LIGHT.panel, mix(LIGHT.orange, LIGHT.panel, AHEAD_SHARE), LIGHT.veil)
+    assert contrast(ink, fill) >= 4.5
