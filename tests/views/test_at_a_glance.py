@@ -76,3 +76,43 @@ def test_a_badge_ahead_of_the_cursor_is_readable_in_the_light_theme():
     ink = mix(LIGHT.panel, LIGHT.text, LIGHT.veil)
     fill = mix(LIGHT.panel, mix(LIGHT.orange, LIGHT.panel, AHEAD_SHARE), LIGHT.veil)
     assert contrast(ink, fill) >= 4.5
+
+
+def colours(workspace):
+    recording = workspace.recording
+    tags = recording.schedule.spellings.values()
+    return {tag: workspace.phase_colours.number_of(tag, recording) for tag in tags}
+
+
+def test_a_phase_keeps_its_colour_through_edits_and_differs_from_its_parent(window):
+    starts = [
+        start(2, "G.Play"),
+        *(start(3 + n, f"G.Play.Part{n}") for n in range(7)),
+        start(20, "G.End.Score"),
+    ]
+    workspace = show(window, document(*starts))
+    before = colours(workspace)
+    workspace.edit_match("Add phases", document(start(1, "G.Early"), *starts, start(19, "G.End")).match)
+    window.settle()
+    after = colours(workspace)
+    assert before.items() < after.items()
+    assert all(colour != after.get(tag.rpartition(".")[0]) for tag, colour in after.items())
+
+
+def test_a_new_match_is_compared_only_across_tuning(window):
+    workspace = window.shell.workspace
+    window.shell.actions.trigger("file.new.bomb")
+    window.settle()
+    workspace.edit_match("Build", document(kill(1), kill(2)).match)
+    window.settle()
+    built = workspace.recording
+    assert workspace.baseline is built
+
+    window.shell.tuning.tune({"ChainTimeLimit": 0.5})
+    window.settle()
+    assert workspace.baseline is built and workspace.recording is not built
+
+    workspace.set_baseline(built)
+    workspace.edit_match("Build more", document(kill(1), kill(2), kill(3)).match)
+    window.settle()
+    assert workspace.baseline is built

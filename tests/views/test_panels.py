@@ -140,7 +140,7 @@ def test_the_pool_shows_each_host_its_fields_item_and_history(window):
     click(window, pool.details.tabs, pool.details.tabs.tabRect(2).center())
     assert "Expires   0:04 (tick 120)" in rows_of(pool.details.rows)
     click(window, pool.details.tabs, pool.details.tabs.tabRect(3).center())
-    assert rows_of(pool.details.rows)[-1] == "120   Host #2 pooled"
+    assert rows_of(pool.details.rows)[-1] == "0:04   Host #2 pooled"
     press(window, "End")
     assert "countdown is zero, but the pool is at its minimum" in why(window)
 

@@ -34,7 +34,7 @@ def test_an_observer_turns_into_one_of_a_condition(hands):
     hands.click(rules, "match.observers.0.when")
     hands.pick("it turns true")
     hands.fill(rules, "match.observers.0.conditions.0.right", "3")
-    assert rules.view.row_text(1) == "When it turns true that Wins >= 3 then start B"
+    assert rules.view.row_text(1) == "When it turns true that Wins is at least 3 then start B"
     assert workspace.match.observers[0].conditions == (Compare("Wins", ">=", 3),)
 
 

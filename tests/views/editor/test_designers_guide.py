@@ -113,10 +113,10 @@ def let_players_fight(hands):
     fill(hands, hands.section("State"), "match.lives", {"respawn_after": "", "respawn_on": "Buy"})
     traffic = hands.section("Traffic")
     hands.click(traffic, "match.traffic.fights")
-    fights = {"end": 7200, "kills_per_minute": 6, "skill_spread": 0.3, "during": "Round"}
+    fights = {"end": "120:00", "kills_per_minute": 6, "skill_spread": 0.3, "during": "Round"}
     fill(hands, traffic, "match.traffic.fights", fights)
-    first = {"name": "Blue falls defending", "conditions.0.left": "Alive.Blue", "conditions.0.op": ["=="]}
-    second = comparing(1, "RedAttacks", "==", 1)
+    first = {"name": "Blue falls defending", "conditions.0.left": "Alive.Blue", "conditions.0.op": ["is"]}
+    second = comparing(1, "RedAttacks", "is", 1)
     observe(hands, "Round", ATTACK_WON, "When a condition holds", first, {"conditions.0.right": 0}, second)
     duplicate(
         hands, {"name": "Red falls defending", "conditions.0.left": "Alive.Red", "conditions.1.right": 0}
@@ -132,7 +132,7 @@ def count_the_rounds(hands):
     hands.click(observers, "match.observers", "add")
     root = "match.observers.6"
     fill(hands, observers, root, {"name": "Red breaks through", "when": ["starts"], "tag": "AttackWon"})
-    fill(hands, observers, root, comparing(0, "RedAttacks", "==", 1))
+    fill(hands, observers, root, comparing(0, "RedAttacks", "is", 1))
     fill(hands, observers, root, {"do.0": ["count"], "do": "+", "do.1": ["count"], "do.1.counter": "Rounds"})
     duplicate(hands, {"name": "Blue breaks through", "conditions.0.right": 0, "do.0.counter": "BlueWins"})
     duplicate(hands, {"name": "Red holds", "tag": "DefendWon", "do.0.counter": "RedWins"})
@@ -144,14 +144,19 @@ def decide_what_follows(hands):
         conditions = (comparing(place, *test) for place, test in enumerate(tests))
         observe(hands, "RoundOver", target, "When ", {"name": name}, *conditions)
 
-    unfinished = ("RedWins", "<", 7), ("BlueWins", "<", 7), ("Rounds", "!=", 6), ("Rounds", "!=", 12)
+    unfinished = (
+        ("RedWins", "is under", 7),
+        ("BlueWins", "is under", 7),
+        ("Rounds", "is not", 6),
+        ("Rounds", "is not", 12),
+    )
     after_a_round("Next round", "Buy", *unfinished)
-    after_a_round("Half-time", "HalfTime", ("Rounds", "==", 6))
+    after_a_round("Half-time", "HalfTime", ("Rounds", "is", 6))
     swap = {"do": "+", "do.1": ["count"], "do.1.counter": "RedAttacks", "do.1.to": 0}
     fill(hands, hands.section("Observers"), "match.observers.11", swap)
-    after_a_round("Overtime", "Overtime", ("RedWins", "==", 6), ("BlueWins", "==", 6))
+    after_a_round("Overtime", "Overtime", ("RedWins", "is", 6), ("BlueWins", "is", 6))
     for team in ("Red", "Blue"):
-        after_a_round(f"{team} wins", f"PostGame.{team}Won", (f"{team}Wins", ">=", 7))
+        after_a_round(f"{team} wins", f"PostGame.{team}Won", (f"{team}Wins", "is at least", 7))
     for source, seconds in (("HalfTime", 15), ("Overtime", 10)):
         connect(hands, source, "Buy", "After a time")
         hands.answer(str(seconds))

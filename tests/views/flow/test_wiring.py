@@ -66,7 +66,7 @@ def test_a_first_to_three_mode_is_built_by_dragging(hands):
     details = QApplication.activeModalWidget().details
     hands.fill(details, "draft.conditions.0.left", "Alive")
     hands.click(details, "draft.conditions.0.op")
-    hands.pick("<=")
+    hands.pick("is at most")
     hands.click(details, "draft.do", "add")
     hands.click(details, "draft.do.1", "choice")
     hands.pick("count")
