@@ -15,6 +15,7 @@ from debugger.model.basics.limits import MAX_SECONDS
 from debugger.model.document import tunables
 from debugger.model.engine.engine import run
 from tests.builders import kill, match, set_value, start, starting
+from tests.logs import begin, world
 
 RACE = sample_path("bug-warmup-race")
 WRITERS = [
@@ -84,6 +85,60 @@ def test_observers_that_multiply_meet_a_limit(matchscope, file_of, monkeypatch, 
     path = file_of(duration=10, observers=observers, inputs=[start(0, "A")], loot=waves(0)["loot"])
     status, _, errors = matchscope("check", path)
     assert status == 2 and "a.match.json: tick " in errors and words in errors
+
+
+def equals(left, right):
+    return {"type": "compare", "left": left, "op": "==", "right": right}
+
+
+COUNT = {"type": "count", "counter": "N"}
+KILLS = [kill(second, "Ada", "Bo") for second in range(1, 100)]
+CROWD = [f"P{number}" for number in range(990)]
+
+
+@pytest.mark.parametrize(
+    ("fields", "words"),
+    [
+        ({"observers": [{"when": "condition", "if": [equals("N", 1)], "do": COUNT}] * 100}, "conditions"),
+        (
+            {"players": CROWD, "observers": [{"when": "condition", "if": [equals("Alive", 0)], "do": COUNT}]},
+            "conditions",
+        ),
+        (
+            {"observers": [{"when": "agent_death", "kind": "Player", "registered": 999, "do": COUNT}] * 200},
+            "many observers",
+        ),
+        (
+            {
+                "chains": {
+                    "tags": dict.fromkeys(range(2, 100), "Kill"),
+                    "accolades": [{"tag": "Kill", "tags": ["Other"], "display_time": 999}],
+                }
+            },
+            "accolades that queue",
+        ),
+        (
+            {
+                "players": CROWD,
+                "lives": {"respawn_after": None},
+                "traffic": {"version": 2, "fights": {"end": 600}},
+            },
+            "very many players",
+        ),
+    ],
+    ids=["observers", "alive", "late", "queue", "fights"],
+)
+def test_work_that_leaves_no_event_meets_the_limit_too(matchscope, file_of, monkeypatch, fields, words):
+    monkeypatch.setattr("debugger.model.engine.flow.context.MAX_FLOW_EVENTS", 3_000)
+    status, _, errors = matchscope("run", file_of(format=2, counters={"N": 0}, inputs=KILLS, **fields))
+    assert status == 2 and "counting its tests" in errors and words in errors
+
+
+def test_a_log_of_phases_that_never_end_is_refused_for_that(matchscope, tmp_path, monkeypatch):
+    monkeypatch.setattr("debugger.model.engine.flow.context.MAX_FLOW_EVENTS", 3_000)
+    (tmp_path / "game.log").write_text(world() + "".join(begin(at, "Round") for at in range(100)))
+    status, _, errors = matchscope("check", tmp_path / "game.log")
+    assert status == 2 and "phases that never end: 7" in errors and "observers" not in errors
 
 
 def test_a_set_does_not_go_through_every_name(monkeypatch):

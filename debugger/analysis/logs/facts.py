@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from debugger.analysis.logs.evidence import Evidence
 from debugger.analysis.logs.firings import Firing, Stamp
+from debugger.model.basics.errors import InputError
 from debugger.model.basics.tags import matches_as, same_tag
 from debugger.model.document.conditions import SCORE, Compare, PhaseIs, StateCondition
 from debugger.model.document.inputs import ChangeCounter, Elimination
@@ -27,6 +28,9 @@ Values = frozenset[float] | None
 UNKNOWN: Values = None
 EITHER = frozenset((True, False))
 _MOST_VALUES = 64
+# Following a log may test conditions this often, and some more for each of its events.
+MAX_TESTS = 300_000
+MAX_TESTS_PER_EVENT = 100
 _ONGOING: Stamp = (math.inf, 0)
 _NEVER: Stamp = (-math.inf, -1)
 
@@ -43,6 +47,7 @@ class Facts:
         self._evidence = evidence
         self._match = evidence.match
         self._steps = 0
+        self._tests_left = MAX_TESTS + MAX_TESTS_PER_EVENT * len(evidence.news)
         self._seen_tags: set[str] = set()
         self._counters = {
             name: frozenset([float(value)]) if evidence.observed.is_whole else UNKNOWN
@@ -64,6 +69,7 @@ class Facts:
     def update(self) -> None:
         """Call this after each change, and whenever the time has moved."""
         self._steps += 1
+        self._count_tests(len(self._until))
         for that, until in self._until.items():
             answers = self._answers(that)
             for answer in EITHER:
@@ -72,6 +78,7 @@ class Facts:
     def answers(self, guard: Iterable[StateCondition], since: Stamp) -> set[bool]:
         """The answers that testing all of `guard` could have given, at any point from `since` until now."""
         untils = [self._until[that] for that in guard]
+        self._count_tests(1 + len(untils) // 10)
         possible = {True} if all(until[True] > since for until in untils) else set()
         return possible | {False for until in untils if until[False] > since}
 
@@ -115,6 +122,11 @@ class Facts:
                 firing.applied.add(place)
                 self._change(change, firing, is_sure)
 
+    def _count_tests(self, count: int) -> None:
+        self._tests_left -= count
+        if self._tests_left < 0:
+            raise InputError("the rules have too many conditions to follow through so long a log")
+
     def _change(self, change: ChangeCounter, firing: Firing, is_sure: bool) -> None:
         name = change.counter
         old = self._counters[name]
@@ -143,6 +155,7 @@ class Facts:
         if left is None or right is None:
             self.unknown[str(that.left if left is None else that.right)] = None
             return EITHER
+        self._count_tests(len(left) * len(right) // 20)
         return frozenset(OPERATORS[that.op](*pair) for pair in product(left, right))
 
     def _values(self, side: str | float) -> Values:
@@ -158,6 +171,7 @@ class Facts:
 
     def _alive(self, name: str, edge: int) -> int:
         """How many are alive if each respawn comes at this edge of its window."""
+        self._count_tests(len(self._match.players) // 40)
         dead: dict[str, int | None] = {
             player: None for player, window in self._dead.items() if self.now < window[edge]
         }
@@ -166,6 +180,7 @@ class Facts:
         return int(quantity(name, match, FlowState(dead=dead)))
 
     def _counter(self, name: str) -> Values:
+        self._count_tests(len(self.pending) // 10)
         changes = [
             (change, firing)
             for firing in self.pending

@@ -28,6 +28,8 @@ MAX_ACTIONS_PER_CAUSE = 100
 MAX_PENDING_TIMERS = 10_000
 
 MAX_FLOW_EVENTS = 1_000_000
+# A step is work that leaves no event, such as testing a condition. This many count as one event.
+STEPS_PER_EVENT = 3
 MAX_DROPS = 2_000_000
 MAX_LOOT_ACTIONS = 1_000_000
 MAX_SPAWNED_CONTENT = 10_000_000

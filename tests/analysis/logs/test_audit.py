@@ -278,3 +278,11 @@ def test_a_ticket_sums_a_long_run_of_eliminations():
     opened = document(*kills, start(400, "A"), builders.end(401, "B"))
     text = ticket(opened, finish(finding(case_of(opened), ["end-inactive"]))[0])
     assert "1. From 0:10 to 5:00, 30 eliminations by Ada.\n2. At 6:40, start A." in text
+
+
+def test_rules_with_too_many_conditions_leave_the_later_phases_unchecked(log, monkeypatch):
+    monkeypatch.setattr("debugger.analysis.logs.facts.MAX_TESTS", 0)
+    tests = [{"type": "compare", "left": "N", "op": "==", "right": value} for value in range(1, 200)]
+    observers = [{"when": "condition", "if": [test], "do": starting("P.Post")} for test in tests]
+    opened = log(rules_of(*observers, counters={"N": 0}), begin(31, "Playing", "Warmup"), teardown(40))
+    assert any("too many conditions" in each.why for each in case_of(opened).unchecked)

@@ -11,6 +11,8 @@ from debugger.model.engine.flow.events import AccoladeRelayed
 from debugger.model.engine.flow.messages import VerbMessage
 from debugger.model.engine.flow.state import Showing
 
+_QUEUING = "accolades that queue faster than the screen shows them"
+
 
 def definition_of(definitions: tuple[Accolade, ...], tag: str) -> Accolade:
     return next((found for found in definitions if same_tag(found.tag, tag)), None) or Accolade(tag)
@@ -49,6 +51,7 @@ class AccoladeRelay:
         self._context = context
         self._definitions = context.rules.chains.accolades
         self._displays: dict[str, Display] = {}
+        self._removals: dict[tuple[str, str], bool] = {}
 
     def on_accolade(self, message: VerbMessage, cause: int) -> None:
         """Each turn on screen is fixed here, so the queue needs no timers."""
@@ -58,12 +61,16 @@ class AccoladeRelay:
         turns: list[Showing] = []
         removed: list[str] = []
         free_from = state.tick
-        for showing in state.screens.get(player, ()):
+        queue = state.screens.get(player, ())
+        if queue and not self._removes(message.verb, message.verb):
+            # Only an accolade that does not cancel itself can make a queue grow without end.
+            self._context.count_steps(2 * len(queue), _QUEUING)
+        for showing in queue:
             if showing.end <= state.tick:
                 continue
             if showing.location != display.location:
                 turns.append(showing)
-            elif removes(display, self._display(showing.tag)):
+            elif self._removes(message.verb, showing.tag):
                 removed.append(showing.tag)
             else:
                 # The shown one stays as it is, and the waiting ones close up.
@@ -77,6 +84,12 @@ class AccoladeRelay:
             state.tick, key, cause, player, turn.tag, turn.start, turn.end, tuple(removed)
         )
         self._context.emit(relayed)
+
+    def _removes(self, new: str, old: str) -> bool:
+        """Remembered, since it may compare a hundred tags with a hundred. No `set` input changes them."""
+        if (new, old) not in self._removals:
+            self._removals[new, old] = removes(self._display(new), self._display(old))
+        return self._removals[new, old]
 
     def _display(self, tag: str) -> Display:
         rules = self._context.rules

@@ -38,6 +38,13 @@ def holds(condition: StateCondition, match: Match, state: FlowState) -> bool:
             assert_never(condition)
 
 
+def steps_to_test(condition: StateCondition, match: Match, state: FlowState) -> int:
+    """Roughly what testing it costs. It may go through the active phases, or the players and teams."""
+    if isinstance(condition, PhaseIs):
+        return 2 + len(state.active)
+    return 2 + len(match.players) // 10 + len(match.scoring.teams) // 4
+
+
 def quantity(side: str | float, match: Match, state: FlowState) -> float:
     """The present value of one side of a comparison. Loading has checked its name."""
     if not isinstance(side, str):
@@ -48,7 +55,7 @@ def quantity(side: str | float, match: Match, state: FlowState) -> float:
     if group == SCORE:
         return score_of(name, match, state)
     players = match.players if side == ALIVE else match.scoring.teams[name]
-    return sum(player not in state.dead for player in players)
+    return len(players) - sum(map(state.dead.__contains__, players))
 
 
 def score_of(name: str, match: Match, state: FlowState) -> int:

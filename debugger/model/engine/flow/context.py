@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from debugger.model.basics.errors import InputError
-from debugger.model.basics.limits import MAX_ACTIONS_PER_CAUSE, MAX_FLOW_EVENTS
+from debugger.model.basics.limits import MAX_ACTIONS_PER_CAUSE, MAX_FLOW_EVENTS, STEPS_PER_EVENT
 from debugger.model.document.inputs import Input
 from debugger.model.document.match import Match
 from debugger.model.document.tunables import find_tunable, note_change, with_values
@@ -14,6 +14,9 @@ from debugger.model.engine.flow.witness import Witness
 
 # Runs an action, given its key and its cause.
 Perform = Callable[[Input, int, int | None], None]
+# Real matches have far fewer phases active at once.
+_MANY_PHASES = 50
+_MULTIPLYING = "observers or timers that multiply each other"
 
 
 class FlowContext:
@@ -26,6 +29,7 @@ class FlowContext:
         self.slots: list[int] = []
         self.slot = 0
         self.stop_at = MAX_FLOW_EVENTS + 1
+        self._steps = 0
         self._budget = 0
         self._root_place = 0
         self._input_key = 0
@@ -38,12 +42,29 @@ class FlowContext:
         if count >= self.stop_at:
             if count <= MAX_FLOW_EVENTS:
                 raise EventReached
-            raise InputError(
-                f"the match passes the limit of {MAX_FLOW_EVENTS:,} phase and chain events; "
-                "look for observers or timers that multiply each other",
-                f"tick {event.tick:,}",
-            )
+            raise self._refusal(_MULTIPLYING)
         return event.key
+
+    def count_steps(self, steps: int, suspects: str) -> None:
+        """Count work that leaves no event against the limit on events. A refusal names the suspects.
+
+        Only what format 2 added is counted, so that every file of format 1 still runs.
+        """
+        self._steps += steps
+        if self.state.event_count + self._steps // STEPS_PER_EVENT > MAX_FLOW_EVENTS:
+            is_mostly_steps = self._steps // STEPS_PER_EVENT > self.state.event_count
+            raise self._refusal(suspects if is_mostly_steps else _MULTIPLYING)
+
+    def _refusal(self, suspects: str) -> InputError:
+        active = len(self.state.active)
+        if active > _MANY_PHASES:
+            suspects = f"phases that never end: {active:,} are active at once, and each start tests them all"
+        tests = ", counting its tests" if self._steps else ""
+        return InputError(
+            f"the match passes the limit of {MAX_FLOW_EVENTS:,} phase and chain events{tests}; "
+            f"look for {suspects}",
+            f"tick {self.state.tick:,}",
+        )
 
     def set_value(self, name: str, value: float, key: int, cause: int | None) -> ValueSet:
         tunable = find_tunable(self.rules, name)

@@ -11,8 +11,8 @@ from msgspec.structs import replace
 
 from debugger.model.basics.randomness import RandomStream, mixed_seed
 from debugger.model.document.inputs import Elimination
-from debugger.model.document.match import Match
 from debugger.model.document.traffic import Fights
+from debugger.model.engine.flow.context import FlowContext
 from debugger.model.engine.flow.state import FlowState
 from debugger.model.engine.generator import skill_of
 
@@ -21,7 +21,9 @@ _AIMING = -4
 
 
 class Aiming:
-    def __init__(self, match: Match, fights: Fights) -> None:
+    def __init__(self, context: FlowContext, fights: Fights) -> None:
+        match = context.rules
+        self._context = context
         self._seed = match.seed
         self._during = fights.during
         self._skills = {name: skill_of(fights, match.seed, place) for place, name in enumerate(match.players)}
@@ -41,6 +43,7 @@ class Aiming:
             return None
         target = draw.target
         if target is None or not self._can_fight(killer, target, state):
+            self._count_search()
             enemies = [name for name in self._skills if self._can_fight(killer, name, state)]
             if not enemies:
                 return None
@@ -48,11 +51,15 @@ class Aiming:
         return replace(draw, instigator=killer, target=target)
 
     def _living_killer(self, roll: float, state: FlowState) -> str | None:
+        self._count_search()
         living = [name for name in self._skills if name not in state.dead]
         if not living:
             return None
         skills = list(accumulate(self._skills[name] for name in living))
         return living[min(bisect_right(skills, roll * skills[-1]), len(living) - 1)]
+
+    def _count_search(self) -> None:
+        self._context.count_steps(len(self._skills) // 4, "very long fights among very many players")
 
     def _can_fight(self, killer: str, target: str, state: FlowState) -> bool:
         team = self._teams.get(killer)

@@ -4,7 +4,7 @@ from itertools import filterfalse
 
 from msgspec.structs import replace
 
-from debugger.model.basics.limits import MAX_OBSERVERS
+from debugger.model.basics.limits import MAX_OBSERVERS, STEPS_PER_EVENT
 from debugger.model.basics.tags import TagPath, matches, matches_as, tag_path
 from debugger.model.basics.ticks import nearest_tick
 from debugger.model.document.flow_rules import EndReason, Observer, Trigger
@@ -13,15 +13,17 @@ from debugger.model.document.loot_rules import spelling_among
 from debugger.model.document.match import Match
 from debugger.model.engine.commands import NEVER
 from debugger.model.engine.events import Kind, child_key
-from debugger.model.engine.flow.conditions import all_hold
+from debugger.model.engine.flow.conditions import holds, steps_to_test
 from debugger.model.engine.flow.context import FlowContext, Perform, run_actions
 from debugger.model.engine.flow.dice import Dice
 from debugger.model.engine.flow.events import AgentDied, ObserverHeard, ObserverRegistered, TimerFired
-from debugger.model.engine.flow.state import FlowState, Timer
+from debugger.model.engine.flow.state import Timer
 from debugger.model.engine.flow.timers import set_timer
 
 # A registration is a root with no input, so its key lies above every written input's id.
 FIRST_REGISTRATION_KEY = 1 << 39
+_TESTED_OFTEN = "many observers or conditions that are tested very often"
+_STEPS_TO_ROLL = 3
 
 
 def hears(observer: Observer, when: Trigger, tag: str, reason: EndReason | None = None) -> bool:
@@ -33,9 +35,18 @@ def hears(observer: Observer, when: Trigger, tag: str, reason: EndReason | None 
     )
 
 
-def may_act(observer: Observer, match: Match, state: FlowState) -> bool:
+def _may_act(observer: Observer, context: FlowContext) -> bool:
     """Whether its `during` and its `if` hold now."""
-    return state.allows(observer.during) and all_hold(observer.conditions, match, state)
+    state = context.state
+    if observer.during is not None and observer.when == "condition":
+        context.count_steps(len(state.active), _TESTED_OFTEN)
+    if not state.allows(observer.during):
+        return False
+    for condition in observer.conditions:
+        context.count_steps(steps_to_test(condition, context.rules, state), _TESTED_OFTEN)
+        if not holds(condition, context.rules, state):
+            return False
+    return True
 
 
 def _running_actions(observer: Observer, match: Match) -> tuple[Input, ...]:
@@ -65,6 +76,9 @@ class Observers:
         for place in order:
             self._by_path.setdefault(tag_path(observers[place].tag or ""), []).append(place)
         self.scorers = [place for place in order if observers[place].when == "score"]
+        # The lowest score that can still fire one, until a `set` input replaces these observers.
+        self._next_score = 0
+        self._scored_under = observers
         self.watchers = [place for place in order if observers[place].when == "condition"]
         # Those that hear agents die, by the agents' kind.
         self.by_agent_kind: dict[str, list[int]] = {}
@@ -100,11 +114,17 @@ class Observers:
                 self._fire(place, cause, run, None if run is None else tag)
 
     def notify_score(self, score: int, cause: int) -> None:
-        state, observers = self._context.state, self._context.rules.observers
+        state = self._context.state
+        observers = self._context.rules.observers
+        if observers is self._scored_under and score < self._next_score:
+            return
         for place in filter(self._is_listening, self.scorers):
             if place not in state.spent_observers and score >= (observers[place].count or 0):
                 state.spent_observers[place] = state.tick
                 self._fire(place, cause)
+        waiting = (observers[place] for place in self.scorers if place not in state.spent_observers)
+        self._next_score = min((observer.count or 0 for observer in waiting), default=NEVER)
+        self._scored_under = observers
 
     def notify_death(self, agent_kind: str, cause: int) -> None:
         context = self._context
@@ -129,7 +149,7 @@ class Observers:
         context, state = self._context, self._context.state
         observer = context.rules.observers[place]
         outlived = timer.run is not None and timer.run not in state.active
-        skipped = not may_act(observer, context.rules, state)
+        skipped = not _may_act(observer, context)
         key = child_key(timer.key, Kind.TIMER_FIRED)
         context.emit(
             TimerFired(state.tick, key, timer.key, timer.tag, place, timer.set_at, outlived, skipped)
@@ -138,7 +158,10 @@ class Observers:
             run_actions(context, self._perform, self._actions[place], key)
 
     def _is_listening(self, place: int) -> bool:
-        return self._turns[place] <= self._context.state.registrations
+        if self._turns[place] <= self._context.state.registrations:
+            return True
+        self._context.count_steps(1, _TESTED_OFTEN)
+        return False
 
     def _hearers(self, when: Trigger, tag: str, reason: EndReason | None) -> list[int]:
         places = self._hearing.get((when, tag, reason))
@@ -152,9 +175,11 @@ class Observers:
 
     def _first_true_watcher(self) -> int | None:
         """On the way to it, each observer that is false is armed again."""
-        rules, state = self._context.rules, self._context.state
+        context = self._context
+        state = context.state
+        context.count_steps(len(self.watchers), _TESTED_OFTEN)
         for place in filter(self._is_listening, self.watchers):
-            if not may_act(rules.observers[place], rules, state):
+            if not _may_act(context.rules.observers[place], context):
                 state.spent_observers.pop(place, None)
             elif place not in state.spent_observers:
                 return place
@@ -171,6 +196,7 @@ class Observers:
         heard = ObserverHeard(state.tick, key, cause, place, "ran")
         delay = observer.after
         if observer.is_random:
+            context.count_steps(_STEPS_TO_ROLL, _TESTED_OFTEN)
             rolls = self._dice.roll(place, state)
             delay += rolls.delay * (observer.random_delay or 0.0)
             if observer.chance is not None:
@@ -180,7 +206,7 @@ class Observers:
                     return
         if observer.longest_delay > 0:
             self._delay(heard, delay, cause, run, tag)
-        elif may_act(observer, context.rules, state):
+        elif _may_act(observer, context):
             run_actions(context, self._perform, self._actions[place], context.emit(heard))
         else:
             context.emit(replace(heard, outcome="skipped"))
@@ -196,5 +222,6 @@ class Observers:
         elif context.spend(cause):
             context.emit(replace(heard, outcome="delayed"))
             if observer.with_phase and owner is not None:
+                context.count_steps(STEPS_PER_EVENT + len(owner.delays) // 100, _TESTED_OFTEN)
                 state.active[owner.run] = replace(owner, delays=(*owner.delays, state.timers_set))
             set_timer(context, seconds, heard.key, run, tag, heard.observer)

@@ -58,7 +58,7 @@ class FlowStage:
         self._scorer = Scorer(context, self._observers)
         self._bus = processor_bus(context, self._tell_observers)
         fights = match.traffic.fights
-        self._aiming = Aiming(match, fights) if fights and match.traffic.follows_state else None
+        self._aiming = Aiming(context, fights) if fights and match.traffic.follows_state else None
 
     def run(self, until: int, pause_at: int = NEVER) -> bool:
         """Run through tick `until` and return True, or pause between ticks after `pause_at` events."""
