@@ -17,7 +17,7 @@ from debugger.analysis.checks.problems.problem import SEVERITIES, Problem, verdi
 from debugger.analysis.checks.problems.stated import peer_problem
 from debugger.analysis.lab.workers import WORKER_DIED, Workers, core_count, work_on
 from debugger.analysis.logs.audit import Unchecked
-from debugger.analysis.reports.excerpts import excerpt
+from debugger.analysis.reports.excerpts import excerpts
 from debugger.formats.importing import NO_OPTIONS, Found, ImportOptions
 from debugger.formats.opening import pick, read_matches
 from debugger.model.basics.errors import InputError, refusing_without_memory
@@ -135,7 +135,7 @@ class Checker(Struct, frozen=True):
             case.verdicts,
             assumptions=found.remarks,
             unchecked=case.unchecked,
-            excerpts=[excerpt(document, problem) for problem in problems],
+            excerpts=excerpts(document, problems),
             title=observed.level or document.match.name,
             seconds=recording.last_tick / rate,
             started_at=observed.started_at,

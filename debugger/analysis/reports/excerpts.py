@@ -1,33 +1,48 @@
 """The lines of a log that show a problem."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from itertools import accumulate
 
 from debugger.analysis.checks.problems.problem import Problem
 from debugger.model.document.document import Document
+from debugger.model.document.observed import Observed
 
 MOST_EXCERPT_LINES = 30
 # Of the lines that a match keeps, this many on each side of the problem's.
 _CONTEXT = 4
 
 
-def excerpt(document: Document, problem: Problem) -> list[str]:
-    """Each line after its number. A problem with no line of its own takes the last input before it."""
+def excerpts(document: Document, problems: Sequence[Problem]) -> list[list[str]]:
+    """For each problem, its lines after their numbers. One with none takes the last input before it."""
     observed = document.observed
     if observed is None or not observed.is_log:
-        return []
+        return [[] for _ in problems]
     match = document.match
-    earlier = (each.line or 0 for each in match.inputs if match.tick_of(each) <= problem.cursor.tick)
-    anchors = problem.lines or (max(earlier, default=0),)
+    inputs = sorted((match.tick_of(each), each.line or 0) for each in match.inputs)
+    ticks = [tick for tick, _ in inputs]
+    last_lines = list(accumulate((line for _, line in inputs), max, initial=0))
     numbers = sorted(observed.lines)
+    found = []
+    for problem in problems:
+        tick = problem.cursor.tick
+        anchors = problem.lines or (last_lines[bisect_right(ticks, tick)],)
+        found.append(_around(anchors, observed, numbers, tick / match.tick_rate, document.checks.slack))
+    return found
+
+
+def _around(
+    anchors: Sequence[int], observed: Observed, numbers: list[int], at: float, slack: float
+) -> list[str]:
+    """The kept lines near the anchors, and the game's own errors and warnings at that time."""
     texts: dict[int, str] = {}
     for anchor in anchors:
         place = bisect_left(numbers, anchor)
         near = numbers[max(0, place - _CONTEXT) : place + _CONTEXT + 1]
         texts |= {number: observed.lines[number] for number in near}
-    at = problem.cursor.tick / match.tick_rate
     details: dict[int, tuple[str, ...]] = {}
     for mark in observed.marks:
-        is_fault_then = mark.kind in ("error", "warning") and abs(mark.at - at) <= document.checks.slack
+        is_fault_then = mark.kind in ("error", "warning") and abs(mark.at - at) <= slack
         if mark.line in anchors or is_fault_then:
             texts.setdefault(mark.line, f"{mark.category}: {mark.text}")
             details[mark.line] = mark.detail if mark.line in anchors else ()

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from debugger.analysis.checks.problems.problem import Problem
 from debugger.analysis.describe import describe_action, describe_observer
 from debugger.analysis.logs.audit import auditing
-from debugger.analysis.reports.excerpts import excerpt
+from debugger.analysis.reports.excerpts import excerpts
 from debugger.formats.importing import listed
 from debugger.formats.matchfile.codec import format_document
 from debugger.formats.saving import save_document, write_atomically
@@ -147,7 +147,7 @@ def _log(document: Document, problem: Problem) -> list[str]:
         "Began": observed.started_at,
     }
     known = "\n".join(f"- {name}: {as_text(value)}" for name, value in facts.items() if value)
-    lines = "".join(f"{line}\n" for line in excerpt(document, problem))
+    lines = "".join(f"{line}\n" for line in excerpts(document, [problem])[0])
     return ["## Log", known, lines and _fenced(lines, "text")] if known or lines else []
 
 
