@@ -6,19 +6,21 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from debugger.editing import inputs, items, marks
+from debugger.editing import bots, goals, inputs, items, links, marks, names, phases, presets
 from debugger.editing.changes import changed, switched
 from debugger.editing.fresh import fresh_record
 from debugger.editing.properties import child_of, key_of, parts_of, property_at, steps_in
 from debugger.editing.typed import parsed, suggestions
 from debugger.formats.opening import read_matches
 from debugger.model.basics.errors import InputError
+from debugger.model.document.lab import Goal
 from debugger.model.document.match import with_value_at
 from debugger.model.engine.engine import run
 from debugger.workspace.disk import DiskFile
 from debugger.workspace.tuning import Tuning
 from debugger.workspace.workspace import Workspace
 from tests.builders import agent, document, kill, set_value, start, starting
+from tests.modes import compare, count, on_condition, on_start, send
 
 START = document(
     start(0, "G.A"),
@@ -27,13 +29,32 @@ START = document(
     agent(2),
     set_value(3, "Observer.1.After", 2),
     {"at": 3, "type": "claim_loot", "drop": {"tick": 60, "owner": 1}},
+    {"at": 4, **send("Round.Done")},
+    {"at": 4, **count("Wins")},
+    format=2,
     duration=20,
     phases={"tags": [{"tag": "G.A", "duration": 5, "next": "G.B"}, {"tag": "G.B"}]},
-    observers=[{"when": "phase_start", "tag": "G.B", "after": 1, "do": starting("G.B.C")}],
+    observers=[
+        on_start("G.B", starting("G.B.C"), after=1, with_phase=True),
+        on_condition(compare("Alive.Red", "==", 0), do=[count("Wins"), send("Round.Done")], name="Wipe"),
+        {"when": "agent_death", "kind": "Grunt", "chance": 0.5, "random_delay": 2, "do": count("Wins", to=0)},
+        {
+            "when": "message",
+            "tag": "Round.Done",
+            "registered": 1,
+            "if": [compare("Wins", "<", "Score.Red"), {"type": "phase", "tag": "G.A"}],
+            "do": {**starting("G.A.X"), "on_ended": count("Wins")},
+        },
+    ],
+    counters={"Wins": 0},
+    lives={"respawn_after": 2, "respawn_on": "G.B"},
+    streaks={"tags": {"2": "Streak.Two"}},
+    chains={"accolades": [{"tag": "Streak.Two", "tags": ["Streak"], "cancel_tags": ["Accolade"]}]},
     scoring={"teams": {"Red": ["Ada"]}},
     loot={"assets": {"Coin": {}}, "drops": {"Grunt": [{"asset": "Coin"}]}},
-    traffic={"fights": {"end": 15}, "waves": [{"count": 1, "size": 2}]},
-    lab={"pinned": ["Coin.Value"]},
+    traffic={"version": 2, "fights": {"end": 15, "during": "G"}, "waves": [{"count": 1, "size": 2}]},
+    lab={"pinned": ["Coin.Value", "Observer.3.Chance"], "vary": {"RespawnAfter": "1,2"}},
+    checks={"expectations": [{"type": "at", "that": compare("Wins", ">=", 0)}]},
 )
 TEXTS = [
     "",
@@ -52,6 +73,8 @@ TEXTS = [
     "한글",
     '"',
     "Ada",
+    "Wins",
+    "\u202eBo",
 ]
 
 
@@ -97,10 +120,36 @@ def match_edits(match, random):
         yield lambda: inputs.with_traffic_written(match)
 
 
+def document_edits(opened, random):
+    """What Flow, the scoreboard and the lab do."""
+    match = opened.match
+    tags = [phase.tag for phase in match.phases.tags] or ["G.A"]
+    tag, other = random.choices(tags, k=2)
+    text = random.choice(TEXTS)
+    role, name = random.choice([("counter", "Wins"), ("team", "Red"), ("player", "Ada"), ("kind", "Grunt")])
+    when = random.choice(("phase_start", "phase_end", "condition", "score", "message", "agent_death"))
+    yield lambda: phases.add_phase(opened, text)
+    yield lambda: phases.rename_tag(opened, tag, text)
+    yield lambda: phases.reparent(opened, tag, other)
+    yield lambda: phases.delete_phase(opened, tag)
+    yield lambda: links.with_timer(opened, tag, random.choice((None, 0.0, 2.0)), other)
+    yield lambda: links.with_starter(opened, links.observer_between(match, tag, other, when))
+    yield lambda: names.renamed(opened, role, name, text)
+    yield lambda: presets.with_variant(opened, text)
+    yield lambda: goals.with_goals(opened, [Goal("created", "at most", random.randrange(99))])
+    yield lambda: replace(opened, match=bots.with_bots(match))
+    for variant in opened.lab.presets:
+        yield lambda variant=variant: replace(opened, match=presets.under_variant(match, variant))
+
+
 def edit_at_random(workspace, random):
     opened, roll = workspace.document, random.random()
-    if roll < 0.7:
-        props = [p for root in ("match", "notes") for p in everything_in(property_at(opened, (root,)))]
+    if roll < 0.2:
+        workspace.edit("Edit", random.choice(list(document_edits(opened, random)))())
+    elif roll < 0.7:
+        props = [
+            p for root in ("match", "notes", "checks") for p in everything_in(property_at(opened, (root,)))
+        ]
         edits = [edit for prop in props for edit in property_edits(opened, prop, random)]
         workspace.edit("Edit", random.choice(edits)())
     elif roll < 0.9:
