@@ -7,6 +7,7 @@ from xml.etree.ElementTree import Element, SubElement
 
 import numpy as np
 
+from debugger.model.basics.direction import left_to_right
 from debugger.model.basics.wording import number
 from debugger.model.recording.tracks import Array
 
@@ -45,7 +46,7 @@ def add(parent: Element, tag: str, text: str = "", style: str = "", **attributes
         name: value if isinstance(value, str) else f"{value:.1f}" for name, value in attributes.items()
     }
     child = SubElement(parent, tag, written | ({"class": style} if style else {}))
-    child.text = text
+    child.text = left_to_right(text)
     return child
 
 

@@ -12,6 +12,7 @@ from debugger.analysis.flow.graph import is_tag
 from debugger.analysis.flow.links import Link
 from debugger.analysis.flow.loops import may_be_instant
 from debugger.analysis.flow.taken import Taken
+from debugger.model.basics.direction import left_to_right
 from debugger.model.basics.tags import is_strict_ancestor
 from debugger.views.flow.diagram import LINE_HEIGHT, ArrowPath, Diagram, PhaseBox, face_of, scalable, width_of
 from debugger.views.kit.painting import NO_PEN, Face, draw_box, draw_dot, smooth
@@ -205,4 +206,4 @@ def _write(painter: QPainter, x: float, y: float, text: str, colour: QColor, fac
     metrics = QFontMetricsF(scalable(face))
     painter.setFont(scalable(face))
     painter.setPen(colour)
-    painter.drawText(QPointF(x, y + (metrics.ascent() - metrics.descent()) / 2), text)
+    painter.drawText(QPointF(x, y + (metrics.ascent() - metrics.descent()) / 2), left_to_right(text))

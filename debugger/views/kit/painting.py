@@ -6,6 +6,8 @@ from typing import Literal
 from PySide6.QtCore import QBuffer, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QGuiApplication, QPainter, QPen, QPixmap, QStaticText
 
+from debugger.model.basics.direction import left_to_right
+
 Face = Literal["normal", "bold", "small", "small_bold", "mono", "mono_bold", "clock"]
 Align = Literal["left", "centre", "right"]
 
@@ -40,7 +42,7 @@ def text_width(text: str, face: Face = "normal") -> float:
 def _laid_out(text: str, face: Face, room: int) -> tuple[QStaticText, float, float]:
     if room:
         text = _metrics(face).elidedText(text, Qt.TextElideMode.ElideRight, room)
-    static = QStaticText(text.replace("\n", " "))
+    static = QStaticText(left_to_right(text).replace("\n", " "))
     static.setTextFormat(Qt.TextFormat.PlainText)
     return static, text_width(text, face), _metrics(face).height()
 
@@ -90,9 +92,8 @@ def draw_hint(painter: QPainter, box: QRectF, text: str, colour: QColor) -> None
     """What an empty panel says."""
     painter.setFont(font())
     painter.setPen(colour)
-    painter.drawText(
-        box.adjusted(16, 0, -16, 0), Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, text
-    )
+    flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+    painter.drawText(box.adjusted(16, 0, -16, 0), flags, left_to_right(text))
 
 
 def smooth(painter: QPainter) -> QPainter:

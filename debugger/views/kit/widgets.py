@@ -16,12 +16,19 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from debugger.model.basics.direction import left_to_right
+
 _DIMMED_OPACITY = 0.35
+
+
+class _Label(QLabel):
+    def setText(self, text: str) -> None:
+        super().setText(left_to_right(text))
 
 
 def label(text: str = "", tone: str = "", wrap: bool = False) -> QLabel:
     """Tones: muted, title, error, warning, good."""
-    widget = QLabel()
+    widget = _Label()
     widget.setTextFormat(Qt.TextFormat.PlainText)
     widget.setText(text)
     widget.setWordWrap(wrap)
@@ -44,14 +51,19 @@ def set_tone(widget: QWidget, tone: str) -> None:
         widget.style().polish(widget)
 
 
+def escape(text: str) -> str:
+    """Plain text as a part of a page of HTML."""
+    return html.escape(left_to_right(text))
+
+
 def tooltip(text: str) -> str:
     """Qt guesses whether a tooltip is HTML; this leaves it nothing to guess."""
-    return f"<qt>{html.escape(text).replace(chr(10), '<br>')}</qt>" if text else ""
+    return f"<qt>{escape(text).replace(chr(10), '<br>')}</qt>" if text else ""
 
 
 def menu_text(text: str) -> str:
     """For menus, buttons and tabs, where a single & would vanish into a mnemonic."""
-    return text.replace("&", "&&").replace("\t", " ")
+    return left_to_right(text).replace("&", "&&").replace("\t", " ")
 
 
 def flat_button(

@@ -1,7 +1,5 @@
 """What the lab's plots share: pointing at them with the mouse or the keys, and their axes."""
 
-from html import escape
-
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, Qt, Signal
 from PySide6.QtGui import QColor, QContextMenuEvent, QFocusEvent, QKeyEvent, QMouseEvent
@@ -10,6 +8,7 @@ from PySide6.QtWidgets import QSizePolicy
 from debugger.views.kit.painting import font
 from debugger.views.kit.plots import make_plot, style_plot
 from debugger.views.kit.theme import Theme
+from debugger.views.kit.widgets import escape
 
 _KEY = Qt.Key
 _STEPS = {_KEY.Key_Left: (-1, 0), _KEY.Key_Right: (1, 0), _KEY.Key_Up: (0, 1), _KEY.Key_Down: (0, -1)}

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QLineEdit, QPlainTextEdit
 
 from debugger.analysis.logs.rows import LogRow, comparing
 from debugger.analysis.timeline.subjects import EventSubject
+from debugger.model.basics.direction import left_to_right
 from debugger.model.basics.wording import counted
 from debugger.views.kit.panel import Panel
 from debugger.views.kit.rows import Cell, Column, RowView, time_cell
@@ -95,7 +96,8 @@ class LogPanel(Panel):
         workspace, observed = self._workspace, self._workspace.document.observed
         if observed is not self._summarised:
             self._summarised = observed
-            self.summary.setPlainText("\n".join([observed.source, *observed.report]) if observed else "")
+            lines = [observed.source, *observed.report] if observed else []
+            self.summary.setPlainText(left_to_right("\n".join(lines)))
         is_compared = observed is self._asked[0] and workspace.recording.flow is self._asked[1]
         if is_compared or self._shows_lines:
             self._show()

@@ -1,6 +1,5 @@
 """Shows what has changed in a project since a match was drafted from it, and takes that in."""
 
-from html import escape
 from typing import Any
 
 from debugger.analysis.origins import describe_part
@@ -8,6 +7,7 @@ from debugger.editing.reimport import ProjectChange, reimported
 from debugger.model.basics.wording import counted
 from debugger.model.document.document import Document
 from debugger.views.kit.dialog import Dialog
+from debugger.views.kit.widgets import escape
 from debugger.views.project.report import Page, list_html, shortener, sources_html, table_html
 from debugger.views.shell import Shell
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from functools import partial
-from html import escape
 from pathlib import PureWindowsPath
 
 from PySide6.QtWidgets import QTextBrowser
@@ -14,6 +13,7 @@ from debugger.model.basics.wording import shared_depth, without_root
 from debugger.model.document.origin import Origin, Source
 from debugger.views.kit.dialog import Dialog
 from debugger.views.kit.theme import current_theme
+from debugger.views.kit.widgets import escape
 from debugger.views.shell import Shell
 
 _MOST_ROWS = 300

@@ -1,7 +1,5 @@
 """Explains the selection in sentences, with links up its causes."""
 
-from html import escape
-
 from PySide6.QtCore import QUrl
 from PySide6.QtWidgets import QTextBrowser
 
@@ -11,7 +9,7 @@ from debugger.model.basics.wording import clock
 from debugger.model.engine.events import Event
 from debugger.views.kit.panel import Panel
 from debugger.views.kit.theme import current_theme
-from debugger.views.kit.widgets import column
+from debugger.views.kit.widgets import column, escape
 from debugger.views.shell import Shell
 
 _HINT = "Select a phase, a kill, a host or an event to see why it happened, or why it did not."
