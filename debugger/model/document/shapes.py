@@ -19,6 +19,8 @@ _PLAIN_FORMS: dict[type, Form] = {
     inspect.IntType: "whole",
     inspect.FloatType: "number",
 }
+# Inspecting a record inspects all that it holds, and each of those need not be inspected again.
+_inspected: dict[type, inspect.StructType] = {}
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,7 +78,7 @@ class Field:
 
 @cache
 def fields_of(record_type: type[Struct]) -> dict[str, Field]:
-    info = inspect.type_info(record_type)
+    info = _inspected.get(record_type) or inspect.type_info(record_type)
     assert isinstance(info, inspect.StructType)
     fields = {}
     for field in info.fields:
@@ -98,6 +100,7 @@ def _shape(info: inspect.Type) -> Shape:
         options = [_shape(each) for each in info.types if not isinstance(each, inspect.NoneType)]
         return replace(_one_of(options), optional=info.includes_none)
     if isinstance(info, inspect.StructType):
+        _inspected[info.cls] = info
         return record_shape(info.cls)
     if isinstance(info, inspect.LiteralType):
         return Shape("choice", choices=tuple(info.values))

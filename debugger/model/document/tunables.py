@@ -2,8 +2,8 @@
 
 from collections import deque
 from collections.abc import Iterator
-from operator import is_
-from typing import Literal, Protocol, cast
+from operator import attrgetter, is_
+from typing import Literal, NamedTuple, Protocol, cast
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -26,7 +26,8 @@ Unit = Literal["seconds", "count", "chance", "amount"]
 _HIGHEST: dict[Unit, float] = {"seconds": MAX_SECONDS, "count": MAX_NUMBER, "chance": 1, "amount": MAX_NUMBER}
 # The length of the path to a loot entry's field. Only a multiplier lies deeper.
 _ENTRY_FIELD_DEPTH = 5
-_RULES = [name for name in Match.__struct_fields__ if name != "inputs"]
+_INDEXES_KEPT = 64
+_rules_of = attrgetter(*(name for name in Match.__struct_fields__ if name != "inputs"))
 
 
 class Tunable(Struct, frozen=True):
@@ -60,24 +61,28 @@ class Tunable(Struct, frozen=True):
     def applied(self, match: Match, value: float) -> Match:
         changed = with_value_at(match, self.path, self.checked(value))
         # A new value changes no name.
-        _indexes.appendleft((_named_parts(changed), _index_of(match)))
+        _indexes.appendleft((_rules_of(changed), _index_of(match)))
         return changed
 
 
-# By name without case.
-_Index = dict[str, list[Tunable]]
+class _Index(NamedTuple):
+    in_order: list[Tunable]
+    # By name without case.
+    by_name: dict[str, list[Tunable]]
+
+
 # Those of the latest few rules, since a match may have 20,000 numbers and set one on every tick.
-_indexes: deque[tuple[tuple[object, ...], _Index]] = deque(maxlen=8)
+_indexes: deque[tuple[tuple[object, ...], _Index]] = deque(maxlen=_INDEXES_KEPT)
 
 
 def tunables(match: Match) -> list[Tunable]:
-    return _tunables(match)
+    return list(_index_of(match).in_order)
 
 
 def find_tunable(match: Match, name: str) -> Tunable:
-    found = _index_of(match).get(name.casefold())
+    found = _index_of(match).by_name.get(name.casefold())
     if not found:
-        hint = suggestion(name, (tunable.name for tunable in _tunables(match)))
+        hint = suggestion(name, (tunable.name for tunable in tunables(match)))
         raise InputError(f"this match has no number named '{name}'{hint}")
     # Two assets may differ in case alone.
     return next((tunable for tunable in found if tunable.name == name), found[0])
@@ -124,19 +129,18 @@ def note_change(rules: Match, state: TunedState, tunable: Tunable, value: float)
 
 
 def _index_of(match: Match) -> _Index:
-    parts = _named_parts(match)
-    for known, index in tuple(_indexes):
+    parts = _rules_of(match)
+    for age, (known, index) in enumerate(tuple(_indexes)):
         if all(map(is_, known, parts)):
+            # Rules that stay in use, such as the baseline's, must outlast a drag's many.
+            if age >= _INDEXES_KEPT // 2:
+                _indexes.appendleft((parts, index))
             return index
-    index = {}
-    for tunable in _tunables(match):
-        index.setdefault(tunable.name.casefold(), []).append(tunable)
+    index = _Index(_tunables(match), {})
+    for tunable in index.in_order:
+        index.by_name.setdefault(tunable.name.casefold(), []).append(tunable)
     _indexes.appendleft((parts, index))
     return index
-
-
-def _named_parts(match: Match) -> tuple[object, ...]:
-    return tuple(getattr(match, name) for name in _RULES)
 
 
 def _tunables(match: Match) -> list[Tunable]:

@@ -63,13 +63,13 @@ def flow_reads(match: Match) -> Match:
 
 def chain_curve_reads(match: Match) -> Match:
     """What the accolades at every ChainTimeLimit follow from."""
-    return with_values(flow_reads(match), {CHAIN_TIME_LIMIT: 0})
+    return flow_reads(with_values(match, {CHAIN_TIME_LIMIT: 0}))
 
 
 def drop_reads(match: Match) -> Match:
     """What decides which loot drops and when, and so what is asked of the pool."""
     unread = POOL_TUNABLES if limit_feeds_back(match) else (*POOL_TUNABLES, CHAIN_TIME_LIMIT)
-    return with_values(replace(match, name=""), dict.fromkeys(unread, 0))
+    return replace(with_values(match, dict.fromkeys(unread, 0)), name="")
 
 
 def limit_feeds_back(match: Match) -> bool:
