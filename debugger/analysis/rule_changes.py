@@ -14,7 +14,7 @@ from debugger.analysis.describe import (
     describe_state,
     observer_name,
 )
-from debugger.model.basics.wording import number
+from debugger.model.basics.wording import MINUTE, clock, number
 from debugger.model.document.conditions import StateCondition
 from debugger.model.document.flow_rules import Accolade, Observer, Phase
 from debugger.model.document.inputs import Input
@@ -139,6 +139,8 @@ def _field_text(record: Struct, name: str) -> str:
     value = getattr(record, name)
     if shape.words:
         return shape.words_for(value)
+    if shape.unit == "s" and isinstance(value, int | float):
+        return clock(value) if value >= MINUTE else f"{number(value, 6)} s"
     if name == "rotation":
         return describe_rotation(value) or ABSENT
     return _text(value)

@@ -63,7 +63,7 @@ def test_reparenting_moves_the_whole_branch():
 
 def test_deleting_a_phase_takes_what_depends_on_it_but_refuses_to_strand_a_set_input():
     opened = mode("G.Play")
-    with pytest.raises(InputError, match=r"the input at 2 s sets G\.Play\.Sub\.Duration"):
+    with pytest.raises(InputError, match=r"the input at 0:02 sets G\.Play\.Sub\.Duration"):
         delete_phase(opened, "G.Play")
     left = delete_phase(without_item(opened, at(opened, "inputs", 2)), "G.Play")
     check_document(left)

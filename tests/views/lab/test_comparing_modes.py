@@ -14,8 +14,8 @@ def test_it_stacks_both_runs_and_lists_rules_and_pacing(window):
     workspace = show(window, template("bomb"))
     window.shell.tuning.tune({"GamePhase.Warmup.Duration": 100})
     panel = hands.panel("compare")
-    assert rows_of(panel.rule_table) == ["GamePhase.Warmup.Duration   10   100"]
-    assert "Warmup time, s   10   100   +90" in rows_of(panel.figure_table)
+    assert rows_of(panel.rule_table) == ["GamePhase.Warmup.Duration   10 s   1:40"]
+    assert "Warmup time   0:10   1:40   +1:30" in rows_of(panel.figure_table)
     x = round(panel.bands.axis(workspace.recording).x(60 * 30))
     was, now = (QPoint(x, round(rows[0][0]) + 5) for _, _, rows in panel.bands.runs())
     assert panel.bands.text_at(was).startswith("GamePhase.Round.")
