@@ -27,7 +27,7 @@ def test_tab_goes_down_each_column_and_only_to_what_can_be_seen(window):
         window.settle()
     found = stops(window, True)
     docks = [name for name, _ in groupby(map(dock_of, found)) if name]
-    assert docks == ["phases", "events", "chains", "rules", "tuning", "why"]
+    assert docks == ["phases", "events", "chains", "rules", "problems", "why"]
     assert all(not widget.visibleRegion().isEmpty() for widget in found if dock_of(widget) is None)
     assert stops(window, False) == found[::-1]
 

@@ -31,7 +31,7 @@ class Indicators(QObject):
         super().__init__(shell)
         self._shell = shell
         self._checking = checking
-        self._button = flat_button("Checking…", lambda: shell.docks.focus_panel("problems"), "Show Problems")
+        self._button = flat_button("", lambda: shell.docks.focus_panel("problems"), "Show Problems")
         self._button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self._button.setIconSize(QSize(11, 11))
         shell.window.statusBar().addPermanentWidget(self._button)

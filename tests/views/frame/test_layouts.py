@@ -77,6 +77,9 @@ def test_many_figures_leave_the_curve_in_view(window):
 
 
 def test_a_tab_with_nothing_to_show_gives_way(window):
+    window.shell.docks.show_panel("matches")
+    open_file(window, DEATHMATCH)
+    assert "chains" in in_front(window)
     open_file(window, LOG)
     assert "log" in in_front(window)
     open_file(window, DEATHMATCH)
