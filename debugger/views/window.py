@@ -77,7 +77,9 @@ class MainWindow(QMainWindow):
             jobs.settle()
             flush(self)
             QApplication.processEvents()
-            if not flush(self) and not jobs.running:
+            # While the match plays, there is always another frame to draw.
+            is_drawn = not flush(self) or self.shell.playback.direction != 0
+            if is_drawn and not jobs.running:
                 break
         self.progress.refresh()
 

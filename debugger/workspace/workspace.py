@@ -58,6 +58,7 @@ class Workspace(QObject):
         self.opened_digest: str | None = None
         self.recording = simulate(self.document.match)
         self.baseline = self.recording
+        self.span.reset(self.recording.last_tick, self.document.match.tick_rate, 0)
         # A match begun from nothing has no earlier state worth comparing with. Until a baseline is chosen,
         # it moves with every edit but tuning.
         self.baseline_follows = False
