@@ -9,7 +9,6 @@ from PySide6.QtCore import QObject, Signal
 from debugger.analysis.lab.chain_curve import ChainCurve, charting, charting_recording
 from debugger.analysis.lab.frontier import Grid, mapping_pool
 from debugger.analysis.lab.goals.solving import Answer
-from debugger.analysis.lab.pool_replay import demand_of_recording
 from debugger.analysis.lab.population import Member
 from debugger.analysis.lab.sweep import Sweep, Vary, sweeping
 from debugger.model.basics.errors import InputError
@@ -147,4 +146,4 @@ def studies_of(workspace: Workspace) -> Studies:
 
 
 def _mapping_recording(recording: Recording) -> Work[Grid]:
-    return (yield from mapping_pool([Member("", recording.match)], [demand_of_recording(recording)]))
+    return (yield from mapping_pool([Member("", recording.match)], [recording.loot.run.drops.demand]))

@@ -44,7 +44,7 @@ def many_keyframes():
 def read(loot):
     """All that a loot state holds."""
     records = [list(each.items()) for each in (loot.agents, loot.hosts, loot.items, loot.busy)]
-    return loot.tick, loot_totals(loot), loot.pool, loot.values, loot.crowds, records
+    return loot.tick, loot_totals(loot), loot.pool, loot.values, loot.crowd("Dying"), records
 
 
 def all_events(recording):

@@ -99,7 +99,7 @@ def test_editing_one_input_changes_no_other_roll_or_key():
 def test_requests_are_sorted_by_owner_with_ties_in_arrival_order(sort, owners):
     recording = record(*(agent(0, uid) for uid in (9, 2, 9, -1)), loot=loot(pool={"sort_commands": sort}))
     requests = [host.drop.request for host in state(recording, 0).hosts.values()]
-    assert [(request.owner_uid, request.repeat) for request in requests] == owners
+    assert [(request.owner.uid, request.repeat) for request in requests] == owners
 
 
 def test_only_enabled_entries_of_the_state_make_requests():
@@ -223,12 +223,12 @@ def test_inheritance(receiver, field):
     recording = record(
         agent(0, state="Appearing", event_receiver="Director", flow_field="Arena"), agent(1), loot=rules
     )
-    assert next(recording.loot_events([Kind.CONTENT])).content.event_receiver == (
+    assert next(recording.loot_events([Kind.CONTENT])).content.drop.event_receiver == (
         "Director" if receiver else None
     )
     now = state(recording, 30)
     assert now.hosts[1].flow_field == (FlowField("Arena") if field else None)
-    assert now.items[1].flow_field == ("Arena" if field else None)
+    assert now.items[1].drop.flow_field == ("Arena" if field else None)
 
 
 @pytest.mark.parametrize(
@@ -301,7 +301,7 @@ def test_names_match_without_case_unless_one_matches_exactly():
         "drops": {"grunt": [{"asset": "coin"}], "GRUNT": [{"asset": "COIN"}]},
     }
     recording = record(agent(0, 1, kind="Grunt"), agent(0, 2, kind="GRUNT"), loot=rules)
-    assert [item.template.value for item in state(recording, 0).items.values()] == [1, 2]
+    assert [item.drop.entry.template.value for item in state(recording, 0).items.values()] == [1, 2]
 
 
 def test_an_observer_hears_a_kind_in_another_case():
@@ -320,7 +320,7 @@ def test_prewarmed_hosts_count_as_created_and_keep_the_starting_life_span():
     trims = recording.loot_events([Kind.HOST_TRIMMED])
     assert [(event.tick, event.host) for event in trims] == [(360, 3), (450, 1), (450, 2)]
     pool = recording.loot.run.pool
-    assert (pool.totals().created, pool.totals().reused, pool.worst_tick()) == (3, 1, 0)
+    assert (pool.totals().created, pool.totals().reused, pool.result.worst_tick) == (3, 1, 0)
     assert reuse_rate(pool.totals(), pool.prewarm) == 1
     with pytest.raises(InputError, match="PoolPrewarm must be from 0 to 100,000"):
         tuned(recording.match, {"PoolPrewarm": 100_001})

@@ -8,7 +8,6 @@ from msgspec.structs import astuple
 from debugger.analysis.systems.loot import drop_of
 from debugger.model.engine.events import LOOT_KINDS, Kind
 from debugger.model.engine.loot import events
-from debugger.model.engine.loot.table import FATES, NO_TICK, drop_table
 from debugger.model.recording.recording import Cursor
 from tests.builders import agent, kill, record, set_value
 from tests.model.literal_loot import LiteralLoot
@@ -115,32 +114,24 @@ def test_the_columns_equal_the_literal_model(seed):
 
 
 @pytest.mark.parametrize("seed", SEEDS[:30])
-def test_the_drop_table_tells_what_the_events_do(seed):
+def test_a_drop_s_outcome_is_what_its_events_tell(seed):
     recording = random_recording(seed)
-    ticks = {}
-    for event in recording.loot_events(LOOT_KINDS):
-        if isinstance(event, events.DropEvent):
-            ticks.setdefault(event.drop.serial, (event.drop, {}))[1][event.kind] = event.tick
-    table = drop_table(recording.loot.run.drops)
-    assert len(table.fate) == len(ticks)
-    for serial, (drop, when) in ticks.items():
-        row = table._make(column[serial - 1] for column in table)
-        flag = "orphaned" if Kind.HOST_ORPHANED in when else "flagged"
-        ends = {
-            Kind.SKIPPED: "skipped",
-            Kind.COLLECTED: "collected",
-            Kind.EXPIRED: "expired",
-            Kind.HOST_DESTROYED: flag,
-        }
-        end = next(((fate, when[kind]) for kind, fate in ends.items() if kind in when), ("pending", NO_TICK))
-        assert (FATES[row.fate], row.ended) == end
-        assert (row.born, row.claimed) == (when.get(Kind.BORN, NO_TICK), when.get(Kind.CLAIMED, NO_TICK))
-        assert (row.requested, row.owner, row.entry) == astuple(drop.request.ref)[:3]
-        assert (row.kind, row.asset, row.chance) == (
-            drop.request.owner.kind,
-            drop.entry.config.asset,
-            drop.chance,
-        )
+    told = {}
+    words = {
+        Kind.SKIPPED: "skipped",
+        Kind.BORN: "alive",
+        Kind.COLLECTED: "collected",
+        Kind.EXPIRED: "expired",
+        Kind.LOOT_DESTROYED: "destroyed",
+    }
+    for event in recording.loot_events([Kind.HOST_ORPHANED, Kind.HOST_FLAGGED]):
+        told[event.drop.serial] = "cancelled"
+    for event in recording.loot_events(words):
+        told[event.drop.serial] = words[event.kind]
+    outcomes = recording.loot.run.drops.lives.outcomes().tolist()
+    assert outcomes == [
+        told.get(serial, "waiting") for serial in range(1, recording.loot.final.requested + 1)
+    ]
 
 
 def test_the_random_matches_reach_every_kind_of_event():

@@ -13,7 +13,6 @@ from msgspec.structs import replace
 from debugger.analysis.lab.batch import running, shares
 from debugger.analysis.lab.goals.stating import MeasuredGoal
 from debugger.analysis.lab.measures import POOL_COSTS
-from debugger.analysis.lab.pool_replay import replaying
 from debugger.analysis.lab.pool_settings import LIFE_SPANS, minimums_up_to, prewarms_up_to
 from debugger.analysis.lab.population import Member, naming
 from debugger.analysis.lab.stages import holding_length, running_flow
@@ -21,7 +20,7 @@ from debugger.model.basics.work import Work, scaled
 from debugger.model.document.loot_rules import PoolRules
 from debugger.model.document.tunables import POOL_IDLE_LIFE_SPAN, POOL_MINIMUM, POOL_PREWARM
 from debugger.model.engine.engine import last_tick_of
-from debugger.model.engine.loot.pool import Demand
+from debugger.model.engine.loot.pool import Demand, pooling
 from debugger.model.engine.loot.stage import dropping
 from debugger.model.engine.planner import LootSources
 from debugger.model.recording.tracks import Array
@@ -144,7 +143,7 @@ def _replaying(demand: Demand, rules: PoolRules, settings: Sequence[Setting]) ->
     figures = []
     for prewarm, life_span, minimum in settings:
         tried = replace(rules, prewarm=prewarm, idle_life_span=life_span, minimum=minimum)
-        result = yield from replaying(demand, tried)
+        result = (yield from pooling(demand, tried)).result
         figures.append((result.totals.created, result.mean_idle, result.worst_tick))
         yield len(figures) / len(settings)
     return np.array(figures, float)

@@ -11,7 +11,6 @@ from msgspec.structs import replace
 
 from debugger.analysis.lab.economy import Economy
 from debugger.analysis.lab.medals import top_fifth
-from debugger.analysis.lab.pool_replay import PoolResult, replaying, result_of
 from debugger.analysis.lab.stages import holding_length, running_flow
 from debugger.analysis.systems.registry import figures_of
 from debugger.analysis.systems.system import FlowRun, flow_run_of
@@ -24,6 +23,7 @@ from debugger.model.engine.commands import Command
 from debugger.model.engine.engine import last_tick_of
 from debugger.model.engine.flow.chains import ChainAwarded, ChainStepped
 from debugger.model.engine.flow.stage import FlowStage
+from debugger.model.engine.loot.pool import PoolResult, pooling
 from debugger.model.engine.loot.stage import LootRun, running_loot
 from debugger.model.engine.loot.state import LootState
 from debugger.model.engine.planner import LootSources, flow_rerun, loot_rerun
@@ -111,7 +111,7 @@ class _Scorer:
         assert self._score is not None and self._loot is not None
         rules = with_values(self._schedule.match, of_pool).loot.pool
         if rules not in self._pools:
-            self._pools[rules] = yield from replaying(self._loot.drops.demand, rules)
+            self._pools[rules] = (yield from pooling(self._loot.drops.demand, rules)).result
         return replace(self._score, pool=self._pools[rules], prewarm=rules.prewarm)
 
     def _running(self, match: Match) -> Work[Score]:
@@ -124,7 +124,7 @@ class _Scorer:
         loot_of = LootSources(match, flow.given, schedule.agents, flow.run.last_tick)
         if self._loot is None or loot_rerun(self._loot.sources, loot_of) == "everything":
             self._loot = yield from running_loot(loot_of)
-            self._pools = {match.loot.pool: result_of(self._loot.pool)}
+            self._pools = {match.loot.pool: self._loot.pool.result}
         return _score(flow.run, flow.score, self._loot)
 
 
@@ -137,7 +137,7 @@ def _score(run: FlowRun, flow: _FlowScore, loot: LootRun) -> Score:
             amounts |= {(key, path): amount for key, amount in share.amounts.items() if amount}
     minutes = (run.last_tick + 1) / (60 * run.match.tick_rate)
     return Score(
-        *flow, loot_totals(LootState.at_end(loot)), result_of(loot.pool), loot.pool.prewarm, minutes, amounts
+        *flow, loot_totals(LootState.at_end(loot)), loot.pool.result, loot.pool.prewarm, minutes, amounts
     )
 
 

@@ -2,8 +2,6 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-import numpy as np
-
 from debugger.analysis.reports.exports import Row, event_rows
 from debugger.formats.csv_export import Value
 from debugger.model.basics.columns import Array
@@ -13,7 +11,6 @@ from debugger.model.engine.flow.chains import ChainAwarded, ChainStepped
 from debugger.model.engine.flow.events import Eliminated
 from debugger.model.engine.flow.streaks import StreakAwarded
 from debugger.model.engine.loot.instants import tick_of
-from debugger.model.engine.loot.table import drop_table
 from debugger.model.recording.recording import Recording
 
 
@@ -75,16 +72,7 @@ def drop_rows(recording: Recording) -> Iterator[Row]:
     run = recording.loot.run
     requests = run.drops.requests
     lives = run.drops.lives
-    table = drop_table(run.drops)
     entries = [requests.entries[place] for place in requests.entry.tolist()]
-    reached = {
-        "skipped": lives.skipped,
-        "collected": lives.collected,
-        "expired": lives.expired,
-        "destroyed": lives.lost,
-        "alive": lives.born,
-        "cancelled": lives.flagged,
-    }
     hosts = run.hosts.of_drops.tolist()
 
     def seconds(instants: Array) -> list[float | None]:
@@ -93,15 +81,15 @@ def drop_rows(recording: Recording) -> Iterator[Row]:
 
     columns: dict[str, Sequence[Value]] = {
         "drop": range(1, len(requests) + 1),
-        "tick": table.requested.tolist(),
+        "tick": requests.ticks.tolist(),
         "seconds": seconds(requests.instants),
-        "owner": table.owner.tolist(),
-        "kind": table.kind.tolist(),
-        "entry": (table.entry + 1).tolist(),
-        "asset": table.asset.tolist(),
-        "chance": table.chance.astype(float).tolist(),
+        "owner": requests.uids.tolist(),
+        "kind": run.drops.agents.kinds(requests.owners).tolist(),
+        "entry": (requests.places + 1).tolist(),
+        "asset": [entry.config.asset for entry in entries],
+        "chance": requests.chances.astype(float).tolist(),
         "value": [float(entry.template.value) if entry.template else None for entry in entries],
-        "outcome": np.select([each < NEVER for each in reached.values()], list(reached), "waiting").tolist(),
+        "outcome": lives.outcomes().tolist(),
         "born_seconds": seconds(lives.born),
         "claimed_seconds": seconds(lives.claimed),
         "gone_seconds": seconds(lives.gone()),

@@ -1,8 +1,7 @@
 """Cuts a failing match down to inputs from which none can be removed."""
 
-from bisect import bisect_right
 from collections.abc import Callable, Iterator
-from operator import attrgetter
+from itertools import takewhile
 from typing import TypeVar
 
 from msgspec import Struct
@@ -62,7 +61,7 @@ def flattening(recording: Recording, with_loot: bool, until: int = NEVER) -> Wor
     generated = [
         command
         for commands in (kills, schedule.agents if with_loot else noticed)
-        for command in commands[: bisect_right(commands, until, key=attrgetter("tick"))]
+        for command in takewhile(lambda each: each.tick <= until, commands)
     ]
     bare = replace(schedule, match=Match(tick_rate=match.tick_rate), agents=GeneratedAgents())
     for start in range(0, len(generated), _BAKED_PER_SLICE):

@@ -97,7 +97,7 @@ class LootSystem(System[AnyLootEvent, HostBreak | PoolBreak]):
         if isinstance(event, loot.AgentEvent):
             return About(player=player_with_uid(recording, event.agent.uid))
         request = request_of(event)
-        return About(player=None if request is None else player_with_uid(recording, request.owner_uid))
+        return About(player=None if request is None else player_with_uid(recording, request.owner.uid))
 
     def breakpoint_line(self, point: HostBreak | PoolBreak, spell: Spell) -> str:
         if isinstance(point, HostBreak):

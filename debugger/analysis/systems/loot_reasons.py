@@ -58,7 +58,8 @@ def explain_loot_event(recording: Recording, event: AnyLootEvent) -> list[str]:
                 *rolled,
             ]
         case loot.ContentSpawned(content=content):
-            receiver = f" Its event receiver is {content.event_receiver}." if content.event_receiver else ""
+            inherited = content.drop.event_receiver
+            receiver = f" Its event receiver is {inherited}." if inherited else ""
             return [f"It is listed under {content.occasion} of {asset_name(content.drop)}.{receiver}"]
         case loot.LootValueSet(change=change):
             was = f"It was {number(change.old, 6)}, and is {number(change.new, 6)} from here on."

@@ -101,20 +101,22 @@ def host_fields(recording: Recording, host: Host, state: LootState) -> list[Fiel
 
 def item_fields(recording: Recording, item: Item, state: LootState) -> list[Field]:
     rate = recording.loot_match.tick_rate
+    template = item.drop.entry.template
+    assert template is not None
 
     def when(tick: int | None) -> str:
         return "never" if tick is None else clock_and_tick(tick, rate)
 
     return [
         ("Asset", asset_name(item.drop)),
-        ("Born", when(item.born)),
+        ("Born", when(item.drop.spawn_tick)),
         ("Claimed", when(item.claim_at)),
         ("Expires", when(item.expires_at)) if item.arrives_at is None else ("Arrives", when(item.arrives_at)),
         ("Transform", _pose(state.item_transform(item, rate))),
         ("Follows", "nothing" if item.parent is None else _entity(recording, state, item.parent)),
-        ("Value", number(item.template.value)),
-        ("EventReceiver", item.event_receiver or "none"),
-        ("FlowField", item.flow_field or "none"),
+        ("Value", number(template.value)),
+        ("EventReceiver", item.drop.event_receiver or "none"),
+        ("FlowField", item.drop.flow_field or "none"),
     ]
 
 

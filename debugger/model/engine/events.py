@@ -71,6 +71,7 @@ LOOT_KINDS = frozenset(Kind) - FLOW_KINDS
 AGENT_STEP, CHAIN_STEP, SCORE_STEP = int(Kind.AGENT), int(Kind.CHAIN), int(Kind.SCORE)
 ACCOLADE_STEP, RELAY_STEP = int(Kind.ACCOLADE), int(Kind.RELAY)
 REQUEST_STEP, REMOVAL_STEP = int(Kind.REQUEST), int(Kind.AGENT_REMOVED)
+_KEY_MASK = (1 << 60) - 1
 
 
 class Event(Struct, frozen=True, gc=False):
@@ -87,13 +88,13 @@ def event_types(base: type[Event]) -> tuple[type[Event], ...]:
     return (base, *under) if "kind" in vars(base) else tuple(under)
 
 
-def child_key(parent: Ints, step: Ints) -> Ints:
+def child_key(parent: Ints, step: Ints | int) -> Ints:
     """The key of the event that `parent` causes by `step`, a kind plus 64 times its place among its like.
 
     A root event's key is its input's id, so a key is a hash of the root and the path of causes. The path
     itself would grow without bound along a chain of timers.
     """
-    value = (parent * 0x1F3D5B79A1C3E587 + step * 0x16A09E667F3BCC91) & 0x0FFFFFFFFFFFFFFF
+    value = (parent * 0x1F3D5B79A1C3E587 + (step * 0x16A09E667F3BCC91 & _KEY_MASK)) & _KEY_MASK
     return value ^ value >> 29
 
 

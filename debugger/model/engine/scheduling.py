@@ -48,7 +48,7 @@ def _noticed_agents(match: Match, agents: GeneratedAgents) -> list[Command]:
     Any other leaves the state as the root before it did, so examining conditions again would find nothing.
     """
     kinds = heard_kinds(match)
-    first = agents[:1] if examines_roots(match) else []
+    first = [agents[0]] if agents and examines_roots(match) else []
     deaths = agents.places_of(
         [(kind, "Dying") for kind, _ in agents.roles if spelling_among(kinds, kind) in kinds]
     )

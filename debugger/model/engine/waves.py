@@ -3,8 +3,7 @@
 They come from our own stream and plain arithmetic, and read no tuning value.
 """
 
-from collections.abc import Collection, Sequence
-from typing import overload
+from collections.abc import Collection, Iterator
 
 import numpy as np
 
@@ -24,7 +23,7 @@ _DRAWS_PER_AGENT = 4
 _INPUTS_PER_AGENT = len(WAVE_STATES)
 
 
-class GeneratedAgents(Sequence[Command]):
+class GeneratedAgents:
     """The waves' inputs in order. Each is a row of the columns, and becomes a command when asked for."""
 
     def __init__(self, sets: tuple[Waves, ...] = (), seed: int = 0, rate: int = 1) -> None:
@@ -43,13 +42,10 @@ class GeneratedAgents(Sequence[Command]):
     def __len__(self) -> int:
         return len(self.ticks)
 
-    @overload
-    def __getitem__(self, place: int) -> Command: ...
-    @overload
-    def __getitem__(self, place: slice) -> list[Command]: ...
-    def __getitem__(self, place: int | slice) -> Command | list[Command]:
-        if isinstance(place, slice):
-            return [self[each] for each in range(len(self))[place]]
+    def __iter__(self) -> Iterator[Command]:
+        return map(self.__getitem__, range(len(self)))
+
+    def __getitem__(self, place: int) -> Command:
         change = self._change(self.uids.item(place), self.role.item(place))
         return Command(self.ticks.item(place), GENERATED_AGENT_SLOT, self.keys.item(place), change)
 

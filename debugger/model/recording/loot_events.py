@@ -2,20 +2,23 @@
 
 from collections.abc import Iterator
 from itertools import chain
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 import numpy as np
 
 from debugger.model.basics.columns import Array, column, spread
+from debugger.model.basics.limits import MAX_SPAWN_CONTENT
 from debugger.model.basics.work import Work
 from debugger.model.document.inputs import NO_OWNER
 from debugger.model.engine.commands import NEVER
 from debugger.model.engine.events import REMOVAL_STEP, Kind, child_key
-from debugger.model.engine.loot.events import DropKey, first_content_key, spawner_key
+from debugger.model.engine.loot.events import DropKey
 from debugger.model.engine.loot.lives import returns_on_spawn
 from debugger.model.engine.loot.stage import Drops, LootRun
+from debugger.model.engine.loot.templates import Category
 
 NO_CAUSE = 0
+_KEYS_PER_OCCASION = len(get_args(Category)) * MAX_SPAWN_CONTENT
 
 
 class Events(NamedTuple):
@@ -68,12 +71,12 @@ def _input_events(drops: Drops) -> Iterator[Events]:
     yield _events(Kind.AGENT, agents.began, agents.keys, causes[agents.inputs])
     rows = np.flatnonzero((agents.last == np.arange(len(agents.last))) & (agents.uids != NO_OWNER))
     keys = agents.keys[rows]
-    yield _events(Kind.AGENT_REMOVED, agents.ended[rows], _children(keys, REMOVAL_STEP), keys, rows)
+    yield _events(Kind.AGENT_REMOVED, agents.ended[rows], child_key(keys, REMOVAL_STEP), keys, rows)
     for kind, numbers in ((Kind.LOOT_VALUE_SET, inputs.sets), (Kind.LOOT_ORDER, inputs.orders)):
         yield _events(kind, inputs.instants[numbers], inputs.keys[numbers], causes[numbers])
     keys = inputs.keys[inputs.orders]
     yield _events(
-        Kind.ORDER_MISSED, drops.orders.misses(drops.lives), _children(keys, Kind.ORDER_MISSED), keys
+        Kind.ORDER_MISSED, drops.orders.misses(drops.lives), child_key(keys, Kind.ORDER_MISSED), keys
     )
 
 
@@ -86,7 +89,7 @@ def _drop_events(run: LootRun) -> Iterator[Events]:
     taken = np.where(lives.taken < NEVER, key + DropKey.TAKEN, key)
     yield _events(np.where(run.hosts.reused, Kind.HOST_REUSED, Kind.HOST_CREATED), lives.taken, taken, key)
     yield _events(Kind.SKIPPED, lives.skipped, key + DropKey.SKIPPED, taken)
-    removal = _children(drops.agents.keys[drops.agents.last[requests.owners]], REMOVAL_STEP)
+    removal = child_key(drops.agents.keys[drops.agents.last[requests.owners]], REMOVAL_STEP)
     flagger = _or_order(drops, lives.flagged, np.where(requests.uids == NO_OWNER, taken, removal))
     flagging = np.where(lives.flagged_by_order(), Kind.HOST_FLAGGED, Kind.HOST_ORPHANED)
     yield _events(flagging, lives.flagged, key + DropKey.FLAGGED, flagger)
@@ -106,19 +109,15 @@ def _content(drops: Drops) -> Iterator[Events]:
     for occasion, instants in drops.occasions().items():
         rows, nth = spread(drops.content_counts(occasion))
         key = drops.requests.keys[rows]
-        yield _events(
-            Kind.CONTENT,
-            instants[rows],
-            key + first_content_key(occasion) + nth,
-            key + spawner_key(occasion),
-            rows,
-        )
+        spawner = {"OnBirth": DropKey.BORN, "OnCollectBegin": DropKey.CLAIMED}.get(occasion, DropKey.GONE)
+        first = 1 + max(DropKey) + spawner * _KEYS_PER_OCCASION
+        yield _events(Kind.CONTENT, instants[rows], key + first + nth, key + spawner, rows)
 
 
 def _pool_events(run: LootRun) -> Iterator[Events]:
     pool = run.pool
     # A prewarmed host has no request to take its keys from, so its number stands in for one.
-    own = _children(np.arange(pool.prewarm), Kind.HOST_PREWARMED)
+    own = child_key(np.arange(pool.prewarm), Kind.HOST_PREWARMED)
     yield _events(Kind.HOST_PREWARMED, pool.prewarms, own + DropKey.POOLED, np.full(len(own), NO_CAUSE))
     key = np.append(own, run.drops.requests.keys[run.hosts.stay_drops[pool.prewarm :]])[pool.trimmed]
     yield _events(Kind.HOST_TRIMMED, pool.trims, key + DropKey.TRIMMED, key + DropKey.POOLED, pool.trimmed)
@@ -129,7 +128,3 @@ def _or_order(drops: Drops, instants: Array, causes: Array) -> Array:
     carried_out = drops.orders.carried_out(instants)
     causes[drops.orders.rows[carried_out]] = drops.inputs.keys[drops.inputs.orders[carried_out]]
     return causes
-
-
-def _children(keys: Array, step: int) -> Array:
-    return child_key(keys, np.full(len(keys), step))

@@ -2,23 +2,29 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from debugger.model.basics.columns import Array
 from debugger.model.basics.work import Work
 from debugger.model.engine.events import Kind
-from debugger.model.engine.loot import events
-from debugger.model.engine.loot.events import Content, LootEvent
+from debugger.model.engine.loot.events import LOOT_EVENT_TYPES, Content, LootEvent
 from debugger.model.engine.loot.hosts import NO_DROP
-from debugger.model.engine.loot.instants import end_of, narrow_ticks
+from debugger.model.engine.loot.instants import end_of, tick_of
 from debugger.model.engine.loot.reader import Reader
 from debugger.model.engine.loot.stage import LootRun
 from debugger.model.engine.loot.state import LootState
-from debugger.model.engine.loot.templates import contents_of
+from debugger.model.engine.loot.templates import Occasion, contents_of
 from debugger.model.recording.loot_events import Events, sorting_events
+
+_OCCASIONS: dict[Kind, Occasion] = {
+    Kind.BORN: "OnBirth",
+    Kind.CLAIMED: "OnCollectBegin",
+    Kind.COLLECTED: "OnCollectEnd",
+}
 
 
 class Stub(NamedTuple):
@@ -35,7 +41,7 @@ class LootTrack:
         self.run = run
         self._reader = Reader(run)
         self.kinds, self._instants, self.keys, self._causes, self._rows = table
-        self.ticks = narrow_ticks(self._instants)
+        self.ticks = tick_of(self._instants).astype(np.int32)
         self.pool = run.pool.rows
         last_tick = run.sources.last_tick
         self.final = self._latest = LootState(self._reader, last_tick, end_of(last_tick), len(self))
@@ -62,14 +68,9 @@ class LootTrack:
 
     def event(self, place: int) -> LootEvent:
         """The event at this place."""
-        make: Any = events.LOOT_EVENT_TYPES[self.kinds.item(place)]
-        event: LootEvent = make(
-            self.ticks.item(place),
-            self.keys.item(place),
-            self._causes.item(place) or None,
-            *self._facts(place),
-        )
-        return event
+        kind, key, cause, _ = self.stub(place)
+        make: Callable[..., LootEvent] = LOOT_EVENT_TYPES[kind]
+        return make(self.ticks.item(place), key, cause, *self._facts(place))
 
     def stub(self, place: int) -> Stub:
         """The event at this place without its facts, which cost far more to read."""
@@ -143,7 +144,7 @@ class LootTrack:
                 drop = self._reader.drop(row)
                 # Content shares its instant with the event that spawned it, and follows that.
                 parent = int(self._instants.searchsorted(self._instants[place]))
-                occasion = events.OCCASIONS[self.kinds.item(parent)]
+                occasion = _OCCASIONS.get(self.kinds.item(parent), "OnDestroy")
                 category, name = contents_of(drop.entry, occasion)[place - parent - 1]
-                return hosts.of_drops.item(row), Content(drop, occasion, category, name, drop.event_receiver)
+                return hosts.of_drops.item(row), Content(drop, occasion, category, name)
         return hosts.of_drops.item(row), self._reader.drop(row)

@@ -10,7 +10,6 @@ from debugger.analysis.lab.frontier import CREATED, MEAN_IDLE, WORST_TICK, Grid,
 from debugger.analysis.lab.goals.solving import Answer
 from debugger.analysis.lab.goals.telling import change_line
 from debugger.analysis.lab.measures import POOL_COSTS, byte_size, with_interval
-from debugger.analysis.lab.pool_replay import result_of_recording
 from debugger.analysis.lab.pool_settings import SHARED_LIFE_SPAN
 from debugger.analysis.lab.scores import Values
 from debugger.analysis.lab.statistics import examples
@@ -131,7 +130,7 @@ class FrontierPanel(StudyPanel):
         if grid.setting(cell := grid.nearest_cell(self._setting)) == self._setting:
             now = grid.figures[cell].tolist()
         elif self.studies.matches.is_open_match and not workspace.is_stale:
-            result = workspace.recording.derived(result_of_recording)
+            result = workspace.recording.loot.run.pool.result
             now = [result.totals.created, result.mean_idle, result.worst_tick]
         star, now = (of and [of[MEAN_IDLE] * self.frontier.scale, of[upwards]] for of in (star, now))
         self.frontier.mark(star, now, theme)

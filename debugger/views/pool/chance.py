@@ -27,7 +27,7 @@ def draw_chance(painter: QPainter, box: QRectF, workspace: Workspace, theme: The
     if entry is None:
         return
     curve, state = entry.spawn_probability, entry.agent_behavior_state
-    crowd = workspace.moment.loot.crowds[state]
+    crowd = workspace.moment.loot.crowd(state)
     most = max(1.2 * max(curve[0], curve[2]), crowd, 1)
     graph = box.adjusted(3, 19, -3, -18)
 

@@ -54,7 +54,7 @@ def test_a_phase_duration_can_be_swept_and_the_length_is_held():
         ({"Play.Duration": 5}, {}),
         ({"Play.Duration": 500}, {2: 1}),
     ]
-    assert rows[0].scores[0].pool.ticks == rows[1].scores[0].pool.ticks
+    assert rows[0].scores[0].minutes == rows[1].scores[0].minutes
 
 
 def test_ranges_step_on_decimals_and_include_their_end():

@@ -10,9 +10,10 @@ from debugger.analysis.lab.pool_settings import SHARED_LIFE_SPAN
 from debugger.model.basics.wording import counted, seconds
 from debugger.model.document.inputs import NO_OWNER
 from debugger.model.document.loot_rules import entry_name, spelling_among
+from debugger.model.engine.commands import NEVER
 from debugger.model.engine.events import Kind
 from debugger.model.engine.loot.events import DropKey
-from debugger.model.engine.loot.table import NO_TICK, drop_table
+from debugger.model.engine.loot.instants import tick_of
 from debugger.model.recording.recording import Cursor, Recording
 
 # Churn is at least this many hosts, and this share of all takes, made again this soon after a trim.
@@ -93,28 +94,31 @@ def stuck_hosts(case: Case) -> Findings:
 def orphans(case: Case) -> Findings:
     """Entries that lose most of their drops, skipped ones apart, because their owners go first."""
     drops = case.recording.loot.run.drops
-    if not any(entry.config.attached for entry in drops.requests.entries):
+    requests = drops.requests
+    lives = drops.lives
+    is_orphan = (lives.destroyed < NEVER) & ~lives.flagged_by_order()
+    if not is_orphan.any():
         return
-    table = drop_table(drops)
-    orphaned = table.met("orphaned")
+    outcomes = lives.outcomes()
+    orphaned = is_orphan & np.isin(outcomes, ("cancelled", "destroyed"))
     rules = case.recording.match.loot
     kinds = {kind: spelling_among(rules.drops, kind) for kind, _ in drops.agents.roles}
-    of_kind = np.array([kinds[kind] for kind in table.kind.tolist()], object)
+    of_kind = np.array([kinds[kind] for kind in drops.agents.kinds(requests.owners).tolist()], object)
     for kind, place in dict.fromkeys(
-        zip(of_kind[orphaned].tolist(), table.entry[orphaned].tolist(), strict=True)
+        zip(of_kind[orphaned].tolist(), requests.places[orphaned].tolist(), strict=True)
     ):
         yield None
-        rows = np.flatnonzero((of_kind == kind) & (table.entry == place) & ~table.met("skipped"))
+        rows = np.flatnonzero((of_kind == kind) & (requests.places == place) & ~requests.skipped)
         lost = rows[orphaned[rows]]
         if len(lost) >= FEWEST_ORPHANS and 2 * len(lost) > len(rows):
             first = lost.item(0)
-            unborn = int(np.count_nonzero(table.born[lost] == NO_TICK))
+            unborn = int(np.count_nonzero(outcomes[lost] == "cancelled"))
             yield Problem(
                 "loot-orphaned",
                 "warning",
                 (kind, place),
-                Cursor(table.ended.item(first), drops.requests.keys.item(first) + DropKey.DESTROYED),
-                f"Most {table.asset[first]} drops of {kind} are orphaned",
+                Cursor(tick_of(lives.destroyed.item(first)), requests.keys.item(first) + DropKey.DESTROYED),
+                f"Most {requests.entry_of(first).config.asset} drops of {kind} are orphaned",
                 f"{len(lost):,} of the {len(rows):,} drops of entry {entry_name(kind, place)} were destroyed "
                 f"with their owner, {unborn:,} before they were born. Their hosts are destroyed, not pooled.",
                 "Switch off bDespawnWhenNoParent or bAttached, or have it claimed before its owner goes.",

@@ -9,7 +9,7 @@ from debugger.model.basics.ticks import length_in_ticks
 from debugger.model.document.inputs import NO_OWNER, AgentState
 from debugger.model.engine.commands import NEVER
 from debugger.model.engine.loot.inputs import Inputs, Stretches
-from debugger.model.engine.loot.instants import ENDLESS, Step, end_of, instant, only, tick_of
+from debugger.model.engine.loot.instants import Step, end_of, instant, only, tick_of
 
 
 class Agents:
@@ -19,9 +19,7 @@ class Agents:
         self._read(inputs)
         self.began: Array = inputs.instants[self.inputs]
         self.keys: Array = inputs.keys[self.inputs]
-        # The tick on which a Dying agent goes, unless another input for it comes first.
-        self.removal_ticks = self._removal_ticks(stretches)
-        removals = instant(self.removal_ticks, Step.REMOVE, self.uids)
+        removals = self._removals(stretches)
         self._link(only(removals <= end_of(last_tick), removals))
 
     def _read(self, inputs: Inputs) -> None:
@@ -40,10 +38,11 @@ class Agents:
         uids = np.append(column([change.agent for change in changes]), generated.uids[:count])
         self.uids: Array = uids[order].astype(np.int32)
 
-    def _removal_ticks(self, stretches: Stretches) -> Array:
+    def _removals(self, stretches: Stretches) -> Array:
+        """When each Dying agent goes, unless another input for it comes first."""
         waits = column(max(1, length_in_ticks(r.loot.dying_time, r.tick_rate)) for r in stretches.rules)
         ticks = tick_of(self.began) + waits[stretches.at(self.began)]
-        return np.where(self.are_in("Dying"), ticks, ENDLESS)
+        return only(self.are_in("Dying"), instant(ticks, Step.REMOVE, self.uids))
 
     def _link(self, removals: Array) -> None:
         """Join the rows of each agent. A row ends with the agent's next input, or else with its removal."""
@@ -65,6 +64,11 @@ class Agents:
     def are_in(self, state: AgentState) -> Array:
         """For each row, whether it has this state."""
         found: Array = np.array([each == state for _, each in self.roles], bool)[self.role]
+        return found
+
+    def kinds(self, rows: Array) -> Array:
+        """The kind of the agent in each of these rows, spelled as its input has it."""
+        found: Array = np.array([kind for kind, _ in self.roles], object)[self.role[rows]]
         return found
 
     def crowds(self, state: AgentState, instants: Array) -> Array:

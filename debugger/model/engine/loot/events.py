@@ -1,11 +1,10 @@
 """The loot stage's events. Each has a host number (0 for none) and one record of facts."""
 
 from enum import IntEnum, auto
-from typing import ClassVar, get_args
+from typing import Any, ClassVar
 
 from msgspec import Struct
 
-from debugger.model.basics.limits import MAX_SPAWN_CONTENT
 from debugger.model.document.inputs import ClaimLoot, FlagHost
 from debugger.model.engine.events import Event, Kind, event_types
 from debugger.model.engine.loot.records import Agent, Drop, Request
@@ -23,7 +22,6 @@ class Content(Struct, frozen=True, gc=False):
     occasion: Occasion
     category: Category
     name: str
-    event_receiver: str | None
 
 
 class LootEvent(Event, frozen=True):
@@ -133,7 +131,7 @@ class HostDestroyed(DropEvent, frozen=True):
     kind: ClassVar[Kind] = Kind.HOST_DESTROYED
 
 
-LOOT_EVENT_TYPES = {int(event_type.kind): event_type for event_type in event_types(LootEvent)}
+LOOT_EVENT_TYPES: dict[int, Any] = {each.kind: each for each in event_types(LootEvent)}
 
 
 class DropKey(IntEnum):
@@ -151,22 +149,3 @@ class DropKey(IntEnum):
     POOLED = auto()
     TRIMMED = auto()
     DESTROYED = auto()
-
-
-OCCASIONS: dict[Kind, Occasion] = {
-    Kind.BORN: "OnBirth",
-    Kind.CLAIMED: "OnCollectBegin",
-    Kind.COLLECTED: "OnCollectEnd",
-    Kind.EXPIRED: "OnDestroy",
-    Kind.LOOT_DESTROYED: "OnDestroy",
-}
-
-
-def spawner_key(occasion: Occasion) -> DropKey:
-    """The drop's event that spawns this occasion's content."""
-    return {"OnBirth": DropKey.BORN, "OnCollectBegin": DropKey.CLAIMED}.get(occasion, DropKey.GONE)
-
-
-def first_content_key(occasion: Occasion) -> int:
-    """What a request's key gains for the first thing spawned on this occasion. The others follow it."""
-    return 1 + max(DropKey) + spawner_key(occasion) * len(get_args(Category)) * MAX_SPAWN_CONTENT

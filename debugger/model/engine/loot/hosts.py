@@ -1,5 +1,7 @@
 """Which host serves which drop. Hosts are numbered from 1 as they are created, the prewarmed ones first."""
 
+from itertools import count
+
 import numpy as np
 
 from debugger.model.basics.columns import Array
@@ -13,30 +15,33 @@ NO_DROP = -1
 
 class Hosts:
     def __init__(self, lives: DropLives, pool: Pool) -> None:
-        demand = pool.demand
         self._lives = lives
         takers = np.flatnonzero(lives.taken < NEVER)
-        returners = lives.pooled.argsort(kind="stable")[: len(demand.returns)]
+        returners = lives.pooled.argsort(kind="stable")[: len(pool.demand.returns)]
         is_reuse = pool.found != NO_STAY
+        self.reused = np.zeros(len(lives.taken), bool)
+        self.reused[takers] = is_reuse
         # For each stay in the pool: the drop that its host served last, and when it began and ended.
         self.stay_drops: Array = np.append(np.full(pool.prewarm, NO_DROP), returners)
-        self._stays_began = np.append(pool.prewarms, demand.returns)
-        self._stays_ended = np.full(len(self.stay_drops), NEVER)
-        self._stays_ended[pool.found[is_reuse]] = demand.takes[is_reuse]
+        self._stays_began = pool.began
+        self._stays_ended = np.full(len(pool.began), NEVER)
+        self._stays_ended[pool.found[is_reuse]] = pool.demand.takes[is_reuse]
         self._stays_ended[pool.trimmed] = pool.trims
-        # The prewarmed hosts and then the drops are users of a host. Each points to the user before it.
-        stay_users = np.append(np.arange(pool.prewarm), pool.prewarm + returners)
-        before = np.arange(pool.prewarm + len(lives.taken))
-        before[pool.prewarm + takers[is_reuse]] = stay_users[pool.found[is_reuse]]
-        creators = np.append(np.arange(pool.prewarm), pool.prewarm + takers[~is_reuse])
-        numbers = np.zeros(len(before), np.int32)
-        numbers[creators] = np.arange(1, len(creators) + 1)
-        numbers = numbers[_first_users(before)]
         # Each drop's host, or 0 if it took none, and each stay's.
-        self.of_drops: Array = numbers[pool.prewarm :]
-        self.of_stays: Array = numbers[stay_users]
-        self.reused = np.zeros(len(lives.taken), bool)
-        self.reused[takers[is_reuse]] = True
+        self.of_drops = np.zeros(len(lives.taken), np.int32)
+        self._number(takers, pool)
+        self.of_stays: Array = np.append(np.arange(1, pool.prewarm + 1), self.of_drops[returners])
+
+    def _number(self, takers: Array, pool: Pool) -> None:
+        """A take gets a new number, a prewarmed host's, or that of the drop whose host it found."""
+        numbers = self.of_drops.data
+        served = self.stay_drops.data
+        new = count(pool.prewarm + 1)
+        for row, stay in zip(takers.data, pool.found.data, strict=True):
+            if stay == NO_STAY:
+                numbers[row] = next(new)
+            else:
+                numbers[row] = stay + 1 if served[stay] == NO_DROP else numbers[served[stay]]
 
     def busy_at(self, now: int) -> Array:
         """The rows of the drops that hold a host at this instant."""
@@ -50,10 +55,3 @@ class Hosts:
         numbers = np.append(self.of_drops[busy], self.of_stays[stays])
         order = numbers.argsort()
         return numbers[order], np.append(busy, self.stay_drops[stays])[order]
-
-
-def _first_users(before: Array) -> Array:
-    """Follow each chain to its start. Every round doubles the stride, so a million uses take twenty."""
-    while not np.array_equal(further := before[before], before):
-        before = further
-    return before

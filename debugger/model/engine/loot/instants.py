@@ -42,14 +42,6 @@ def tick_of(instants: Ints) -> Ints:
     return instants >> _TICK_SHIFT
 
 
-def narrow_ticks(instants: Array) -> Array:
-    """The instants' ticks in half the memory, with no full-width column on the way."""
-    ticks: Array = np.right_shift(
-        instants, _TICK_SHIFT, out=np.empty(len(instants), np.int32), casting="unsafe"
-    )
-    return ticks
-
-
 def rank_of(instants: Ints, step: Step) -> Ints:
     """How far into `step` each instant lies. It is negative for one in an earlier step."""
     return instants - (tick_of(instants) << _TICK_SHIFT) - (int(step) << _STEP_SHIFT)

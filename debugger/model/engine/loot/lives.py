@@ -8,7 +8,6 @@ from typing import NamedTuple
 import numpy as np
 
 from debugger.model.basics.columns import Array
-from debugger.model.basics.limits import MAX_DROP_ENTRIES
 from debugger.model.basics.randomness import next_state
 from debugger.model.document.inputs import ClaimLoot, FlagHost
 from debugger.model.document.loot_rules import PoolRules
@@ -16,7 +15,7 @@ from debugger.model.engine.commands import NEVER
 from debugger.model.engine.loot.agents import Agents
 from debugger.model.engine.loot.inputs import Inputs
 from debugger.model.engine.loot.instants import ENDLESS, Step, end_of, instant, only, rank_of, tick_of
-from debugger.model.engine.loot.requests import Requests, asker_of
+from debugger.model.engine.loot.requests import Requests
 from debugger.model.engine.loot.templates import claim_ticks
 
 # Added to the ranks of whatever comes second in a step: flags after orphans, and items after claim inputs.
@@ -45,6 +44,18 @@ class DropLives(NamedTuple):
         found: Array = np.minimum(np.minimum(self.collected[rows], self.expired[rows]), self.lost[rows])
         return found
 
+    def outcomes(self) -> Array:
+        """What has become of each drop when the match ends: the first of these that it has reached."""
+        reached = {
+            "skipped": self.skipped,
+            "collected": self.collected,
+            "expired": self.expired,
+            "destroyed": self.lost,
+            "alive": self.born,
+            "cancelled": self.flagged,
+        }
+        return np.select([instants < NEVER for instants in reached.values()], list(reached), "waiting")
+
     def flagged_by_order(self) -> Array:
         """For each drop, whether an input flagged its host. Any other flag is an orphan's."""
         return rank_of(self.flagged, Step.ORPHAN) >= _SECOND
@@ -64,15 +75,13 @@ class Orders:
             self.are_claims, instant(ticks, Step.LOOT, ranks), instant(ticks, Step.ORPHAN, _SECOND + ranks)
         )
         # The row of the drop that each names, or -1.
-        self.rows = np.full(len(refs), -1)
-        if refs and len(requests):
-            names = np.array([(ref.tick, ref.owner, ref.entry, ref.repeat) for ref in refs]).T
-            self.rows = _rows_named(requests, *names)
+        self.rows = requests.rows_named(refs)
 
     def first(self, are_wanted: Array, not_before: Array) -> Array:
         """For each drop, the first of the wanted orders that names it and does not come too early."""
-        rows = self.rows[are_wanted & (self.rows >= 0)]
-        instants = self.instants[are_wanted & (self.rows >= 0)]
+        kept = are_wanted & (self.rows >= 0)
+        rows = self.rows[kept]
+        instants = self.instants[kept]
         found = np.full(len(not_before), NEVER)
         np.minimum.at(found, rows, only(instants > not_before[rows], instants))
         return found
@@ -101,15 +110,21 @@ def live(requests: Requests, agents: Agents, orders: Orders, rules: PoolRules, l
     flagged = only(flagged < pooled, flagged)
     destroyed = _destroy(flagged)
     # A flagged host spawns nothing. Loot that it already has goes on until the host is destroyed.
-    born = only(born < flagged, born)
-    has_item = born < NEVER
-    lost = only(has_item & (destroyed < gone), destroyed + 1)
-    claimed = only(has_item & (claimed < destroyed), claimed)
-    gone = only(has_item & (gone < destroyed), gone)
-    collected = only(claimed < NEVER, gone)
-    expired = only(claimed == NEVER, gone)
-    pooled = only(flagged == NEVER, pooled)
-    lives = DropLives(taken, skipped, flagged, born, claimed, collected, expired, lost, pooled, destroyed)
+    has_item = born < flagged
+    is_claimed = has_item & (claimed < destroyed)
+    ends_itself = has_item & (gone < destroyed)
+    lives = DropLives(
+        taken=taken,
+        skipped=skipped,
+        flagged=flagged,
+        born=only(has_item, born),
+        claimed=only(is_claimed, claimed),
+        collected=only(ends_itself & is_claimed, gone),
+        expired=only(ends_itself & ~is_claimed, gone),
+        lost=only(has_item & (destroyed < gone), destroyed + 1),
+        pooled=only(flagged == NEVER, pooled),
+        destroyed=destroyed,
+    )
     for instants in lives:
         instants[instants > end_of(last_tick)] = NEVER
     return lives
@@ -180,12 +195,3 @@ def _claim_waits(requests: Requests) -> Array:
 
 def _length(ticks: int | None) -> int:
     return ENDLESS if ticks is None else min(ticks, ENDLESS)
-
-
-def _rows_named(requests: Requests, ticks: Array, uids: Array, places: Array, repeats: Array) -> Array:
-    askers = asker_of(requests.ticks, requests.uids, requests.places)
-    order = np.lexsort((requests.repeats, askers))
-    wanted = asker_of(ticks, uids, places)
-    found = askers[order].searchsorted(wanted) + repeats
-    rows = order[np.minimum(found, len(order) - 1)]
-    return np.where((found < len(order)) & (askers[rows] == wanted) & (places < MAX_DROP_ENTRIES), rows, -1)

@@ -7,7 +7,8 @@ the order they begin, those of prewarmed hosts first.
 from array import array
 from bisect import bisect_left, bisect_right
 from collections import deque
-from functools import cached_property
+from collections.abc import Callable
+from functools import cached_property, partial
 from itertools import islice
 
 import numpy as np
@@ -44,6 +45,15 @@ class PoolTotals(Struct, frozen=True):
     idle_host_ticks: int
 
 
+class PoolResult(Struct, frozen=True):
+    """The figures by which pools are compared."""
+
+    totals: PoolTotals
+    # The most hosts that takes created in one tick, or in one of the game's frames where ticks are finer.
+    worst_tick: int
+    mean_idle: float
+
+
 class Demand:
     """What a match asks of its pool. It is the same whatever the pool's starting values and `reuse`."""
 
@@ -55,8 +65,8 @@ class Demand:
         self.takes, self.returns, self.destroys = (
             np.sort(instants[instants < NEVER]) for instants in (lives.taken, lives.pooled, lives.destroyed)
         )
-        # Each `set` input's tick, and what it changed.
-        self.changes = list(zip(tick_of(stretches.instants).tolist(), stretches.changes, strict=True))
+        # Each `set` input's instant, and what it changed.
+        self._changes = list(zip(stretches.instants.tolist(), stretches.changes, strict=True))
         # The ticks on which anything is asked or set, and the takes and returns by the end of each.
         asked = np.concatenate([[0], self.takes, self.returns, self.destroys, stretches.instants])
         self.ticks = _distinct(tick_of(asked[asked <= end_of(last_tick)]))
@@ -65,32 +75,30 @@ class Demand:
         freed = self.returns.searchsorted(self.takes) + self.destroys.searchsorted(self.takes)
         # The most hosts that have been busy at once, by the number of takes so far.
         self.peaks: Array = np.maximum.accumulate(np.append(0, np.arange(1, len(freed) + 1) - freed))
+        self.peak_busy = int(self.peaks[-1])
 
-    @property
-    def peak_busy(self) -> int:
-        """The most hosts that are ever busy at once."""
-        return int(self.peaks[-1])
-
-    def in_force(self, name: str, start: float) -> tuple[list[float], Array]:
-        """The values that a pool number has in turn, and which holds at the end of each of `ticks`."""
-        changes = [(tick, change.new) for tick, change in self.changes if change.name == name]
-        values = [start, *(value for _, value in changes)]
-        return values, column(tick for tick, _ in changes).searchsorted(self.ticks, "right")
+    def in_force(self, name: str, start: float, instants: Array, as_whole: Callable[[float], int]) -> Array:
+        """The value that a pool number has at each of these instants, as a whole number."""
+        changes = {when: change.new for when, change in self._changes if change.name == name}
+        values = column(map(as_whole, (start, *changes.values())))
+        return values[column(changes).searchsorted(instants)]
 
 
 class Pool:
     """What one pool did with a demand."""
 
-    def __init__(self, demand: Demand, prewarm: int, found: Array, trimmed: Array, trim_ticks: Array) -> None:
+    def __init__(self, demand: Demand, began: Array, found: Array, trimmed: Array, trim_ticks: Array) -> None:
         self.demand = demand
-        self.prewarm = prewarm
+        # When each stay began.
+        self.began = began
+        self.prewarm = len(began) - len(demand.returns)
         # For each take, the stay that it ended, or NO_STAY if it created a host.
         self.found = found
         self.creations: Array = demand.takes[found == NO_STAY]
         # The stays that were trimmed, in order, and when.
         self.trimmed = trimmed
         self.trims = instant(trim_ticks, Step.TRIM, np.arange(len(trimmed)))
-        self.prewarms = instant(np.zeros(prewarm, np.int64), Step.PREWARM, np.arange(prewarm))
+        self.prewarms = began[: self.prewarm]
 
     @cached_property
     def rows(self) -> Array:
@@ -113,10 +121,13 @@ class Pool:
             **counts,
         )
 
-    def worst_tick(self) -> int:
-        """The most hosts that takes created in one tick, or in one frame where ticks are finer."""
-        frames = tick_of(self.creations) // self.demand.ticks_per_frame
-        return int(np.unique(frames, return_counts=True)[1].max(initial=0))
+    @cached_property
+    def result(self) -> PoolResult:
+        """The figures of the whole match."""
+        totals = self.totals()
+        _, creations = np.unique(tick_of(self.creations) // self.demand.ticks_per_frame, return_counts=True)
+        mean_idle = totals.idle_host_ticks / (self.demand.last_tick + 1)
+        return PoolResult(totals, int(creations.max(initial=0)), mean_idle)
 
     def _counts(self, now: Array) -> dict[str, Array]:
         demand = self.demand
@@ -135,7 +146,11 @@ class Pool:
 
 def pooling(demand: Demand, rules: PoolRules) -> Work[Pool]:
     """Serve a demand. `rules` holds the starting values, which the match's `set` inputs still change."""
-    ends = _deadlines(demand, rules)
+    prewarms = instant(np.zeros(rules.prewarm, np.int64), Step.PREWARM, np.arange(rules.prewarm))
+    began = np.append(prewarms, demand.returns)
+    # A stay's deadline, on which its countdown reaches zero, follows from the life span as it began.
+    in_ticks = partial(length_in_ticks, rate=demand.tick_rate)
+    ends = tick_of(began) + demand.in_force(POOL_IDLE_LIFE_SPAN, rules.idle_life_span, began, in_ticks)
     deadlines = ends.data
     # No stay from this one on has an earlier deadline.
     soonest = np.minimum.accumulate(ends[::-1])[::-1].copy().data
@@ -165,28 +180,20 @@ def pooling(demand: Demand, rules: PoolRules) -> Work[Pool]:
                 trim_ticks.append(max(tick, deadlines[idle[place]]))
                 del idle[place]
         yield done / len(demand.ticks)
-    return Pool(demand, rules.prewarm, *(np.array(each) for each in (found, trimmed, trim_ticks)))
-
-
-def _deadlines(demand: Demand, rules: PoolRules) -> Array:
-    """For each stay, the tick on which its countdown reaches zero. It takes the life span of its return."""
-    spans, in_force = demand.in_force(POOL_IDLE_LIFE_SPAN, rules.idle_life_span)
-    lengths = column(length_in_ticks(span, demand.tick_rate) for span in spans)
-    returned = np.repeat(demand.ticks + lengths[in_force], np.diff(demand.returned_by, prepend=0))
-    return np.append(np.full(rules.prewarm, lengths[0]), returned)
+    return Pool(demand, began, *(np.array(each) for each in (found, trimmed, trim_ticks)))
 
 
 def _tick_columns(demand: Demand, rules: PoolRules) -> list[Array]:
     """For each tick that asks anything: it, the next, its takes, the range of its new stays, its minimum."""
-    minimums, in_force = demand.in_force(POOL_MINIMUM, rules.minimum)
+    minimums = demand.in_force(POOL_MINIMUM, rules.minimum, end_of(demand.ticks), int)
     stays = rules.prewarm + np.append(0, demand.returned_by)
     following = np.append(demand.ticks[1:], demand.last_tick + 1)
     takes = np.diff(demand.taken_by, prepend=0)
-    return [demand.ticks, following, takes, stays[:-1], stays[1:], column(map(int, minimums))[in_force]]
+    return [demand.ticks, following, takes, stays[:-1], stays[1:], minimums]
 
 
 def _next_to_trim(idle: deque[int], lowered: list[int], deadlines: memoryview, tick: int) -> int:
-    """The place of the longest-idle host among those whose countdown is at zero first, from `tick` on.
+    """Step 7. The place of the longest-idle host among those whose countdown is at zero first from `tick` on.
 
     Deadlines rise from one lowering to the next, so only the first host after each can be the one.
     """

@@ -91,26 +91,13 @@ class Reader:
             drawn = born + claim_ticks(template.claim_line, next_state(host.stream))
             claim_at = drawn if expires_at is None or drawn < expires_at else None
         transform, parent = self._placed(row, host, template.scale, now)
-        return Item(
-            drop=self.drop(row),
-            template=template,
-            host=self.run.hosts.of_drops.item(row),
-            born=born,
-            transform=transform,
-            parent=parent,
-            event_receiver=self.drop(row).event_receiver,
-            flow_field=host.flow_field_soft,
-            claim_at=claim_at,
-            expires_at=expires_at,
-            arrives_at=arrives_at,
-        )
+        return Item(self.drop(row), transform, parent, claim_at, expires_at, arrives_at)
 
     def _changed(self, old: Agent | None, row: int) -> Agent:
         """An input keeps the position, event receiver and flow field that it does not give."""
         inputs = self.run.drops.inputs
         command = inputs.command(self._agents.inputs.item(row))
         change = inputs.change_in(command)
-        removal = self._agents.removal_ticks.item(row)
         is_agent = change.agent != NO_OWNER
         return Agent(
             uid=change.agent,
@@ -124,7 +111,6 @@ class Reader:
             velocity=change.velocity,
             event_receiver=change.event_receiver or (old.event_receiver if old else None),
             flow_field=change.flow_field or (old.flow_field if old else None),
-            removed_at=removal if change.state == "Dying" else None,
         )
 
     def _request(self, row: int) -> Request:
@@ -134,7 +120,7 @@ class Reader:
         target = self._target_pose(requests.owners.item(row)) if is_at_target else None
         origin = target or Transform(owner.position, owner.rotation)
         place = requests.places.item(row)
-        return Request(owner.uid, owner, place, requests.repeats.item(row), requests.keys.item(row), origin)
+        return Request(owner, place, requests.repeats.item(row), requests.keys.item(row), origin)
 
     def _target_pose(self, agent_row: int) -> Transform | None:
         """Where the agent's target is at its input. An eliminated player's target is the instigator."""
@@ -163,7 +149,6 @@ class Reader:
         owner = drop.request.owner
         pose = compose(config.transform, drop.request.origin)
         parent_pose = self._pose_of(owner.uid, end_of(owner.since)) if config.attached else None
-        soft = owner.flow_field if config.inherit_from_spawner.flow_field else None
         return Host(
             config=config,
             drop=drop,
@@ -175,8 +160,8 @@ class Reader:
             spawn_transform=pose,
             initial_relative=IDENTITY if parent_pose is None else relative_to(pose, parent_pose),
             from_point=owner.position,
-            flow_field=None if soft is None else FlowField(soft),
-            flow_field_soft=soft,
+            flow_field=None if drop.flow_field is None else FlowField(drop.flow_field),
+            flow_field_soft=drop.flow_field,
             initialized=True,
         )
 

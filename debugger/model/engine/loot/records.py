@@ -39,7 +39,6 @@ class Agent(Struct, frozen=True, gc=False):
     velocity: Vector
     event_receiver: str | None
     flow_field: str | None
-    removed_at: int | None
 
     def position_at(self, tick: int, rate: int) -> Vector:
         if tick == self.since or self.velocity == ORIGIN:
@@ -54,7 +53,6 @@ class Agent(Struct, frozen=True, gc=False):
 class Request(Struct, frozen=True, gc=False):
     """FLootOptCommand, with what the loot step needs to carry it out."""
 
-    owner_uid: int
     owner: Agent
     entry: int
     repeat: int
@@ -63,7 +61,7 @@ class Request(Struct, frozen=True, gc=False):
 
     @property
     def ref(self) -> DropRef:
-        return DropRef(self.owner.since, self.owner_uid, self.entry, self.repeat)
+        return DropRef(self.owner.since, self.owner.uid, self.entry, self.repeat)
 
 
 class Drop(Struct, frozen=True, gc=False):
@@ -86,6 +84,11 @@ class Drop(Struct, frozen=True, gc=False):
         """The receiver that its loot inherits, if any."""
         inherits = self.entry.config.inherit_from_spawner.event_receiver
         return self.request.owner.event_receiver if inherits else None
+
+    @property
+    def flow_field(self) -> str | None:
+        """The flow field that its host and loot inherit, if any."""
+        return self.request.owner.flow_field if self.entry.config.inherit_from_spawner.flow_field else None
 
 
 class Host(Struct, frozen=True, gc=False):
@@ -134,18 +137,12 @@ class Host(Struct, frozen=True, gc=False):
 
 class Item(Struct, frozen=True, gc=False):
     drop: Drop
-    template: Template
-    # The host that spawned it, which under `release: spawned` may since have moved on.
-    host: int
-    born: int
     # Relative to `parent` while it has one.
     transform: Transform
     parent: Handle | None
-    event_receiver: str | None
-    flow_field: str | None
     claim_at: int | None
     expires_at: int | None
-    arrives_at: int | None = None
+    arrives_at: int | None
 
 
 def agent_behind(handle: Handle | None, agents: Mapping[int, Agent]) -> Agent | None:

@@ -8,7 +8,7 @@ from debugger.model.basics.columns import Array, column, run_starts, spread
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.limits import MAX_DROP_ENTRIES, MAX_DROPS
 from debugger.model.basics.randomness import fraction_of, mixed_seed, next_state
-from debugger.model.document.inputs import FIRST_PLAYER_UID, NO_OWNER
+from debugger.model.document.inputs import FIRST_PLAYER_UID, NO_OWNER, DropRef
 from debugger.model.document.loot_rules import LootRules
 from debugger.model.engine.events import REQUEST_STEP, child_key
 from debugger.model.engine.loot.agents import Agents
@@ -31,7 +31,7 @@ class Requests:
         uids = agents.uids[owners]
         order = np.arange(len(owners)) if arrival is None else arrival(ticks, uids)
         if rules.loot.pool.sort_commands:
-            order = order[asker_of(ticks, uids, 0)[order].argsort(kind="stable")]
+            order = order[asker_of(ticks, uids)[order].argsort(kind="stable")]
         # The row of the agent that asks, and the entry's place among those of its kind.
         self.owners: Array = owners[order].astype(np.int32)
         self.places: Array = places[order].astype(np.int32)
@@ -55,20 +55,28 @@ class Requests:
         found: Array = np.array([read(entry) for entry in self.entries], dtype)[self.entry]
         return found
 
+    def rows_named(self, refs: list[DropRef]) -> Array:
+        """The row of the request that each reference names, or -1."""
+        wanted = asker_of(column(ref.tick for ref in refs), column(ref.owner for ref in refs))
+        rows = np.flatnonzero(np.isin(asker_of(self.ticks, self.uids), wanted))
+        names = (each[rows].tolist() for each in (self.ticks, self.uids, self.places, self.repeats))
+        row_of = dict(zip(map(DropRef, *names), rows.tolist(), strict=True))
+        return column(row_of.get(ref, -1) for ref in refs)
+
     def _resolve(self, agents: Agents, stretches: Stretches) -> None:
         """A request keeps its entry as it was after the inputs of its tick."""
-        shape = len(stretches.rules), len(agents.roles), MAX_DROP_ENTRIES
         stretch = stretches.at(end_of(self.ticks))
-        codes = (stretch * shape[1] + agents.role[self.owners]) * shape[2] + self.places
-        used, users = np.unique(codes, return_inverse=True)
+        roles = agents.role[self.owners]
+        cases = (stretch * len(agents.roles) + roles) * MAX_DROP_ENTRIES + self.places
+        _, firsts, users = np.unique(cases, return_index=True, return_inverse=True)
         # The entries in use, and each request's place in that list.
         self.entries: list[ResolvedEntry] = []
         # Most `set` inputs leave an entry and its asset the very same objects.
         known: dict[tuple[int, int], int] = {}
         found = []
-        for number, role, place in np.transpose(np.unravel_index(used, shape) if len(used) else []).tolist():
-            rules = stretches.rules[number]
-            config = rules.loot.entries_of(agents.roles[role][0])[place]
+        for row in firsts.tolist():
+            rules = stretches.rules[stretch[row]]
+            config = rules.loot.entries_of(agents.roles[roles[row]][0])[self.places[row]]
             asset = rules.loot.asset_named(config.asset)
             found.append(known.setdefault((id(config), id(asset)), len(known)))
             if len(known) > len(self.entries):
@@ -91,7 +99,7 @@ class Requests:
         self.skipped: Array = (fraction_of(self.streams) >= self.chances) | has_no_asset
 
 
-def asker_of(ticks: Array, uids: Array, places: Array | int) -> Array:
+def asker_of(ticks: Array, uids: Array, places: Array | int = 0) -> Array:
     """One number for each tick, owner and entry, which sorts in that order."""
     askers: Array = (ticks * _UIDS + uids - NO_OWNER) * MAX_DROP_ENTRIES + places
     return askers

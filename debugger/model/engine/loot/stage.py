@@ -1,7 +1,5 @@
 """Runs the loot: first every drop's life, then the pool that gives the drops their hosts."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import cached_property
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from debugger.model.basics.columns import Array
 from debugger.model.document.geometry import Transform, compose
-from debugger.model.document.inputs import AGENT_STATES, AgentState
+from debugger.model.document.inputs import AgentState
 from debugger.model.engine.loot.instants import count_by, end_of
 from debugger.model.engine.loot.pool import PoolTotals
 from debugger.model.engine.loot.reader import Reader
@@ -83,15 +83,6 @@ class LootState:
         return Records(agents.uids[rows], rows, self._reader.agent)
 
     @cached_property
-    def crowds(self) -> dict[AgentState, int]:
-        """How many agents are in each state."""
-        agents = self.run.drops.agents
-        crowds = dict.fromkeys(AGENT_STATES, 0)
-        for role, count in enumerate(np.bincount(agents.role[agents.rows_at(self.now)]).tolist()):
-            crowds[agents.roles[role][1]] += count
-        return crowds
-
-    @cached_property
     def hosts(self) -> Records[Host]:
         """By number, rising."""
         return Records(*self.run.hosts.at(self.now), partial(self._reader.host, now=self.now))
@@ -108,6 +99,11 @@ class LootState:
         lives = self.run.drops.lives
         rows = np.flatnonzero((lives.born <= self.now) & (lives.gone() > self.now))
         return Records(rows + 1, rows, partial(self._reader.item, now=self.now))
+
+    def crowd(self, state: AgentState) -> int:
+        """How many agents are in this state."""
+        agents = self.run.drops.agents
+        return int(np.count_nonzero(agents.are_in(state)[agents.rows_at(self.now)]))
 
     def agent(self, handle: Handle | None) -> Agent | None:
         """The agent behind a handle, or None when the handle is invalid."""

@@ -46,12 +46,10 @@ def spawn_chance(curve: tuple[float, float, float, float], agents: float) -> flo
     low, at_low, high, at_high = curve
     if low == high:
         chance = at_high if agents >= low else at_low
-    elif at_low == at_high:
-        chance = at_low
     else:
         share = (agents - low) / (high - low)
         chance = at_low if share <= 0 else at_high if share >= 1 else at_low + (at_high - at_low) * share
-    return 0.0 if chance < 0 else 1.0 if chance > 1 else chance
+    return min(max(chance, 0.0), 1.0)
 
 
 def claim_ticks(line: tuple[Ints, Ints, Ints], stream_state: Ints) -> Ints:
