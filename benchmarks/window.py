@@ -109,6 +109,8 @@ def _drag(driver: Driver, name: str, frames: int, moves: int, from_cursor: bool 
 def _stalls(horde: Driver) -> Iterator[Figure]:
     retune = horde.longest_stall(lambda: horde.shell.tuning.tune({POOL_IDLE_LIFE_SPAN: 3}))
     yield _in_frames("Longest stall retuning and checking it", retune, _STALL_FRAMES)
+    opening = horde.longest_stall(lambda: horde.shell.docks.show_panel("sweep"))
+    yield _in_frames("Longest stall opening the first of the lab's plots", opening, _STALL_FRAMES)
     sweep = horde.longest_stall(lambda: horde.shell.actions.trigger("lab.sweep"))
     yield _in_frames("Longest stall sweeping it", sweep, _STALL_FRAMES)
     yield Figure("Repaints in an idle second", horde.idle_repaints(), "one repaint", 1, 0, "")
