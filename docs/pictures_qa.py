@@ -37,6 +37,7 @@ def expectation(window):
     tags = {leaf_of(tag): tag for tag in desk.workspace.recording.schedule.spellings.values()}
     desk.put_breakpoint(desk.phase_break(tags["PostGame"], "starts"))
     desk.put_expectation(ExpectNever(PhaseIs(tags["Playing"])))
+    window.shell.docks.show_panel("checks")
     window.settle()
     desk.go_to(next(found for found in desk.checking.problems if found.code == "expectation-failed"))
 
