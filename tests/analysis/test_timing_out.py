@@ -22,7 +22,7 @@ def test_it_reads_calmly_and_keeps_the_engines_reason(duration, following, reaso
     )
     [ended] = recording.flow_events(PhaseEnded)
     why = explain_event(recording, ended)
-    assert "A timed out, at tick" in why.headline
+    assert "A timed out, at 0:" in why.headline
     assert ("is a cancellation" in why.sentences[-1]) == (reason == "cancelled")
     assert ended.reason == recording.summary().phases[0].reason == reason
     assert recording.summary().timed_out == [0]
