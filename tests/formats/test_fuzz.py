@@ -2,6 +2,7 @@
 
 import random
 import re
+import zipfile
 from collections import Counter
 
 import pytest
@@ -23,6 +24,7 @@ from debugger.model.document.document import Document
 from debugger.model.recording.recorder import simulate
 from tests import logs
 from tests.builders import sample
+from tests.formats.tables.builders import write_workbook
 
 SPLINTERS = [
     *(sign.encode() for sign in "\"'(),;:=.\\\t\r\n\0[]{}-#İ²٣\ufeff\u2028"),
@@ -41,6 +43,10 @@ MATCH_SOURCES = {
     "clock": b"time\tkiller\tvictim\n1:02.5\tA\tB\n1:00:03\tA\tC\n",
     "agents": _start_of("agent-deaths.csv", 8),
     "match": _start_of("cancellation-walkthrough.match.json", 99),
+    "mode": _start_of("../templates/bomb.match.json", 999),
+    "records": b'{"id": 1, "kills": [{"time": 1, "killer": {"name": "A"}, "victim": "B", "pos": [1, 2]}]}',
+    "lines": b'{"time": 1, "killer": "A", "victim": "B"}\n{"time": 2.5, "killer": "B", "victim": null}\n',
+    "frame": b'{"columns": ["time", "killer", "victim"], "data": [[1, "A", "B"], [2, "A", "C"]]}',
     "phases": _start_of("project-tags.ini", 99),
 }
 TAG_SOURCES = {
@@ -93,6 +99,22 @@ def test_matches(tmp_path, kind):
             assert_sound(found.document)
 
     survives(MATCH_SOURCES[kind], read)
+
+
+def test_workbooks(tmp_path):
+    whole = write_workbook(tmp_path / "whole.xlsx", Kills=[("time", "killer", "victim"), (1, "A", "B")])
+    with zipfile.ZipFile(whole) as archive:
+        parts = {name: archive.read(name) for name in archive.namelist()}
+    sheet = next(name for name in parts if "worksheets" in name)
+
+    def read(data):
+        with zipfile.ZipFile(tmp_path / "file.xlsx", "w") as archive:
+            for name, part in (parts | {sheet: data}).items():
+                archive.writestr(name, part)
+        for found in read_matches(tmp_path / "file.xlsx"):
+            assert_sound(found.document)
+
+    survives(parts[sheet], read)
 
 
 @pytest.mark.parametrize("kind", TAG_SOURCES)
