@@ -109,7 +109,8 @@ class Looks:
         clashes = any(conflict(tag, other.tag) for other in self._active[:_MOST_RUNS_COMPARED])
         if clashes:
             status = f"conflict · {clock(int(age))}"
-        share = None if left is None else left / (left + elapsed)
+        # Finer than a pixel, yet coarse enough that most steps leave the tree as it is.
+        share = None if left is None else round(left / (left + elapsed), 3)
         return PhaseLook(Blend(1, 1, glow, 0), "dot", status, clashes, share)
 
     def _has_ended(self, start: StartRequested) -> bool:
