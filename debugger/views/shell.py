@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, QPoint, QSettings, Signal
 from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QWidget
 
 from debugger.analysis.timeline.subjects import Focus, Subject, focus_of
+from debugger.model.basics.direction import left_to_right
 from debugger.model.basics.errors import InputError
 from debugger.model.engine.flow.events import Eliminated
 from debugger.views.frame.actions import ActionTable
@@ -86,7 +87,7 @@ class Shell(QObject):
 
     def say(self, text: str) -> None:
         """A passing word in the status bar."""
-        self.window.statusBar().showMessage(text, _STATUS_MILLISECONDS)
+        self.window.statusBar().showMessage(left_to_right(text), _STATUS_MILLISECONDS)
 
     def context_menu(self, place: Place, subject: Subject | None, tick: int | None = None) -> QMenu:
         workspace = self.workspace
