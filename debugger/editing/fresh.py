@@ -73,6 +73,9 @@ def fresh_item(document: Document, holder: Property) -> Any:
     if inputs.StartPhase in shape.records:
         # The first phase is the likeliest to be the one whose start or end runs this action.
         return inputs.StartPhase(first_phase(match, -1))
+    if shape.records == (PhaseIs, Compare) and match.counters:
+        # A counter's name typed into a test of a phase would be taken for a tag.
+        return _comparison(match)
     if shape.form != "text":
         return fresh_value(match, shape)
     taken = holder.value.values() if holder.shape.key else holder.value

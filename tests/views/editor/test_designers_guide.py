@@ -35,9 +35,9 @@ def fill(hands, details, root, values):
 
 
 def comparing(place, left, op, right):
-    """A new condition is about a phase until it is changed."""
+    """The match has counters, so a new condition is a comparison."""
     at = f"conditions.{place}"
-    return {"conditions": "+", at: ["A counter"], f"{at}.left": left, f"{at}.op": [op], f"{at}.right": right}
+    return {"conditions": "+", f"{at}.left": left, f"{at}.op": [op], f"{at}.right": right}
 
 
 def accept(hands):
