@@ -4,7 +4,7 @@ import multiprocessing
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QAbstractButton, QComboBox, QFileDialog, QLineEdit
+from PySide6.QtWidgets import QAbstractButton, QComboBox, QFileDialog, QLineEdit, QMenu
 
 from debugger.analysis.lab import batch
 from debugger.analysis.lab.frontier import WORST_TICK
@@ -266,7 +266,7 @@ def test_another_file_or_a_variant_can_be_the_baseline(window, tmp_path):
     shell.tuning.tune({"ChainTimeLimit": 2})
     menu.aboutToShow.emit()
     assert menu.actions()[0].text() == "a&&b"
-    apply, as_baseline, delete = menu.actions()[0].menu().actions()
+    apply, as_baseline, delete = menu.findChild(QMenu).actions()
     as_baseline.trigger()
     window.settle()
     assert panel.table.row_text(0).endswith("lost   Ada: DoubleKill")
