@@ -3,19 +3,23 @@
 An edit is whatever differs from the reading that the edited document was made from: its base.
 """
 
-from typing import TypeVar
+from collections import defaultdict
+from typing import Any, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from debugger.model.basics.passes import Gathering, shared_length
 from debugger.model.basics.tags import tag_path
 from debugger.model.document.document import Document
 from debugger.model.document.inputs import Input, with_nested
 from debugger.model.document.match import Match
 from debugger.model.document.walk import rewritten
-from debugger.model.document.what_if import is_as_logged, taken_as_logged
+from debugger.model.document.what_if import still_as_logged
 
 S = TypeVar("S", bound=Struct)
+# For each long list that names players.
+_RENAMING = defaultdict[str, Gathering[Any, Any]](Gathering)
 
 
 class Readings:
@@ -23,14 +27,17 @@ class Readings:
 
     def __init__(self, first: Document) -> None:
         self.latest = first
-        self._inputs: set[Input] = set()
+        self._previous = first
+        self._inputs = set(first.match.inputs)
         # Without their inputs, by the line that each was read up to.
         self._bases: dict[int, Match] = {}
         self.add(first)
 
     def add(self, reading: Document) -> None:
+        self._previous = self.latest
         self.latest = reading
-        self._inputs.update(reading.match.inputs)
+        inputs = reading.match.inputs
+        self._inputs.update(inputs[shared_length(self._previous.match.inputs, inputs) :])
         self._bases[read_to(reading)] = replace(reading.match, inputs=())
 
     def merged(self, edited: Document, named_as: Document | None = None) -> Document:
@@ -47,9 +54,9 @@ class Readings:
             players=(*plain.match.players, *arrived),
             inputs=self._merged_inputs(plain),
         )
-        merged = replace(plain, match=match, observed=self.latest.observed)
-        renamed = _with_names(merged, names if named_as is None else _given_names(named_as))
-        return taken_as_logged(renamed) if renamed is not merged and is_as_logged(merged) else renamed
+        given = names if named_as is None else _given_names(named_as)
+        logged = still_as_logged(self.latest, _with_names(self.latest, given)) if given else self.latest
+        return replace(_with_names(replace(plain, match=match), given), observed=logged.observed)
 
     def carried(self, edited: Document, reading: Match) -> Match:
         """`reading`, which may be of the next match, under the rules as the user has changed them."""
@@ -64,6 +71,8 @@ class Readings:
             duration=reading.duration,
             players=reading.players,
             inputs=reading.inputs,
+            # The first phase line turns the rules' own starts into what the log is held to.
+            replay=reading.replay if match.replay == base.replay else match.replay,
             chains=_with_edits(reading.chains, base.chains, match.chains),
             streaks=_with_edits(reading.streaks, base.streaks, match.streaks),
             phases=replace(phases, tags=phases.tags + fresh),
@@ -72,6 +81,8 @@ class Readings:
     def _merged_inputs(self, edited: Document) -> tuple[Input, ...]:
         inputs = edited.match.inputs
         latest = self.latest.match.inputs
+        if read_to(edited) == read_to(self._previous) and inputs == self._previous.match.inputs:
+            return latest
         own = [written for written in inputs if written not in self._inputs]
         untouched = {a.line for written in inputs if written in self._inputs for a in with_nested(written)}
         last_seen = read_to(edited)
@@ -81,7 +92,9 @@ class Readings:
         # Lines give imported inputs their ids, so a later line may claim the id of one that was added here.
         taken = {written.id for written in kept}
         own = [replace(written, id=0) if written.id in taken else written for written in own]
-        return tuple(sorted([*own, *kept], key=lambda written: (written.at or 0, written.line or 0)))
+        of_rules = [written for written in kept if written.line is None]
+        played = [*own, *(written for written in kept if written.line is not None)]
+        return (*of_rules, *sorted(played, key=lambda written: (written.at or 0, written.line or 0)))
 
 
 def read_to(document: Document) -> int:
@@ -100,4 +113,21 @@ def _given_names(document: Document) -> dict[str, str]:
 
 
 def _with_names(document: Document, names: dict[str, str]) -> Document:
-    return rewritten(document, "player", lambda name: names.get(name, name)) if names else document
+    if not names or document.observed is None:
+        return document
+
+    def renamed(record: S) -> S:
+        return rewritten(record, "player", lambda name: names.get(name, name))
+
+    def with_long_lists(record: S, *fields: str) -> S:
+        lists = {
+            name: tuple(_RENAMING[name].of(getattr(record, name), lambda each: [renamed(each)], names))
+            for name in fields
+        }
+        return replace(renamed(replace(record, **dict.fromkeys(fields, ()))), **lists)
+
+    return replace(
+        renamed(replace(document, match=Match(), observed=None)),
+        match=with_long_lists(document.match, "inputs"),
+        observed=with_long_lists(document.observed, "kills", "accolades"),
+    )

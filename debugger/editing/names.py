@@ -7,7 +7,7 @@ from debugger.model.document.document import Document
 from debugger.model.document.inputs import ChangeCounter
 from debugger.model.document.shapes import Role
 from debugger.model.document.walk import collected
-from debugger.model.document.what_if import is_as_logged, taken_as_logged
+from debugger.model.document.what_if import still_as_logged
 
 # What stands before a name of each role where a condition compares it, as in `Score.Red`.
 _QUANTITY_PREFIXES: dict[Role, tuple[str, ...]] = {
@@ -23,7 +23,7 @@ def renamed(document: Document, role: Role, old: str, new: str) -> Document:
     changed = renaming(document, role, lambda name: new if name == old else name)
     changed = renaming(changed, "quantity", lambda name: quantities.get(name, name))
     # Another name does not make a what-if of a log.
-    return taken_as_logged(changed) if is_as_logged(document) else changed
+    return still_as_logged(document, changed)
 
 
 def check_unneeded(document: Document, role: Role, name: str) -> None:

@@ -82,6 +82,7 @@ class Found(Struct, frozen=True):
 def imported(document: Document, remarks: Iterable[str], rules: Document | None) -> Found:
     """The last step of every import: apply the rules, check the result and keep the remarks with it."""
     remarks = tuple(remarks)
+    played = document.match
     if rules is not None:
         remarks += _unmatched_kinds(document.match, rules.match)
         document = under_rules(document, rules)
@@ -91,7 +92,7 @@ def imported(document: Document, remarks: Iterable[str], rules: Document | None)
         raise InputError(f"a match has more than the limit of {MAX_PHASES:,} phases")
     match = normalised(document.match)
     # Importers check each input as they make it, where its line is known; but other rules may lack a number.
-    check_match(replace(match, inputs=()) if rules is None else match)
+    check_match(replace(match, inputs=()) if rules is None else match, played)
     if observed := document.observed:
         # What was said of earlier rules, or of their lack, is no longer true.
         outdated = () if rules is None else (STAND_IN_REMARK, _NO_LOOT_REMARK)

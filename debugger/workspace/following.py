@@ -23,8 +23,8 @@ POLL_MILLISECONDS = 250
 _JOB, _BASELINE_JOB = "follow", "follow baseline"
 _WIDEST_SECONDS = 60
 # Lines that only move the clock are shown after one poll for each so many of the match's lines that matter.
-# Running the match again then takes the same small share of the time, however long it has grown.
-_ENTRIES_PER_QUIET_POLL = 250
+# What an append still costs in a long match then takes the same small share of the time.
+_ENTRIES_PER_QUIET_POLL = 2_000
 
 
 class Following(QObject):
@@ -104,11 +104,16 @@ class Following(QObject):
         if self.waiting is None:
             return
         self._opening, document, self.waiting = self.waiting, self.waiting[1], None
-        if self._shown is not None:
+        if self._shown is not None and self._has_same_rules(self._shown[1].latest, document):
             old = self._workspace.document
             match = self._shown[1].carried(old, document.match)
             document = replace(old, match=match, observed=document.observed, notes=document.notes)
         self._workspace.open(document, None, str(self.path))
+
+    def _has_same_rules(self, old: Document, new: Document) -> bool:
+        """Under a project, each experience has its own."""
+        before, after = (each.observed and each.observed.experience for each in (old, new))
+        return self._options.rulebook is None or before == after
 
     def _reading(self) -> Work[list[tuple[World, Document]]]:
         """The shown match and the last one, if the log has grown in a way that is worth showing yet."""
@@ -148,7 +153,11 @@ class Following(QObject):
     def _take(self, readings: list[tuple[World, Document]]) -> None:
         workspace = self._workspace
         for world, document in readings:
-            if self._shown is None or world is not self._shown[0]:
+            if (
+                self._shown is None
+                or world is not self._shown[0]
+                or not self._has_same_rules(self._shown[1].latest, document)
+            ):
                 self.waiting = world, document
             elif read_to(document) != read_to(self._shown[1].latest):
                 self._shown[1].add(document)

@@ -212,7 +212,8 @@ def test_a_new_error_alerts_but_a_start_that_is_half_written_does_not(window, fo
     assert following.is_held
 
 
-def test_lines_that_only_move_the_clock_do_not_run_a_long_match_again_at_once(window, followed):
+def test_lines_that_only_move_the_clock_do_not_run_a_long_match_again_at_once(window, followed, monkeypatch):
+    monkeypatch.setattr("debugger.workspace.following._ENTRIES_PER_QUIET_POLL", 250)
     _, write = followed
     workspace = window.shell.workspace
     write(*(kill(10 * second) for second in range(1, 501)))

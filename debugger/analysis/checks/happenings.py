@@ -13,11 +13,14 @@ import numpy as np
 from msgspec import Struct
 
 from debugger.analysis.logs.comparison import start_lines
+from debugger.model.basics.passes import Gathering
 from debugger.model.basics.tags import same_tag, tag_path
 from debugger.model.basics.ticks import nearest_tick
 from debugger.model.basics.work import Work
+from debugger.model.document.document import Document
 from debugger.model.document.inputs import Elimination, EndPhase, Input, StartPhase
-from debugger.model.document.observed import LoggedPhase, Observed
+from debugger.model.document.observed import LoggedAccolade, LoggedPhase, Observed
+from debugger.model.document.what_if import has_logged_inputs
 from debugger.model.engine.events import Kind, child_key
 from debugger.model.engine.flow.chains import ChainAwarded
 from debugger.model.engine.flow.events import (
@@ -87,11 +90,23 @@ class History(Struct, dict=True):
         return list(dict.fromkeys(active.values()))
 
 
+_SIFTING = Gathering[Input, Input]()
+_AWARDING = Gathering[LoggedAccolade, Awarded]()
+
+
 def tracing(recording: Recording, observed: Observed | None) -> Work[History]:
     history, events = History(), recording.flow.events
-    for place in np.flatnonzero(
-        recording.flow.are(StartRequested, PhaseBegan, PhaseEnded, AccoladeAwarded)
-    ).tolist():
+    if observed is not None and (observed.phases or observed.accolades):
+        if (phases := _logged_phases(recording, observed)) is not None:
+            history.phases = phases
+            history.phases_logged = True
+        yield None
+        if (awards := _logged_awards(recording, observed)) is not None:
+            history.awards = awards
+            history.awards_logged = True
+    of_phases = () if history.phases_logged else (StartRequested, PhaseBegan, PhaseEnded)
+    of_awards = () if history.awards_logged else (AccoladeAwarded,)
+    for place in np.flatnonzero(recording.flow.are(*of_phases, *of_awards)).tolist():
         match event := events[place]:
             case StartRequested():
                 history.phases.append(
@@ -107,12 +122,6 @@ def tracing(recording: Recording, observed: Observed | None) -> Work[History]:
                     )
                 )
         yield None
-    if observed is not None and (observed.phases or observed.accolades):
-        if (phases := _logged_phases(recording, observed)) is not None:
-            history.phases, history.phases_logged = phases, True
-        yield None
-        if (awards := _logged_awards(recording, observed)) is not None:
-            history.awards, history.awards_logged = awards, True
     return history
 
 
@@ -128,7 +137,9 @@ def _logged_phases(recording: Recording, observed: Observed) -> list[PhaseChange
     match, logged = recording.match, {phase.line: phase for phase in observed.phases}
     ticks: dict[int, int] = {}
     starts: list[tuple[StartPhase, int, LoggedPhase]] = []
-    for root in (written for written in match.inputs if isinstance(written, StartPhase | EndPhase)):
+    for root in _SIFTING.of(
+        match.inputs, lambda each: [each] if isinstance(each, StartPhase | EndPhase) else []
+    ):
         for action, depth in _running(root):
             if action.line is None:
                 return None
@@ -177,15 +188,21 @@ def _end(
 
 
 def _logged_awards(recording: Recording, observed: Observed) -> list[Awarded] | None:
-    if any(event.kill.line is None for event in recording.flow_events(Eliminated)):
+    if None in map(attrgetter("kill.line"), recording.flow_events(Eliminated)):
         return None
-    rate, logged = recording.match.tick_rate, {kill.line: kill for kill in observed.kills}
-    kills = {i.line: i for i in recording.match.inputs if isinstance(i, Elimination) and not i.muted}
-    for line, kill in kills.items():
-        if line in logged and (kill.at, kill.instigator) != (logged[line].at, logged[line].player):
-            return None
-    return [
-        Awarded(nearest_tick(each.at, rate), each.line * _PER_LINE, each.tag, each.player, each.is_chain)
-        for each in observed.accolades
-        if each.kill is None or each.kill in kills
-    ]
+    rate = recording.match.tick_rate
+    accolades = observed.accolades
+    if not has_logged_inputs(Document(recording.match, observed)):
+        logged = {kill.line: kill for kill in observed.kills}
+        kills = {i.line: i for i in recording.match.inputs if isinstance(i, Elimination) and not i.muted}
+        for line, kill in kills.items():
+            if line in logged and (kill.at, kill.instigator) != (logged[line].at, logged[line].player):
+                return None
+        accolades = tuple(each for each in accolades if each.kill is None or each.kill in kills)
+
+    def awarded(each: LoggedAccolade) -> list[Awarded]:
+        return [
+            Awarded(nearest_tick(each.at, rate), each.line * _PER_LINE, each.tag, each.player, each.is_chain)
+        ]
+
+    return _AWARDING.of(accolades, awarded, rate)

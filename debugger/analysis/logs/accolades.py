@@ -4,12 +4,16 @@ The processors run twice: with every gap as long as it can have been and the lim
 other way round. Only what both runs agree on is held against the game.
 """
 
+import math
+from bisect import bisect_left
 from collections.abc import Iterator
+from operator import attrgetter
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from debugger.analysis.logs.evidence import Evidence, KillNews, PhaseNews
+from debugger.analysis.logs.evidence import Evidence, KillNews, News, PhaseNews
+from debugger.model.basics.passes import Passes
 from debugger.model.basics.tags import TagPath, tag_path
 from debugger.model.basics.work import Work
 from debugger.model.document.flow_rules import ChainRules
@@ -48,25 +52,67 @@ class Awarding(Struct, frozen=True):
     undue: list[Undue]
 
 
+class _Owed(Struct):
+    """What the news so far leaves: the state of each run, and what the game has yet to send."""
+
+    mean: FlowState
+    generous: FlowState
+    # By the line of the elimination.
+    unsent: dict[int | None, list[Missing]] = {}
+    last_kill_at: float = 0.0
+    # The seconds that stalls may have cost up to then.
+    lost: float = 0.0
+
+    def __copy__(self) -> "_Owed":
+        return replace(self, mean=self.mean.copy(), generous=self.generous.copy(), unsent=self.unsent.copy())
+
+    def note_sent(self, accolade: LoggedAccolade) -> None:
+        sent = tag_path(accolade.tag)
+        owed = self.unsent.get(accolade.kill, ())
+        if left := [each for each in owed if tag_path(each.award.message.verb) != sent]:
+            self.unsent[accolade.kill] = left
+        else:
+            self.unsent.pop(accolade.kill, None)
+
+
+class _Run:
+    """The processors under one ChainTimeLimit."""
+
+    def __init__(self, rules: Match, limit: float, state: FlowState) -> None:
+        self._state = state
+        self._context = FlowContext(
+            replace(rules, chains=replace(rules.chains, chain_time_limit=limit)), state
+        )
+        self._bus = processor_bus(self._context)
+
+    def awards_for(self, news: KillNews, at: float) -> _Awards:
+        self._state.tick = round(at * _RATE)
+        self._state.event_count = 0
+        self._context.events.clear()
+        self._bus.broadcast(elimination_message(news.kill), news.line)
+        return {type(event): event for event in self._context.events if isinstance(event, AccoladeAwarded)}
+
+    def note_phase(self, news: PhaseNews) -> None:
+        if news.what == "active":
+            self._state.active[news.run.line] = ActivePhase(news.run.line, news.run.tag, 0)
+        else:
+            self._state.active.pop(news.run.line, None)
+
+
+_OWING = Passes[News, _Owed, None]()
+
+
 def auditing_accolades(evidence: Evidence) -> Work[Awarding]:
     """Compare what the game awarded with what was due."""
     lowest, highest = _limits(evidence)
-    mean = yield from _awarding(evidence, max(0.0, lowest - _HITCH_SECONDS), skips_stalls=False)
-    generous = yield from _awarding(evidence, highest + _HITCH_SECONDS, skips_stalls=True)
-    logged: dict[int | None, list[LoggedAccolade]] = {}
-    for accolade in evidence.observed.accolades:
-        logged.setdefault(accolade.kill, []).append(accolade)
-    lengths = {kill.line: kill.length for kill in evidence.observed.kills}
-    missing: list[Missing] = []
-    for kill in evidence.news:
-        if isinstance(kill, KillNews) and not _may_be_cut_off(kill, evidence):
-            given = {tag_path(each.tag) for each in logged.get(kill.line, ())}
-            sure = _agreed(mean[kill.line], generous[kill.line])
-            absent = [award for tag, award in sure.items() if tag not in given]
-            missing += [
-                Missing(kill, each) for each in absent if not _is_chain_of(each, lengths.get(kill.line))
-            ]
-        yield None
+    unsent = yield from _unsent(evidence, lowest, highest)
+    lengths = {kill.line: kill.length for kill in evidence.observed.kills} if unsent else {}
+    missing = [
+        each
+        for each in unsent
+        if not _may_be_cut_off(each.kill, evidence)
+        and not _is_chain_of(each.award, lengths.get(each.kill.line))
+    ]
     if not evidence.observed.has_times:
         missing = [each for each in missing if not isinstance(each.award, ChainAwarded)]
     undue = list(_undue(evidence, highest)) if evidence.has_rules and evidence.kills else []
@@ -83,29 +129,36 @@ def _limits(evidence: Evidence) -> tuple[float, float]:
     return fitted, fitted
 
 
-def _awarding(evidence: Evidence, limit: float, skips_stalls: bool) -> Work[dict[int, _Awards]]:
-    """What each elimination earns, by its line."""
-    match: Match = replace(evidence.match, tick_rate=_RATE)
-    state = FlowState()
-    context = FlowContext(replace(match, chains=replace(match.chains, chain_time_limit=limit)), state)
-    bus = processor_bus(context)
-    awards: dict[int, _Awards] = {}
-    last = lost = 0.0
-    for news in evidence.news:
+def _unsent(evidence: Evidence, lowest: float, highest: float) -> Work[list[Missing]]:
+    """The accolades that were surely due and are not in the log, in order."""
+    observed = evidence.observed
+    rules = replace(evidence.rules, tick_rate=_RATE, players=())
+    first = _Owed(FlowState(), FlowState())
+    owing = _OWING.over(
+        evidence.news, first, (rules, lowest, highest), lambda news: observed.stalls_before(news.at)
+    )
+    owed = owing.state
+    mean = _Run(rules, max(0.0, lowest - _HITCH_SECONDS), owed.mean)
+    generous = _Run(rules, highest + _HITCH_SECONDS, owed.generous)
+    for news in owing:
         if isinstance(news, KillNews):
-            lost += evidence.observed.stalled_between(last, news.at) if skips_stalls else 0.0
-            last = news.at
-            state.tick = round((news.at - lost) * _RATE)
-            context.events.clear()
-            state.event_count = 0
-            bus.broadcast(elimination_message(news.kill), news.line)
-            awards[news.line] = {type(e): e for e in context.events if isinstance(e, AccoladeAwarded)}
-        elif isinstance(news, PhaseNews) and news.what == "active":
-            state.active[news.run.line] = ActivePhase(news.run.line, news.run.tag, 0)
+            owed.lost += observed.stalled_between(owed.last_kill_at, news.at)
+            owed.last_kill_at = news.at
+            if sure := _agreed(
+                mean.awards_for(news, news.at), generous.awards_for(news, news.at - owed.lost)
+            ):
+                owed.unsent[news.line] = [Missing(news, award) for award in sure.values()]
         elif isinstance(news, PhaseNews):
-            state.active.pop(news.run.line, None)
+            mean.note_phase(news)
+            generous.note_phase(news)
+        else:
+            owed.note_sent(news)
         yield None
-    return awards
+    # These are no news, but they were sent.
+    late = bisect_left(observed.accolades, observed.teardown_line or math.inf, key=attrgetter("line"))
+    for accolade in observed.accolades[late:]:
+        owed.note_sent(accolade)
+    return [each for of_kill in owed.unsent.values() for each in of_kill]
 
 
 def _agreed(first: _Awards, second: _Awards) -> dict[TagPath, AccoladeAwarded]:

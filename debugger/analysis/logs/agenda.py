@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable, Iterator
 from heapq import heappop, heappush
-from itertools import count
 
 from msgspec import Struct
 
@@ -35,7 +34,7 @@ class Agenda:
         self._evidence = evidence
         self._facts = facts
         self._on_change = on_change
-        self._numbers = count()
+        self._alarms_set = 0
         # Each time at which something may change, with the firing whose window then closes.
         self._alarms: list[tuple[float, int, Firing | None]] = []
         self._began_at: dict[int, float] = {}
@@ -51,11 +50,11 @@ class Agenda:
 
     def close_at(self, firing: Firing, latest: float) -> None:
         firing.latest = latest
-        heappush(self._alarms, (latest, next(self._numbers), firing))
+        self._set_alarm(latest, firing)
 
     def wake_at(self, at: float) -> None:
         if at > self._facts.now:
-            heappush(self._alarms, (at, next(self._numbers), None))
+            self._set_alarm(at, None)
 
     def note_start(self, run: LoggedPhase) -> None:
         self._began_at[run.line] = self._facts.now
@@ -105,6 +104,10 @@ class Agenda:
         """Nothing that is pending is bound to happen any more."""
         for firing in self._facts.pending:
             firing.is_bound = False
+
+    def _set_alarm(self, at: float, firing: Firing | None) -> None:
+        self._alarms_set += 1
+        heappush(self._alarms, (at, self._alarms_set, firing))
 
     def _close(self, firing: Firing) -> None:
         if firing.happened is None:

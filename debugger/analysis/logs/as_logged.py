@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from debugger.analysis.logs.comparison import meetings
+from debugger.model.basics.passes import Gathering
 from debugger.model.basics.tags import tag_path
 from debugger.model.basics.work import Work
 from debugger.model.document.document import Document
@@ -14,6 +15,8 @@ from debugger.model.engine.flow.streaks import StreakAwarded
 from debugger.model.engine.flow.witness import LoggedAward, Witness
 from debugger.model.recording.recorder import simulating, witnessing
 from debugger.model.recording.recording import Recording
+
+_TRACING = Gathering[AccoladeAwarded, tuple[int, LoggedAward]]()
 
 
 def showing(
@@ -29,13 +32,17 @@ def showing(
     yield None
     if _agrees(ruled, document.observed, witness):
         return Recording(ruled.schedule, ruled.flow, ruled.loot, ruled.match, ruled)
-    return (yield from witnessing(ruled, witness))
+    return (yield from witnessing(ruled, witness, previous))
 
 
 def awards_by_kill(recording: Recording, kind: type[AccoladeAwarded]) -> dict[int, LoggedAward]:
     """One processor's accolades, by the key of the elimination that earned each."""
-    steps = ((recording.cause_of(event), event.message) for event in recording.flow_events(kind))
-    return {step.cause or 0: LoggedAward(message.verb, message.magnitude) for step, message in steps if step}
+
+    def with_kill(event: AccoladeAwarded) -> list[tuple[int, LoggedAward]]:
+        step = recording.cause_of(event)
+        return [(step.cause or 0, LoggedAward(event.message.verb, event.message.magnitude))] if step else []
+
+    return dict(_TRACING.of(recording.flow_events(kind), with_kill))
 
 
 def _agrees(ruled: Recording, observed: Observed, witness: Witness) -> bool:
@@ -48,6 +55,8 @@ def _agrees(ruled: Recording, observed: Observed, witness: Witness) -> bool:
 
 
 def _alike(given: dict[int, LoggedAward], logged: dict[int, LoggedAward]) -> bool:
+    if given == logged:
+        return True
     return given.keys() == logged.keys() and all(
         award.magnitude == logged[key].magnitude and tag_path(award.tag) == tag_path(logged[key].tag)
         for key, award in given.items()

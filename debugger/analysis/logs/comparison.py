@@ -10,6 +10,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
+from debugger.model.basics.passes import Gathering
 from debugger.model.basics.tags import same_tag
 from debugger.model.basics.wording import seconds
 from debugger.model.document.flow_rules import PHASE_RULES, PhaseRule
@@ -23,6 +24,7 @@ from debugger.model.recording.recording import Recording
 
 # Far more than any game has at once; it keeps a log in which nothing ever ends from taking for ever.
 _MOST_ACTIVE = 100
+_SIFTING = Gathering[Input, StartPhase]()
 
 
 class Disagreement(Struct, frozen=True):
@@ -82,8 +84,8 @@ def restricted_to(observed: Observed, inputs: Iterable[Input]) -> Observed:
 
 def start_lines(recording: Recording) -> dict[int, int]:
     """The log line of each imported start, nested ones included, by the key of its event."""
-    inputs = recording.match.inputs
-    actions = {written.id: written for written in inputs if isinstance(written, StartPhase)}
+    starts = _SIFTING.of(recording.match.inputs, lambda each: [each] if isinstance(each, StartPhase) else [])
+    actions = {written.id: written for written in starts}
     for start in recording.flow_events(StartRequested):
         cause = recording.cause_of(start)
         if cause is not None:
@@ -176,7 +178,7 @@ def _chain_disagreements(observed: Observed, recording: Recording) -> Iterator[D
     certain = beyond_hitches(kills, observed.chain_lengths)
     misfit = certain or exact.misfit
     event = recording.derived(kill_events)[misfit.line]
-    message = _misfit_message(misfit, exact.before if misfit is exact.misfit else [Range()], kills)
+    message = _misfit_message(misfit, exact.before if misfit == exact.misfit else [Range()], kills)
     if certain is None:
         message += " It is so close that a hitch in the game could explain it."
         fix = "Log time is wall-clock time: look for a long frame here before suspecting the game."

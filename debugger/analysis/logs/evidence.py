@@ -1,20 +1,23 @@
 """What a log is evidence of: its phases and eliminations in order, its clock, and what it cannot show."""
 
 import math
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from functools import cached_property
 from operator import attrgetter
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from debugger.model.basics.passes import Gathering
 from debugger.model.document.conditions import ALIVE, SCORE, Compare
 from debugger.model.document.document import Document
 from debugger.model.document.flow_rules import PHASE_TRIGGERS, Observer
 from debugger.model.document.inputs import ChangeCounter, Elimination, Input, SetValue, with_nested
-from debugger.model.document.match import Match, players_in
+from debugger.model.document.match import Match, players_named
 from debugger.model.document.observed import LoggedAccolade, LoggedPhase, Observed
 from debugger.model.document.tunables import find_tunable
+from debugger.model.document.what_if import has_logged_inputs
 from debugger.model.engine.flow.observers import hears
 from debugger.model.engine.flow.processors import accolade_channels
 
@@ -39,6 +42,8 @@ class KillNews(Struct, frozen=True, gc=False):
 
 
 News = PhaseNews | KillNews | LoggedAccolade
+_TELLING = Gathering[Elimination, KillNews]()
+_SIFTING = Gathering[Input, Elimination]()
 
 
 class Evidence:
@@ -55,6 +60,32 @@ class Evidence:
         self.end = min(end for end in ends if end is not None)
         self.has_rules = self.match.replay is not None
 
+    def __deepcopy__(self, memo: object) -> "Evidence":
+        """It never changes, so it is its own copy."""
+        return self
+
+    @cached_property
+    def rules(self) -> Match:
+        """The match, without what was played in it."""
+        return replace(self.match, inputs=(), duration=None)
+
+    @cached_property
+    def setting(self) -> object:
+        """All that it says apart from its `news` and its `end`. Most appends to a log leave this equal."""
+        observed = self.observed
+        lasting = replace(
+            observed,
+            **dict.fromkeys(("summary", "assumptions", "chain_lengths", "kills", "accolades", "marks"), ()),
+            phases=observed.phases[:1],
+            lines={},
+            last_line=0,
+            end_at=0.0,
+            inputs_digest="",
+        )
+        outer_starts = {run.inside for run in observed.phases}
+        has_crashed = observed.crash is not None
+        return self.rules, self.slack, lasting, outer_starts, has_crashed, self.shows_scores, self.shows_lives
+
     def later(self, at: float, seconds: float) -> float:
         """The log's time by which the game's own clock has surely run for this long after `at`."""
         stalls = self.observed.stalls
@@ -68,11 +99,11 @@ class Evidence:
 
     @cached_property
     def news(self) -> list[News]:
-        """In the order of the lines."""
-        kills = [KillNews(kill.at or 0.0, kill.line or 0, kill) for kill in self.kills]
+        """In the order of the lines. Only an end tells how its run ended, so later lines change little."""
+        kills = _TELLING.of(self.kills, lambda kill: [KillNews(kill.at or 0.0, kill.line or 0, kill)])
         found: list[News] = [*_phase_news(self.observed.phases), *kills, *self.observed.accolades]
-        last = self.observed.teardown_line or math.inf
-        return sorted((each for each in found if each.line < last), key=attrgetter("line"))
+        found.sort(key=attrgetter("line"))
+        return found[: bisect_left(found, self.observed.teardown_line or math.inf, key=attrgetter("line"))]
 
     @cached_property
     def kills(self) -> list[Elimination]:
@@ -81,6 +112,8 @@ class Evidence:
 
     @cached_property
     def are_kills_edited(self) -> bool:
+        if has_logged_inputs(Document(self.match, self.observed)):
+            return False
         by_line = {kill.line: kill for kill in self._written_kills}
         played = {line: (kill.at, kill.instigator) for line, kill in by_line.items()}
         return (
@@ -149,13 +182,13 @@ class Evidence:
 
     @cached_property
     def _written_kills(self) -> list[Elimination]:
-        return [each for each in self.match.inputs if isinstance(each, Elimination) and not each.muted]
+        return _SIFTING.of(self.match.inputs, _if_kill)
 
     @cached_property
     def _shows_play(self) -> bool:
         teams = self.match.scoring.teams
         members = {player for players in teams.values() for player in players}
-        are_teams_known = not teams or members.issuperset(players_in(self.kills))
+        are_teams_known = not teams or members >= players_named(self.kills)
         return bool(self.kills) and self.observed.is_whole and are_teams_known
 
     def _with_settings(self, is_highest: bool) -> Match:
@@ -174,6 +207,10 @@ def evidence_of(document: Document) -> Evidence | None:
     return Evidence(document, observed) if observed is not None and observed.is_log else None
 
 
+def _if_kill(written: Input) -> list[Elimination]:
+    return [written] if isinstance(written, Elimination) and not written.muted else []
+
+
 def _changes(action: Input, counter: str) -> bool:
     return isinstance(action, ChangeCounter) and action.counter == counter
 
@@ -187,7 +224,8 @@ def _phase_news(runs: tuple[LoggedPhase, ...]) -> list[PhaseNews]:
         if first is None or not _is_one_frame(first, run.at, run.frame):
             first = run
         times[run.line] = first.at
-    news = [PhaseNews(times[run.line], run.line, "asked", run) for run in runs]
+    begun = [LoggedPhase(run.line, run.at, run.tag) for run in runs]
+    news = [PhaseNews(times[run.line], run.line, "asked", run) for run in begun]
     last_lines = {run.line: run.line for run in runs}
     for run in runs:
         if run.end_line is None or run.end_at is None:
@@ -202,7 +240,7 @@ def _phase_news(runs: tuple[LoggedPhase, ...]) -> list[PhaseNews]:
         # A start that seems to be inside another may have come straight after it, as its effect.
         if run.inside in last_lines:
             last_lines[run.inside] = min(last_lines[run.inside], run.line - 1)
-    return news + [PhaseNews(times[run.line], last_lines[run.line] + 0.5, "active", run) for run in runs]
+    return news + [PhaseNews(times[run.line], last_lines[run.line] + 0.5, "active", run) for run in begun]
 
 
 def _is_one_frame(start: LoggedPhase, at: float, frame: int | None) -> bool:

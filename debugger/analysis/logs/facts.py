@@ -112,6 +112,8 @@ class Facts:
             return None
         self._scorer.score(kill.instigator, kill.target, 0)
         scored = self._context.events[-1]
+        self._context.events.clear()
+        self._context.slots.clear()
         is_raised = isinstance(scored, Scored) and scored.outcome == "counted"
         return score_of(kill.instigator, self._match, self.state) if is_raised else None
 

@@ -6,16 +6,18 @@ firing that was bound to happen needs its starts in the log. Whatever the log le
 
 import math
 from collections.abc import Iterator
+from copy import deepcopy
 from typing import Literal
 
 from msgspec import Struct
 
 from debugger.analysis.logs.agenda import Overdue
-from debugger.analysis.logs.evidence import Evidence, KillNews, PhaseNews
+from debugger.analysis.logs.evidence import Evidence, KillNews, News, PhaseNews
 from debugger.analysis.logs.facts import Facts
 from debugger.analysis.logs.firings import Firing
 from debugger.analysis.logs.triggers import Triggers, conditions_in, when_time_is_up
 from debugger.model.basics.errors import InputError
+from debugger.model.basics.passes import Passes
 from debugger.model.basics.tags import TagPath, tag_path
 from debugger.model.basics.work import Work
 from debugger.model.document.flow_rules import EndReason
@@ -50,11 +52,19 @@ class Followed(Struct, frozen=True):
     refusal: str = ""
 
 
+_FOLLOWING = Passes[News, "_Follower", None]()
+
+
 def following(evidence: Evidence) -> Work[Followed]:
     """Hold the log's phases to the rules of its match."""
-    follower = _Follower(evidence)
+    reading = _FOLLOWING.over(evidence.news, _Follower(evidence), evidence.setting)
+    follower = reading.state
     try:
-        yield from follower.run()
+        if reading.place == 0:
+            follower.set_up()
+        for news in reading:
+            yield from follower.take(news)
+        yield from follower.run_until(evidence.end)
     except InputError as error:
         return follower.result(error.cause)
     return follower.result()
@@ -77,18 +87,25 @@ class _Follower:
         self._started = {tag_path(action.tag) for action in ruled if isinstance(action, StartPhase)}
         self._ended = {tag_path(action.tag) for action in ruled if isinstance(action, EndPhase)}
 
-    def run(self) -> Iterator[None]:
+    def __copy__(self) -> "_Follower":
+        """One that goes on by itself. It keeps this evidence, so it may read only its `setting`."""
+        return deepcopy(self, {id(firing): firing for firing in self._triggers.settled_firings()})
+
+    def set_up(self) -> None:
         self._triggers.set_up()
-        for news in self._evidence.news:
-            yield from self._agenda.run_until(news.at)
-            if isinstance(news, PhaseNews):
-                self._take_phase(news)
-            elif isinstance(news, KillNews):
-                self._take_kill(news)
-            else:
-                self._triggers.awarded(news.tag)
-            yield None
-        yield from self._agenda.run_until(self._evidence.end)
+
+    def run_until(self, at: float) -> Iterator[None]:
+        return self._agenda.run_until(at)
+
+    def take(self, news: News) -> Iterator[None]:
+        yield from self.run_until(news.at)
+        if isinstance(news, PhaseNews):
+            self._take_phase(news)
+        elif isinstance(news, KillNews):
+            self._take_kill(news)
+        else:
+            self._triggers.awarded(news.tag)
+        yield None
 
     def result(self, refusal: str = "") -> Followed:
         return Followed(
@@ -135,7 +152,7 @@ class _Follower:
         self._keep_callbacks(run, places)
         if tag_path(run.tag) not in self._started:
             # That the game's own code begins the match goes without saying.
-            if run is not self._evidence.observed.phases[0] or not places:
+            if run.line != self._evidence.observed.phases[0].line or not places:
                 self._unruled.setdefault(tag_path(run.tag), run.tag)
             for firing, place in places[:1]:
                 firing.used[place] = run
@@ -196,7 +213,7 @@ class _Follower:
         possible = list(filter(self._agenda.could_fire_now, self._agenda.open_now()))
         if any(_can_end(firing, run) for firing in possible):
             return
-        timer = next((each for each in possible if each.origin.kind == "timer" and each.owner is run), None)
+        timer = next((each for each in possible if each.origin.kind == "timer" and _owns(run, each)), None)
         if timer is not None:
             # The game ends the phase as its time runs out, and still owes the next one.
             timer.happened = True
@@ -206,10 +223,10 @@ class _Follower:
     def _doubt(self, news: PhaseNews, kind: type[StartPhase | EndPhase]) -> None:
         observed = self._evidence.observed
         first = observed.phases[0]
-        is_skip = self._is_skipping and (news.run is first) == (kind is EndPhase)
+        is_skip = self._is_skipping and (news.run.line == first.line) == (kind is EndPhase)
         is_half_written = news.run.line == observed.cut_start and observed.crash is not None
         # Where the rules do not say how the match begins, something still has to begin it.
-        is_opening = news.run is first and kind is StartPhase and not self._evidence.script
+        is_opening = news.run.line == first.line and kind is StartPhase and not self._evidence.script
         if is_skip:
             self._skipped = first.tag
         elif not (is_half_written or is_opening):
@@ -254,6 +271,10 @@ def _ruled_actions(evidence: Evidence) -> list[Input]:
     return [each for root in (*match.observer_actions, *callbacks, *timers) for each in with_nested(root)]
 
 
+def _owns(run: LoggedPhase, firing: Firing) -> bool:
+    return firing.owner is not None and firing.owner.line == run.line
+
+
 def _can_end(firing: Firing, run: LoggedPhase) -> bool:
-    is_for_another_run = firing.origin.kind == "timer" and firing.owner not in (None, run)
+    is_for_another_run = firing.origin.kind == "timer" and firing.owner is not None and not _owns(run, firing)
     return bool(firing.places_of(EndPhase, run.tag)) and not is_for_another_run

@@ -90,6 +90,16 @@ class Triggers:
         if any(changes):
             self.update()
 
+    def settled_firings(self) -> set[Firing]:
+        """Those that will never change again, and nor will any that they hang on."""
+        watched = {watch.firing for watch in self._watches.values()}
+        settled: set[Firing] = set()
+        for firing in self.agenda.history:
+            is_over = firing not in self._facts.pending and firing not in watched
+            if is_over and (firing.parent is None or firing.parent in settled):
+                settled.add(firing)
+        return settled
+
     def blur(self) -> None:
         self._blurred_until = max(self._blurred_until, self._facts.now + self._evidence.instant)
 

@@ -1,17 +1,18 @@
 """What a log says of a match apart from its phases and messages: its marks, stalls, build and end."""
 
 import re
-from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from bisect import bisect_right
 
 from msgspec.structs import replace
 
 from debugger.formats.logs.scanner import World
 from debugger.formats.logs.stamps import describe_stamp
+from debugger.model.basics.passes import Passes
 from debugger.model.document.observed import LoggedKill, LoggedMark, Observed, Stall
 
 # Without the world's start, time zero is unknown; and a kill on tick 0 could begin no chain.
 LEAD_MILLISECONDS = 1000
+_STALLING = Passes[LoggedKill, dict[int, float], LoggedKill]()
 
 
 def backdrop_of(world: World, source: str, seconds: dict[int, float], duration: float) -> Observed:
@@ -71,12 +72,11 @@ def with_stalls(kills: list[LoggedKill], observed: Observed) -> tuple[LoggedKill
     return tuple(_stalled(kills, observed) if observed.stalls else kills)
 
 
-def _stalled(kills: list[LoggedKill], observed: Observed) -> Iterator[LoggedKill]:
-    times = {kill.line: kill.at for kill in kills}
-    # A stall lies between neighbouring lines, so none is split by a kill unless stalls were joined.
-    starts = [stall.at for stall in observed.stalls]
-    for kill in kills:
-        since = times.get(kill.previous or 0, kill.at)
-        near = observed.stalls[max(0, bisect_left(starts, since) - 1) : bisect_left(starts, kill.at)]
-        stalled = round(Observed(stalls=near).stalled_between(since, kill.at), 3) if near else 0
-        yield replace(kill, stalled=stalled) if stalled else kill
+def _stalled(kills: list[LoggedKill], observed: Observed) -> list[LoggedKill]:
+    stalling = _STALLING.over(kills, {}, reads_to=lambda kill: observed.stalls_before(kill.at))
+    times = stalling.state
+    for kill in stalling:
+        times[kill.line] = kill.at
+        stalled = round(observed.stalled_between(times.get(kill.previous or 0, kill.at), kill.at), 3)
+        stalling.results.append(replace(kill, stalled=stalled) if stalled else kill)
+    return stalling.results

@@ -2,13 +2,16 @@
 
 import re
 from collections import Counter
+from copy import copy
 
 from msgspec.structs import replace
 
 from debugger.formats.logs.lines import Message
 from debugger.formats.logs.scanner import Entry
+from debugger.model.basics.passes import Gathering, Passes
 from debugger.model.basics.tags import same_tag
 from debugger.model.document.inputs import Elimination, Input
+from debugger.model.document.match import players_in
 from debugger.model.document.observed import LoggedAccolade, LoggedKill
 
 STOCK_CHAIN_TAGS = {length: f"Lyra.ShooterGame.Accolade.EliminationChain.{length}x" for length in (2, 3, 4)}
@@ -18,20 +21,26 @@ STOCK_STREAK_TAGS = {
 _STREAK_NAME = re.compile(r"streak\.?0*([1-9]\d{0,3})$", re.I)
 _CHAIN_NAME = re.compile(r"chain|multi|combo|double|triple|quad|penta|\.\d+x$", re.I)
 _LENGTH_IN_NAME = re.compile(r"\.(\d{1,4})x$", re.I)
+_COUNTING = Passes[Entry, Counter[tuple[bool, str]], None]()
+_SIFTING = Gathering[Entry, Entry]()
 
 
 def without_copies(entries: list[Entry]) -> list[Entry]:
     """Keep one machine's messages. Clients repeat the server's later, and under other object names."""
-    messages = [entry.says for entry in entries if isinstance(entry.says, Message)]
-    kills = Counter(message.context for message in messages if message.is_elimination)
-    accolades = Counter(message.context for message in messages if not message.is_elimination)
+    counting = _COUNTING.over(entries, Counter())
+    for entry in counting:
+        if isinstance(entry.says, Message):
+            counting.state[entry.says.is_elimination, entry.says.context] += 1
+    kills = Counter({context: n for (is_kill, context), n in counting.state.items() if is_kill})
+    accolades = Counter({context: n for (is_kill, context), n in counting.state.items() if not is_kill})
     server = _likeliest_server(kills)
     kept = {True: server, False: server if server in accolades else _likeliest_server(accolades)}
-    return [
-        entry
-        for entry in entries
-        if not isinstance(entry.says, Message) or entry.says.context == kept[entry.says.is_elimination]
-    ]
+
+    def unless_copy(entry: Entry) -> list[Entry]:
+        is_copy = isinstance(entry.says, Message) and entry.says.context != kept[entry.says.is_elimination]
+        return [] if is_copy else [entry]
+
+    return _SIFTING.of(entries, unless_copy, kept)
 
 
 def _likeliest_server(counts: Counter[str]) -> str:
@@ -46,9 +55,17 @@ class MessageHistory:
         self.kills: list[LoggedKill] = []
         self.accolades: list[LoggedAccolade] = []
         self.shown_tags: dict[int, str] = {}
+        # In the order in which they are first named.
+        self.players: dict[str, None] = {}
+        self._shown_streaks: dict[int, str] = {}
         self._before_first = 0 if is_whole else None
         self._known_tags = known_tags
         self._latest: dict[str, int] = {}
+
+    def __copy__(self) -> "MessageHistory":
+        other = object.__new__(MessageHistory)
+        vars(other).update({name: copy(part) for name, part in vars(self).items()})
+        return other
 
     def take(self, message: Message, line: int, at: float) -> None:
         if message.is_elimination:
@@ -62,14 +79,12 @@ class MessageHistory:
 
     def streak_tags(self) -> dict[int, str]:
         """As `chain_tags`, but none unless the game logged a streak accolade."""
-        shown = {
-            int(named[1]): each.tag for each in self.accolades if (named := _STREAK_NAME.search(each.tag))
-        }
-        return _with_stock(shown, STOCK_STREAK_TAGS) if shown else {}
+        return _with_stock(self._shown_streaks, STOCK_STREAK_TAGS) if self._shown_streaks else {}
 
     def _eliminate(self, message: Message, line: int, at: float) -> None:
         player, tags = message.instigator, (message.instigator_tags, message.context_tags)
         self.inputs.append(Elimination(player, message.target, *tags, at=at, line=line, id=line))
+        self.players |= dict.fromkeys(players_in(self.inputs[-1:]))
         if player is not None and player != message.target:
             place = self._latest.get(player)
             previous = self._before_first if place is None else self.kills[place].line
@@ -83,6 +98,8 @@ class MessageHistory:
             self.shown_tags.setdefault(length, message.channel)
             if place is not None and kill is not None and kill.length is None:
                 self.kills[place] = replace(kill, length=length)
+        if named := _STREAK_NAME.search(message.channel):
+            self._shown_streaks[int(named[1])] = message.channel
         follows = kill.line if kill else None
         self.accolades.append(
             LoggedAccolade(line, at, message.channel, message.instigator, follows, length is not None)

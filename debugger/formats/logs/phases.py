@@ -47,14 +47,13 @@ class LoggedRuns:
         # The starts that may still be cancelling, outermost first.
         self._open: list[Run] = []
         self._follows_cancellation = False
+        self._passed = 0
 
     def take(self, place: int) -> None:
-        """Read the entry at `place`; call this for each in turn."""
+        """Read the phase line at `place`; call this for each in turn."""
         entry = self._entries[place]
-        if self._open and not _same_frame(self._open[0].entry, entry):
-            self._open.clear()
-        if not isinstance(entry.says, PhaseLine):
-            return
+        assert isinstance(entry.says, PhaseLine)
+        self._pass_to(place + 1)
         follows, self._follows_cancellation = self._follows_cancellation, False
         if entry.says.verb == "beginning":
             self._begin(entry, entry.says.tag, place, follows)
@@ -69,6 +68,7 @@ class LoggedRuns:
         Without a crash, only a last Ending proves a cut: in a log filtered to its phase lines, a last
         Beginning may be the very fault.
         """
+        self._pass_to(len(self._entries))
         if not self._open:
             return None
         last = self._entries[-1]
@@ -118,6 +118,14 @@ class LoggedRuns:
             )
             for run in self.runs
         )
+
+    def _pass_to(self, end: int) -> None:
+        """Any entry of a later frame shows that the open starts are over."""
+        if self._open:
+            later = (self._entries[place] for place in range(self._passed, end))
+            if not all(_same_frame(self._open[0].entry, entry) for entry in later):
+                self._open.clear()
+        self._passed = end
 
     def _stubborn(self) -> set[TagPath]:
         """Phases with an Ending and no Ended. If that is the log's last entry, the Ended may yet come."""

@@ -1,6 +1,7 @@
 """Turns each world of a log into a match, with what the game logged beside it."""
 
 from collections.abc import Iterator
+from operator import attrgetter
 
 from msgspec.structs import replace
 
@@ -14,24 +15,24 @@ from debugger.formats.importing import (
     listed,
 )
 from debugger.formats.logs.backdrop import LEAD_MILLISECONDS, backdrop_of, with_stalls
-from debugger.formats.logs.lines import EngineVersion, Message, PhaseLine
+from debugger.formats.logs.lines import EngineVersion
 from debugger.formats.logs.marks import MAX_MARKS_OF_A_KIND, MAX_REPEATS
 from debugger.formats.logs.messages import MessageHistory, without_copies
 from debugger.formats.logs.phases import LoggedRuns
+from debugger.formats.logs.played import INVENTED_MILLISECONDS, Played, playing
 from debugger.formats.logs.scanner import Entry, LogScanner, World
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.limits import MAX_NAME_LENGTH, MAX_SECONDS
 from debugger.model.basics.wording import counted
-from debugger.model.basics.work import Work
+from debugger.model.basics.work import Work, in_slices
 from debugger.model.document.document import Document
 from debugger.model.document.flow_rules import ChainRules, PhaseRule, PhaseRules, StreakRules
-from debugger.model.document.match import Match, players_in
+from debugger.model.document.match import Match
 from debugger.model.document.observed import LoggedPlayer
 from debugger.model.document.what_if import taken_as_logged
 from debugger.model.engine.flow.limit_fit import describe_ranges, fit_limit, roundest_limit
 from debugger.model.engine.flow.processors import accolade_channels
 
-_ENTRIES_PER_SLICE = 500
 _STOCK_LIMIT = ChainRules().chain_time_limit
 NO_PHASES = (
     "Only the server logs phases, so open the server's or the editor's log, not a client's; "
@@ -58,20 +59,22 @@ def assembling(scanner: LogScanner, world: World, source: str, options: ImportOp
         options = replace(options, rules=rules)
     entries = without_copies(world.entries)
     yield None
-    seconds, duration = _times(entries, scanner.end_of(world), world)
-    yield None
+    has_times = _has_times(world)
+    lead = 0 if world.path else LEAD_MILLISECONDS
+    played = yield from playing(entries, lead if has_times else None, bool(world.path), _known_tags(options))
+    seconds = played.seconds
+    messages = played.messages
+    end = _last_time(scanner, world) + lead if has_times else played.milliseconds + INVENTED_MILLISECONDS
+    duration = _as_duration(end, world)
     rule = options.rules.match.phases.rule if options.rules else _rule_of(world.engine)
-    phases, messages = LoggedRuns(entries, rule), MessageHistory(bool(world.path), _known_tags(options))
-    for place, entry in enumerate(entries):
-        phases.take(place)
-        if isinstance(entry.says, Message):
-            messages.take(entry.says, entry.line, seconds[entry.line])
-        if place % _ENTRIES_PER_SLICE == 0:
-            yield None
+    phases = LoggedRuns(entries, rule)
+    for places in in_slices(played.phase_places):
+        for place in places:
+            phases.take(place)
+        yield None
     has_crashed = _crashed_in_last_frame(world)
     is_at_end = bool(entries) and entries[-1].line == scanner.line_count
     cut_start = phases.finish_cut_start(has_crashed) if has_crashed or is_at_end else None
-    has_times = _has_times(world)
     backdrop = backdrop_of(world, source, seconds, duration)
     kills = with_stalls(messages.kills, backdrop) if has_times else ()
     lengths = tuple(messages.chain_tags()) if messages.shown_tags and has_times else ()
@@ -82,13 +85,14 @@ def assembling(scanner: LogScanner, world: World, source: str, options: ImportOp
         tick_rate=IMPORT_TICK_RATE,
         frame_rate=options.frame_rate or world.frame_rate or DEFAULT_FRAME_RATE,
         duration=duration,
+        players=tuple(messages.players),
         phases=PhaseRules(rule, phases.declared(), phases.sequencing()),
         chains=ChainRules(roundest_limit(fit, _STOCK_LIMIT), tags=messages.chain_tags()),
         streaks=StreakRules(messages.streak_tags()),
-        inputs=tuple(sorted(phases.inputs(seconds) + messages.inputs, key=lambda written: written.id)),
+        inputs=tuple(sorted(phases.inputs(seconds) + messages.inputs, key=attrgetter("id"))),
     )
     yield None
-    summary = [*_counts(world, entries, messages), *_assumptions(world, match, options)]
+    summary = [*_counts(world, entries, played), *_assumptions(world, match, options)]
     if lengths and fit.allowed:
         summary.append(f"The logged accolades fit a ChainTimeLimit {describe_ranges(fit.allowed)}.")
     observed = replace(
@@ -98,9 +102,9 @@ def assembling(scanner: LogScanner, world: World, source: str, options: ImportOp
         phases=phases.logged(seconds),
         kills=kills,
         accolades=tuple(messages.accolades),
-        lines=dict(sorted((backdrop.lines | {entry.line: entry.text for entry in entries}).items())),
+        lines=_in_order(backdrop.lines | played.texts) if backdrop.lines else played.texts,
         cut_start=cut_start,
-        players=tuple(LoggedPlayer(name, name) for name in dict.fromkeys(players_in(messages.inputs))),
+        players=tuple(LoggedPlayer(name, name) for name in messages.players),
     )
     remarks = [*of_rules, *_remarks(world, phases, messages, has_times)]
     if cut_start:
@@ -136,34 +140,26 @@ def _crashed_in_last_frame(world: World) -> bool:
     return last.frame == crash.frame or None in (last.frame, crash.frame)
 
 
-def _times(entries: list[Entry], end: int, world: World) -> tuple[dict[int, float], float]:
-    """Each line's time and the match's length, in seconds."""
-    if not _has_times(world):
-        times, end = {}, 0
-        for entry, before in zip(entries, [None, *entries], strict=False):
-            end += 1000 * _takes_time(entry, before) if end else 1000
-            times[entry.line] = end
-        end += 1000
-    else:
-        lead = 0 if world.path else LEAD_MILLISECONDS
-        end = max([end, *(mark.time or 0 for mark in world.marks.kept if mark.kind in ("crash", "ensure"))])
-        times, end = {entry.line: (entry.time or 0) + lead for entry in entries}, end + lead
-    if end > MAX_SECONDS * 1000:
+def _last_time(scanner: LogScanner, world: World) -> int:
+    grave = (mark.time or 0 for mark in world.marks.kept if mark.kind in ("crash", "ensure"))
+    return max([scanner.end_of(world), *grave])
+
+
+def _as_duration(milliseconds: int, world: World) -> float:
+    if milliseconds > MAX_SECONDS * 1000:
         cause = f"the match that starts here lasts longer than the limit of {MAX_SECONDS:,} s"
         raise InputError(cause, f"line {world.first_line:,}")
-    return {line: time / 1000 for line, time in times.items()}, end / 1000
+    return milliseconds / 1000
 
 
-def _takes_time(entry: Entry, before: Entry | None) -> bool:
-    """In a log without times, whether the line is a new event and not the result of the last one."""
-    if isinstance(entry.says, Message):
-        return entry.says.is_elimination
-    is_cancelled = before is not None and before.says == PhaseLine("ending", entry.says.tag)
-    return entry.says.verb == "beginning" or (entry.says.verb == "ended" and not is_cancelled)
+def _in_order(texts: dict[int, str]) -> dict[int, str]:
+    lines = sorted(texts)
+    return dict(zip(lines, map(texts.__getitem__, lines), strict=True))
 
 
-def _counts(world: World, entries: list[Entry], messages: MessageHistory) -> Iterator[str]:
-    phase_lines = sum(isinstance(entry.says, PhaseLine) for entry in entries)
+def _counts(world: World, entries: list[Entry], played: Played) -> Iterator[str]:
+    messages = played.messages
+    phase_lines = len(played.phase_places)
     yield (
         f"Used from lines {world.first_line:,} to {world.last_line:,}: {counted(phase_lines, 'phase line')}, "
         f"{counted(len(messages.inputs), 'elimination')} and {counted(len(messages.accolades), 'accolade')}."

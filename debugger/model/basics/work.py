@@ -10,7 +10,7 @@ P = TypeVar("P")
 Work = Generator[float | None, None, T]
 # Yielded by work that is only waiting, as for other processes, so that the wait does not spin.
 WAITING = -1.0
-_ITEMS_PER_SLICE = 500
+ITEMS_PER_SLICE = 500
 
 
 @contextmanager
@@ -59,4 +59,4 @@ def _reporting(work: Work[T], report: Callable[[float | None], P]) -> Generator[
 
 def in_slices(items: Sequence[T]) -> Iterator[Sequence[T]]:
     """Runs of items, each a few milliseconds' work at most."""
-    return (items[start : start + _ITEMS_PER_SLICE] for start in range(0, len(items), _ITEMS_PER_SLICE))
+    return (items[start : start + ITEMS_PER_SLICE] for start in range(0, len(items), ITEMS_PER_SLICE))

@@ -10,6 +10,10 @@ from debugger.model.basics.limits import MAX_NAME_LENGTH, MAX_NUMBER, MAX_SECOND
 class Saved(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     """A record of the match file. Released defaults never change, since files leave them out."""
 
+    def __deepcopy__(self, memo: object) -> "Saved":
+        """It never changes, so it is its own copy."""
+        return self
+
 
 def about(title: str, description: str, **extra: Any) -> Meta:
     """A field's label (the engine's name where it has one) and tooltip. `extra` sets parts of its Shape."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Generator, Iterable
+from collections.abc import Generator, Iterable, Sequence
 from typing import Annotated, Any, TypeVar
 
 from msgspec import Meta, Struct
@@ -16,6 +16,7 @@ from debugger.model.basics.limits import (
     MAX_OBSERVERS,
     MAX_PLAYERS,
 )
+from debugger.model.basics.passes import Passes
 from debugger.model.basics.tags import TagPath, tag_path
 from debugger.model.basics.ticks import nearest_tick
 from debugger.model.basics.work import finish, in_slices
@@ -37,6 +38,7 @@ from debugger.model.document.walk import FieldPath, mentions
 Rate = Annotated[int, Meta(ge=1, le=1000, extra={"unit": "Hz"})]
 MatchTime = Annotated[float, Meta(ge=0, le=MAX_MATCH_SECONDS, extra={"unit": "s"})]
 T = TypeVar("T")
+_NAMING = Passes[Input, set[str], None]()
 
 
 class Replay(Saved, frozen=True):
@@ -146,7 +148,8 @@ def _giving_ids(inputs: tuple[Input, ...]) -> Generator[None, None, tuple[Input,
 def _gathering_players(match: Match) -> Generator[None, None, tuple[str, ...]]:
     """`players`, then other names in time order, instigator first."""
     known, naming, ticks = set(match.players), list[Input](), list[int]()
-    for part in in_slices(match.inputs):
+    has_strangers = not known >= (yield from _naming(match.inputs))
+    for part in in_slices(match.inputs if has_strangers else ()):
         if not known.issuperset(players_in(part)):
             naming += part
             ticks += map(match.tick_of, part)
@@ -158,6 +161,19 @@ def _gathering_players(match: Match) -> Generator[None, None, tuple[str, ...]]:
     others |= dict.fromkeys(players_in(match.observer_actions))
     new = tuple(name for name in others if name not in known)
     return match.players + new if new else match.players
+
+
+def players_named(roots: Sequence[Input]) -> set[str]:
+    """Everyone whom `players_in` finds."""
+    return finish(_naming(roots))
+
+
+def _naming(roots: Sequence[Input]) -> Generator[None, None, set[str]]:
+    naming = _NAMING.over(roots, set())
+    for part in naming.slices():
+        naming.state.update(players_in(part))
+        yield
+    return naming.state
 
 
 def players_in(roots: Iterable[Input]) -> list[str]:

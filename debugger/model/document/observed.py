@@ -1,5 +1,7 @@
 """What an imported log or table said, kept beside the match that it became. Lines tie the two together."""
 
+from bisect import bisect_left, bisect_right
+from operator import attrgetter
 from typing import Literal
 
 from debugger.model.document.fields import AccoladeTag, Count, Player, Saved, Seconds, Tag
@@ -140,9 +142,14 @@ class Observed(Saved, frozen=True):
     def crash(self) -> LoggedMark | None:
         return next((mark for mark in reversed(self.marks) if mark.kind == "crash"), None)
 
+    def stalls_before(self, time: float) -> tuple[Stall, ...]:
+        """Those that began before a time."""
+        return self.stalls[: bisect_left(self.stalls, time, key=attrgetter("at"))]
+
     def stalled_between(self, start: float, end: float) -> float:
         """The most seconds by which the game's clock may have fallen behind the log's between two times."""
-        overlaps = ((stall, min(end, stall.end_at) - max(start, stall.at)) for stall in self.stalls)
+        near = self.stalls_before(end)[bisect_right(self.stalls, start, key=attrgetter("end_at")) :]
+        overlaps = ((stall, min(end, stall.end_at) - max(start, stall.at)) for stall in near)
         return sum(min(stall.lost, overlap) for stall, overlap in overlaps if overlap > 0)
 
     # What the import had to take for granted. Every result from this data rests on these.

@@ -30,7 +30,7 @@ from debugger.model.document.inputs import (
     StartPhase,
 )
 from debugger.model.document.loot_rules import MULTIPLIED, LootAsset, multiplier_name
-from debugger.model.document.match import Match, normalised, players_in, same_cast
+from debugger.model.document.match import Match, normalised, players_in, players_named, same_cast
 from debugger.model.document.shapes import Role
 from debugger.model.document.traffic import WAVE_STATES, agent_count, kill_count
 from debugger.model.document.tunables import find_tunable, tunables
@@ -43,7 +43,7 @@ def check_match(match: Match, known_good: Match | None = None) -> None:
     for place in unchecked_places(match, known_good):
         _check_input(match, match.inputs[place], f"inputs[{place}]", timed=True)
     if known_good is None or not same_cast(known_good, match):
-        names = {*match.players, *players_in(match.observer_actions), *players_in(match.inputs)}
+        names = {*match.players, *players_in(match.observer_actions), *players_named(match.inputs)}
         if len(names) > MAX_PLAYERS:
             raise InputError(f"the match names more than the limit of {MAX_PLAYERS:,} players", "players")
 

@@ -5,11 +5,37 @@ from hashlib import blake2b
 from msgspec import json
 from msgspec.structs import replace
 
+from debugger.model.basics.passes import Passes
 from debugger.model.document.document import Document
 from debugger.model.document.inputs import Elimination, EndPhase, Input, StartPhase, with_nested
 from debugger.model.document.match import Match
 
 _DIGEST_BYTES = 8
+
+
+class _ListDigest:
+    """The digest of a JSON list, taken an item at a time."""
+
+    def __init__(self) -> None:
+        self._hash = blake2b(b"[", digest_size=_DIGEST_BYTES)
+        self._comma = b""
+
+    def __copy__(self) -> "_ListDigest":
+        other = _ListDigest()
+        other._hash = self._hash.copy()
+        other._comma = self._comma
+        return other
+
+    def add(self, item: object) -> None:
+        self._hash.update(self._comma + json.encode(item))
+        self._comma = b","
+
+    def close(self) -> str:
+        self._hash.update(b"]")
+        return self._hash.hexdigest()
+
+
+_DIGESTING = Passes[Input, _ListDigest, None]()
 
 
 def is_as_logged(document: Document) -> bool:
@@ -39,15 +65,32 @@ def taken_as_logged(document: Document) -> Document:
     return replace(document, observed=noted)
 
 
+def still_as_logged(before: Document, after: Document) -> Document:
+    """`after` differs only in names, so its rules and its inputs are each the log's if they were `before`."""
+    old = before.observed
+    if old is None or after.observed is None:
+        return after
+    noted = after.observed
+    if old.rules_digest == _rules_digest(before.match):
+        noted = replace(noted, rules_digest=_rules_digest(after.match))
+    if has_logged_inputs(before):
+        noted = replace(noted, inputs_digest=_inputs_digest(after.match))
+    return after if noted == after.observed else replace(after, observed=noted)
+
+
 def _rules_digest(match: Match) -> str:
     # Names and display times change what is shown of an accolade, and not whether it is given.
     chains = replace(match.chains, accolades=())
     rules = (match.phases, match.observers, chains, match.streaks, match.traffic.fights)
-    return _digest(json.encode(rules))
+    return blake2b(json.encode(rules), digest_size=_DIGEST_BYTES).hexdigest()
 
 
 def _inputs_digest(match: Match) -> str:
-    return _digest(json.encode([_facts(action) for root in match.inputs for action in with_nested(root)]))
+    digesting = _DIGESTING.over(match.inputs, _ListDigest())
+    for root in digesting:
+        for action in with_nested(root):
+            digesting.state.add(_facts(action))
+    return digesting.state.close()
 
 
 def _facts(action: Input) -> tuple[object, ...]:
@@ -56,7 +99,3 @@ def _facts(action: Input) -> tuple[object, ...]:
     if isinstance(action, Elimination):
         return *common, action.instigator, action.target
     return (*common, action.tag) if isinstance(action, StartPhase | EndPhase) else common
-
-
-def _digest(data: bytes) -> str:
-    return blake2b(data, digest_size=_DIGEST_BYTES).hexdigest()

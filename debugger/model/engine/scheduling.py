@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Generator, Iterator
-from functools import partial
-from itertools import count
+from collections.abc import Generator
 from operator import attrgetter
 
+from msgspec import Struct
 from msgspec.structs import replace
 
-from debugger.model.basics.work import in_slices
+from debugger.model.basics.passes import Passes
+from debugger.model.document.inputs import Input
 from debugger.model.document.loot_rules import spelling_among
 from debugger.model.document.match import Match, normalising, phase_spellings
 from debugger.model.engine.commands import FIRST_WRITTEN_SLOT, Command
@@ -18,6 +17,9 @@ from debugger.model.engine.generator import generating_fights
 from debugger.model.engine.planner import chain_curve_reads, fight_reads, same_commands, wave_reads
 from debugger.model.engine.schedule import Schedule, examines_roots, heard_kinds, in_order, reaches_flow
 from debugger.model.engine.waves import GeneratedAgents
+
+# Its results are the flow's commands.
+_DEALING = Passes[Input, "_Dealt", Command]()
 
 
 def scheduling(match: Match, previous: Schedule | None = None) -> Generator[None, None, Schedule]:
@@ -55,17 +57,27 @@ def _noticed_agents(match: Match, agents: GeneratedAgents) -> list[Command]:
     return first + [agents[place] for place in deaths[deaths >= len(first)].tolist()]
 
 
-def _dealing(match: Match) -> Generator[None, None, tuple[list[Command], list[Command]]]:
-    flow: list[Command] = []
+class _Dealt(Struct):
+    # The next on each tick. Slots count within a tick, so that an edit on one leaves other commands equal.
+    slots: dict[int, int] = {}
     loot: list[Command] = []
-    # Slots count within a tick, so that an edit on one tick leaves all other commands equal.
-    slots: defaultdict[int, Iterator[int]] = defaultdict(partial(count, FIRST_WRITTEN_SLOT))
+
+    def __copy__(self) -> _Dealt:
+        return _Dealt(self.slots.copy(), self.loot.copy())
+
+
+def _dealing(match: Match) -> Generator[None, None, tuple[list[Command], list[Command]]]:
+    dealing = _DEALING.over(match.inputs, _Dealt(), replace(match, inputs=(), duration=None, players=()))
+    flow = dealing.results
+    loot = dealing.state.loot
+    slots = dealing.state.slots
     is_for_flow = reaches_flow(match)
-    for part in in_slices(match.inputs):
+    for part in dealing.slices():
         for written in part:
             if not written.muted:
                 tick = match.tick_of(written)
-                command = Command(tick, next(slots[tick]), written.id, written)
-                (flow if is_for_flow(written) else loot).append(command)
+                slot = slots.get(tick, FIRST_WRITTEN_SLOT)
+                slots[tick] = slot + 1
+                (flow if is_for_flow(written) else loot).append(Command(tick, slot, written.id, written))
         yield
-    return flow, sorted(loot, key=attrgetter("tick"))
+    return flow.copy(), sorted(loot, key=attrgetter("tick"))

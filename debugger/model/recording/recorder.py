@@ -44,10 +44,10 @@ def simulating(
     return Recording(schedule, flow, loot, match)
 
 
-def witnessing(ruled: Recording, witness: Witness) -> Work[Recording]:
+def witnessing(ruled: Recording, witness: Witness, previous: Recording | None = None) -> Work[Recording]:
     """The same match as a log says that it went. `ruled` becomes its ghost."""
     schedule = replace(ruled.schedule, witness=witness)
-    flow = yield from _flow_for(schedule, None)
+    flow = yield from _running_flow(schedule, previous)
     loot = ruled.loot
     if flow.passed_on != ruled.flow.passed_on or flow.last_tick != ruled.last_tick:
         loot = yield from _loot_for(LootSources.of(schedule, flow.passed_on, flow.last_tick))
@@ -61,8 +61,12 @@ def _flow_for(schedule: Schedule, previous: Recording | None) -> Work[FlowTrack]
             return previous.flow
         if rerun == "processors":
             return (yield from rescoring(previous.flow, schedule))
-        if can_resume(previous.schedule, previous.flow, schedule):
-            return (yield from resuming(previous.schedule, previous.flow, schedule))
+    return (yield from _running_flow(schedule, previous))
+
+
+def _running_flow(schedule: Schedule, previous: Recording | None) -> Work[FlowTrack]:
+    if previous is not None and can_resume(previous.schedule, previous.flow, schedule):
+        return (yield from resuming(previous.schedule, previous.flow, schedule))
     restore = partial(FlowStage, schedule.match, schedule)
     stage = restore()
     keyframes = Keyframes(restore, stage.state)

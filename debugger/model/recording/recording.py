@@ -90,8 +90,7 @@ class Recording:
 
     def flow_events(self, *types: type[E]) -> list[E]:
         """The flow's events of these classes and those under them, in order."""
-        events = self.flow.events
-        found: list[Any] = [events[place] for place in np.flatnonzero(self.flow.are(*types)).tolist()]
+        found: list[Any] = self.flow.events_of(*types).copy()
         return found
 
     def loot_events(self, kinds: Iterable[Kind]) -> Iterator[LootEvent]:

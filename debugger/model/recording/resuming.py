@@ -9,6 +9,7 @@ from operator import attrgetter
 
 from msgspec.structs import replace
 
+from debugger.model.basics.passes import shared_length
 from debugger.model.basics.work import Work
 from debugger.model.engine.engine import latest_end
 from debugger.model.engine.flow.stage import FlowStage
@@ -21,6 +22,8 @@ def can_resume(old: Schedule, track: FlowTrack, new: Schedule) -> bool:
     """Whether `track` is a real run of `old`, and `new` has the same rules and a set length."""
     if track.origin is not None or None in (old.match.duration, new.match.duration):
         return False
+    if (old.witness and old.witness.channels) != (new.witness and new.witness.channels):
+        return False
     old_rules, new_rules = (replace(flow_reads(each.match), inputs=(), duration=None) for each in (old, new))
     return old_rules == new_rules and old.spellings == new.spellings
 
@@ -30,15 +33,20 @@ def resuming(old: Schedule, track: FlowTrack, new: Schedule) -> Work[FlowTrack]:
     restore = partial(FlowStage, new.match, new)
     keyframes, state = track.keyframes.up_to(_last_shared_tick(old, new), restore)
     stage = restore(state)
-    stage.context.events = track.events[: state.event_count]
-    stage.context.slots = list(track.slots[: state.event_count])
+    shared = state.event_count
+    stage.context.events = track.events[:shared]
+    stage.context.slots = list(track.slots[:shared])
     stage.passed_on = track.passed_on[: bisect_right(track.passed_on, state.tick, key=attrgetter("tick"))]
     yield from keyframes.filling(stage, latest_end(new))
-    return FlowTrack.of(stage, keyframes)
+    resumed = FlowTrack.of(stage, keyframes)
+    resumed.take_indexes(track, shared)
+    return resumed
 
 
 def _last_shared_tick(old: Schedule, new: Schedule) -> int:
-    pairs = enumerate(zip(old.flow, new.flow, strict=False))
-    shared = next((place for place, (was, now) in pairs if was != now), min(len(old.flow), len(new.flow)))
+    shared = shared_length(old.flow, new.flow)
     differing = (*old.flow[shared : shared + 1], *new.flow[shared : shared + 1])
-    return min(latest_end(old), latest_end(new), *(command.tick - 1 for command in differing))
+    ticks = [command.tick for command in differing]
+    if old.witness is not None and new.witness is not None:
+        ticks += [new.match.tick_of(written) for written in new.witness.told_otherwise(old.witness)]
+    return min(latest_end(old), latest_end(new), *(tick - 1 for tick in ticks))

@@ -38,6 +38,7 @@ class FlowTrack:
     def __post_init__(self) -> None:
         self.last_tick = self.final.tick
         self.derived: dict[object, Any] = {}
+        self._by_types: dict[tuple[type[Event], ...], list[Event]] = {}
 
     @classmethod
     def of(cls, stage: FlowStage, keyframes: Keyframes) -> FlowTrack:
@@ -64,6 +65,28 @@ class FlowTrack:
         is_wanted = np.zeros(256, bool)
         is_wanted[[found.kind for base in types for found in event_types(base)]] = True
         return is_wanted[self.kinds]
+
+    def events_of(self, *types: type[Event]) -> list[Event]:
+        """The events of these classes and those under them, in order. The list is shared: never change it."""
+        if types not in self._by_types:
+            self._by_types[types] = self._pick(self.are(*types), 0)
+        return self._by_types[types]
+
+    def take_indexes(self, earlier: FlowTrack, shared: int) -> None:
+        """Reuse what has been worked out of a track whose first so many events are this one's."""
+        fresh = self.events[shared:]
+        self.kinds = np.append(earlier.kinds[:shared], kinds_of(fresh))
+        if "places" in vars(earlier):
+            self.places = earlier.places.copy()
+            for event in earlier.events[shared:]:
+                self.places.pop(event.key, None)
+            self.places.update((event.key, place) for place, event in enumerate(fresh, shared))
+        for types, found in earlier._by_types.items():
+            are = self.are(*types)
+            self._by_types[types] = found[: np.count_nonzero(are[:shared])] + self._pick(are, shared)
+
+    def _pick(self, are: Array, start: int) -> list[Event]:
+        return list(map(self.events.__getitem__, (np.flatnonzero(are[start:]) + start).tolist()))
 
     def place_of(self, key: int, likely_tick: int | None = None) -> int | None:
         """Most causes share their effect's tick, which spares a fresh run the index of all keys."""

@@ -3,11 +3,16 @@
 from bisect import bisect_right
 
 from debugger.analysis.checks.problems.problem import Case, Findings, Problem
+from debugger.model.basics.passes import Passes
 from debugger.model.basics.ticks import exact
 from debugger.model.basics.wording import number
 from debugger.model.engine.flow.chains import ChainStepped
 from debugger.model.engine.flow.events import PhaseBegan, PhaseEnded
 from debugger.model.recording.recording import Cursor
+
+# Its state is how many phase changes each player's last elimination came after.
+_CROSSING = Passes[ChainStepped, dict[str | None, int], Problem]()
+_NEARING = Passes[ChainStepped, None, Problem]()
 
 
 def chains_across_phases(case: Case) -> Findings:
@@ -17,28 +22,38 @@ def chains_across_phases(case: Case) -> Findings:
         key=lambda change: flow.places[change.key],
     )
     places = [flow.places[change.key] for change in changes]
-    seen_by: dict[str | None, int] = {}
-    for step in case.recording.flow_events(ChainStepped) if changes else ():
+
+    def seen_at(step: ChainStepped) -> int:
+        return bisect_right(places, flow.places[step.key])
+
+    steps = case.recording.flow_events(ChainStepped) if changes else []
+    crossing = _CROSSING.over(steps, {}, reads_to=lambda step: changes[: seen_at(step)])
+    for step in crossing:
         yield None
         if not step.counter:
             continue
-        before, seen = seen_by.get(step.player, 0), bisect_right(places, flow.places[step.key])
-        seen_by[step.player] = seen
+        before = crossing.state.get(step.player, 0)
+        crossing.state[step.player] = seen = seen_at(step)
         if step.outcome == "continued" and seen > before:
             change = changes[seen - 1]
             assert isinstance(change, PhaseBegan | PhaseEnded)
-            yield Problem(
-                "chain-crosses-phase",
-                "note",
-                (),
-                Cursor(step.tick, step.key),
-                "A chain crosses a phase change",
-                f"{step.player}'s chain reaches {step.counter} although {change.tag} "
-                f"{'started' if isinstance(change, PhaseBegan) else 'ended'} since the elimination before.",
-                "If chains should end with a phase, clear the processor's history when it changes. "
-                "This needs game code.",
-                "A chain stays within one phase.",
-            )
+            crossing.results.append(_crossed(step, change))
+    yield from crossing.results
+
+
+def _crossed(step: ChainStepped, change: PhaseBegan | PhaseEnded) -> Problem:
+    return Problem(
+        "chain-crosses-phase",
+        "note",
+        (),
+        Cursor(step.tick, step.key),
+        "A chain crosses a phase change",
+        f"{step.player}'s chain reaches {step.counter} although {change.tag} "
+        f"{'started' if isinstance(change, PhaseBegan) else 'ended'} since the elimination before.",
+        "If chains should end with a phase, clear the processor's history when it changes. "
+        "This needs game code.",
+        "A chain stays within one phase.",
+    )
 
 
 def chains_near_limit(case: Case) -> Findings:
@@ -48,23 +63,28 @@ def chains_near_limit(case: Case) -> Findings:
         return
     rate, frame = match.tick_rate, match.ticks_per_frame
     limits: dict[float, float] = {}
-    for step in case.recording.flow_events(ChainStepped):
+    nearing = _NEARING.over(case.recording.flow_events(ChainStepped), None, (rate, frame))
+    for step in nearing:
         if step.limit not in limits:
             limits[step.limit] = float(exact(step.limit) * rate)
-        if step.outcome not in ("continued", "broken") or abs((step.gap or 0) - limits[step.limit]) > frame:
-            yield None
-            continue
-        yield Problem(
-            "chain-near-limit",
-            "note",
-            (),
-            Cursor(step.tick, step.key),
-            "A chain is decided by one frame",
-            f"{step.player}'s gap of {number((step.gap or 0) / rate)} s is within a frame of ChainTimeLimit "
-            f"({number(step.limit)} s). Here the chain is {step.outcome}; the game could go either way.",
-            "Do not rest a test on this elimination: move it a few frames from the limit.",
-            "The chain's outcome does not hang on one frame.",
-        )
+        if step.outcome in ("continued", "broken") and abs((step.gap or 0) - limits[step.limit]) <= frame:
+            nearing.results.append(_decided_by_frame(step, rate))
+        yield None
+    yield from nearing.results
+
+
+def _decided_by_frame(step: ChainStepped, rate: int) -> Problem:
+    return Problem(
+        "chain-near-limit",
+        "note",
+        (),
+        Cursor(step.tick, step.key),
+        "A chain is decided by one frame",
+        f"{step.player}'s gap of {number((step.gap or 0) / rate)} s is within a frame of ChainTimeLimit "
+        f"({number(step.limit)} s). Here the chain is {step.outcome}; the game could go either way.",
+        "Do not rest a test on this elimination: move it a few frames from the limit.",
+        "The chain's outcome does not hang on one frame.",
+    )
 
 
 def _undecided_by_clock(case: Case, clock_step: float) -> Findings:

@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec import Struct
 
+from debugger.model.basics.passes import Passes
 from debugger.model.document.observed import LoggedKill
 
 # Log time is wall-clock time, so a hitch can put two gaps this far out of their true order.
@@ -42,41 +43,65 @@ class LimitFit(Struct, frozen=True):
         return any(span.low <= round(limit * 1000, 6) < span.high for span in self.allowed)
 
 
+class _Hitches(Struct):
+    """What `beyond_hitches` has learnt from the kills so far."""
+
+    # The counters that each kill may have left, going by the accolades alone. The last stands for any higher.
+    counters: dict[int | None, set[int]]
+    by_line: dict[int, LoggedKill] = {}
+    longest_kept: float = 0.0
+    shortest_broken: float = math.inf
+
+    def __copy__(self) -> "_Hitches":
+        return _Hitches(self.counters.copy(), self.by_line.copy(), self.longest_kept, self.shortest_broken)
+
+
+# Its results are the fit after each kill that narrowed it.
+_FITTING = Passes[LoggedKill, dict[int, LoggedKill], LimitFit]()
+_HITCHING = Passes[LoggedKill, _Hitches, LoggedKill]()
+
+
 def fit_limit(kills: Sequence[LoggedKill], lengths: Iterable[int]) -> LimitFit:
     """`lengths` are those that the game awards."""
     awarded = _compared(lengths)
-    by_line, allowed = {kill.line: kill for kill in kills}, [Range()]
-    for kill in kills if awarded else ():
-        if kill.length is None and _came_too_late(kill, by_line, allowed[-1].high):
+    fitting = _FITTING.over(kills if awarded else (), {}, awarded)
+    by_line = fitting.state
+    fit = fitting.results[-1] if fitting.results else LimitFit([Range()])
+    for kill in fitting:
+        by_line[kill.line] = kill
+        if not fit.allowed or (kill.length is None and _came_too_late(kill, by_line, fit.allowed[-1].high)):
             continue
-        left = _narrowed(allowed, kill, _gaps(kill, by_line, max(awarded)), awarded)
-        if not left:
-            return LimitFit([], kill, allowed)
-        allowed = left
-    return LimitFit(allowed)
+        left = _narrowed(fit.allowed, kill, _gaps(kill, by_line, max(awarded)), awarded)
+        if left != fit.allowed:
+            fit = LimitFit(left) if left else LimitFit([], kill, fit.allowed)
+            fitting.results.append(fit)
+    return fit
 
 
 def beyond_hitches(kills: Sequence[LoggedKill], lengths: Iterable[int]) -> LoggedKill | None:
     """The first kill whose accolade, or silence, no limit would give even with its times a little off."""
-    awarded, by_line = _compared(lengths), {kill.line: kill for kill in kills}
-    # The counters that each kill may have left, going by the accolades alone. The last stands for any higher.
-    counters: dict[int | None, set[int]] = {0: {0}}
-    unknown = set(range(max(awarded, default=1) + 2))
-    longest_kept, shortest_broken = 0.0, math.inf
-    for kill in kills:
-        grown = {
-            min(counter + 1, len(unknown) - 1) for counter in counters.get(kill.previous, unknown) if counter
-        }
-        length = kill.length if kill.length in awarded else None
-        counters[kill.line] = after = {n for n in (1, *grown) if (n if n in awarded else None) == length}
-        gaps = _gaps(kill, by_line, length or 1)
-        if length is not None:
-            longest_kept = max([longest_kept, *(gap.least for gap in gaps[: length - 1])])
-        if length is not None or after == {1}:
-            shortest_broken = min([shortest_broken, *(gap.most for gap in gaps[(length or 1) - 1 :])])
-        if not after or longest_kept - shortest_broken > HITCH_MILLISECONDS:
-            return kill
-    return None
+    awarded = _compared(lengths)
+    hitching = _HITCHING.over(kills, _Hitches({0: {0}}), awarded)
+    for kill in hitching:
+        if not hitching.results and not _may_be_hitch(kill, hitching.state, awarded):
+            hitching.results.append(kill)
+    return next(iter(hitching.results), None)
+
+
+def _may_be_hitch(kill: LoggedKill, known: _Hitches, awarded: set[int]) -> bool:
+    known.by_line[kill.line] = kill
+    highest = max(awarded, default=1) + 1
+    before = known.counters.get(kill.previous, range(highest + 1))
+    grown = {min(counter + 1, highest) for counter in before if counter}
+    length = kill.length if kill.length in awarded else None
+    known.counters[kill.line] = after = {n for n in (1, *grown) if (n if n in awarded else None) == length}
+    gaps = _gaps(kill, known.by_line, length or 1)
+    if length is not None:
+        known.longest_kept = max([known.longest_kept, *(gap.least for gap in gaps[: length - 1])])
+    if length is not None or after == {1}:
+        broken = (gap.most for gap in gaps[(length or 1) - 1 :])
+        known.shortest_broken = min([known.shortest_broken, *broken])
+    return bool(after) and not known.longest_kept - known.shortest_broken > HITCH_MILLISECONDS
 
 
 def roundest_limit(fit: LimitFit, wanted: float) -> float:

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from debugger.model.basics.tags import TagPath, tag_path
-from debugger.model.document.inputs import Elimination
+from debugger.model.document.inputs import Elimination, Input, StartPhase, with_nested
 from debugger.model.document.match import Match
 from debugger.model.document.observed import Observed
 from debugger.model.engine.flow.events import Ruling
@@ -18,6 +18,7 @@ class LoggedAward(NamedTuple):
 class Witness:
     def __init__(self, match: Match, observed: Observed) -> None:
         """`match` is normalised, so that an elimination's id is the key of its event."""
+        self._inputs = match.inputs
         self._cancelled: dict[int | None, set[TagPath]] = {phase.line: set() for phase in observed.phases}
         for phase in observed.phases:
             for line in phase.cancelled_by:
@@ -43,6 +44,19 @@ class Witness:
     def channels(self) -> set[str]:
         """The chain accolades that the game sent, which the rules may not know."""
         return {award.tag for award in self.chain_awards.values()}
+
+    def told_otherwise(self, other: "Witness") -> list[Input]:
+        """The inputs of which another reading of the log says something else."""
+        awards = self.chain_awards.items() ^ other.chain_awards.items()
+        keys = {key for key, _ in awards | (self.streak_awards.items() ^ other.streak_awards.items())}
+        starts = self._cancelled.keys() | other._cancelled.keys()
+        lines = {line for line in starts if self._cancelled.get(line) != other._cancelled.get(line)}
+        return [
+            root
+            for root in (self._inputs if keys or lines else ())
+            if root.id in keys
+            or (type(root) is StartPhase and any(a.line in lines for a in with_nested(root)))
+        ]
 
     def ruling(self, start_line: int | None, active: str, cancellable: bool, by_rule: Ruling) -> Ruling:
         """What the start on that line did to an active phase; `by_rule` if the log has no such start."""

@@ -5,11 +5,15 @@ from bisect import bisect_right
 import numpy as np
 
 from debugger.model.basics.columns import Array, column, run_starts
+from debugger.model.basics.passes import Passes
 from debugger.model.basics.ticks import length_in_ticks
 from debugger.model.document.inputs import NO_OWNER, AgentState
-from debugger.model.engine.commands import NEVER
+from debugger.model.engine.commands import NEVER, Command
 from debugger.model.engine.loot.inputs import Inputs, Stretches
 from debugger.model.engine.loot.instants import Step, end_of, instant, only, tick_of
+
+# Numbers each kind and state as it is first seen. Its results are each input's number and UID in turn.
+_READING = Passes[Command, dict[tuple[str, AgentState], int], int]()
 
 
 class Agents:
@@ -25,9 +29,12 @@ class Agents:
     def _read(self, inputs: Inputs) -> None:
         generated = inputs.generated
         count = inputs.generated_count
-        changes = [inputs.change_in(inputs.given[number]) for number in inputs.changes.tolist()]
-        codes: dict[tuple[str, AgentState], int] = {}
-        roles = column([codes.setdefault((change.kind, change.state), len(codes)) for change in changes])
+        commands = list(map(inputs.given.__getitem__, inputs.changes.tolist()))
+        reading = _READING.over(commands, {}, inputs.player_uids)
+        codes = reading.state
+        for change in map(inputs.change_in, reading):
+            reading.results += codes.setdefault((change.kind, change.state), len(codes)), change.agent
+        roles, given_uids = column(reading.results).reshape(-1, 2).T
         numbers = np.append(inputs.changes, len(inputs.given) + np.arange(count))
         order = inputs.instants[numbers].argsort(kind="stable")
         # Each kind and state that a row can have, and each row's place in that list.
@@ -35,7 +42,7 @@ class Agents:
         self.role: Array = np.append(roles, len(codes) + generated.role[:count])[order].astype(np.int32)
         # The number of each row's input.
         self.inputs: Array = numbers[order].astype(np.int32)
-        uids = np.append(column([change.agent for change in changes]), generated.uids[:count])
+        uids = np.append(given_uids, generated.uids[:count])
         self.uids: Array = uids[order].astype(np.int32)
 
     def _removals(self, stretches: Stretches) -> Array:

@@ -39,7 +39,7 @@ class Inputs:
         self.instants = instant(ticks, Step.INPUT, np.arange(len(ticks)) * _RANKS_PER_INPUT)
         self.keys = self._joined("key", self.generated.keys)
         players = enumerate(sources.match.players, FIRST_PLAYER_UID)
-        self._player_uids = {name: uid for uid, name in players}
+        self.player_uids = {name: uid for uid, name in players}
         types = list(map(type, map(attrgetter("action"), self.given)))
         # The numbers of the given inputs of each sort.
         self.changes = _numbers_of(types, AgentChange, Elimination)
@@ -56,7 +56,7 @@ class Inputs:
         if isinstance(action, AgentChange):
             return action
         assert isinstance(action, Elimination) and action.target is not None
-        return AgentChange(self._player_uids[action.target], PLAYER_KIND, "Dying", action.target_position)
+        return AgentChange(self.player_uids[action.target], PLAYER_KIND, "Dying", action.target_position)
 
     def slot_at(self, now: int) -> int:
         """The slot, which orders a tick's events across flow and loot, of the event at this instant."""

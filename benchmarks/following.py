@@ -1,0 +1,100 @@
+"""What one append to a followed log costs, from the poll to the painted window and the updated Problems."""
+
+import random
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+from time import process_time
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication
+
+from benchmarks.figures import Figure
+from debugger.formats.bundled import sample_path
+from debugger.formats.importing import NO_OPTIONS, ImportOptions
+from debugger.formats.logs.messages import STOCK_CHAIN_TAGS
+from debugger.formats.opening import read_rules
+from debugger.model.document.flow_rules import ChainRules
+from debugger.model.document.inputs import ELIMINATION_CHANNEL
+from debugger.views.application import application, window_in
+from debugger.views.logs.following import follow_path
+
+_SHORT = 400
+_LONG = 4_000
+_APPENDS = 15
+_PLAYERS = 12
+_START = datetime(2026, 3, 9, 20)
+
+
+def figures() -> Iterator[Figure]:
+    application()
+    ruled = ImportOptions(read_rules(sample_path("deathmatch")))
+    for name, options in (("no rules", NO_OPTIONS), ("Deathmatch's rules", ruled)):
+        short = _cost_of_append(_SHORT, options)
+        long = _cost_of_append(_LONG, options)
+        yield Figure(f"A kill added to {_LONG:,}, {name}", long, f"added to {_SHORT}", short, 1.5)
+
+
+def _cost_of_append(count: int, options: ImportOptions) -> float:
+    """The median, in milliseconds of CPU."""
+    kills = _kills()
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "live.log")
+        path.write_text(
+            _line(0, "LogWorld: Bringing World /Game/L.L up for play (max tick rate 30) at 2026.03.09")
+            + _line(1, "LogLyraGamePhase: Beginning Phase 'GamePhase.Playing' (Phase_Playing_C_0)")
+            + "".join(next(kills) for _ in range(count))
+        )
+        window = window_in(Path(folder), (1366, 768))
+        window.shell.guards.clear()
+        window.show()
+        window.shell.docks.use_layout("QA")
+        following = follow_path(window.shell, path, options)
+        for timer in following.findChildren(QTimer):
+            timer.stop()
+        window.settle()
+        costs = []
+        for _ in range(_APPENDS):
+            with path.open("a") as file:
+                file.write(next(kills))
+            started = process_time()
+            following.poll()
+            window.settle()
+            QApplication.processEvents()
+            costs.append((process_time() - started) * 1000)
+        window.close()
+    return median(costs)
+
+
+def _kills() -> Iterator[str]:
+    """Each elimination's line, with that of its chain accolade."""
+    luck = random.Random(0)
+    chains: dict[int, tuple[float, int]] = {}
+    limit = ChainRules().chain_time_limit
+    at = 2.0
+    while True:
+        at += luck.choice((0.25, 0.5, 0.75, 1.25))
+        player = luck.randrange(_PLAYERS)
+        last, length = chains.get(player, (at, 0))
+        length = length + 1 if at - last <= limit else 1
+        chains[player] = at, length
+        text = _message(at, ELIMINATION_CHANNEL, player, f"Target={_player(_PLAYERS)}")
+        if length in STOCK_CHAIN_TAGS:
+            text += _message(at, STOCK_CHAIN_TAGS[length], player, f"Magnitude={length}.000000")
+        yield text
+
+
+def _player(number: int) -> str:
+    return f"LyraPlayerState'/Game/L.L:PersistentLevel.P{number}'"
+
+
+def _message(at: float, channel: str, player: int, rest: str) -> str:
+    fields = f'(Verb=(TagName="{channel}"),Instigator={_player(player)},{rest})'
+    return _line(at, f"LogGameplayMessageSubsystem: BroadcastMessage(Server, {channel}, {fields})")
+
+
+def _line(at: float, text: str) -> str:
+    moment = _START + timedelta(seconds=at)
+    return f"[{moment:%Y.%m.%d-%H.%M.%S}:{moment.microsecond // 1000:03}][{int(at * 30) % 1000:3}]{text}\n"
