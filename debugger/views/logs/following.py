@@ -8,10 +8,13 @@ from PySide6.QtWidgets import QApplication
 from debugger.formats.importers import importer_for
 from debugger.formats.importing import NO_OPTIONS, ImportOptions
 from debugger.formats.logs.worlds import NO_ELIMINATIONS
+from debugger.formats.opening import with_rules
 from debugger.formats.sample import sample_of
 from debugger.formats.text import naming_file
+from debugger.formats.unreal.reading import project_above
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.wording import clock
+from debugger.views.files.state import PROJECT_TOPIC
 from debugger.views.frame.asking import ask_for_file
 from debugger.views.frame.notices import Choice
 from debugger.views.logs.state import checking_of, state_of
@@ -43,6 +46,8 @@ def follow_path(shell: Shell, path: Path, options: ImportOptions = NO_OPTIONS) -
     following.changed.connect(_Notice(shell, following))
     alerts = Alerts(shell.workspace, following, checking_of(shell))
     alerts.raised.connect(partial(_tell_of, shell, following, alerts))
+    if options.rules is None and options.rulebook is None and (project := project_above(path)):
+        following.changed.connect(_ProjectOffer(shell, following, project, options))
     following.changed.emit()
     following.poll()
     return following
@@ -59,6 +64,30 @@ def _tell_of(shell: Shell, following: Following, alerts: Alerts, alert: Alert) -
     if alert.problem is not None:
         shell.docks.show_panel("problems")
     QApplication.alert(shell.window)
+
+
+class _ProjectOffer:
+    """A log under a project's Saved folder can be held to that project's rules. This says so once."""
+
+    def __init__(self, shell: Shell, following: Following, project: Path, options: ImportOptions) -> None:
+        self._shell = shell
+        self._following = following
+        self._project = project
+        self._options = options
+        self._is_made = False
+
+    def __call__(self) -> None:
+        # Not before the first match is shown, since showing it dismisses the notice.
+        if self._following.has_match and not self._is_made:
+            self._is_made = True
+            again = partial(_follow_under, self._shell, self._following.path, self._project, self._options)
+            choice = ("Check it against the project", partial(self._shell.attempt, again))
+            text = f"This log comes from {self._project.name}."
+            self._shell.notices.post(text, "info", [choice], PROJECT_TOPIC)
+
+
+def _follow_under(shell: Shell, path: Path, project: Path, options: ImportOptions) -> None:
+    follow_path(shell, path, with_rules(options, project))
 
 
 class _Notice:
