@@ -61,8 +61,9 @@ def answer(window, kind, text):
 
 
 def pixels_of(image, colour):
-    raw = bytes(image.convertToFormat(QImage.Format.Format_RGBX8888).constBits())
-    return raw.count(bytes(colour.getRgb()))
+    # `constBits` does not keep its image alive.
+    converted = image.convertToFormat(QImage.Format.Format_RGBX8888)
+    return bytes(converted.constBits()).count(bytes(colour.getRgb()))
 
 
 def test_dragging_on_the_curve_tunes_in_one_undo_step_and_computes_nothing_again(qtbot, window):
