@@ -7,7 +7,7 @@ from debugger.analysis.systems.registry import figures_of
 from debugger.analysis.systems.system import IN_SECONDS, Figure, flow_run_of
 from debugger.model.basics.wording import clock
 from debugger.model.engine.summary import reuse_rate
-from debugger.model.recording.recording import Recording
+from debugger.model.recording.recording import Recording, reads_flow_only
 
 
 class Reading(NamedTuple):
@@ -48,6 +48,7 @@ def _pool_figures(recording: Recording) -> list[tuple[str, float, int]]:
     ]
 
 
+@reads_flow_only
 def figure_values(recording: Recording) -> dict[str, tuple[Figure, float]]:
     """Every figure that the systems declare, by its key. Use `recording.derived(figure_values)`."""
     run = flow_run_of(recording)

@@ -8,16 +8,15 @@ from debugger.model.basics.ticks import exact
 from debugger.model.document.tunables import CHAIN_TIME_LIMIT
 from debugger.model.engine.flow.chains import ChainAwarded, ChainStepped
 from debugger.model.engine.flow.events import ValueSet
-from debugger.model.recording.recording import Recording
+from debugger.model.recording.recording import Recording, reads_flow_only
 
 _tick = attrgetter("tick")
 # A broken chain is a near miss when it is late by at most this share of the limit.
 NEAR_MISS_SHARE = 0.25
 
 
+@reads_flow_only
 class Lanes:
-    reads_flow_only = True
-
     def __init__(self, recording: Recording) -> None:
         """Use `recording.derived(Lanes)`."""
         self.rate = recording.match.tick_rate

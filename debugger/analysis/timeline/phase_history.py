@@ -22,7 +22,7 @@ from debugger.model.engine.flow.events import (
     StartRequested,
 )
 from debugger.model.engine.flow.state import ActivePhase
-from debugger.model.recording.recording import Moment, Recording
+from debugger.model.recording.recording import Moment, Recording, reads_flow_only
 
 
 class TagNode(Struct, frozen=True):
@@ -43,9 +43,8 @@ class Band(Struct):
     ended: PhaseEnded | None = None
 
 
+@reads_flow_only
 class PhaseHistory:
-    reads_flow_only = True
-
     def __init__(self, recording: Recording) -> None:
         """Use `recording.derived(PhaseHistory)`. Places are places in the flow's events."""
         # Runs that overlap in time are on different rows; those of no length are kept apart.

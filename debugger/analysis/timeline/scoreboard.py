@@ -11,7 +11,7 @@ from debugger.model.document.match import Match
 from debugger.model.engine.flow.conditions import score_of
 from debugger.model.engine.flow.events import CounterChanged, Eliminated, PlayerDied, PlayerRespawned
 from debugger.model.engine.flow.state import FlowState
-from debugger.model.recording.recording import Moment, Recording
+from debugger.model.recording.recording import Moment, Recording, reads_flow_only
 
 
 class Death(NamedTuple):
@@ -39,9 +39,8 @@ class TeamStanding(NamedTuple):
     players: list[PlayerStanding]
 
 
+@reads_flow_only
 class Tallies:
-    reads_flow_only = True
-
     def __init__(self, recording: Recording) -> None:
         """Use `recording.derived(Tallies)`. Places are places in the flow's events."""
         self._events = recording.flow.events
@@ -71,9 +70,8 @@ class Tallies:
         return event if isinstance(event, CounterChanged) else None
 
 
+@reads_flow_only
 class Deaths:
-    reads_flow_only = True
-
     def __init__(self, recording: Recording) -> None:
         """When each player is dead. Use `recording.derived(Deaths)`."""
         self._deaths: dict[str, list[Death]] = defaultdict(list)

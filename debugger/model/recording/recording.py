@@ -21,7 +21,9 @@ from debugger.model.recording.tracks import FlowTrack
 
 E = TypeVar("E", bound=Event)
 T = TypeVar("T")
+C = TypeVar("C")
 _TICKS_CACHED = 256
+_FLOW_ONLY: set[object] = set()
 
 
 class Cursor(Struct, frozen=True):
@@ -39,6 +41,12 @@ class Moment(Struct, frozen=True):
     loot: LootState
     # The match as `set` inputs have left it.
     rules: Match
+
+
+def reads_flow_only(compute: C) -> C:
+    """Marks what `Recording.derived` may share among all recordings of one flow."""
+    _FLOW_ONLY.add(compute)
+    return compute
 
 
 class Recording:
@@ -82,7 +90,7 @@ class Recording:
 
     def derived(self, compute: Callable[[Recording], T]) -> T:
         """`compute(self)`, worked out once; with `reads_flow_only`, once for all that share this flow."""
-        known = self.flow.derived if hasattr(compute, "reads_flow_only") else self._derived
+        known = self.flow.derived if compute in _FLOW_ONLY else self._derived
         if compute not in known:
             known[compute] = compute(self)
         result: T = known[compute]
