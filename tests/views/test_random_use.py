@@ -31,6 +31,7 @@ from debugger.views.files.opening import open_dropped
 from debugger.views.kit.dialog import Dialog
 from debugger.views.kit.rows import RowView
 from debugger.views.kit.theme import current_theme
+from debugger.views.project.draft_dialog import DraftDialog
 from debugger.workspace.reading import READ_JOB
 from tests.builders import show
 from tests.driving import panel, rows_of
@@ -243,3 +244,16 @@ def test_random_use_raises_nothing_leaks_nothing_and_ends_equal_to_a_fresh_load(
     fresh.deleteLater()
     objects, recordings = user.census()
     assert objects <= objects_before + 20 and recordings <= recordings_before + 3
+
+
+def test_a_project_is_drafted_and_used_at_random(window, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    user = User(window, tmp_path)
+    open_dropped(user.shell, [SAMPLES / "Skirmish" / "Skirmish.uproject"])
+    user.workspace.jobs.finish(READ_JOB)
+    dialog = window.findChild(DraftDialog)
+    next(iter(dialog.buttons.values())).click()
+    window.settle()
+    assert user.workspace.document.origin is not None
+    for _ in range(STEPS // 20):
+        user.act()
