@@ -102,7 +102,10 @@ def minimising(case: Case, problem: Problem) -> Work[Repro]:
         if (yield from quietly(failing(match))):
             break
     else:
-        raise InputError(f"the match no longer shows {problem.code}, so there is nothing to minimise")
+        # A problem with the traffic's own settings goes when the traffic is written out.
+        match = case.recording.match
+        if not (yield from quietly(failing(match))):
+            raise InputError(f"the match no longer shows {problem.code}, so there is nothing to minimise")
     match = yield from _shrinking(match, failing)
     found = yield from failing(match)
     assert found is not None
