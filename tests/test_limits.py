@@ -190,18 +190,20 @@ def test_a_bad_place_to_write_is_refused_before_the_work(matchscope, tmp_path, c
     assert source.read_bytes() == RACE.read_bytes()
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="needs pipes, links and free file names")
 @pytest.mark.parametrize(
     "command", ["run", "check", "tags", "import --out", "minimize --out", "sweep --vary=PoolMinimum=1 --csv"]
 )
 def test_what_is_no_file_is_refused(matchscope, tmp_path, command):
     name, *flags = command.split()
-    os.mkfifo(tmp_path / "pipe")
-    (tmp_path / "loop").symlink_to(tmp_path / "loop")
+    # On Windows, all four are merely missing.
+    has_pipes = sys.platform != "win32"
+    if has_pipes:
+        os.mkfifo(tmp_path / "pipe")
+        (tmp_path / "loop").symlink_to(tmp_path / "loop")
     for file in ("pipe", "loop", "missing", "x" * 300):
         status, _, errors = matchscope(name, tmp_path / file, *flags, *[tmp_path / "out"] * bool(flags))
         assert status == 2 and file in errors
-    if flags:
+    if flags and has_pipes:
         assert matchscope(name, RACE, *flags, tmp_path / "pipe")[0] == 2 and (tmp_path / "pipe").is_fifo()
 
 
