@@ -17,7 +17,10 @@ def _open(window, name):
 def log_against_rules(window):
     window.shell.docks.use_layout("QA")
     _open(window, "playtest.log")
+    window.shell.tuning.tune({"ChainTimeLimit": 2})
+    window.settle()
     window.shell.actions.trigger("log.first_difference")
+    return window.shell.docks.docks["log"]
 
 
 def import_tags(window):
