@@ -19,7 +19,7 @@ from debugger.views.shell import Shell
 from debugger.views.tuning.slider import TunableRow
 
 _FEWEST_ROWS = 4
-_COLUMNS = [Column("", 0.5), Column("was", 60, "right"), Column("now", 60, "right"), Column("", 44, "right")]
+_COLUMNS = [Column("", 0.5), Column("was", 56, "right"), Column("now", 56, "right"), Column("", 44, "right")]
 
 
 class TuningPanel(Panel):
