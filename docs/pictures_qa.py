@@ -4,18 +4,17 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QDialog
 
-from debugger import load
 from debugger.formats.bundled import resources_folder
 from debugger.model.basics.tags import leaf_of
 from debugger.model.document.checks import ExpectNever
 from debugger.model.document.conditions import PhaseIs
 from debugger.views.checks.desk import Desk
-from debugger.views.files.opening import open_listed
+from debugger.views.files.opening import open_listed, open_path
 
 
 def _open(window, name):
-    window.shell.workspace.open(load(resources_folder() / "samples" / name))
     window.shell.docks.use_layout("QA")
+    open_path(window.shell, resources_folder() / "samples" / name)
     window.settle()
     return window.findChild(Desk)
 
