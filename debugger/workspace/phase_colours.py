@@ -26,20 +26,29 @@ class PhaseColours:
     def _admit(self, paths: list[TagPath]) -> None:
         """Parents first, each new phase takes the least used colour that no phase above or below it has."""
         in_use = Counter(self._numbers[path] for path in paths if path in self._numbers)
+        # The colour of the sibling before each phase, since their bands often touch.
+        beside: dict[TagPath, int] = {}
         for path in sorted(paths, key=len):
             if path not in self._numbers:
-                self._numbers[path] = number = self._choose(path, in_use)
+                self._numbers[path] = number = self._choose(path, in_use, beside.get(path[:-1]))
                 in_use[number] += 1
                 for above in _ancestors(path):
                     if above not in self._numbers:
                         self._below[above][number] += 1
+            beside[path[:-1]] = self._numbers[path]
 
-    def _choose(self, path: TagPath, in_use: Counter[int]) -> int:
+    def _choose(self, path: TagPath, in_use: Counter[int], beside: int | None) -> int:
         above = [self._numbers[each] for each in _ancestors(path) if each in self._numbers]
         below = self._below.pop(path, Counter())
         return min(
             range(COLOUR_COUNT),
-            key=lambda number: (number in above[-1:], below[number], number in above, in_use[number]),
+            key=lambda number: (
+                number in above[-1:],
+                below[number],
+                number == beside,
+                number in above,
+                in_use[number],
+            ),
         )
 
 

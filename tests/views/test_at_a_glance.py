@@ -96,6 +96,7 @@ def test_a_phase_keeps_its_colour_through_edits_and_differs_from_its_parent(wind
     window.settle()
     after = colours(workspace)
     assert before.items() < after.items()
+    assert all(before[f"G.Play.Part{n}"] != before[f"G.Play.Part{n + 1}"] for n in range(6))
     assert all(colour != after.get(tag.rpartition(".")[0]) for tag, colour in after.items())
 
 

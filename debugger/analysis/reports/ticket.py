@@ -31,7 +31,7 @@ _LONGEST_RUN_LISTED = 5
 _LONGEST_FILE_SHOWN = 4_000
 # Besides Markdown's own signs: what trackers turn into mentions, references, emoji, links and formulas.
 _MARKUP = re.compile(r"[\\`*_\[\]<>#|~&!@$]|:(?=[/\w+-]+:|//)|(?<=www)\.")
-_LEADING_MARKUP = re.compile(r"^(\d*)([-+=]|(?<=\d)[.)])")
+_LEADING_MARKUP = re.compile(r"^(\d*)((?<!\d)[-+=]|(?<=\d)[.)](?= |$))")
 
 
 def as_text(text: str) -> str:

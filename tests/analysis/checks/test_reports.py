@@ -78,3 +78,8 @@ def test_a_players_score_in_a_condition_is_renamed_too():
     played = document(kill(1, "Kim", "Zed"), observers=[leading])
     renamed, _ = finish(anonymising(played, problems(played)[0]))
     assert parse_document(format_document(renamed)).match.observers[0].conditions[0].left == "Score.Player 1"
+
+
+def test_only_a_start_that_reads_as_a_list_is_escaped():
+    texts = "5.4.4", "2026-04-14", "1. one", "- one"
+    assert [as_text(text) for text in texts] == ["5.4.4", "2026-04-14", "1\\. one", "\\- one"]
