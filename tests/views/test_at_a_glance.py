@@ -1,6 +1,7 @@
 """What the panels show reads at a glance."""
 
 import pytest
+from PySide6.QtWidgets import QLabel
 
 from debugger.analysis.describe import describe_rotation
 from debugger.editing.properties import property_at
@@ -117,3 +118,13 @@ def test_a_new_match_is_compared_only_across_tuning(window):
     workspace.edit_match("Build more", document(kill(1), kill(2), kill(3)).match)
     window.settle()
     assert workspace.baseline is built
+
+
+def test_the_small_curve_says_why_it_is_missing(window):
+    def titles():
+        return [label.text() for label in window.findChildren(QLabel)]
+
+    show(window, document(kill(1), kill(2), chains={"tags": {}}))
+    assert "No chain curve: no chain is awarded" in titles()
+    show(window, document(kill(1)))
+    assert "No chain curve: no two kills count" in titles()

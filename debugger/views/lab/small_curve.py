@@ -54,6 +54,8 @@ class SmallCurve(Panel):
         self.plot.show_curve(curve, length)
         counted = "Doubles" if length == 2 else f"Chains of {length}"
         title = f"{counted} per kill, limit 0 to {self.plot.axis.reach:g} s"
-        if curve is not None and not (len(curve.gaps) and curve.names):
+        if curve is not None and not curve.names:
+            title = "No chain curve: no chain is awarded"
+        elif curve is not None and not len(curve.gaps):
             title = "No chain curve: no two kills count"
         self._title.setText(study.trouble or (f"{title} (stale)" if curve and study.is_running else title))
