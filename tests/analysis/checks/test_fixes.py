@@ -68,8 +68,44 @@ BREEDING = document(
 )
 WAVES = [agent(10 * wave, 100 * wave + n) for wave in range(4) for n in range(10)]
 
+TIMED = {"tag": "G.A", "duration": 5, "next": "G.B"}
+STRANDED = document(start(0, "G.A"), phases={"tags": [TIMED, {"tag": "G.B"}, {"tag": "G.C"}]}, format=2)
+ENDLESS = document(
+    start(0, "G.A"),
+    phases={"tags": [TIMED, {"tag": "G.B", "duration": 5, "next": "G.A"}]},
+    duration=30,
+    format=2,
+)
+MISSPELT_KIND = document(
+    agent(1), observers=[{"when": "agent_death", "kind": "Grnt", "do": starting("G.A")}], format=2
+)
+SHORT_FIGHTS = document(
+    start(0, "G.A"),
+    players=["Ada", "Bo"],
+    duration=60,
+    traffic={"version": 2, "fights": {"end": 10, "during": "G.A"}},
+    observers=[{"when": "score", "count": 99, "do": starting("G.B")}],
+    format=2,
+)
+
+
+def end_at_a_score(tree, fix):
+    tree["phases"]["tags"].append({"tag": "G.Over"})
+    tree["observers"] = [{"when": "score", "count": 3, "during": "G.A", "do": starting("G.Over")}]
+
+
 # A problem, a file that has it, words of its fix, and the edit that those words ask for.
 FIXES = [
+    (
+        "unreachable-phase",
+        STRANDED,
+        "drag to C",
+        put("phases", "tags", 1, value={**TIMED, "tag": "G.B", "next": "G.C"}),
+    ),
+    ("unreachable-phase", STRANDED, "Delete it", lambda tree, _: tree["phases"]["tags"].pop()),
+    ("match-never-ends", ENDLESS, "to a last phase", end_at_a_score),
+    ("unknown-agent-kind", MISSPELT_KIND, "Correct the kind", put("observers", 0, "kind", value="Grunt")),
+    ("fights-run-out", SHORT_FIGHTS, "Raise End", put("traffic", "fights", "end", value=600)),
     ("conflicting-phases", known("bug-warmup-race"), "Make observer 1 act only", follow_observer_advice),
     ("conflicting-phases", RELAYED, "Make observer 1 act only", follow_observer_advice),
     (
