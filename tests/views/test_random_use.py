@@ -212,6 +212,11 @@ def on_screen(window, tick):
     workspace.select(None)
     workspace.seek(tick)
     workspace.set_baseline(workspace.recording)
+    # The lanes' filter and order are the user's to keep, so both windows get the same.
+    lanes = panel(window, "chains")
+    lanes.filter.clear()
+    lanes.order.setCurrentIndex(0)
+    lanes.request_refresh()
     tables = {}
     for name in ("phases", "tuning", *FILTERED):
         views = panel(window, name).findChildren(RowView)
