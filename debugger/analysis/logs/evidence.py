@@ -15,7 +15,7 @@ from debugger.model.document.document import Document
 from debugger.model.document.flow_rules import PHASE_TRIGGERS, Observer
 from debugger.model.document.inputs import ChangeCounter, Elimination, Input, SetValue, with_nested
 from debugger.model.document.match import Match, players_named
-from debugger.model.document.observed import LoggedAccolade, LoggedPhase, Observed
+from debugger.model.document.observed import SAME_FRAME_SECONDS, LoggedAccolade, LoggedPhase, Observed
 from debugger.model.document.tunables import find_tunable
 from debugger.model.document.what_if import has_logged_inputs
 from debugger.model.engine.flow.observers import hears
@@ -23,7 +23,6 @@ from debugger.model.engine.flow.processors import accolade_channels
 
 # Lines this close together may be one act of the game, even across a frame.
 INSTANT_SECONDS = 0.1
-_LONGEST_FRAME_SECONDS = 5.0
 
 
 class PhaseNews(Struct, frozen=True, gc=False):
@@ -244,4 +243,4 @@ def _phase_news(runs: tuple[LoggedPhase, ...]) -> list[PhaseNews]:
 
 
 def _is_one_frame(start: LoggedPhase, at: float, frame: int | None) -> bool:
-    return frame is not None and frame == start.frame and at - start.at <= _LONGEST_FRAME_SECONDS
+    return frame is not None and frame == start.frame and at - start.at <= SAME_FRAME_SECONDS

@@ -10,13 +10,12 @@ from debugger.formats.logs.scanner import Entry
 from debugger.model.basics.tags import TagPath, same_tag, tag_path
 from debugger.model.document.flow_rules import Phase, PhaseRule, Sequencing
 from debugger.model.document.inputs import EndPhase, Input, Nested, StartPhase
-from debugger.model.document.observed import LoggedPhase
+from debugger.model.document.observed import SAME_FRAME_SECONDS, LoggedPhase
 from debugger.model.engine.flow.cancellation import cancels
 
 # Deeper starts join this level, so that the match file stays within its own nesting limit.
 _DEEPEST = 8
 _LOOKAHEAD = 200
-_LONGEST_FRAME_MILLISECONDS = 5_000
 
 
 @dataclass(eq=False)
@@ -222,7 +221,7 @@ class LoggedRuns:
 
 def _same_frame(first: Entry, second: Entry) -> bool:
     """True also when the log does not say."""
-    is_soon = (second.time or 0) - (first.time or 0) <= _LONGEST_FRAME_MILLISECONDS
+    is_soon = (second.time or 0) - (first.time or 0) <= SAME_FRAME_SECONDS * 1000
     return is_soon and (first.frame == second.frame or None in (first.frame, second.frame))
 
 

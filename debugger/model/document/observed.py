@@ -7,6 +7,8 @@ from typing import Literal
 from debugger.model.document.fields import AccoladeTag, Count, Player, Saved, Seconds, Tag
 
 MarkKind = Literal["crash", "ensure", "error", "warning", "join", "print"]
+# Frame numbers count modulo 1000, so two lines further apart than this share one only by chance.
+SAME_FRAME_SECONDS = 5
 
 
 class LoggedPhase(Saved, frozen=True):

@@ -8,7 +8,7 @@ from debugger.model.basics.tags import leaf_of, same_tag, tag_path
 from debugger.model.basics.ticks import nearest_tick
 from debugger.model.document.inputs import StartPhase
 from debugger.model.document.match import Match
-from debugger.model.document.observed import LoggedPhase, Observed
+from debugger.model.document.observed import SAME_FRAME_SECONDS, LoggedPhase, Observed
 from debugger.model.engine.events import Event
 from debugger.model.engine.flow.events import (
     CallbackRan,
@@ -22,8 +22,6 @@ from debugger.model.engine.flow.observers import hears
 from debugger.model.recording.recording import Cursor, Recording
 
 Reaction = ObserverHeard | CallbackRan
-# Frame numbers count modulo 1000, so two lines this far apart share one only by chance.
-_LONGEST_FRAME_SECONDS = 5
 
 
 def reaction_behind(recording: Recording, event: Event, start: int) -> tuple[Reaction, str] | None:
@@ -93,7 +91,7 @@ def _replayed(case: Case, observed: Observed) -> list[LoggedPhase]:
 def _same_frame(first: LoggedPhase, second: LoggedPhase) -> bool:
     if first.frame is None or second.frame is None:
         return first.at == second.at
-    return first.frame == second.frame and second.at - first.at <= _LONGEST_FRAME_SECONDS
+    return first.frame == second.frame and second.at - first.at <= SAME_FRAME_SECONDS
 
 
 def _is_meant(rules: Match, passing: str, following: str) -> bool:
