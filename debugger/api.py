@@ -133,6 +133,6 @@ def _import_options(
         columns={role: text_of(column) for role, column in (columns or {}).items()},
         time_unit=time_unit,
         where=wanted,
-        project=ProjectChoice(experience) if players is None else ProjectChoice(experience, players),
+        project=ProjectChoice.of(experience, players),
     )
     return with_rules(options, Path(rules)) if isinstance(rules, str | PathLike) else options

@@ -3,6 +3,7 @@
 import gc
 import json
 import os
+import re
 import sys
 
 import pytest
@@ -75,7 +76,7 @@ def test_too_much_is_refused_before_any_run(matchscope, file_of, fields, words):
             {"type": "agent", "agent": 1, "kind": "Grunt"},
             "500 loot actions",
         ),
-        ("document.tunables.MAX_TUNING_CHANGES", set_value(None, "PoolMinimum", 1), "500 times"),
+        ("document.tunables.MAX_TUNING_CHANGES", set_value(None, "PoolMinimum", 1), "500 values set"),
     ],
 )
 def test_observers_that_multiply_meet_a_limit(matchscope, file_of, monkeypatch, limit, action, words):
@@ -84,7 +85,8 @@ def test_observers_that_multiply_meet_a_limit(matchscope, file_of, monkeypatch, 
     observers = [{"when": "phase_start", "tag": "A", "after": 1, "do": do} for do in actions]
     path = file_of(duration=10, observers=observers, inputs=[start(0, "A")], loot=waves(0)["loot"])
     status, _, errors = matchscope("check", path)
-    assert status == 2 and "a.match.json: tick " in errors and words in errors
+    assert status == 2 and words in errors
+    assert "drops" in words or re.search(r"a.match.json: 0:0\d \(tick \d+\): the match passes", errors)
 
 
 def equals(left, right):

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from debugger.formats.importing import NO_OPTIONS, TIME_UNITS, ImportOptions
+from debugger.formats.importing import TIME_UNITS, ImportOptions
 from debugger.formats.opening import with_rules
 from debugger.formats.project_choice import ProjectChoice
 from debugger.model.basics.errors import InputError
@@ -61,20 +61,16 @@ PlayersOption = Annotated[
 ]
 
 
-def project_choice(experience: str | None, players: int | None) -> ProjectChoice:
-    """What `--experience` and `--players` ask for."""
-    return ProjectChoice(experience) if players is None else ProjectChoice(experience, players)
-
-
 def import_options(
-    rules: Path | None = None,
+    rules: Path | None,
+    experience: str | None,
+    players: int | None,
     frame_rate: int | None = None,
     columns: list[str] | None = None,
     time_unit: str | None = None,
     where: list[str] | None = None,
-    project: ProjectChoice = NO_OPTIONS.project,
 ) -> ImportOptions:
-    """What `--rules`, `--frame-rate`, `--column`, `--time-unit` and `--where` ask for."""
+    """What the flags of the same names ask of an import."""
     chosen = {}
     for column in columns or ():
         role, equals, header = column.partition("=")
@@ -88,7 +84,11 @@ def import_options(
             raise InputError("write it as COLUMN=VALUE, such as event=kill", f"--where {condition}")
         wanted[header] = (*wanted.get(header, ()), value)
     options = ImportOptions(
-        None, frame_rate, chosen, time_unit and time_unit.lower(), wanted, project=project
+        frame_rate=frame_rate,
+        columns=chosen,
+        time_unit=time_unit and time_unit.lower(),
+        where=wanted,
+        project=ProjectChoice.of(experience, players),
     )
     return options if rules is None else with_rules(options, rules)
 

@@ -9,6 +9,7 @@ from debugger.formats.project_choice import ProjectChoice, RuleChoice
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.limits import MAX_INPUTS, MAX_PHASES
 from debugger.model.basics.tags import tag_path
+from debugger.model.basics.wording import listed
 from debugger.model.document.conditions import ALIVE, SCORE
 from debugger.model.document.document import Document
 from debugger.model.document.flow_rules import Phase, PhaseRules
@@ -184,8 +185,3 @@ def _unmatched_kinds(played: Match, rules: Match) -> tuple[str, ...]:
     kinds = {written.kind for written in played.inputs if isinstance(written, AgentChange)}
     missing = sorted(kind for kind in kinds if spelling_among(rules.loot.drops, kind) not in rules.loot.drops)
     return (f"{_NO_LOOT_REMARK} {listed(missing)}, so those drop nothing.",) * bool(missing)
-
-
-def listed(items: Iterable[object], most: int = 5) -> str:
-    texts = [str(item) for item in items]
-    return ", ".join(texts[:most]) + (f" and {len(texts) - most:,} more" if texts[most:] else "")

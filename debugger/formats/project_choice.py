@@ -20,6 +20,11 @@ class ProjectChoice(Struct, frozen=True):
         if not 1 <= self.players <= MAX_PLAYERS:
             raise InputError(f"there must be from 1 to {MAX_PLAYERS:,} players", f"--players {self.players}")
 
+    @classmethod
+    def of(cls, experience: str | None, players: int | None) -> "ProjectChoice":
+        """The choice that the two flags make, where None is a flag that is not given."""
+        return cls(experience, DEFAULT_PLAYERS if players is None else players)
+
 
 class RuleChoice(Protocol):
     """Rules that differ from match to match. It must pickle."""

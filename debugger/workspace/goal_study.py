@@ -12,8 +12,8 @@ from debugger.analysis.lab.population import Member
 from debugger.analysis.lab.scores import Values
 from debugger.analysis.reports.change_list import changes
 from debugger.analysis.reports.proposal import ProposalContext, proposing
-from debugger.formats.importing import listed
 from debugger.model.basics.errors import InputError
+from debugger.model.basics.wording import listed
 from debugger.model.basics.work import Work, scaled
 from debugger.model.document.match import Match
 from debugger.model.document.tunables import tunables, with_values

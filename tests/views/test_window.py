@@ -35,7 +35,7 @@ def test_a_match_that_cannot_run_leaves_the_open_one_open(window, monkeypatch):
         source="x.json",
     )
     window.settle()
-    assert window.shell.notices.texts["error"].startswith("x.json: tick ")
+    assert window.shell.notices.texts["error"].startswith("x.json: 0:")
     assert workspace.match.name == "Cancellation walkthrough"
 
 

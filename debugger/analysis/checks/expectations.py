@@ -9,10 +9,9 @@ from debugger.analysis.checks.happenings import History
 from debugger.analysis.checks.sentences import condition_subject, describe_condition
 from debugger.analysis.logs.evidence import Evidence
 from debugger.analysis.systems.state import describe_values, state_changes
-from debugger.formats.importing import listed
 from debugger.model.basics.tags import matches, matches_as, tag_path
 from debugger.model.basics.ticks import length_in_ticks, nearest_tick
-from debugger.model.basics.wording import clock, counted, seconds
+from debugger.model.basics.wording import clock, counted, listed, seconds
 from debugger.model.document.checks import (
     AccoladeCount,
     Condition,

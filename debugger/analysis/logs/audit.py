@@ -7,9 +7,8 @@ from msgspec import Struct
 from debugger.analysis.logs.accolades import Awarding, auditing_accolades
 from debugger.analysis.logs.evidence import Evidence, evidence_of
 from debugger.analysis.logs.follower import Followed, following
-from debugger.formats.importing import listed
 from debugger.model.basics.tags import leaf_of
-from debugger.model.basics.wording import seconds
+from debugger.model.basics.wording import listed, seconds
 from debugger.model.basics.work import Work
 from debugger.model.document.document import Document
 

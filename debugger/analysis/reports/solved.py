@@ -13,10 +13,10 @@ from debugger.analysis.lab.measures import measures_for
 from debugger.analysis.lab.population import Member, assumptions_of, check_size, host_bytes_of, members_of
 from debugger.analysis.lab.sweep import Vary
 from debugger.analysis.reports.proposal import ProposalContext, proposing
-from debugger.formats.importing import listed
 from debugger.formats.saving import check_writable, write_atomically
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.limits import MAX_NUMBER
+from debugger.model.basics.wording import listed
 from debugger.model.basics.work import Work
 from debugger.model.document.document import Document
 from debugger.model.document.lab import Lab

@@ -12,11 +12,10 @@ from debugger.analysis.checks.problems.problem import Problem
 from debugger.analysis.describe import describe_action, describe_observer
 from debugger.analysis.logs.audit import auditing
 from debugger.analysis.reports.excerpts import excerpts
-from debugger.formats.importing import listed
 from debugger.formats.matchfile.codec import format_document
 from debugger.formats.saving import save_document, write_atomically
 from debugger.model.basics.errors import InputError
-from debugger.model.basics.wording import clock, clock_and_tick, counted, number, seconds
+from debugger.model.basics.wording import clock, clock_and_tick, counted, listed, number, seconds
 from debugger.model.basics.work import finish
 from debugger.model.document.document import Document
 from debugger.model.document.flow_rules import Phase

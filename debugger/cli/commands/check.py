@@ -33,7 +33,6 @@ from debugger.cli.common import (
     TimeUnitOption,
     WhereOption,
     import_options,
-    project_choice,
 )
 from debugger.cli.output import check_out, print_json, remark
 from debugger.cli.sources import expand_paths
@@ -74,8 +73,7 @@ def command(
 
     A match file tests its rules. Only a fresh log, held to a saved file with --rules, tests the game.
     """
-    project = project_choice(experience, players)
-    options = import_options(rules, frame_rate, columns, time_unit, where, project)
+    options = import_options(rules, experience, players, frame_rate, columns, time_unit, where)
     paths = expand_paths(files, options)
     if junit is not None:
         check_out(junit, rules, *paths)

@@ -14,7 +14,6 @@ from debugger.cli.common import (
     PlayersOption,
     RulesOption,
     import_options,
-    project_choice,
 )
 from debugger.cli.output import check_out, with_progress
 from debugger.cli.repros import OutOption, hand_over
@@ -70,9 +69,7 @@ def command(
     )
     check_search(search)
     check_out(out, file, rules)
-    document = one_match(
-        file, number, import_options(rules, project=project_choice(experience, players))
-    ).document
+    document = one_match(file, number, import_options(rules, experience, players)).document
     with blaming(file):
         result = with_progress("Exploring", exploring(finish(running_case(document)), search))
         repro = result.repro

@@ -16,9 +16,9 @@ from debugger.cli import common
 from debugger.cli.batches import SeedsOption, cancellable, members_in, parse_vary
 from debugger.cli.output import check_out, print_json, with_progress
 from debugger.cli.sources import expand_paths
-from debugger.formats.importing import listed
 from debugger.formats.saving import write_atomically
 from debugger.model.basics.errors import InputError
+from debugger.model.basics.wording import listed
 
 
 def command(
@@ -56,9 +56,7 @@ def command(
     if proposal is not None:
         check_out(proposal, rules, *expand_paths(files))
     with cancellable():
-        options = common.import_options(
-            rules, frame_rate, columns, time_unit, where, project=common.project_choice(experience, players)
-        )
+        options = common.import_options(rules, experience, players, frame_rate, columns, time_unit, where)
         members = members_in(files, match_number, options, seeds)
         question = question_of(members, goals or [], values, host_bytes)
         if list_figures:

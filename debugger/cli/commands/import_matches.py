@@ -19,7 +19,6 @@ from debugger.cli.common import (
     TimeUnitOption,
     WhereOption,
     import_options,
-    project_choice,
 )
 from debugger.cli.output import remark
 from debugger.cli.sources import all_in_file
@@ -46,12 +45,8 @@ def command(
     force: Annotated[bool, typer.Option("--force", help="Replace match files that differ.")] = False,
 ) -> None:
     """Write a match file for each match in a log, a table or a project's tags, and print their paths."""
-    options = replace(
-        import_options(
-            rules, frame_rate, columns, time_unit, where, project=project_choice(experience, players)
-        ),
-        phase_roots=tuple(roots or ()),
-    )
+    options = import_options(rules, experience, players, frame_rate, columns, time_unit, where)
+    options = replace(options, phase_roots=tuple(roots or ()))
     stem = re.sub(r"(?i)(\.match)?\.\w+$", "", Path(os.path.realpath(file)).name) or "match"
     targets = {
         out / f"{stem}{f'-{source.number}' * (source.total > 1)}{SUFFIX}": source.found

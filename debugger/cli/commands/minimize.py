@@ -13,7 +13,6 @@ from debugger.cli.common import (
     PlayersOption,
     RulesOption,
     import_options,
-    project_choice,
 )
 from debugger.cli.output import check_out, with_progress
 from debugger.cli.repros import OutOption, hand_over
@@ -39,9 +38,7 @@ def command(
     """Cut inputs until none can go without losing the problem."""
     check_code(code, "--problem")
     check_out(out, file, rules)
-    document = one_match(
-        file, number, import_options(rules, project=project_choice(experience, players))
-    ).document
+    document = one_match(file, number, import_options(rules, experience, players)).document
     with blaming(file):
         case = finish(running_case(document))
         problems = finish(finding(case))

@@ -17,7 +17,6 @@ from debugger.cli.common import (
     WhereOption,
     check_time,
     import_options,
-    project_choice,
 )
 from debugger.cli.launch import launch
 from debugger.model.basics.errors import InputError
@@ -40,9 +39,7 @@ def command(
 ) -> None:
     """Open the window. The word `open` can be left out."""
     check_time(at)
-    options = import_options(
-        rules, frame_rate, columns, time_unit, where, project=project_choice(experience, players)
-    )
+    options = import_options(rules, experience, players, frame_rate, columns, time_unit, where)
     if follow and (file is None or at is not None or number is not None):
         raise InputError(
             "name a log, and leave out --at and --match: it shows the end of the last", "--follow"

@@ -18,7 +18,6 @@ from debugger.cli.common import (
     WhereOption,
     import_options,
     parse_settings,
-    project_choice,
 )
 from debugger.cli.output import print_json
 from debugger.cli.sources import blaming, one_match
@@ -41,13 +40,8 @@ def command(
     where: WhereOption = None,
 ) -> None:
     """Simulate a match and report its phases, accolades, loot and pool."""
-    found = one_match(
-        file,
-        number,
-        import_options(
-            rules, frame_rate, columns, time_unit, where, project=project_choice(experience, players)
-        ),
-    )
+    options = import_options(rules, experience, players, frame_rate, columns, time_unit, where)
+    found = one_match(file, number, options)
     match = found.document.match
     with blaming(file):
         match = tuned(match, parse_settings(settings))

@@ -18,7 +18,6 @@ from debugger.cli.common import (
     WhereOption,
     check_time,
     import_options,
-    project_choice,
 )
 from debugger.cli.display import use_no_display
 from debugger.cli.output import check_out
@@ -55,13 +54,8 @@ def command(
         )
     path = file or sample_path(FIRST_SAMPLE)
     check_out(out, path, rules)
-    found = one_match(
-        path,
-        number,
-        import_options(
-            rules, frame_rate, columns, time_unit, where, project=project_choice(experience, players)
-        ),
-    )
+    options = import_options(rules, experience, players, frame_rate, columns, time_unit, where)
+    found = one_match(path, number, options)
     use_no_display()
     from debugger.views.application import draw_window
     from debugger.views.frame.dock import LAYOUTS

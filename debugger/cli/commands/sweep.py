@@ -51,9 +51,7 @@ def command(
     if csv is not None:
         check_out(csv, rules, *expand_paths(files))
     with cancellable():
-        options = common.import_options(
-            rules, frame_rate, columns, time_unit, where, project=common.project_choice(experience, players)
-        )
+        options = common.import_options(rules, experience, players, frame_rate, columns, time_unit, where)
         members = members_in(files, match_number, options, seeds)
         measures = measures_for(members, host_bytes_of(members))
         chosen = [measure_named(measures, name) for name in figures or ()]

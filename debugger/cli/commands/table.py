@@ -38,13 +38,8 @@ def command(
     rows_of = table_named(name)
     if out is not None:
         check_out(out, file, rules)
-    found = one_match(
-        file,
-        number,
-        common.import_options(
-            rules, frame_rate, columns, time_unit, where, project=common.project_choice(experience, players)
-        ),
-    )
+    options = common.import_options(rules, experience, players, frame_rate, columns, time_unit, where)
+    found = one_match(file, number, options)
     with blaming(file):
         recording = simulate(tuned(found.document.match, common.parse_settings(settings)))
     content = finish(writing_csv(rows_of(recording)))

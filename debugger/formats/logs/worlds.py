@@ -6,14 +6,7 @@ from operator import attrgetter
 from msgspec.structs import replace
 
 from debugger.formats.decoding import describe_doubt
-from debugger.formats.importing import (
-    DEFAULT_FRAME_RATE,
-    IMPORT_TICK_RATE,
-    Found,
-    ImportOptions,
-    imported,
-    listed,
-)
+from debugger.formats.importing import DEFAULT_FRAME_RATE, IMPORT_TICK_RATE, Found, ImportOptions, imported
 from debugger.formats.logs.backdrop import LEAD_MILLISECONDS, backdrop_of, with_stalls
 from debugger.formats.logs.lines import EngineVersion
 from debugger.formats.logs.marks import MAX_MARKS_OF_A_KIND, MAX_REPEATS
@@ -23,7 +16,7 @@ from debugger.formats.logs.played import INVENTED_MILLISECONDS, Played, playing
 from debugger.formats.logs.scanner import Entry, LogScanner, World
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.limits import MAX_NAME_LENGTH, MAX_SECONDS
-from debugger.model.basics.wording import counted
+from debugger.model.basics.wording import counted, listed
 from debugger.model.basics.work import Work, in_slices
 from debugger.model.document.document import Document
 from debugger.model.document.flow_rules import ChainRules, PhaseRule, PhaseRules, StreakRules

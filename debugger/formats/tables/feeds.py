@@ -12,7 +12,6 @@ from debugger.formats.importing import (
     STAND_IN_REMARK,
     Found,
     imported,
-    listed,
 )
 from debugger.formats.tables.games import Game
 from debugger.formats.tables.headers import KILLER_POSITION_ROLES, POSITION_ROLES
@@ -24,7 +23,7 @@ from debugger.formats.tables.times import Times
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.limits import MAX_NAME_LENGTH, MAX_NUMBER, MAX_SECONDS
 from debugger.model.basics.ticks import nearest_tick, seconds_at
-from debugger.model.basics.wording import counted
+from debugger.model.basics.wording import counted, listed
 from debugger.model.document.document import Document
 from debugger.model.document.fields import Vector
 from debugger.model.document.flow_rules import Scoring

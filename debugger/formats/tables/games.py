@@ -5,11 +5,12 @@ from itertools import groupby, pairwise
 
 from msgspec import Struct
 
-from debugger.formats.importing import MAX_MATCHES, listed
+from debugger.formats.importing import MAX_MATCHES
 from debugger.formats.tables.headers import words_of
 from debugger.formats.tables.table import Table
 from debugger.formats.tables.times import Times
 from debugger.model.basics.errors import InputError
+from debugger.model.basics.wording import listed
 
 # Shares of the time that a game's rows span. A smaller step back is a row that was written late.
 _SMALLEST_FALL = 0.02

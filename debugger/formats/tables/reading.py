@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from debugger.formats.importing import MAX_MATCHES, Found, ImportOptions, listed
+from debugger.formats.importing import MAX_MATCHES, Found, ImportOptions
 from debugger.formats.tables.clocks import clock_step, read_clock, settle_unit
 from debugger.formats.tables.columns import columns_of, is_guessed, missing_roles
 from debugger.formats.tables.feeds import assemble
@@ -15,6 +15,7 @@ from debugger.formats.tables.sheet import Sheet, UnclearTable
 from debugger.formats.tables.sifting import sift
 from debugger.formats.tables.table import Table
 from debugger.model.basics.errors import InputError
+from debugger.model.basics.wording import listed
 
 
 def read_sheets(sheets: Sequence[Sheet], options: ImportOptions) -> list[Found]:

@@ -7,12 +7,11 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
-from debugger.formats.importing import listed
 from debugger.formats.tables.columns import column_named
 from debugger.formats.tables.headers import words_of
 from debugger.formats.tables.table import Table
 from debugger.model.basics.errors import InputError
-from debugger.model.basics.wording import counted
+from debugger.model.basics.wording import counted, listed
 
 ANY_VALUE = "*"
 _KILL = re.compile(r"(player)?(kill(ed|s)?|frag(ged)?|elim(ination|inated)?|finish(ed)?|finalblow)")

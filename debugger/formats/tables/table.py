@@ -5,13 +5,14 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from debugger.formats.importing import ImportOptions, listed
+from debugger.formats.importing import ImportOptions
 from debugger.formats.tables.columns import ROWS_SEARCHED, columns_of, header_of
 from debugger.formats.tables.headers import candidates
 from debugger.formats.tables.names import name_in, respellings
 from debugger.formats.tables.rows import Row, is_comment
 from debugger.formats.tables.sheet import Sheet, TableQuestion, UnclearTable, check_size
 from debugger.model.basics.errors import InputError
+from debugger.model.basics.wording import listed
 
 # Roles whose cells name the same things share their spellings.
 _NAMED = {"player": ("killer", "victim"), "kind": ("kind",), "match": ("match",)}

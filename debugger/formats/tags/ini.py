@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterable
 
-from debugger.formats.importing import listed
 from debugger.formats.properties.struct_text import quoted, unquoted
 from debugger.formats.tags.declared import DeclaredTag, TagSet
 from debugger.model.basics.tags import TagPath, tag_fault, tag_path
+from debugger.model.basics.wording import listed
 
 _ROW = re.compile(
     r"([-+.!]?)\s*((?:Restricted)?GameplayTagList|GameplayTagRedirects|GameplayTagTableList)\s*(?:=(.*)|$)",

@@ -2,13 +2,14 @@
 
 import re
 
-from debugger.formats.importing import Found, ImportOptions, imported, listed
+from debugger.formats.importing import Found, ImportOptions, imported
 from debugger.formats.progress import Progress
 from debugger.formats.sample import Fit, Sample
 from debugger.formats.tables.fitting import FEED_TITLE
 from debugger.formats.text import name_of
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.tags import tag_path
+from debugger.model.basics.wording import listed
 from debugger.model.document.document import Document
 from debugger.model.document.flow_rules import Phase, PhaseRules
 from debugger.model.document.match import Match

@@ -5,13 +5,13 @@ from typing import Any
 
 from msgspec import Struct
 
-from debugger.formats.importing import listed
 from debugger.formats.unreal.assets.package import Package
 from debugger.formats.unreal.assets.properties import Properties, Unread
 from debugger.formats.unreal.assets.tables import Ref
 from debugger.formats.unreal.classes import Blueprint, Classes, records_in, refs_in
 from debugger.formats.unreal.findings import short_name
 from debugger.formats.unreal.project import EXPERIENCE
+from debugger.model.basics.wording import listed
 
 _MOST_NAMED = 12
 

@@ -3,13 +3,12 @@
 import re
 from collections import Counter
 
-from debugger.formats.importing import listed
 from debugger.formats.unreal.assets.header import LFS_POINTER
 from debugger.formats.unreal.assets.tables import Ref
 from debugger.formats.unreal.findings import short_name
 from debugger.formats.unreal.graphs.program import Program
 from debugger.formats.unreal.project import Project
-from debugger.model.basics.wording import counted
+from debugger.model.basics.wording import counted, listed
 
 _MOST_CAUSES = 40
 _MOST_NAMED = 4

@@ -47,6 +47,12 @@ def joined(parts: Iterable[str]) -> str:
     return f"{', '.join(most)} and {last}" if most else last
 
 
+def listed(items: Iterable[object], most: int = 5) -> str:
+    """a, b, c and 12 more"""
+    texts = [str(item) for item in items]
+    return ", ".join(texts[:most]) + (f" and {len(texts) - most:,} more" if texts[most:] else "")
+
+
 def parse_decimal(text: str) -> float:
     """A typed number, with a point or a comma as its decimal sign in any locale."""
     try:

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from debugger.model.basics.errors import InputError, suggestion
 from debugger.model.basics.limits import MAX_NUMBER, MAX_PREWARM, MAX_SECONDS, MAX_TUNING_CHANGES
+from debugger.model.basics.refusals import past_limit
 from debugger.model.document.inputs import SetValue
 from debugger.model.document.loot_rules import MULTIPLIED, LootEntry, multiplier_name
 from debugger.model.document.match import Match, value_at, with_value_at
@@ -121,9 +122,7 @@ def note_change(rules: Match, state: TunedState, tunable: Tunable, value: float)
     """Keep a `set` input's value in a stage's state, and return the rules from then on."""
     state.value_changes += 1
     if state.value_changes > MAX_TUNING_CHANGES:
-        raise InputError(
-            f"values are set more than the limit of {MAX_TUNING_CHANGES:,} times", f"tick {state.tick:,}"
-        )
+        raise past_limit(MAX_TUNING_CHANGES, "values set during a run", state.tick, rules.tick_rate)
     state.values[tunable.name] = value
     return tunable.applied(rules, value)
 

@@ -60,7 +60,7 @@ def is_dimmed(hands, name):
 
 def test_the_edits_stay_and_the_older_run_is_not_passed_off_as_theirs(refused):
     assert refused.workspace.undo.index() == 7
-    assert refused.shell.notices.texts["refusal"].startswith("This match cannot run: tick ")
+    assert refused.shell.notices.texts["refusal"].startswith("This match cannot run: 0:")
     assert "1 error" in status_of(refused) and "cannot run" in refused.panel("problems").rows.row_text(0)
     assert is_dimmed(refused, "phases") and not is_dimmed(refused, "rules")
     for topic in "abcd":

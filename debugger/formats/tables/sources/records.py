@@ -7,7 +7,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from debugger.formats.importing import ImportOptions, listed
+from debugger.formats.importing import ImportOptions
 from debugger.formats.matchfile.json_reading import parse_json
 from debugger.formats.tables.columns import is_feed
 from debugger.formats.tables.headers import candidates
@@ -18,6 +18,7 @@ from debugger.formats.tables.sources.cells import text_of
 from debugger.formats.text import name_of, read_text
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.limits import MAX_INPUTS, MAX_NESTING
+from debugger.model.basics.wording import listed
 
 # `--where list=PATH` picks the list to read.
 LIST = "list"

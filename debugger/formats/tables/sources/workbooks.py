@@ -6,7 +6,7 @@ from pathlib import Path
 
 from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
-from debugger.formats.importing import ImportOptions, listed
+from debugger.formats.importing import ImportOptions
 from debugger.formats.tables.columns import holds_feed
 from debugger.formats.tables.rows import Row
 from debugger.formats.tables.sheet import Sheet, check_size
@@ -14,6 +14,7 @@ from debugger.formats.tables.sifting import is_no_kill
 from debugger.formats.tables.sources.cells import text_of
 from debugger.formats.text import MAX_FILE_BYTES, name_of, read_bytes
 from debugger.model.basics.errors import InputError
+from debugger.model.basics.wording import listed
 
 # `--where sheet=NAME` picks the sheets to read.
 SHEET = "sheet"

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.limits import MAX_ACTIONS_PER_CAUSE, MAX_FLOW_EVENTS, STEPS_PER_EVENT
+from debugger.model.basics.refusals import past_limit
 from debugger.model.document.inputs import Input
 from debugger.model.document.match import Match
 from debugger.model.document.tunables import find_tunable, note_change, with_values
@@ -60,11 +61,8 @@ class FlowContext:
         if active > _MANY_PHASES:
             suspects = f"phases that never end: {active:,} are active at once, and each start tests them all"
         tests = ", counting its tests" if self._steps else ""
-        return InputError(
-            f"the match passes the limit of {MAX_FLOW_EVENTS:,} phase and chain events{tests}; "
-            f"look for {suspects}",
-            f"tick {self.state.tick:,}",
-        )
+        things = f"phase and chain events{tests}; look for {suspects}"
+        return past_limit(MAX_FLOW_EVENTS, things, self.state.tick, self.rules.tick_rate)
 
     def set_value(self, name: str, value: float, key: int, cause: int | None) -> ValueSet:
         tunable = find_tunable(self.rules, name)

@@ -4,8 +4,8 @@ import sys
 from contextlib import suppress
 from typing import assert_never
 
-from debugger.model.basics.errors import InputError
 from debugger.model.basics.limits import MAX_ACTIONS_PER_CAUSE, MAX_LOOT_ACTIONS
+from debugger.model.basics.refusals import past_limit
 from debugger.model.document.inputs import (
     PLAYER_KIND,
     AgentChange,
@@ -155,8 +155,8 @@ class FlowStage:
     def _pass_on(self, command: Command) -> None:
         # These are no flow events, and one observer can make a hundred, so they need a limit of their own.
         if len(self.passed_on) - self.state.next_command >= MAX_LOOT_ACTIONS:
-            cause = f"the observers pass the limit of {MAX_LOOT_ACTIONS:,} loot actions"
-            raise InputError(cause, f"tick {command.tick:,}")
+            things = "loot actions that observers ask for"
+            raise past_limit(MAX_LOOT_ACTIONS, things, command.tick, self.context.rules.tick_rate)
         self.passed_on.append(command)
 
     def _eliminate(self, kill: Elimination, key: int, cause: int | None) -> None:
