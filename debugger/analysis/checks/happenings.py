@@ -35,8 +35,6 @@ from debugger.model.recording.tracks import Array
 
 # Room between two lines of a log for the starts that finish there, innermost first.
 _PER_LINE = 32
-# A cancelled phase's Ended line comes a moment after the start that cancels it.
-_SAME_START_SECONDS = 0.05
 
 
 class PhaseChange(Struct, frozen=True, gc=False):
@@ -182,7 +180,7 @@ def _end(
         return None
     tick, place = ticks.get(phase.end_line, nearest_tick(phase.end_at, rate)), phase.end_line * _PER_LINE
     by = logged.get(phase.cancelled_by[-1]) if phase.cancelled_by else None
-    if by is not None and (phase.end_line not in ticks or phase.end_at - by.at <= _SAME_START_SECONDS):
+    if by is not None and (phase.end_line not in ticks or phase.may_end_with(by)):
         return PhaseChange(ticks.get(by.line, tick), place, phase.tag, "cancelled", phase.line, None)
     return PhaseChange(tick, place, phase.tag, "finished", phase.line, None)
 

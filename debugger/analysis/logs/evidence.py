@@ -15,7 +15,7 @@ from debugger.model.document.document import Document
 from debugger.model.document.flow_rules import PHASE_TRIGGERS, Observer
 from debugger.model.document.inputs import ChangeCounter, Elimination, Input, SetValue, with_nested
 from debugger.model.document.match import Match, players_named
-from debugger.model.document.observed import SAME_FRAME_SECONDS, LoggedAccolade, LoggedPhase, Observed
+from debugger.model.document.observed import LoggedAccolade, LoggedPhase, Observed
 from debugger.model.document.tunables import find_tunable
 from debugger.model.document.what_if import has_logged_inputs
 from debugger.model.engine.flow.observers import hears
@@ -220,7 +220,7 @@ def _phase_news(runs: tuple[LoggedPhase, ...]) -> list[PhaseNews]:
     times: dict[int, float] = {}
     first: LoggedPhase | None = None
     for run in runs:
-        if first is None or not _is_one_frame(first, run.at, run.frame):
+        if first is None or not run.begins_with(first):
             first = run
         times[run.line] = first.at
     begun = [LoggedPhase(run.line, run.at, run.tag) for run in runs]
@@ -230,7 +230,7 @@ def _phase_news(runs: tuple[LoggedPhase, ...]) -> list[PhaseNews]:
         if run.end_line is None or run.end_at is None:
             continue
         by = starts.get(run.cancelled_by[-1]) if run.cancelled_by else None
-        if by is not None and (run.end_frame is None or _is_one_frame(by, run.end_at, run.end_frame)):
+        if by is not None and run.may_end_with(by):
             news.append(PhaseNews(times[by.line], run.end_line, "cancelled", run))
             last_lines[by.line] = max(last_lines[by.line], run.end_line)
         else:
@@ -240,7 +240,3 @@ def _phase_news(runs: tuple[LoggedPhase, ...]) -> list[PhaseNews]:
         if run.inside in last_lines:
             last_lines[run.inside] = min(last_lines[run.inside], run.line - 1)
     return news + [PhaseNews(times[run.line], last_lines[run.line] + 0.5, "active", run) for run in begun]
-
-
-def _is_one_frame(start: LoggedPhase, at: float, frame: int | None) -> bool:
-    return frame is not None and frame == start.frame and at - start.at <= SAME_FRAME_SECONDS

@@ -22,7 +22,7 @@ from debugger.model.basics.tags import TagPath, tag_path
 from debugger.model.basics.work import Work
 from debugger.model.document.flow_rules import EndReason
 from debugger.model.document.inputs import EndPhase, Input, StartPhase, with_nested
-from debugger.model.document.observed import LoggedPhase
+from debugger.model.document.observed import LoggedPhase, share_frame
 
 How = Literal["too early", "too late", "again", "from a stale timer", "out of order"]
 # An explanation looks no further back than this many firings.
@@ -240,7 +240,7 @@ class _Follower:
         if not observed.is_editor or first.end_at is None:
             return False
         # A long frame's lines all take its first time.
-        end = first.at if first.frame is not None and first.frame == first.end_frame else first.end_at
+        end = first.at if share_frame(first.at, first.frame, first.end_at, first.end_frame) else first.end_at
         return max(self._facts.now, end) - first.at <= self._evidence.instant
 
     def _explained(self, news: PhaseNews, kind: type[StartPhase | EndPhase]) -> Unexpected:

@@ -10,7 +10,7 @@ from debugger.formats.logs.scanner import Entry
 from debugger.model.basics.tags import TagPath, same_tag, tag_path
 from debugger.model.document.flow_rules import Phase, PhaseRule, Sequencing
 from debugger.model.document.inputs import EndPhase, Input, Nested, StartPhase
-from debugger.model.document.observed import SAME_FRAME_SECONDS, LoggedPhase
+from debugger.model.document.observed import LoggedPhase, share_frame
 from debugger.model.engine.flow.cancellation import cancels
 
 # Deeper starts join this level, so that the match file stays within its own nesting limit.
@@ -53,7 +53,8 @@ class LoggedRuns:
         entry = self._entries[place]
         assert isinstance(entry.says, PhaseLine)
         self._pass_to(place + 1)
-        follows, self._follows_cancellation = self._follows_cancellation, False
+        follows = self._follows_cancellation
+        self._follows_cancellation = False
         if entry.says.verb == "beginning":
             self._begin(entry, entry.says.tag, place, follows)
         elif entry.says.verb == "ending":
@@ -83,7 +84,8 @@ class LoggedRuns:
         return start.entry.line if due else None
 
     def declared(self) -> tuple[Phase, ...]:
-        stubborn, spellings = self._stubborn(), dict[TagPath, str]()
+        stubborn = self._stubborn()
+        spellings: dict[TagPath, str] = {}
         for run in self.runs:
             spellings.setdefault(tag_path(run.tag), run.tag)
         return tuple(Phase(tag, cancellable=path not in stubborn) for path, tag in spellings.items())
@@ -122,7 +124,7 @@ class LoggedRuns:
         """Any entry of a later frame shows that the open starts are over."""
         if self._open:
             later = (self._entries[place] for place in range(self._passed, end))
-            if not all(_same_frame(self._open[0].entry, entry) for entry in later):
+            if not all(_may_share_frame(self._open[0].entry, entry) for entry in later):
                 self._open.clear()
         self._passed = end
 
@@ -137,7 +139,8 @@ class LoggedRuns:
         }
 
     def _begin(self, entry: Entry, tag: str, place: int, follows_cancellation: bool) -> None:
-        run, ends = Run(entry, tag), self._ended_by(place)
+        run = Run(entry, tag)
+        ends = self._ended_by(place)
         while self._open:
             outer = self._open[-1]
             # A start that waited, as in stock Lyra, follows all of the outer one's cancellations, and
@@ -187,7 +190,8 @@ class LoggedRuns:
         run.cancelled_by.append(start)
 
     def _end(self, entry: Entry, tag: str) -> None:
-        runs, start = self._active.get(tag_path(tag)), self._open[-1] if self._open else None
+        runs = self._active.get(tag_path(tag))
+        start = self._open[-1] if self._open else None
         if not runs:
             if over := self._just_ended(entry, tag):
                 over.ended_again = entry
@@ -210,7 +214,9 @@ class LoggedRuns:
     def _just_ended(self, entry: Entry, tag: str) -> Run | None:
         """The run of this phase that has ended once, in the frame of `entry`."""
         run = self._last_ended.get(tag_path(tag))
-        return run if run and run.ended and not run.ended_again and _same_frame(run.ended, entry) else None
+        if run is None or run.ended is None or run.ended_again:
+            return None
+        return run if _may_share_frame(run.ended, entry) else None
 
     def _was_due(self, run: Run, start: Run) -> bool:
         """The start would have come to this run, had a cancellation's observer not ended it first."""
@@ -219,16 +225,17 @@ class LoggedRuns:
         )
 
 
-def _same_frame(first: Entry, second: Entry) -> bool:
-    """True also when the log does not say."""
-    is_soon = (second.time or 0) - (first.time or 0) <= SAME_FRAME_SECONDS * 1000
-    return is_soon and (first.frame == second.frame or None in (first.frame, second.frame))
+def _may_share_frame(first: Entry, second: Entry) -> bool:
+    at = (first.time or 0) / 1000
+    later_at = (second.time or 0) / 1000
+    return share_frame(at, first.frame, later_at, second.frame) is not False
 
 
 def _action(step: Run | Entry, seconds: dict[int, float] | None) -> Input:
     """A nested action, with no `seconds`, has no time of its own."""
     line = step.entry.line if isinstance(step, Run) else step.line
-    at, number = (None, 0) if seconds is None else (seconds[line], line)
+    at = None if seconds is None else seconds[line]
+    number = 0 if seconds is None else line
     if isinstance(step, Run):
         nested = tuple(Nested(cancelling, _action(inner, None)) for cancelling, inner in step.nested)
         return StartPhase(step.tag, nested, at=at, line=line, id=number)

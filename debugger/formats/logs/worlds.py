@@ -21,7 +21,7 @@ from debugger.model.basics.work import Work, in_slices
 from debugger.model.document.document import Document
 from debugger.model.document.flow_rules import ChainRules, PhaseRule, PhaseRules, StreakRules
 from debugger.model.document.match import Match
-from debugger.model.document.observed import LoggedPlayer
+from debugger.model.document.observed import LoggedPlayer, share_frame
 from debugger.model.document.what_if import taken_as_logged
 from debugger.model.engine.flow.limit_fit import describe_ranges, fit_limit, roundest_limit
 from debugger.model.engine.flow.processors import accolade_channels
@@ -130,7 +130,8 @@ def _crashed_in_last_frame(world: World) -> bool:
     if crash is None or not world.entries:
         return False
     last = world.entries[-1]
-    return last.frame == crash.frame or None in (last.frame, crash.frame)
+    # The report waits for the stack walk, however long that takes, so its own time says nothing.
+    return share_frame(0.0, last.frame, 0.0, crash.frame) is not False
 
 
 def _last_time(scanner: LogScanner, world: World) -> int:

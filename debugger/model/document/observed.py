@@ -8,7 +8,19 @@ from debugger.model.document.fields import AccoladeTag, Count, Player, Saved, Se
 
 MarkKind = Literal["crash", "ensure", "error", "warning", "join", "print"]
 # Frame numbers count modulo 1000, so two lines further apart than this share one only by chance.
-SAME_FRAME_SECONDS = 5
+_SAME_FRAME_SECONDS = 5
+
+
+def share_frame(at: float, frame: int | None, later_at: float, later_frame: int | None) -> bool | None:
+    """Whether the game wrote two lines in one frame, given their seconds and frame numbers.
+
+    None if the log cannot tell: a frame number is missing, and the times are near but not equal.
+    """
+    if later_at - at > _SAME_FRAME_SECONDS:
+        return False
+    if frame is not None and later_frame is not None:
+        return frame == later_frame
+    return True if at == later_at else None
 
 
 class LoggedPhase(Saved, frozen=True):
@@ -30,6 +42,16 @@ class LoggedPhase(Saved, frozen=True):
     second_end_line: Count | None = None
     second_end_at: Seconds | None = None
     second_end_by: Count | None = None
+
+    def begins_with(self, earlier: "LoggedPhase") -> bool:
+        """Whether it surely began in the frame in which an earlier run did."""
+        return share_frame(earlier.at, earlier.frame, self.at, self.frame) is True
+
+    def may_end_with(self, start: "LoggedPhase") -> bool:
+        """Whether it may have ended in the frame in which `start` began."""
+        if self.end_at is None:
+            return False
+        return share_frame(start.at, start.frame, self.end_at, self.end_frame) is not False
 
 
 class LoggedKill(Saved, frozen=True, gc=False):

@@ -12,6 +12,7 @@ from debugger.formats.importing import ImportOptions, imported
 from debugger.formats.matchfile.codec import format_document, parse_document
 from debugger.formats.opening import read_matches, read_rules
 from debugger.model.basics.work import finish
+from debugger.model.document.observed import share_frame
 from debugger.model.recording.recording import Cursor
 from tests import builders
 from tests.builders import document, start, starting
@@ -286,3 +287,18 @@ def test_rules_with_too_many_conditions_leave_the_later_phases_unchecked(log, mo
     observers = [{"when": "condition", "if": [test], "do": starting("P.Post")} for test in tests]
     opened = log(rules_of(*observers, counters={"N": 0}), begin(31, "Playing", "Warmup"), teardown(40))
     assert any("too many conditions" in each.why for each in case_of(opened).unchecked)
+
+
+@pytest.mark.parametrize(
+    ("frame", "later_at", "later_frame", "answer"),
+    [
+        (7, 14.0, 7, True),
+        (7, 10.0, 8, False),
+        (7, 43.3, 7, False),
+        (None, 10.0, None, True),
+        (7, 10.002, None, None),
+        (None, 20.0, 7, False),
+    ],
+)
+def test_two_lines_share_a_frame_or_not_or_the_log_cannot_tell(frame, later_at, later_frame, answer):
+    assert share_frame(10.0, frame, later_at, later_frame) is answer

@@ -8,7 +8,7 @@ from debugger.model.basics.tags import leaf_of, same_tag, tag_path
 from debugger.model.basics.ticks import nearest_tick
 from debugger.model.document.inputs import StartPhase
 from debugger.model.document.match import Match
-from debugger.model.document.observed import SAME_FRAME_SECONDS, LoggedPhase, Observed
+from debugger.model.document.observed import LoggedPhase, Observed
 from debugger.model.engine.events import Event
 from debugger.model.engine.flow.events import (
     CallbackRan,
@@ -74,7 +74,7 @@ def _logged_undone_starts(case: Case, observed: Observed) -> Findings:
     events = {change.run: change.event for change in case.history.phases if change.what == "requested"}
     for run in runs.values():
         undoer = runs.get(run.cancelled_by[-1]) if run.cancelled_by and run.end_line else None
-        is_undone = undoer is not None and run.line in victims and _same_frame(run, undoer)
+        is_undone = undoer is not None and run.line in victims and undoer.begins_with(run)
         if undoer is None or not is_undone or _is_meant(case.document.match, run.tag, undoer.tag):
             yield None
         else:
@@ -86,12 +86,6 @@ def _replayed(case: Case, observed: Observed) -> list[LoggedPhase]:
     """The logged runs whose starts the match still has."""
     lines = {change.run for change in case.history.phases}
     return [run for run in observed.phases if run.line in lines]
-
-
-def _same_frame(first: LoggedPhase, second: LoggedPhase) -> bool:
-    if first.frame is None or second.frame is None:
-        return first.at == second.at
-    return first.frame == second.frame and second.at - first.at <= SAME_FRAME_SECONDS
 
 
 def _is_meant(rules: Match, passing: str, following: str) -> bool:
