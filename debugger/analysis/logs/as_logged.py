@@ -48,7 +48,8 @@ def awards_by_kill(recording: Recording, kind: type[AccoladeAwarded]) -> dict[in
 def _agrees(ruled: Recording, observed: Observed, witness: Witness) -> bool:
     rule = ruled.match.phases.rule
     return (
-        all(meeting.agrees_with(rule) for meeting in meetings(observed, ruled))
+        not witness.second_ends
+        and all(meeting.agrees_with(rule) for meeting in meetings(observed, ruled))
         and _alike(awards_by_kill(ruled, ChainAwarded), witness.chain_awards)
         and _alike(awards_by_kill(ruled, StreakAwarded), witness.streak_awards)
     )

@@ -75,6 +75,11 @@ class PhaseSystem(System[PhaseEvent, PhaseBreak]):
                 return ["A phase is recorded as active last, after its start has cancelled the others."]
             case flow.PhaseEnded():
                 return _ending(recording, event)
+            case flow.PhaseEndedAgain(is_logged=True):
+                return [
+                    f"The game logged a second end for this run of {tag}, in the same frame as the first.",
+                    "Most likely its PhaseEnded callback ended it again, as it still counted as active.",
+                ]
             case flow.PhaseEndedAgain():
                 return [
                     f"{tag} was already ending when its own PhaseEnded callback ended it again from inside.",

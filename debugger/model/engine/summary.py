@@ -87,7 +87,7 @@ def phase_runs(events: Iterable[Event]) -> dict[int, PhaseRun]:
     for event in events:
         if isinstance(event, StartRequested):
             runs[event.key] = PhaseRun(event.tag, event.tick)
-        elif isinstance(event, PhaseEnded | PhaseEndedAgain):
+        elif isinstance(event, PhaseEnded) or (isinstance(event, PhaseEndedAgain) and not event.is_logged):
             runs[event.run] = PhaseRun(event.tag, runs[event.run].start, event.tick, event.reason)
     return runs
 

@@ -12,6 +12,7 @@ from debugger.views.kit.rows import Cell, Column, RowView, time_cell
 from debugger.views.kit.theme import current_theme
 from debugger.views.kit.widgets import column, flat_button, flat_choice, label, set_tone, tooltip
 from debugger.views.logs.raw_lines import RawLines
+from debugger.views.logs.state import checking_of
 from debugger.views.shell import Shell
 from debugger.workspace.jobs import SLICE_SECONDS
 
@@ -74,7 +75,7 @@ class LogPanel(Panel):
         self.setLayout(column(self.lines, self.rows, self.summary, self.note, spacing=4))
         self.setContentsMargins(3, 0, 3, 5)
         self.refresh_on(workspace.recording_changed, workspace.document_changed, workspace.selection_changed)
-        self.refresh_on(self.filter.textChanged, self.lines.changed)
+        self.refresh_on(self.filter.textChanged, self.lines.changed, checking_of(shell).changed)
         workspace.cursor_changed.connect(self._follow_cursor)
         workspace.opened.connect(self._start_afresh)
         self._start_afresh()
@@ -93,7 +94,8 @@ class LogPanel(Panel):
             self.request_refresh()
 
     def refresh(self) -> None:
-        workspace, observed = self._workspace, self._workspace.document.observed
+        workspace = self._workspace
+        observed = workspace.document.observed
         if observed is not self._summarised:
             self._summarised = observed
             lines = [observed.source, *observed.report] if observed else []
@@ -174,11 +176,9 @@ class LogPanel(Panel):
         self.set_caption(" · ".join(filter(None, facts)))
 
     def _show_comparison(self) -> None:
-        view, observed, event = (
-            self.view.currentText(),
-            self._workspace.document.observed,
-            self._workspace.focus.event,
-        )
+        view = self.view.currentText()
+        observed = self._workspace.document.observed
+        event = self._workspace.focus.event
         self._shown = [row for row in self._all if row.differs] if view == _DIFFERENCES else self._all
         places = [p for p, row in enumerate(self._shown) if row.event == (event and event.key)]
         chosen = (place for place in places if self._shown[place].line == self._chosen)

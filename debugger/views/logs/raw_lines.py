@@ -7,15 +7,18 @@ from pathlib import Path
 from PySide6.QtCore import QPoint, Signal
 from PySide6.QtGui import QGuiApplication
 
+from debugger.analysis.logs.event_lines import line_of
 from debugger.formats.logs.excerpts import Excerpt, LineFilter, LineTimes, LogFile, RawLine, kept_lines
 from debugger.formats.logs.stamps import describe_stamp
 from debugger.formats.text import name_of
 from debugger.model.basics.ticks import nearest_tick
 from debugger.model.basics.work import Work
 from debugger.model.document.observed import Observed
+from debugger.model.engine.events import Event
 from debugger.views.kit.rows import Cell, Column, RowView
 from debugger.views.kit.theme import current_theme
 from debugger.views.logs.looks import LINE_LOOKS
+from debugger.views.logs.state import checking_of
 from debugger.views.shell import Shell
 from debugger.workspace.jobs import SLICE_SECONDS
 
@@ -30,6 +33,7 @@ _JOB = "log lines"
 _MARGIN_LINES = 60
 _SPARE_ROWS = 4
 _at = attrgetter("at")
+_line = attrgetter("line")
 
 
 class RawLines(RowView):
@@ -49,6 +53,8 @@ class RawLines(RowView):
         self._asked_around: tuple[int, int] | None = None
         # The row that the user chose last, while the cursor stays on its tick: many lines may share one.
         self._chosen: RawLine | None = None
+        # The number of the line to mark; 0 leaves it to the cursor's time.
+        self._wanted = 0
         self._revealed: RawLine | None = None
         self.row_chosen.connect(self._go_to)
         self.menu_requested.connect(self._pop_up)
@@ -57,12 +63,13 @@ class RawLines(RowView):
     def show_lines(self, observed: Observed, typed: str, only_kept: bool) -> None:
         """Follow the cursor, reading more of the file if need be."""
         tick = self._workspace.cursor.tick
-        if self._chosen is not None and self._tick_of(self._chosen) != tick:
+        if self._chosen is not None and (self._tick_of(self._chosen) != tick or self._event() is not None):
             self._chosen = None
+        self._wanted = self._wanted_line(observed)
         source = Path(self._workspace.source)
         path = source if observed.is_log and name_of(source) == observed.source else None
         asked = (id(observed), typed, only_kept, path)
-        around = (tick, self._chosen.line if self._chosen else 0)
+        around = (tick, self._wanted)
         if asked != self._asked or (self._is_near_edge() and around != self._asked_around):
             self._asked = asked
             self._asked_around = around
@@ -79,7 +86,7 @@ class RawLines(RowView):
             file = self._file = self._file if self._file and self._file.path == path else LogFile(path)
             try:
                 if (yield from file.holds(observed)):
-                    line = self._chosen.line if self._chosen else file.line_at(observed, times, self._now())
+                    line = self._wanted or file.line_at(observed, times, self._now())
                     excerpt = yield from file.excerpt(observed, times, line, wanted)
                     self.has_file = True
                     return excerpt
@@ -99,9 +106,26 @@ class RawLines(RowView):
         self._workspace.jobs.drop(_JOB)
         self._file = None
         self._chosen = None
+        self._wanted = 0
         self._asked = ()
         self.excerpt = Excerpt([])
         self.set_rows(0)
+
+    def _event(self) -> Event | None:
+        """The selected event, if it is on the cursor's tick."""
+        event = self._workspace.focus.event
+        return event if event is not None and event.tick == self._workspace.cursor.tick else None
+
+    def _wanted_line(self, observed: Observed) -> int:
+        """The row that the user chose; else the selected event's line; else the chosen problem's."""
+        if self._chosen is not None:
+            return self._chosen.line
+        if (event := self._event()) is not None:
+            return line_of(observed, self._workspace.recording, event) or 0
+        problem = checking_of(self._shell).chosen
+        if problem is None or problem.cursor.tick != self._workspace.cursor.tick:
+            return 0
+        return next(iter(problem.lines), 0)
 
     def _now(self) -> float:
         return self._workspace.cursor.tick / self._workspace.match.tick_rate
@@ -110,13 +134,13 @@ class RawLines(RowView):
         return min(nearest_tick(raw.at, self._workspace.match.tick_rate), self._workspace.recording.last_tick)
 
     def _current(self) -> int:
-        """The chosen row; else the first that matters on the cursor's tick; else the last one before."""
+        """The wanted row; else the first that matters on the cursor's tick; else the last one before."""
         lines = self.excerpt.lines
-        if self._chosen is not None:
-            first = bisect_left(lines, self._chosen.line, key=attrgetter("line"))
-            for place in range(first, min(len(lines), first + _MARGIN_LINES + 2)):
-                if lines[place] == self._chosen:
-                    return place
+        # The kept report of an ensure or a crash has many rows with one number.
+        first = bisect_left(lines, self._wanted, key=_line)
+        for place in range(first, bisect_right(lines, self._wanted, key=_line)):
+            if self._chosen in (None, lines[place]):
+                return place
         beyond = bisect_right(lines, self._now(), key=_at)
         on_tick = range(max(bisect_left(lines, self._now(), key=_at), beyond - 2 * _MARGIN_LINES), beyond)
         kinds = {place: lines[place].kind for place in on_tick}
@@ -158,10 +182,11 @@ class RawLines(RowView):
         ]
 
     def _go_to(self, place: int) -> None:
-        self._chosen = raw = self.excerpt.lines[place]
+        raw = self.excerpt.lines[place]
         self._shell.playback.pause()
         self._workspace.seek(self._tick_of(raw))
         self._workspace.select(None)
+        self._chosen = raw
         self.changed.emit()
 
     def _pop_up(self, place: int, at: QPoint) -> None:

@@ -7,7 +7,10 @@ from debugger.analysis.systems.phases import STAYS_ACTIVE, asker_of, check_wordi
 from debugger.analysis.systems.registry import describe
 from debugger.analysis.timeline.phase_history import PhaseHistory, preview_start
 from debugger.analysis.timeline.subjects import EventSubject
+from debugger.model.basics.tags import same_tag
+from debugger.model.basics.ticks import nearest_tick
 from debugger.model.basics.wording import clock
+from debugger.model.document.observed import Observed
 from debugger.model.document.shapes import fields_of
 from debugger.model.engine.events import Event
 from debugger.model.engine.flow.events import Ruling, StartRequested, StartWaits
@@ -22,7 +25,16 @@ from debugger.views.shell import Shell
 Line = tuple[Cell, Event | None]
 
 
-def _origin(recording: Recording, cause: Event | None) -> str:
+def _origin(recording: Recording, observed: Observed | None, start: StartRequested) -> str:
+    cause = recording.cause_of(start)
+    if observed is not None:
+        # Imported on first use, which keeps the launch quick.
+        from debugger.analysis.logs.event_lines import logged_run
+
+        if (run := logged_run(observed, recording, start.key)) is not None:
+            is_moved = cause is None and start.tick != nearest_tick(run.at, recording.match.tick_rate)
+            how = "logged" if same_tag(run.tag, start.tag) and not is_moved else "edited from what was logged"
+            return f"{how} on line {run.line:,}" + ", inside another start" * (run.inside is not None)
     if isinstance(cause, StartWaits):
         return f"{asker_of(recording, cause)} asked; it waited"
     return "from an input" if cause is None else describe(recording, cause)
@@ -73,7 +85,8 @@ class PhasesPanel(Panel):
         is_elsewhere = isinstance(selected, StartRequested) and selected not in starts
         for start in [selected] if is_elsewhere and isinstance(selected, StartRequested) else starts:
             cause = recording.cause_of(start)
-            origin = f"{clock(start.tick, recording.match.tick_rate)} · {_origin(recording, cause)}"
+            source = _origin(recording, self._workspace.document.observed, start)
+            origin = f"{clock(start.tick, recording.match.tick_rate)} · {source}"
             lines += [(self._title(start.tag), start), (Cell(origin, muted, face="small"), cause)]
             checks = history.checks_of(start, None if is_elsewhere else moment)
             for check in checks:

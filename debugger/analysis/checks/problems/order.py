@@ -2,6 +2,8 @@
 
 from itertools import takewhile
 
+from msgspec.structs import replace
+
 from debugger.analysis.checks.problems.problem import Case, Findings, Problem
 from debugger.analysis.describe import short_tag
 from debugger.model.basics.tags import leaf_of, same_tag, tag_path
@@ -24,12 +26,15 @@ from debugger.model.recording.recording import Cursor, Recording
 Reaction = ObserverHeard | CallbackRan
 
 
-def reaction_behind(recording: Recording, event: Event, start: int) -> tuple[Reaction, str] | None:
-    """If `event` followed from a phase that `start` cancelled: who reacted to that end, and the phase."""
+def reaction_behind(recording: Recording, event: Event, start: int) -> tuple[Reaction | None, str] | None:
+    """If `event` followed from a phase that `start` cancelled: who reacted to that end, and the phase.
+
+    No one is named for a nested action, which is all that a log shows.
+    """
     reaction: Reaction | None = None
     for cause in takewhile(lambda cause: cause.tick == event.tick, recording.causes(event)):
         if isinstance(cause, PhaseChecked) and cause.cause == start:
-            return None if reaction is None else (reaction, cause.tag)
+            return reaction, cause.tag
         if isinstance(cause, Reaction):
             reaction = cause
     return None
@@ -59,7 +64,7 @@ def undone_starts(case: Case) -> Findings:
         behind = None
         if end.by is not None and starts[end.run].tick == end.tick:
             behind = reaction_behind(recording, starts[end.by], end.run)
-        if end.by is None or behind is None:
+        if end.by is None or behind is None or behind[0] is None:
             yield None
         else:
             reaction, ended = behind
@@ -133,7 +138,8 @@ def double_ends(case: Case) -> Findings:
         for run in runs.values():
             if run.second_end_at is not None and (run.second_end_by is None or run.second_end_by in runs):
                 tick = nearest_tick(run.second_end_at, case.recording.match.tick_rate)
-                yield _ended_twice(case.recording, Cursor(tick), run.tag)
+                problem = _ended_twice(case.recording, Cursor(tick), run.tag)
+                yield replace(problem, lines=(run.second_end_line or run.line,))
         return
     for end in case.recording.flow_events(PhaseEndedAgain):
         yield _ended_twice(case.recording, Cursor(end.tick, end.key), end.tag)

@@ -75,7 +75,7 @@ def _race_fix(recording: Recording, inner: PhaseChange, outer: PhaseChange) -> s
     reaction, ended = behind or (None, "")
     return only_on_finish(
         reaction,
-        short_tag(recording, ended) if ended else "the phase before",
+        short_tag(recording, ended) if ended else "the cancelled phase",
         short_tag(recording, outer.tag),
     )
 

@@ -60,6 +60,8 @@ class PhaseEndedAgain(Event, frozen=True):
     tag: str
     run: int
     reason: EndReason
+    # It is a log's second `Ended` line, and so is the end that began last.
+    is_logged: bool = False
 
 
 class CallbackRan(Event, frozen=True):

@@ -30,6 +30,7 @@ from debugger.model.engine.flow.observers import Observers
 from debugger.model.engine.flow.scoring import reset_scores_on
 from debugger.model.engine.flow.state import ActivePhase, WaitingStart
 from debugger.model.engine.flow.timers import kill_timer, set_timer
+from debugger.model.engine.flow.witness import SecondEnd
 
 
 class Phases:
@@ -48,6 +49,7 @@ class Phases:
         self._queue: list[WaitingStart] = []
         # By run: the start that its timer has asked for.
         self._next_starts: dict[int, int] = {}
+        self._second_ends = [] if context.witness is None else context.witness.second_ends
 
     def start(self, action: StartPhase, run: int, cause: int | None) -> None:
         """The engine attaches the callback last, and runs it at once if it finds the phase not active."""
@@ -101,6 +103,9 @@ class Phases:
         state = self._state
         tag = self._spelt(action.tag)
         self._context.emit(StartRequested(state.tick, run, cause, tag))
+        for end in self._second_ends:
+            if end.by is not None and end.by == action.line:
+                self._end_again(end, "cancelled", run)
         nested = dict(enumerate(action.nested))
         for phase in self._in_test_order():
             if self._can_end(phase.run):
@@ -173,7 +178,19 @@ class Phases:
         else:
             context.emit(PhaseEndedAgain(state.tick, key, cause, phase.tag, run, reason))
         self._observers.notify("phase_end", phase.tag, key, reason)
+        for end in self._second_ends:
+            if end.by is None and end.run == run:
+                self._end_again(end, "finished", key)
         return key
+
+    def _end_again(self, end: SecondEnd, reason: EndReason, cause: int) -> None:
+        """What a log shows of a callback that ended its own phase. The callback itself leaves no line."""
+        tag = self._spelt(end.tag)
+        key = child_key(cause, Kind.ENDED_AGAIN + 64 * end.run)
+        self._context.emit(
+            PhaseEndedAgain(self._state.tick, key, cause, tag, end.run, reason, is_logged=True)
+        )
+        self._observers.notify("phase_end", tag, key, reason)
 
     def _remove(self, phase: ActivePhase) -> None:
         state = self._state

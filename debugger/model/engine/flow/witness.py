@@ -15,6 +15,15 @@ class LoggedAward(NamedTuple):
     magnitude: int
 
 
+class SecondEnd(NamedTuple):
+    """A run for which the game logged `Ended` twice."""
+
+    run: int
+    tag: str
+    # The line of the start that cancelled it the second time, if one did.
+    by: int | None
+
+
 class Witness:
     def __init__(self, match: Match, observed: Observed) -> None:
         """`match` is normalised, so that an elimination's id is the key of its event."""
@@ -23,6 +32,7 @@ class Witness:
         for phase in observed.phases:
             for line in phase.cancelled_by:
                 self._cancelled.setdefault(line, set()).add(tag_path(phase.tag))
+        self.second_ends = _second_ends(match, observed)
         # By the key of the elimination that earned them.
         self.chain_awards: dict[int, LoggedAward] = {}
         self.streak_awards: dict[int, LoggedAward] = {}
@@ -49,6 +59,7 @@ class Witness:
         """The inputs of which another reading of the log says something else."""
         awards = self.chain_awards.items() ^ other.chain_awards.items()
         keys = {key for key, _ in awards | (self.streak_awards.items() ^ other.streak_awards.items())}
+        keys |= {end.run for end in {*self.second_ends} ^ {*other.second_ends}}
         starts = self._cancelled.keys() | other._cancelled.keys()
         lines = {line for line in starts if self._cancelled.get(line) != other._cancelled.get(line)}
         return [
@@ -66,3 +77,13 @@ class Witness:
         if tag_path(active) not in cancelled:
             return "kept"
         return "cancelled" if cancellable else "uncancellable"
+
+
+def _second_ends(match: Match, observed: Observed) -> list[SecondEnd]:
+    """Only a game whose starts wait ends a run twice, so each such run is an input and not nested in one."""
+    twice = {phase.line: phase for phase in observed.phases if phase.second_end_line is not None}
+    return [
+        SecondEnd(start.id, start.tag, twice[start.line].second_end_by)
+        for start in (match.inputs if twice else ())
+        if type(start) is StartPhase and start.line in twice
+    ]

@@ -1,13 +1,19 @@
 import pytest
+from msgspec.structs import replace
 
 from debugger.analysis.lab.compare import differences
-from debugger.analysis.timeline.subjects import PlayerSubject
+from debugger.analysis.timeline.phase_history import tag_tree
+from debugger.analysis.timeline.subjects import EventSubject, PlayerSubject
 from debugger.formats.logs.excerpts import LINES_EACH_WAY
+from debugger.model.engine.flow.chains import ChainAwarded
+from debugger.model.engine.flow.events import Eliminated, PhaseEnded, PhaseEndedAgain, StartRequested
 from debugger.views.files.opening import open_path
 from debugger.views.kit.prompt import Prompt
+from debugger.views.phases.looks import Looks
 from debugger.views.transport.source import AS_LOGGED, WHAT_IF, SourceBadge
 from tests.builders import sample, show
-from tests.logs import begin, ensure, kill, line, teardown, world
+from tests.driving import panel, rows_of, why
+from tests.logs import begin, ended, ensure, kill, line, teardown, world
 
 
 def test_the_qa_layout_puts_an_open_log_in_front(window):
@@ -41,36 +47,36 @@ def opened(window, folder, *parts, encoding="utf-8"):
     return window.shell.docks.docks["log"].panel()
 
 
-def current_text(panel):
-    return panel.lines.row_text(panel.lines.selected)
+def current_text(log):
+    return log.lines.row_text(log.lines.selected)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
 def test_the_lines_follow_the_cursor_through_a_long_file(window, tmp_path, encoding):
     chatter = (line(2 + n / 10, f"LogTemp: Display: chätter number {n}.") for n in range(2100))
     parts = (line(0, "LogInit: before"), world(), begin(1, "A"), *chatter, teardown(300))
-    panel = opened(window, tmp_path, *parts, encoding=encoding)
-    assert "Beginning Phase" in current_text(panel)
+    log = opened(window, tmp_path, *parts, encoding=encoding)
+    assert "Beginning Phase" in current_text(log)
     for number in (2000, 3, 1234):
         window.shell.workspace.seek(2050 + number * 100)
         window.settle()
-        assert f"chätter number {number}." in current_text(panel)
-        assert panel.lines.count <= 2 * LINES_EACH_WAY
-    panel.filter.setText("NUMBER 7., number 20, -number 200, before")
+        assert f"chätter number {number}." in current_text(log)
+        assert log.lines.count <= 2 * LINES_EACH_WAY
+    log.filter.setText("NUMBER 7., number 20, -number 200, before")
     window.settle()
-    assert panel.lines.count == 1 + 111 - 11
-    panel.lines.row_chosen.emit(0)
+    assert log.lines.count == 1 + 111 - 11
+    log.lines.row_chosen.emit(0)
     assert window.shell.workspace.cursor.tick == 2700
 
 
 def test_once_the_file_is_another_only_the_kept_lines_are_shown(window, tmp_path):
-    panel = opened(window, tmp_path, world(), begin(1, "A"), line(2, "LogTemp: chatter"), ensure(3))
+    log = opened(window, tmp_path, world(), begin(1, "A"), line(2, "LogTemp: chatter"), ensure(3))
     (tmp_path / "game.log").write_text(world() + line(1, "LogTemp: the next run") * 20)
-    panel.filter.setText("log, callstack")
+    log.filter.setText("log, callstack")
     window.settle()
-    texts = [raw.text for raw in panel.lines.excerpt.lines]
+    texts = [raw.text for raw in log.lines.excerpt.lines]
     assert (len(texts), "UHero::Init" in texts[-1]) == (3, True)
-    assert "not at hand" in panel.caption
+    assert "not at hand" in log.caption
 
 
 def test_a_log_opens_at_its_first_problem_and_marks_its_reports(window, tmp_path):
@@ -114,3 +120,44 @@ def test_empty_lanes_give_their_room_to_the_log_and_take_it_back(window, tmp_pat
     assert docks["log"].height() > 2 * docks["chains"].height()
     opened(window, tmp_path, world(), kill(2))
     assert docks["log"].height() < 2 * docks["chains"].height()
+
+
+def ended_twice(window, folder):
+    second = begin(9, "Post", "Playing") + begin(9, "Post")
+    return opened(window, folder, world(), begin(1, "Playing"), ended(9, "Playing"), second, teardown(20))
+
+
+def test_a_logged_second_end_shows_in_the_tree_and_on_its_own_line(window, tmp_path):
+    log = ended_twice(window, tmp_path)
+    workspace = window.shell.workspace
+    recording = workspace.recording
+    node = next(node for node in tag_tree(recording) if node.tag == "P.Playing")
+    assert Looks(recording, workspace.moment).of(node).status == "ended twice 0:09"
+    assert recording.summary().phases[0] == recording.ruled.summary().phases[0]
+    assert current_text(log).startswith("6 ")
+    workspace.select(EventSubject(recording.flow_events(PhaseEndedAgain)[0].key))
+    assert "logged a second end" in why(window) and "logged it on line 6" in why(window)
+
+
+def test_the_selected_events_line_is_marked_among_those_of_its_tick(window, tmp_path):
+    parts = (begin(1, "A"), kill(8), kill(9, 2), kill(9, by="Cy"), begin(9, "B", "A"), ended(9, "B"))
+    log = opened(window, tmp_path, world(), *parts, teardown(20))
+    workspace = window.shell.workspace
+    marked = []
+    for event in workspace.recording.flow_events(Eliminated, ChainAwarded, StartRequested, PhaseEnded)[2:]:
+        workspace.go_to(event)
+        window.settle()
+        marked.append(log.lines.excerpt.lines[log.lines.selected].line)
+    assert marked == [4, 5, 6, 7, 9, 10]
+    log.lines.row_chosen.emit(7)
+    window.settle()
+    assert "Ending Phase" in current_text(log)
+
+
+def test_a_start_says_that_it_was_logged_until_it_is_moved(window, tmp_path):
+    opened(window, tmp_path, world(), begin(1, "A"), teardown(20))
+    workspace = window.shell.workspace
+    assert rows_of(panel(window, "phases").checks)[1] == "0:01 · logged on line 2"
+    moved = replace(workspace.match, inputs=(replace(workspace.match.inputs[0], at=0.5),))
+    workspace.edit("Move", replace(workspace.document, match=moved))
+    assert rows_of(panel(window, "phases").checks)[1] == "0:00.5 · edited from what was logged on line 2"
