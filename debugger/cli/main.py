@@ -9,6 +9,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Literal, assert_never, get_args
 
+from debugger.model.basics.direction import left_to_right
 from debugger.model.basics.errors import InputError, refusing_without_memory
 from debugger.version import __version__
 
@@ -47,7 +48,7 @@ def invoke(arguments: list[str]) -> int:
         with refusing_without_memory():
             return _dispatch(arguments)
     except InputError as error:
-        _complain(str(error))
+        _complain(left_to_right(str(error)))
         return 2
     except SystemExit as done:
         return done.code if isinstance(done.code, int) else 0

@@ -8,15 +8,21 @@ from typing import TypeVar
 import msgspec
 
 from debugger.formats.saving import check_writable
+from debugger.model.basics.direction import left_to_right
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.work import Work
 
 T = TypeVar("T")
 
 
+def say(text: str) -> None:
+    """Print for a person to read. No name in it can reverse its line."""
+    print(left_to_right(text), flush=True)
+
+
 def remark(text: str) -> None:
     """Say something without spoiling the output that a script reads."""
-    print(text, file=sys.stderr)
+    print(left_to_right(text), file=sys.stderr)
 
 
 def print_json(result: object) -> None:

@@ -8,8 +8,9 @@ import typer
 from debugger.analysis.describe import describe_action
 from debugger.analysis.reports.junit import problem_line
 from debugger.analysis.repro.minimise import Repro
+from debugger.cli.output import say
 from debugger.formats.saving import save_document
-from debugger.model.basics.wording import clock, counted
+from debugger.model.basics.wording import counted, listed_clock
 
 _MOST_INPUTS_SHOWN = 20
 
@@ -19,9 +20,9 @@ OutOption = Annotated[Path, typer.Option("--out", metavar="FILE", help="The matc
 def hand_over(repro: Repro, out: Path) -> None:
     save_document(repro.document, out)
     match = repro.document.match
-    print(problem_line(repro.problem, match.tick_rate))
-    print(f"Wrote {out} with {counted(len(match.inputs), 'input')}, none of which can go.")
+    say(problem_line(repro.problem, match.tick_rate))
+    say(f"Wrote {out} with {counted(len(match.inputs), 'input')}, none of which can go.")
     for written in match.inputs[:_MOST_INPUTS_SHOWN]:
-        print(f"  {clock(match.tick_of(written), match.tick_rate):9}  {describe_action(written)}")
+        say(f"  {listed_clock(match.tick_of(written), match.tick_rate):9}  {describe_action(written)}")
     if len(match.inputs) > _MOST_INPUTS_SHOWN:
-        print(f"  and {len(match.inputs) - _MOST_INPUTS_SHOWN:,} more")
+        say(f"  and {len(match.inputs) - _MOST_INPUTS_SHOWN:,} more")

@@ -6,6 +6,7 @@ from PySide6.QtCore import QByteArray, QSettings, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QSizePolicy, QToolBar, QWidget
 
+from debugger.model.basics.direction import left_to_right
 from debugger.views.chains import feature as chains
 from debugger.views.checks import feature as checks
 from debugger.views.editor import feature as editor
@@ -85,7 +86,7 @@ class MainWindow(QMainWindow):
 
     def update_title(self) -> None:
         workspace = self.shell.workspace
-        name = workspace.path.name if workspace.path else workspace.match.name or "Untitled"
+        name = left_to_right(workspace.path.name if workspace.path else workspace.match.name or "Untitled")
         # Qt reads [*] as the place of the "modified" star, and two of them as plain text.
         self.setWindowTitle(f"{name.replace('[*]', '[*][*]')} [*]– Matchscope")
         self.setWindowModified(not workspace.undo.isClean())

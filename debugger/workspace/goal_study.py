@@ -4,17 +4,18 @@ from collections.abc import Collection, Sequence
 
 from debugger.analysis.lab.goals.candidates import usual_names
 from debugger.analysis.lab.goals.solving import Answer, GoalQuestion, solving, vary_of
-from debugger.analysis.lab.goals.stating import targets_of
+from debugger.analysis.lab.goals.stating import goal_near, targets_of
 from debugger.analysis.lab.goals.telling import conflict_lines
 from debugger.analysis.lab.goals.trial import Trial, retuning, scoring_each, trying
 from debugger.analysis.lab.measures import Measure, measures_for
 from debugger.analysis.lab.population import Member
-from debugger.analysis.lab.scores import Values
+from debugger.analysis.lab.scores import Values, score_of
 from debugger.analysis.reports.change_list import changes
 from debugger.analysis.reports.proposal import ProposalContext, proposing
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.wording import listed
 from debugger.model.basics.work import Work, scaled
+from debugger.model.document.lab import Goal
 from debugger.model.document.match import Match
 from debugger.model.document.tunables import tunables, with_values
 from debugger.workspace.match_set import MatchSet
@@ -49,6 +50,13 @@ class GoalStudy:
         lab = self._workspace.document.lab
         aimed = {goal.figure for goal in lab.goals}
         return lab.vary or dict.fromkeys(usual_names([m for m in self.measures() if m.key in aimed]), "")
+
+    def suggesting(self, measure: Measure) -> Work[Goal]:
+        """A goal that the studied matches meet as they are, for the user to start from."""
+        if self._matches.is_open_match and not self._workspace.is_stale:
+            return goal_near(measure, [self._workspace.recording.derived(score_of)])
+        members = yield from self._matches.gathering()
+        return goal_near(measure, (yield from scoring_each(members, {}, None)))
 
     def key(self) -> object:
         """Equal while the answer is."""

@@ -55,9 +55,7 @@ def test_a_run_that_stops_before_its_mode_ends_says_so(inputs, fields, length, c
     recording = play(*inputs, duration=20, **fields)
     assert figures(recording)["match_length"] == length
     assert figures(recording)["cut_short_percent"] == cut_short
-    assert any(reading.name == "Cut short, %" for reading in readings(recording, recording)) == bool(
-        cut_short
-    )
+    assert readings(recording, recording)[0].texts[1] == f"0:{length:02}" + "+" * bool(cut_short)
 
 
 def test_runs_that_overlap_count_their_time_once():

@@ -1,14 +1,20 @@
 """What the panels show reads at a glance."""
 
+import re
+
 import pytest
 from PySide6.QtWidgets import QLabel
 
 from debugger.analysis.describe import describe_rotation
+from debugger.analysis.systems.registry import describe, names_in
 from debugger.editing.properties import property_at
 from debugger.editing.typed import parsed, text_of
 from debugger.model.document.rotation import quaternion_of
+from debugger.model.engine.flow.events import Eliminated
 from debugger.views.chains.lane_painter import AHEAD_SHARE
 from debugger.views.editor.details.sentences import shown_text
+from debugger.views.kit.painting import shortening, text_width
+from debugger.views.kit.rows import time_cell
 from debugger.views.kit.theme import LIGHT, mix
 from tests.builders import document, kill, sample, show, start
 from tests.driving import panel, press, rows_of, type_into, why
@@ -128,3 +134,25 @@ def test_the_small_curve_says_why_it_is_missing(window):
     assert "No chain curve: no chain is awarded" in titles()
     show(window, document(kill(1)))
     assert "No chain curve: no two kills count" in titles()
+
+
+def test_listed_times_have_three_decimals_or_none():
+    assert [time_cell(tick, 1000).text for tick in (18_459, 18_460, 19_000)] == [
+        "0:18.459",
+        "0:18.460",
+        "0:19    ",
+    ]
+
+
+def test_long_names_give_way_so_that_the_victim_shows(window):
+    workspace = show(window, document(kill(1, "LyraPlayerState_10", "LyraPlayerState_1")))
+    (event,) = workspace.recording.flow_events(Eliminated)
+    names = names_in(workspace.recording, event)
+    text = shortening(describe(workspace.recording, event), names, 200)
+    assert re.fullmatch("L.*….*_10 eliminates L.*….*_1", text) and text_width(text) <= 200
+
+
+def test_was_and_now_leave_a_name_the_room_that_the_numbers_do_not_need(window):
+    show(window, document(start(1, "A"), counters={"RedTeamRoundWins": 0}))
+    table = panel(window, "tuning").table
+    assert table.spans()[0][1] > text_width("RedTeamRoundWins")

@@ -3,8 +3,9 @@
 import pytest
 from PySide6.QtGui import QTextLayout
 
+from debugger.formats.saving import save_document
 from debugger.model.basics.direction import left_to_right
-from debugger.views.kit.widgets import label, menu_text, tooltip
+from debugger.views.kit.widgets import ChoiceBox, label, menu_text, tooltip
 from tests.builders import document, kill, show
 from tests.driving import panel
 
@@ -50,3 +51,25 @@ def test_events_are_drawn_as_if_the_name_had_no_override(window):
         assert name in workspace.match.players
         pictures.append(panel(window, "events").grab().toImage())
     assert pictures[0] == pictures[1]
+
+
+def test_a_drop_down_draws_no_override_and_keeps_the_name(qtbot):
+    pictures = []
+    for name in ("Ada.Chance", "\u202eAda.Chance"):
+        box = ChoiceBox("Numbers")
+        qtbot.addWidget(box)
+        box.addItem(name)
+        box.setFixedSize(150, 24)
+        box.view().setFixedSize(150, 40)
+        assert box.currentText() == name
+        pictures.append((box.grab().toImage(), box.view().grab().toImage()))
+    assert pictures[0] == pictures[1]
+
+
+def test_the_title_and_the_terminal_hold_no_override(window, matchscope, tmp_path):
+    named = document(kill(1), name="A\u202eda")
+    show(window, named)
+    assert window.windowTitle().startswith("Ada ")
+    save_document(named, tmp_path / "a.match.json")
+    assert matchscope("run", tmp_path / "a.match.json")[1].startswith("Ada: ")
+    assert "'Bo'" in matchscope("run", tmp_path / "a.match.json", "--set", "B\u202eo=1")[2]

@@ -10,13 +10,12 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from debugger.analysis.describe import describe_end, short_tag
-from debugger.analysis.lab.measures import accolade_names
+from debugger.analysis.lab.measures import MEAN_IDLE, accolade_names
 from debugger.analysis.lab.population import Member
 from debugger.analysis.lab.scores import score_of
-from debugger.analysis.lab.was_now import figure_values
+from debugger.analysis.lab.was_now import Reading, declared_readings
 from debugger.analysis.rule_changes import rule_changes, text_at
-from debugger.analysis.systems.system import IN_SECONDS
-from debugger.model.basics.wording import clock, counted, number, seconds
+from debugger.model.basics.wording import clock, counted, seconds
 from debugger.model.document.match import Match
 from debugger.model.engine.flow.accolades import display_name
 from debugger.model.engine.flow.events import AccoladeAwarded, PhaseBegan, PhaseEnded
@@ -40,12 +39,6 @@ class ChangedRule(Struct, frozen=True):
     name: str
     was: str
     now: str
-
-
-class ChangedFigure(Struct, frozen=True):
-    name: str
-    was: float | None
-    now: float | None
 
 
 class _Happening(Struct, frozen=True):
@@ -113,22 +106,13 @@ def changed_rules(baseline: Match, now: Match) -> list[ChangedRule]:
     return found
 
 
-def changed_figures(baseline: Recording, now: Recording) -> list[ChangedFigure]:
+def changed_figures(baseline: Recording, now: Recording) -> list[Reading]:
     """The pacing figures that differ, then the other totals."""
+    found = [reading for figure, reading in declared_readings(baseline, now) if figure.is_pacing]
     names = accolade_names([Member("", now.match), Member("", baseline.match)])
     was, new = (_totals(each, names) for each in (baseline, now))
-    return [
-        ChangedFigure(name, was.get(name), new.get(name))
-        for name in new | was
-        if was.get(name) != new.get(name)
-    ]
-
-
-def figure_text(name: str, value: float | None) -> str:
-    """A value of the figure with this name."""
-    if value is None:
-        return "–"
-    return clock(round(value, 1)) if name.endswith(IN_SECONDS) else number(value)
+    found += [Reading(name, was[name], new[name], 2 if name == MEAN_IDLE.title else 0) for name in new]
+    return [reading for reading in found if reading.was != reading.now]
 
 
 def _same_thing(happening: _Happening) -> Hashable:
@@ -204,13 +188,14 @@ def _at(counts: Array, places: Array) -> Array:
 
 def _totals(recording: Recording, names: dict[int, str]) -> dict[str, float]:
     score = recording.derived(score_of)
-    declared = recording.derived(figure_values).values()
-    totals = {figure.title: round(value, figure.decimals) for figure, value in declared if figure.is_pacing}
-    totals |= {f"{name} (×{n})": score.accolades.get(n, 0) for n, name in names.items()}
+    totals: dict[str, float] = {f"{name} (×{n})": score.accolades.get(n, 0) for n, name in names.items()}
     totals["Kills counted"] = score.kills
     for name, count in asdict(score.pool.totals).items():
         totals[_POOL_NAMES.get(name, f"Hosts {name}")] = count
-    totals |= {"Mean idle": round(score.pool.mean_idle, 2), "Worst tick's creations": score.pool.worst_tick}
+    totals |= {
+        MEAN_IDLE.title: round(score.pool.mean_idle, 2),
+        "Worst tick's creations": score.pool.worst_tick,
+    }
     return totals | {f"Loot {name}": count for name, count in asdict(score.loot).items()}
 
 

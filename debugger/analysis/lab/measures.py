@@ -2,7 +2,7 @@
 
 import dataclasses
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import islice
 from typing import Literal
@@ -15,12 +15,12 @@ from debugger.analysis.lab.medals import FIFTHS
 from debugger.analysis.lab.population import Member
 from debugger.analysis.lab.scores import Score
 from debugger.analysis.lab.statistics import Estimate, estimate, examples, ratio
-from debugger.analysis.systems.pacing import MAX_PACED_PHASES, named_phases
+from debugger.analysis.systems.pacing import CUT_SHORT, MATCH_LENGTH, MAX_PACED_PHASES, named_phases
 from debugger.analysis.systems.registry import figures_of
 from debugger.analysis.systems.system import Figure
 from debugger.model.basics.errors import InputError, suggestion
 from debugger.model.basics.tags import TagPath
-from debugger.model.basics.wording import number, shared_depth, without_root
+from debugger.model.basics.wording import MINUTE, clock, number, shared_depth, without_root
 from debugger.model.engine.flow.accolades import display_name
 
 BYTE_UNITS = (1 << 30, "GiB"), (1 << 20, "MiB"), (1 << 10, "KiB"), (1, "B")
@@ -39,7 +39,7 @@ class Measure:
     base: Callable[[Score], float] = lambda _: 1
     # In place of that, the largest amount of any match.
     is_peak: bool = False
-    style: Literal["number", "share", "bytes"] = "number"
+    style: Literal["number", "share", "bytes", "time"] = "number"
     # Its amounts count things that may be rare.
     counts_cases: bool = False
     # A sweep's table lists it unasked.
@@ -75,6 +75,8 @@ class Measure:
             return "–"
         if self.style == "share":
             return percent(value)
+        if self.style == "time":
+            return clock(round(value, 1 if value < MINUTE else 0))
         return byte_size(value) if self.style == "bytes" else number(value, 1 if abs(value) >= 10 else 2)
 
     def _parts(self, scores: Sequence[Score]) -> tuple[list[float], list[float]]:
@@ -170,6 +172,15 @@ def measures_for(members: Sequence[Member], host_bytes: int = 0) -> list[Measure
     ]
 
 
+def unfinished_caveats(measures: Iterable[Measure], scores: Sequence[Score]) -> list[str]:
+    """A warning, if these figures hold the match's length and some runs stopped before their mode ended."""
+    count = sum(bool(score.figures.get(CUT_SHORT)) for score in scores)
+    if not count or all(measure.key != MATCH_LENGTH for measure in measures):
+        return []
+    runs = f"{count:,} of {len(scores):,} runs" if scores[1:] else "The run"
+    return [f"{runs} stopped before the mode ended, so the real match length is longer."]
+
+
 def measure_named(measures: Sequence[Measure], name: str) -> Measure:
     """By its key or its title, in any letter case."""
     for measure in measures:
@@ -189,7 +200,12 @@ def _declared(figure: Figure) -> Measure:
         kills = KILLS_COUNTED.amount
         return Measure(figure.key, figure.title, amount, base=kills, style="share", counts_cases=True)
     return Measure(
-        figure.key, figure.title, amount, counts_cases=not figure.is_pacing, is_pacing=figure.is_pacing
+        figure.key,
+        f"{figure.title}, %" if figure.form == "flag" else figure.title,
+        amount,
+        style="time" if figure.form == "time" else "number",
+        counts_cases=not figure.is_pacing,
+        is_pacing=figure.is_pacing,
     )
 
 

@@ -11,7 +11,7 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from debugger.analysis.lab.batch import running, shares, wait_for
-from debugger.analysis.lab.measures import Measure, measures_for
+from debugger.analysis.lab.measures import Measure, measures_for, unfinished_caveats
 from debugger.analysis.lab.population import (
     Member,
     assumptions_of,
@@ -23,7 +23,7 @@ from debugger.analysis.lab.population import (
 )
 from debugger.analysis.lab.scores import Score, Values, cost_order, scoring
 from debugger.analysis.lab.statistics import Estimate
-from debugger.analysis.lab.variations import check_sweep_size
+from debugger.analysis.lab.variations import amount_of, check_sweep_size
 from debugger.formats.csv_export import writing_csv
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.work import Work, finish, scaled
@@ -54,6 +54,14 @@ class Sweep(Struct, frozen=True):
         return (
             sorted(moved, key=lambda measure: (not measure.is_main, not measure.is_pacing)) or self.measures
         )
+
+    def caveats(self, measures: Sequence[Measure]) -> list[str]:
+        """Reasons to doubt these of its figures."""
+        return unfinished_caveats(measures, [score for row in self.rows for score in row.scores])
+
+    def value_text(self, name: str, value: float) -> str:
+        """A value of one of the varied numbers."""
+        return amount_of(find_tunable(self.members[0].match, name), value)
 
 
 def sweep(documents: Sequence[Document], vary: Vary, executor: Executor | None = None) -> dict[str, Any]:

@@ -3,8 +3,10 @@
 import math
 from collections.abc import Mapping, Sequence
 
+from debugger.editing.typed import parse_seconds
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.ticks import exact
+from debugger.model.basics.wording import MINUTE, clock, number
 from debugger.model.document.match import Match
 from debugger.model.document.tunables import Tunable
 
@@ -14,8 +16,11 @@ _HOW = "write values as A,B,C or FROM:TO:STEP, with a point as the decimal sign"
 
 
 def parse_values(text: str) -> list[float]:
-    """`A,B,C` or `FROM:TO:STEP`. Steps are taken on the decimals as written, and TO is included."""
-    if ":" not in text:
+    """`A,B,C` or `FROM:TO:STEP`. Steps are taken on the decimals as written, and TO is included.
+
+    In a list of several, a time may be written as m:ss.
+    """
+    if "," in text or ":" not in text:
         return list(dict.fromkeys(map(_number, text.split(","))))
     if text.count(":") != 2:
         raise InputError(_HOW)
@@ -28,6 +33,13 @@ def parse_values(text: str) -> list[float]:
     if count > MAX_COMBINATIONS:
         raise InputError(f"this range is over the limit of {MAX_COMBINATIONS:,} combinations")
     return [float(first + step * place) for place in range(count)]
+
+
+def amount_of(tunable: Tunable, value: float) -> str:
+    """One of its values, exactly and with its unit."""
+    if tunable.unit != "seconds":
+        return number(value, 6)
+    return clock(value) if value >= MINUTE and round(value, 3) == value else f"{number(value, 6)} s"
 
 
 def usual_values(tunable: Tunable, match: Match) -> str:
@@ -56,9 +68,6 @@ def check_sweep_size(vary: Mapping[str, Sequence[float]], matches: int = 1) -> N
 
 def _number(text: str) -> float:
     try:
-        value = float(text)
-    except ValueError:
-        value = math.nan
-    if not math.isfinite(value):
-        raise InputError(f"'{text.strip()}' is not a number; {_HOW}")
-    return value
+        return parse_seconds(text.strip())
+    except InputError as error:
+        raise InputError(f"{error.cause}; {_HOW}") from None

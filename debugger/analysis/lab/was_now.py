@@ -1,38 +1,74 @@
 """The few figures that a tuner watches, in the baseline and now."""
 
-from typing import NamedTuple
+from typing import NamedTuple, assert_never
 
-from debugger.analysis.systems.pacing import CUT_SHORT
+from debugger.analysis.systems.pacing import CUT_SHORT, MATCH_LENGTH
 from debugger.analysis.systems.registry import figures_of
-from debugger.analysis.systems.system import IN_SECONDS, Figure, flow_run_of
+from debugger.analysis.systems.system import Figure, Form, flow_run_of
 from debugger.model.basics.wording import clock
 from debugger.model.engine.summary import reuse_rate
 from debugger.model.recording.recording import Recording, reads_flow_only
 
 
 class Reading(NamedTuple):
+    """A figure of one match, in the baseline and now."""
+
     name: str
     was: float
     now: float
     decimals: int = 0
     is_loot: bool = False
-    is_time: bool = False
+    form: Form = "number"
+    # For each of the two, whether it is only how long the run lasted, since the mode had not ended.
+    unfinished: tuple[bool, bool] = (False, False)
 
-    def text(self, value: float) -> str:
-        """One of its values, or their difference."""
-        return clock(round(value, self.decimals)) if self.is_time else f"{value:,.{self.decimals}f}"
+    @property
+    def texts(self) -> tuple[str, str, str]:
+        """As it was, as it is now, and any change."""
+        was = self._text(self.was) + "+" * self.unfinished[0]
+        now = self._text(self.now) + "+" * self.unfinished[1]
+        if self.form == "flag":
+            return was, now, ""
+        change = round(self.now, self.decimals) - round(self.was, self.decimals)
+        return was, now, ("+" if change > 0 else "−") + self._text(abs(change)) if change else ""
+
+    def _text(self, value: float) -> str:
+        match self.form:
+            case "number":
+                return f"{value:,.{self.decimals}f}"
+            case "time":
+                return clock(round(value, self.decimals))
+            case "flag":
+                return "yes" if value else "no"
+        assert_never(self.form)
+
+
+def declared_readings(baseline: Recording, recording: Recording) -> list[tuple[Figure, Reading]]:
+    """Each figure that the systems declare. One that only one of the two runs has is 0 in the other."""
+    old = baseline.derived(figure_values)
+    new = recording.derived(figure_values)
+
+    def both(key: str) -> list[float]:
+        return [values[key][1] if key in values else 0 for values in (old, new)]
+
+    was_cut, is_cut = map(bool, both(CUT_SHORT))
+    found = []
+    for key, (figure, _) in (new | old).items():
+        was, now = (round(value, figure.decimals) for value in both(key))
+        unfinished = (was_cut, is_cut) if key == MATCH_LENGTH else (False, False)
+        found.append(
+            (figure, Reading(figure.title, was, now, figure.decimals, False, figure.form, unfinished))
+        )
+    return found
 
 
 def readings(baseline: Recording, recording: Recording) -> list[Reading]:
-    """A figure that only one of the two has is 0 in the other."""
-    old = baseline.derived(figure_values)
-    new = recording.derived(figure_values)
-    found = []
-    for key, (figure, _) in (new | old).items():
-        was, now = (values[key][1] if key in values else 0 for values in (old, new))
-        if was != now or not figure.is_detail or (key == CUT_SHORT and now):
-            name = figure.title.removesuffix(IN_SECONDS)
-            found.append(Reading(name, was, now, figure.decimals, is_time=figure.is_time))
+    """The main figures, and any other that has changed. The match's length tells if it was cut short."""
+    found = [
+        reading
+        for figure, reading in declared_readings(baseline, recording)
+        if figure.key != CUT_SHORT and (reading.was != reading.now or not figure.is_detail)
+    ]
     if baseline.loot.final.requested or recording.loot.final.requested:
         pairs = zip(_pool_figures(baseline), _pool_figures(recording), strict=True)
         found += [Reading(name, was, now, decimals, True) for (name, was, decimals), (_, now, _) in pairs]

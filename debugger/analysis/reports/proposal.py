@@ -3,7 +3,6 @@
 import os
 from collections.abc import Iterable, Sequence
 from concurrent.futures import Executor
-from functools import partial
 from typing import NamedTuple
 from xml.etree.ElementTree import Element, tostring
 
@@ -14,12 +13,13 @@ from debugger.analysis.lab.goals.telling import change_line, value_text
 from debugger.analysis.lab.goals.trial import Trial, retuning
 from debugger.analysis.lab.measures import Measure, interval_text, measures_for
 from debugger.analysis.lab.population import SAME_PLAY, describe_sample
+from debugger.analysis.lab.scales import figure_scale, number_scale
 from debugger.analysis.lab.scores import Score
 from debugger.analysis.lab.statistics import how_intervals
 from debugger.analysis.reports.change_list import changes
 from debugger.analysis.reports.svg_chart import Chart, Marker, add, add_chart
 from debugger.formats.bundled import resources_folder
-from debugger.model.basics.wording import counted, number
+from debugger.model.basics.wording import counted
 from debugger.model.basics.work import Work, scaled
 from debugger.model.document.tunables import CHAIN_TIME_LIMIT, find_tunable, with_values
 from debugger.model.engine.planner import limit_feeds_back
@@ -99,20 +99,16 @@ def _charting(trial: Trial, name: str, moved: list[Measure], executor: Executor 
     return [
         Chart(
             targets[measure.key].text if measure.key in targets else measure.title,
-            f"{name}, s" if tunable.unit == "seconds" else name,
+            number_scale(tunable, max(values)),
             np.array(table.axes[name]),
             table.figures[measure.key],
-            partial(_tick_text, measure),
+            figure_scale(measure),
             markers,
             targets[measure.key].bounds if measure.key in targets else None,
         )
         for place, measure in enumerate(telling)
         if measure.key in targets or place < _CHARTS_A_NUMBER
     ]
-
-
-def _tick_text(measure: Measure, value: float) -> str:
-    return f"{number(100 * value)}%" if measure.style == "share" else measure.text(value)
 
 
 def _add_summary(body: Element, trial: Trial, setting: ProposalContext) -> None:

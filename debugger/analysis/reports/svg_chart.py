@@ -1,14 +1,14 @@
 """A line chart as SVG elements, for a page that needs no script. The page's style sheet colours it."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 from xml.etree.ElementTree import Element, SubElement
 
 import numpy as np
 
+from debugger.analysis.lab.scales import Scale
 from debugger.model.basics.direction import left_to_right
-from debugger.model.basics.wording import number
 from debugger.model.recording.tracks import Array
 
 _WIDTH = 440
@@ -17,7 +17,6 @@ _LEFT = 64
 _RIGHT = _WIDTH - 16
 _TOP = 36
 _BOTTOM = _HEIGHT - 42
-_MOST_TICKS = 6
 _MOST_DOTS = 30
 
 
@@ -31,10 +30,10 @@ class Marker(NamedTuple):
 
 class Chart(NamedTuple):
     title: str
-    x_title: str
+    x_scale: Scale
     x: Array
     y: Array
-    y_text: Callable[[float], str]
+    y_scale: Scale
     markers: Sequence[Marker]
     # The heights to shade as wanted. Either end may be infinite.
     band: tuple[float, float] | None = None
@@ -53,10 +52,10 @@ def add(parent: Element, tag: str, text: str = "", style: str = "", **attributes
 def add_chart(parent: Element, chart: Chart) -> None:
     """Draw it at the end of `parent`."""
     svg = add(parent, "svg", viewBox=f"0 0 {_WIDTH} {_HEIGHT}", role="img")
-    add(svg, "title", f"{chart.title} against {chart.x_title}")
+    add(svg, "title", f"{chart.title} against {chart.x_scale.title}")
     ends = [end for end in chart.band or () if math.isfinite(end)]
-    x_ticks = _ticks(chart.x.min(), chart.x.max())
-    y_ticks = _ticks(min(0, np.nanmin(chart.y), *ends), max(0, np.nanmax(chart.y), *ends))
+    x_ticks = chart.x_scale.ticks(chart.x.min(), chart.x.max())
+    y_ticks = chart.y_scale.ticks(min(0, np.nanmin(chart.y), *ends), max(0, np.nanmax(chart.y), *ends))
 
     def across(x: float) -> float:
         return float(np.interp(x, (x_ticks[0], x_ticks[-1]), (_LEFT, _RIGHT)))
@@ -69,10 +68,10 @@ def add_chart(parent: Element, chart: Chart) -> None:
         add(svg, "rect", style="band", x=_LEFT, y=high, width=_RIGHT - _LEFT, height=max(1.0, low - high))
     for y in y_ticks:
         add(svg, "line", style="grid", x1=_LEFT, x2=_RIGHT, y1=up(y), y2=up(y))
-        add(svg, "text", chart.y_text(y), "end", x=_LEFT - 6, y=up(y) + 4)
+        add(svg, "text", chart.y_scale.text(y), "end", x=_LEFT - 6, y=up(y) + 4)
     for x in x_ticks:
-        add(svg, "text", number(x, 6), "middle", x=across(x), y=_BOTTOM + 16)
-    add(svg, "text", chart.x_title, "middle", x=(_LEFT + _RIGHT) / 2, y=_HEIGHT - 6)
+        add(svg, "text", chart.x_scale.text(x), "middle", x=across(x), y=_BOTTOM + 16)
+    add(svg, "text", chart.x_scale.title, "middle", x=(_LEFT + _RIGHT) / 2, y=_HEIGHT - 6)
     points = [
         (across(x), up(y))
         for x, y in zip(chart.x.tolist(), chart.y.tolist(), strict=True)
@@ -88,13 +87,3 @@ def add_chart(parent: Element, chart: Chart) -> None:
         y = 12 + 14 * place
         add(svg, "line", style=marker.style, x1=x, x2=x, y1=y + 3, y2=_BOTTOM)
         add(svg, "text", marker.text, f"{marker.style} {'end' if on_right else ''}", x=x, y=y)
-
-
-def _ticks(low: float, high: float) -> list[float]:
-    """Round numbers from `low` or below to `high` or above."""
-    span = (high - low) or 1
-    power = 10.0 ** math.floor(math.log10(span / _MOST_TICKS))
-    step = next(power * factor for factor in (1, 2, 5, 10) if power * factor * _MOST_TICKS >= span)
-    first = math.floor(round(low / step, 9))
-    last = max(first + 1, math.ceil(round(high / step, 9)))
-    return [step * place for place in range(first, last + 1)]

@@ -15,6 +15,7 @@ from debugger.model.engine.flow.events import ObserverHeard, PhaseBegan, PhaseEn
 
 # Phases after these have no figures of their own.
 MAX_PACED_PHASES = 100
+MATCH_LENGTH = "match_length"
 # The key of the figure that is 100 for a run that stopped before its mode had ended.
 CUT_SHORT = "cut_short_percent"
 
@@ -36,20 +37,24 @@ def pacing_figures(match: Match) -> Iterator[Figure]:
         return
     figure = partial(Figure, is_pacing=True)
     detail = partial(figure, is_detail=True)
-    yield figure("match_length", "Match length, s", _length, decimals=1)
-    yield detail(CUT_SHORT, "Cut short, %", partial(_ends_in, None))
+    yield figure(MATCH_LENGTH, "Match length", _length, decimals=1, form="time")
+    yield detail(CUT_SHORT, "Stopped before the end", partial(_ends_in, None), form="flag")
     names = _short_names(tags)
     passing = {tag_path(phase.tag) for phase in match.phases.tags if phase.next is not None}
     passing |= {tag_path(tag) for tag in _phases_of_play(match)}
     for path, tag in tags.items():
         if path not in passing:
-            yield detail(f"ends_in_percent.{tag}", f"Ends in {names[path]}, %", partial(_ends_in, path))
+            yield detail(
+                f"ends_in_percent.{tag}", f"Ends in {names[path]}", partial(_ends_in, path), form="flag"
+            )
     for group in _outcomes(match):
         for path in (path for path in group if path in tags):
             title = f"{names[path]}, % of {leaf_of(parent_of(tags[path]) or '')}"
             yield detail(f"outcome_percent.{tags[path]}", title, partial(_share_of, path, group))
     for path, tag in tags.items():
-        yield detail(f"seconds_in.{tag}", f"{names[path]} time, s", partial(_time_in, path), decimals=1)
+        yield detail(
+            f"seconds_in.{tag}", f"{names[path]} time", partial(_time_in, path), decimals=1, form="time"
+        )
         yield detail(f"runs_of.{tag}", f"{names[path]} runs", partial(_runs_of, path))
 
 

@@ -2,6 +2,7 @@
 
 from typing import Any, get_args
 
+from debugger.analysis.describe import short_tag
 from debugger.analysis.systems.accolades import ScreenSystem
 from debugger.analysis.systems.chains import ChainSystem
 from debugger.analysis.systems.loot import LootSystem
@@ -12,6 +13,7 @@ from debugger.analysis.systems.streaks import StreakSystem
 from debugger.analysis.systems.system import About, Figure, LaneMark, Look, System
 from debugger.model.document.match import Match
 from debugger.model.engine.events import Event, Kind, event_types
+from debugger.model.engine.flow.events import Eliminated
 from debugger.model.recording.recording import Recording
 
 AnySystem = System[Any, Any]
@@ -55,6 +57,13 @@ def look_of(event: Event) -> Look:
 
 def about(recording: Recording, event: Event) -> About:
     return system_of(event).about(recording, event)
+
+
+def names_in(recording: Recording, event: Event) -> list[str]:
+    """The players and the phase that an event's line may name."""
+    phase, player = about(recording, event)
+    victim = event.kill.target if isinstance(event, Eliminated) else None
+    return [name for name in (phase and short_tag(recording, phase), player, victim) if name]
 
 
 def figures_of(match: Match) -> list[Figure]:

@@ -82,7 +82,8 @@ class FlowRun:
         return result
 
 
-IN_SECONDS = ", s"
+# A time is in seconds. A flag is 100 or 0 in one match, so its mean over many is a percentage.
+Form = Literal["number", "time", "flag"]
 
 
 class Figure(NamedTuple):
@@ -99,11 +100,7 @@ class Figure(NamedTuple):
     is_pacing: bool = False
     # Was/now shows it only when it has changed.
     is_detail: bool = False
-
-    @property
-    def is_time(self) -> bool:
-        """Whether it is a number of seconds. Its title says so, for axes and CSV files."""
-        return self.title.endswith(IN_SECONDS)
+    form: Form = "number"
 
 
 class System(ABC, Generic[E, B]):

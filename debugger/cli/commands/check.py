@@ -34,7 +34,7 @@ from debugger.cli.common import (
     WhereOption,
     import_options,
 )
-from debugger.cli.output import check_out, print_json, remark
+from debugger.cli.output import check_out, print_json, remark, say
 from debugger.cli.sources import expand_paths
 from debugger.formats.saving import write_atomically
 from debugger.model.basics.errors import InputError
@@ -86,7 +86,7 @@ def command(
         print_json(_as_json(results))
     elif not as_json and len(results) > 1:
         summary = (summary_of(results, "\n  "), unchecked_summary(results, "\n  "))
-        print("\n".join(filter(None, summary)))
+        say("\n".join(filter(None, summary)))
     if junit is not None:
         write_atomically(junit, junit_xml(results, failing))
     refused = any(result.refusal for result in results)
@@ -115,7 +115,7 @@ def _checked(checker: Checker, paths: list[Path], is_quiet: bool) -> list[Checke
         if result.refusal:
             remark(f"matchscope: {result.refusal}")
         elif not is_quiet:
-            print("\n".join(_report(result)), flush=True)
+            say("\n".join(_report(result)))
 
     is_much = len(paths) >= _FILES_WORTH_WORKERS or total_bytes(paths) >= _BYTES_WORTH_WORKERS
     checking = checking_in_workers if is_much and min(len(paths), core_count()) > 1 else checking_here

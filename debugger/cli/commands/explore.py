@@ -15,7 +15,7 @@ from debugger.cli.common import (
     RulesOption,
     import_options,
 )
-from debugger.cli.output import check_out, with_progress
+from debugger.cli.output import check_out, say, with_progress
 from debugger.cli.repros import OutOption, hand_over
 from debugger.cli.sources import blaming, one_match
 from debugger.model.basics.errors import InputError
@@ -74,11 +74,11 @@ def command(
         result = with_progress("Exploring", exploring(finish(running_case(document)), search))
         repro = result.repro
         if repro is not None:
-            print(result.coverage)
+            say(result.coverage)
         else:
-            print(f"No {'new ' * bool(result.known)}{code or 'error'} was found. {result.coverage}")
+            say(f"No {'new ' * bool(result.known)}{code or 'error'} was found. {result.coverage}")
         if repro is None and result.known:
-            print("The match has this one as it is:")
+            say("The match has this one as it is:")
             repro = with_progress("Minimising", minimising(result.start, result.known[0]))
     if repro is not None:
         hand_over(repro, out)

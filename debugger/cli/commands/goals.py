@@ -14,7 +14,7 @@ from debugger.analysis.lab.statistics import how_intervals
 from debugger.analysis.reports.solved import proposing_answer, question_of
 from debugger.cli import common
 from debugger.cli.batches import SeedsOption, cancellable, members_in, parse_vary
-from debugger.cli.output import check_out, print_json, with_progress
+from debugger.cli.output import check_out, print_json, say, with_progress
 from debugger.cli.sources import expand_paths
 from debugger.formats.saving import write_atomically
 from debugger.model.basics.errors import InputError
@@ -62,7 +62,7 @@ def command(
         if list_figures:
             measures = measures_for(members, question.host_bytes)
             width = max(len(measure.key) for measure in measures)
-            print("\n".join(f"{measure.key:{width}}  {measure.title}" for measure in measures))
+            say("\n".join(f"{measure.key:{width}}  {measure.title}" for measure in measures))
             return
         if not question.goals:
             raise InputError("state a goal with --goal; --figures lists what it can be about")
@@ -70,7 +70,7 @@ def command(
         if as_json:
             print_json(answer_tree(answer))
         else:
-            print("\n".join(_report(answer)))
+            say("\n".join(_report(answer)))
         if proposal is not None:
             source = listed((path.absolute().name for path in files), 3)
             source += f", under the rules of {rules.name}" if rules else ""

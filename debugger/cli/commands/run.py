@@ -19,9 +19,9 @@ from debugger.cli.common import (
     import_options,
     parse_settings,
 )
-from debugger.cli.output import print_json
+from debugger.cli.output import print_json, say
 from debugger.cli.sources import blaming, one_match
-from debugger.model.basics.wording import clock
+from debugger.model.basics.wording import clock, listed_clock
 from debugger.model.engine.engine import run, tuned
 from debugger.model.engine.summary import Summary, reuse_rate
 
@@ -49,7 +49,7 @@ def command(
     if as_json:
         print_json({**asdict(summary), "assumptions": found.remarks})
     else:
-        print("\n".join(_report(match.name or file.name, summary, match.loot.pool.prewarm)))
+        say("\n".join(_report(match.name or file.name, summary, match.loot.pool.prewarm)))
 
 
 def _report(name: str, summary: Summary, prewarm: int) -> list[str]:
@@ -63,7 +63,7 @@ def _report(name: str, summary: Summary, prewarm: int) -> list[str]:
     for place, phase in enumerate(summary.phases):
         how = "timed out" if place in timed_out else phase.reason
         ending = "still active" if phase.end is None else f"{how} at {clock(phase.end, rate)}"
-        lines.append(f"  {clock(phase.start, rate):9}  {phase.tag}, {ending}")
+        lines.append(f"  {listed_clock(phase.start, rate):9}  {phase.tag}, {ending}")
     lines += [] if summary.phases else ["  none"]
     counts = Counter((award.magnitude, award.tag) for award in summary.accolades)
     lines += [

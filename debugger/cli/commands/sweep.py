@@ -17,10 +17,9 @@ from debugger.analysis.lab.sweep import Sweep, sweep_csv, sweep_tree, sweeping
 from debugger.analysis.lab.variations import check_sweep_size
 from debugger.cli import common
 from debugger.cli.batches import SeedsOption, cancellable, members_in, parse_vary
-from debugger.cli.output import check_out, print_json, with_progress
+from debugger.cli.output import check_out, print_json, say, with_progress
 from debugger.cli.sources import expand_paths
 from debugger.formats.saving import write_atomically
-from debugger.model.basics.wording import number
 
 
 def command(
@@ -61,7 +60,7 @@ def command(
     if as_json:
         print_json(sweep_tree(result))
     else:
-        print("\n".join(_report(result, chosen)))
+        say("\n".join(_report(result, chosen)))
     if csv is not None:
         write_atomically(csv, sweep_csv(result))
 
@@ -72,7 +71,7 @@ def _report(result: Sweep, chosen: list[Measure]) -> list[str]:
     table = [[*result.vary, *(measure.title for measure in measures)]]
     for row in result.rows:
         figures = (with_interval(row.figures[measure.key], measure.text) for measure in measures)
-        table.append([*(number(value, 6) for value in row.values.values()), *figures])
+        table.append([*(result.value_text(*varied) for varied in row.values.items()), *figures])
     widths = [max(map(len, column)) for column in zip(*table, strict=True)]
     lines = ["  ".join(map(str.rjust, line, widths)) for line in table]
     how = f", {how_intervals(len(result.members))}. Counts are means a match" if result.members[1:] else ""
@@ -82,5 +81,6 @@ def _report(result: Sweep, chosen: list[Measure]) -> list[str]:
         f"{describe_sample(result.members)}{how}.",
         "Accolades are shares of kills. --json and --csv give every figure.",
         *timed_caveats(result.members, result.vary),
+        *result.caveats(measures),
         SAME_PLAY,
     ]

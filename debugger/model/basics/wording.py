@@ -19,6 +19,12 @@ def clock(ticks: float, rate: int = 1) -> str:
     return f"{minutes}:{milliseconds / 1000:06.3f}".rstrip("0").rstrip(".")
 
 
+def listed_clock(ticks: float, rate: int = 1) -> str:
+    """A time in a list of times. Any fraction has three digits, or 0:18.46 would look less than 0:18.459."""
+    whole, point, fraction = clock(ticks, rate).partition(".")
+    return f"{whole}.{fraction:0<3}" if point else whole
+
+
 def clock_and_tick(tick: int, rate: int) -> str:
     """5:00.2 (tick 9,006)"""
     return f"{clock(tick, rate)} (tick {tick:,})"

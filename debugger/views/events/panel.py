@@ -4,7 +4,7 @@ from PySide6.QtCore import QPoint
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLineEdit
 
-from debugger.analysis.systems.registry import SYSTEMS, describe, kinds_of
+from debugger.analysis.systems.registry import SYSTEMS, describe, kinds_of, names_in
 from debugger.analysis.timeline.event_list import EventFilter, EventList, listing
 from debugger.analysis.timeline.subjects import EventSubject
 from debugger.model.basics.wording import counted
@@ -118,12 +118,18 @@ class EventsPanel(Panel):
 
     def _cells(self, row: int) -> list[Cell]:
         assert self._events is not None
-        theme, (event, depth) = current_theme(), self._events.row(row)
+        theme = current_theme()
+        recording = self._events.recording
+        event, depth = self._events.row(row)
         colour = theme.muted if row >= self._first_future_row else None
         line = Cell(
-            describe(self._events.recording, event), colour, *event_look(event, theme), min(depth, 6) * 9
+            describe(recording, event),
+            colour,
+            *event_look(event, theme),
+            indent=min(depth, 6) * 9,
+            names=names_in(recording, event),
         )
-        return [Cell("") if depth else time_cell(event.tick, self._events.recording.match.tick_rate), line]
+        return [Cell("") if depth else time_cell(event.tick, recording.match.tick_rate), line]
 
     def _choose(self, row: int, inside_tick: bool = False) -> None:
         if self._events is not None:

@@ -17,12 +17,12 @@ from debugger.formats.tables.reading import preview
 from debugger.formats.tables.sheet import UnclearTable
 from debugger.formats.tables.sifting import ANY_VALUE
 from debugger.model.basics.errors import InputError
-from debugger.model.basics.wording import clock
+from debugger.model.basics.wording import listed_clock
 from debugger.views.kit.dialog import Dialog
 from debugger.views.kit.number_field import NumberField
 from debugger.views.kit.rows import Cell, Column, RowView
 from debugger.views.kit.theme import current_theme
-from debugger.views.kit.widgets import label
+from debugger.views.kit.widgets import ChoiceBox, label
 from debugger.views.shell import Shell
 from debugger.workspace.reading import READ_JOB, start_reading
 
@@ -93,10 +93,10 @@ class ColumnDialog(Dialog):
         return replace(self._guess, columns=columns, time_unit=unit, frame_rate=self._frame_rate, where=where)
 
     def _choice(self, name: str, choices: list[tuple[str, str | None]]) -> QComboBox:
-        box = QComboBox(self)
+        box = ChoiceBox(name)
+        box.setParent(self)
         for text, meaning in choices:
             box.addItem(text, meaning)
-        box.setAccessibleName(name)
         box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         return box
 
@@ -184,7 +184,7 @@ class ColumnDialog(Dialog):
             match = one.document.match
             which = f"#{number}  " if found[1:] else ""
             for written in match.inputs:
-                time = clock(match.tick_of(written), match.tick_rate)
+                time = listed_clock(match.tick_of(written), match.tick_rate)
                 self._readings[written.line or 0] = f"{which}{time}  {describe_action(written)}"
 
     def _cells(self, place: int) -> list[Cell]:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLayout, QPushButton, QWidget
 
+from debugger.model.basics.direction import left_to_right
 from debugger.model.basics.errors import InputError
 from debugger.views.kit.widgets import column, label
 
@@ -18,7 +19,7 @@ class Dialog(QDialog):
         super().__init__(parent)
         self.error = label("", "error", wrap=True)
         self.buttons: dict[str, QPushButton] = {}
-        self.setWindowTitle(title)
+        self.setWindowTitle(left_to_right(title))
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         if size is not None:
             self.resize(QSize(*size).boundedTo(parent.screen().availableSize() - _WINDOW_FRAME))

@@ -1,5 +1,7 @@
 """Text and boxes for the widgets that paint themselves."""
 
+import re
+from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import Literal
 
@@ -13,6 +15,7 @@ Align = Literal["left", "centre", "right"]
 
 BASE_PIXELS = 12
 _MONO_FAMILIES = ["Cascadia Mono", "Consolas", "Menlo", "DejaVu Sans Mono", "monospace"]
+_SHORTEST_NAME = 40
 NO_PEN = QPen(Qt.PenStyle.NoPen)
 NO_BRUSH = Qt.BrushStyle.NoBrush
 
@@ -51,6 +54,23 @@ def keeping_ends(text: str, room: float, face: Face = "normal") -> str:
     """Shortened in the middle, for names that differ only in their last characters."""
     fits = text_width(text, face) <= room
     return text if fits else _metrics(face).elidedText(text, Qt.TextElideMode.ElideMiddle, room)
+
+
+def shortening(text: str, names: Sequence[str], room: float, face: Face = "normal") -> str:
+    """The text with these names in it shortened alike, so that all of its other words fit."""
+    if text_width(text, face) <= room:
+        return text
+    widths = {name: text_width(name, face) for name in names if name and name in text}
+    if not widths:
+        return text
+    spare = room - text_width(text, face) + sum(widths.values()) - 2
+    short = {}
+    for place, name in enumerate(sorted(widths, key=widths.__getitem__)):
+        short[name] = keeping_ends(name, max(_SHORTEST_NAME, spare / (len(widths) - place)), face)
+        spare -= text_width(short[name], face)
+    # One name may begin another.
+    longest_first = "|".join(map(re.escape, reversed(short)))
+    return re.sub(longest_first, lambda found: short[found[0]], text)
 
 
 def draw_text(

@@ -7,9 +7,9 @@ from debugger.views.kit.painting import font
 from debugger.views.kit.theme import Theme
 
 
-def make_plot(name: str) -> pg.PlotWidget:
+def make_plot(name: str, axes: dict[str, pg.AxisItem] | None = None) -> pg.PlotWidget:
     """A still plot with no menu or buttons. Make its items once and call `setData`."""
-    plot = pg.PlotWidget(enableMenu=False)
+    plot = pg.PlotWidget(enableMenu=False, axisItems=axes)
     plot.setAccessibleName(name)
     plot.setFrameShape(QFrame.Shape.NoFrame)
     plot.setMouseEnabled(False, False)

@@ -1,13 +1,13 @@
 """A table for any number of rows. It paints a row in one call, as a call a cell would miss the frame."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, QPoint, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QContextMenuEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
-from debugger.model.basics.wording import clock
+from debugger.model.basics.wording import listed_clock
 from debugger.views.kit.glyphs import draw_glyph
 from debugger.views.kit.painting import (
     NO_PEN,
@@ -16,6 +16,7 @@ from debugger.views.kit.painting import (
     draw_box,
     draw_hint,
     draw_text,
+    shortening,
     smooth,
     text_width,
 )
@@ -42,17 +43,25 @@ class Cell(NamedTuple):
     glyph_colour: QColor | None = None
     indent: int = 0
     face: Face = "normal"
+    # Parts of the text that are shortened in their middle, before the text loses its end.
+    names: Sequence[str] = ()
 
 
 def time_cell(tick: int, rate: int) -> Cell:
     """A time for a right-aligned column, padded so that the colons line up."""
-    whole, point, fraction = clock(tick, rate).partition(".")
+    whole, point, fraction = listed_clock(tick, rate).partition(".")
     return Cell(f"{whole}{point + fraction:4}", current_theme().muted, face="mono")
 
 
 def time_column(last_tick: int, rate: int, title: str = "") -> Column:
     """A column that fits each `time_cell` up to this tick."""
     return Column(title, text_width(time_cell(last_tick, rate).text, "mono") + _PADDING + 3, "right")
+
+
+def fitted_column(title: str, texts: Iterable[str]) -> Column:
+    """A right-aligned column just wide enough for these numbers."""
+    widest = max([text_width(title, "small"), *(text_width(text, "mono") for text in texts)])
+    return Column(title, widest + _PADDING + 3, "right")
 
 
 class _Rows(QAbstractListModel):
@@ -157,7 +166,8 @@ class RowView(QTableView):
                 draw_glyph(painter, cell.glyph, left + 5, y, cell.glyph_colour or colour, 11)
                 left += _GLYPH_ROOM
             x = right if column.align == "right" else left
-            draw_text(painter, x, y, cell.text, colour, cell.face, column.align, right - left)
+            text = shortening(cell.text, cell.names, right - left, cell.face) if cell.names else cell.text
+            draw_text(painter, x, y, text, colour, cell.face, column.align, right - left)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         theme, area, spans = current_theme(), self.viewport().rect(), self.spans()
@@ -219,7 +229,10 @@ class _Titles(QHeaderView):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         theme = current_theme()
-        titles = [Cell(column.title, theme.muted, face="small") for column in self._view.columns]
+        titles = [
+            Cell(column.title, theme.muted, face="small", names=[column.title])
+            for column in self._view.columns
+        ]
         with QPainter(self.viewport()) as painter:
             painter.fillRect(self.viewport().rect(), theme.panel)
             self._view.paint_cells(painter, ROW_HEIGHT / 2, titles, self._view.spans())

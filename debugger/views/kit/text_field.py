@@ -6,6 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCompleter, QLineEdit, QWidget
 
+from debugger.views.kit.widgets import NameDelegate
+
 # Qt cuts longer text short without a word; the document's own limits refuse it with a reason.
 _LONGEST = 1 << 24
 
@@ -25,6 +27,7 @@ class TextField(QLineEdit):
             self.setCompleter(self.offers)
             # The list is a window of its own, which the main window's style sheet does not reach.
             if (popup := self.offers.popup()) is not None:
+                popup.setItemDelegate(NameDelegate(popup))
                 popup.setAccessibleName(f"Choices for {name}")
                 popup.setStyleSheet("QListView { border: 1px solid palette(link); } ::item { padding: 2px; }")
 

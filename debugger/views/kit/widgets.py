@@ -3,7 +3,7 @@
 import html
 from collections.abc import Callable, Iterable
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QLocale, QSize, Qt
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -12,6 +12,8 @@ from PySide6.QtWidgets import (
     QLayout,
     QMenu,
     QSizePolicy,
+    QStyledItemDelegate,
+    QStyleOptionComboBox,
     QToolButton,
     QWidget,
 )
@@ -80,7 +82,27 @@ def flat_button(
     return button
 
 
-class _SnugChoice(QComboBox):
+class NameDelegate(QStyledItemDelegate):
+    """Draws a list's texts so that no name reverses one. The items keep their exact texts."""
+
+    def displayText(self, value: object, locale: QLocale | QLocale.Language) -> str:
+        return left_to_right(str(value))
+
+
+class ChoiceBox(QComboBox):
+    """A drop-down whose choices may hold the user's names."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setItemDelegate(NameDelegate(self))
+
+    def initStyleOption(self, option: QStyleOptionComboBox) -> None:
+        super().initStyleOption(option)
+        option.currentText = left_to_right(self.currentText())
+
+
+class _SnugChoice(ChoiceBox):
     """As wide as its current choice, so that the arrow stays beside it."""
 
     def sizeHint(self) -> QSize:
@@ -98,10 +120,9 @@ class _SnugChoice(QComboBox):
 
 def flat_choice(name: str, choices: Iterable[str], chosen: Callable[[int], object]) -> QComboBox:
     """`chosen` hears the user's choices only, so setting the index from code is safe."""
-    box = _SnugChoice()
+    box = _SnugChoice(name)
     box.currentIndexChanged.connect(box.updateGeometry)
     box.addItems(list(choices))
-    box.setAccessibleName(name)
     box.setToolTip(tooltip(name))
     box.setProperty("flat", True)
     box.setFocusPolicy(Qt.FocusPolicy.TabFocus)

@@ -6,20 +6,19 @@ from functools import partial
 from PySide6.QtWidgets import QBoxLayout, QMenu, QToolButton
 
 from debugger.analysis.lab.compare import (
-    ChangedFigure,
     ChangedRule,
     Difference,
     changed_figures,
     changed_rules,
     differences,
-    figure_text,
 )
-from debugger.analysis.systems.system import IN_SECONDS
+from debugger.analysis.lab.was_now import Reading
 from debugger.analysis.timeline.subjects import EventSubject
-from debugger.model.basics.wording import clock, counted
+from debugger.model.basics.wording import counted
 from debugger.model.recording.recording import Recording
 from debugger.views.kit.panel import Panel
-from debugger.views.kit.rows import ROW_HEIGHT, Cell, Column, RowView
+from debugger.views.kit.readings import reading_cells, reading_columns
+from debugger.views.kit.rows import ROW_HEIGHT, Cell, Column, RowView, time_cell, time_column
 from debugger.views.kit.theme import current_theme
 from debugger.views.kit.widgets import column, flat_button, row
 from debugger.views.lab.baselines import fill_variants
@@ -30,7 +29,7 @@ from debugger.workspace.timespan import Mark
 _RULES = [Column("rule that differs", 0.36), Column("baseline", 0.32), Column("now", 0.32)]
 # More than these scroll.
 _MOST_RULES_SHOWN = 4
-_FIGURES = [Column("", 0.5), *(Column(title, 62, "right") for title in ("baseline", "now", "change"))]
+_FIGURE_TITLES = ("baseline", "now", "change")
 _MOMENTS = [Column("time", 76), Column("", 80), Column("difference", 0.5)]
 _GLYPHS = {"new": "plus", "lost": "cross", "changed": "diamond", "moved": "arrow"}
 
@@ -41,12 +40,14 @@ class ComparePanel(Panel):
         self._shell = shell
         self._workspace = workspace = shell.workspace
         self.rules: list[ChangedRule] = []
-        self.figures: list[ChangedFigure] = []
+        self.figures: list[Reading] = []
         self.differences: list[Difference] = []
         self._compared: tuple[Recording, Recording] | None = None
         self.bands = StackedRuns(workspace)
         self.rule_table = RowView("Rules that differ", _RULES, self._rule_cells)
-        self.figure_table = RowView("Figures that differ", _FIGURES, self._figure_cells)
+        self.figure_table = RowView(
+            "Figures that differ", [Column("figure", 0.5)], lambda place: reading_cells(self.figures[place])
+        )
         self.figure_table.empty_text = "No figure differs. Tune a value, or compare with a file or a variant."
         self.table = RowView("Differences in time order", _MOMENTS, self._cells)
         self.table.empty_text = "No accolade, phase change or pool count differs from the baseline."
@@ -79,7 +80,10 @@ class ComparePanel(Panel):
         baseline, recording = self._workspace.baseline, self._workspace.recording
         if not recording.is_preview and self._compared != (baseline, recording):
             self._compared = baseline, recording
-            self.figures, self.differences = changed_figures(*self._compared), differences(*self._compared)
+            self.figures = changed_figures(baseline, recording)
+            self.differences = differences(baseline, recording)
+            last_tick = max((found.tick for found in self.differences), default=0)
+            self.table.columns[0] = time_column(last_tick, recording.match.tick_rate, "time")
             self.rules = changed_rules(baseline.match, recording.match)
             self.rule_table.set_rows(len(self.rules))
             self.rule_table.setFixedHeight((min(len(self.rules), _MOST_RULES_SHOWN) + 1) * ROW_HEIGHT + 2)
@@ -98,8 +102,7 @@ class ComparePanel(Panel):
         )
         facts = ["stale"] * recording.is_preview + [counted(len(self.differences), "difference"), *other]
         self.set_caption(" · ".join(facts))
-        # The lab beside it may be studying other matches.
-        self.figure_table.columns[0] = Column(f"in {recording.match.name or 'the open match'}", 0.5)
+        self.figure_table.columns = reading_columns(self.figures, recording.match.name, _FIGURE_TITLES)
         self.figure_table.horizontalHeader().viewport().update()
 
     def step(self, direction: int) -> None:
@@ -108,11 +111,9 @@ class ComparePanel(Panel):
             self._shell.say("The match has not finished a run, so its differences are not known")
             return
         self.refresh()
-        cursor, chosen, last = (
-            self._workspace.cursor.tick,
-            self.table.selected,
-            self._workspace.recording.last_tick,
-        )
+        cursor = self._workspace.cursor.tick
+        chosen = self.table.selected
+        last = self._workspace.recording.last_tick
         ticks = [min(found.tick, last) for found in self.differences]
         if chosen is not None and ticks[chosen] == cursor:
             place = chosen + direction
@@ -139,28 +140,14 @@ class ComparePanel(Panel):
 
     def _rule_cells(self, place: int) -> list[Cell]:
         rule = self.rules[place]
-        return [Cell(rule.name), Cell(rule.was, current_theme().muted), Cell(rule.now)]
-
-    def _figure_cells(self, place: int) -> list[Cell]:
-        theme, found = current_theme(), self.figures[place]
-        change = ""
-        if found.was is not None and found.now is not None:
-            change = ("+" if found.now > found.was else "−") + figure_text(
-                found.name, abs(found.now - found.was)
-            )
-        return [
-            Cell(found.name.removesuffix(IN_SECONDS)),
-            Cell(figure_text(found.name, found.was), theme.muted, face="mono"),
-            Cell(figure_text(found.name, found.now), face="mono"),
-            Cell(change, theme.orange, face="mono"),
-        ]
+        return [Cell(rule.name, names=[rule.name]), Cell(rule.was, current_theme().muted), Cell(rule.now)]
 
     def _cells(self, place: int) -> list[Cell]:
-        theme, found = current_theme(), self.differences[place]
+        theme = current_theme()
+        found = self.differences[place]
         colour = {"new": theme.green, "lost": theme.red}.get(found.change, theme.orange)
-        time = clock(found.tick, self._workspace.recording.match.tick_rate)
         return [
-            Cell(time, theme.muted, face="mono"),
+            time_cell(found.tick, self._workspace.recording.match.tick_rate),
             Cell(found.change, colour, _GLYPHS[found.change]),
             Cell(found.text),
         ]

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem
 from debugger.editing.presets import with_pin
 from debugger.model.document.tunables import ALWAYS_PINNED, tunables
 from debugger.views.kit.dialog import Dialog
+from debugger.views.kit.widgets import NameDelegate
 from debugger.views.shell import Shell
 
 
@@ -19,6 +20,7 @@ class PinDialog(Dialog):
         self.filter.setAccessibleName("Filter the numbers")
         self.filter.textChanged.connect(self._filter)
         self.names = QListWidget()
+        self.names.setItemDelegate(NameDelegate(self.names))
         self.names.setAccessibleName("Numbers of this match")
         document = shell.workspace.document
         # A pin outlives its number, and is listed so that it can be taken out.

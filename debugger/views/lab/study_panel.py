@@ -1,4 +1,4 @@
-"""What the curve, frontier and sweep panels share."""
+"""What the curve, goals, frontier and sweep panels share."""
 
 from collections.abc import Collection, Sequence
 from typing import Any
@@ -36,6 +36,7 @@ class StudyPanel(Panel):
         self.foot = note(wrap=True)
         self.timed = note("warning")
         self._timed_of: object = None
+        self._timed_caveats: list[str] = []
         self._study: Study[Any] | None = None
         self._pages = QStackedWidget()
         self._pages.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
@@ -67,7 +68,12 @@ class StudyPanel(Panel):
         self.set_caption("")
 
     def show_body(
-        self, members: Sequence[Member], varied: Collection[str], is_stale: bool, *facts: str
+        self,
+        members: Sequence[Member],
+        varied: Collection[str],
+        is_stale: bool,
+        *facts: str,
+        caveats: Sequence[str] = (),
     ) -> None:
         """`varied` names the numbers whose starting values the figures are about."""
         self._pages.setCurrentIndex(1)
@@ -77,7 +83,8 @@ class StudyPanel(Panel):
         # Seeds and edits leave the inputs as they are, and reading a long list on each refresh would show.
         if (read := ([member.match.inputs for member in members], list(varied))) != self._timed_of:
             self._timed_of = read
-            self.timed.setText(" ".join(timed_caveats(members, varied)))
+            self._timed_caveats = timed_caveats(members, varied)
+        self.timed.setText(" ".join([*self._timed_caveats, *caveats]))
         self.timed.setVisible(bool(self.timed.text()))
         assumed = matches.assumptions(members)
         more = [f"And {len(assumed) - _MOST_ASSUMED:,} more: point here."] * (len(assumed) > _MOST_ASSUMED)

@@ -10,13 +10,13 @@ from debugger.analysis.lab.measures import Measure, with_interval
 from debugger.analysis.lab.sweep import Sweep, sweep_csv, sweep_tree
 from debugger.analysis.lab.variations import check_sweep_size, parse_values, usual_values
 from debugger.model.basics.errors import InputError
-from debugger.model.basics.wording import counted, number
+from debugger.model.basics.wording import counted
 from debugger.model.document.tunables import find_tunable, tunables
 from debugger.views.frame.asking import ask_to_save
 from debugger.views.kit.painting import text_width
 from debugger.views.kit.rows import Cell, Column
 from debugger.views.kit.theme import current_theme
-from debugger.views.kit.widgets import column, flat_button, flat_choice, label, row, tooltip
+from debugger.views.kit.widgets import ChoiceBox, column, flat_button, flat_choice, label, row, tooltip
 from debugger.views.lab.applying import Behind, apply_values, offer_behind, open_behind
 from debugger.views.lab.study_panel import FigureRows, StudyPanel
 from debugger.views.lab.sweep_plot import SweepPlot
@@ -33,8 +33,7 @@ class _Variation:
         self._workspace = shell.workspace
         self._extra = extra
         self._names: list[str] = []
-        self.name = QComboBox()
-        self.name.setAccessibleName(f"The {which} number to vary")
+        self.name = ChoiceBox(f"The {which} number to vary")
         self.name.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.name.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.name.activated.connect(self._propose)
@@ -46,7 +45,8 @@ class _Variation:
     def refresh(self) -> None:
         names = [*self._extra, *(tunable.name for tunable in tunables(self._workspace.match))]
         if names != self._names:
-            self._names, chosen = names, self.name.currentText()
+            self._names = names
+            chosen = self.name.currentText()
             self.name.clear()
             self.name.addItems(names)
             self.name.setCurrentIndex(names.index(chosen) if chosen in names else 0)
@@ -63,7 +63,8 @@ class _Variation:
         return {name: list(map(find_tunable(self._workspace.match, name).checked, values))}
 
     def _propose(self) -> None:
-        name, match = self.name.currentText(), self._workspace.match
+        name = self.name.currentText()
+        match = self._workspace.match
         self.values.setEnabled(name != _NOTHING)
         self.values.setText("" if name == _NOTHING else usual_values(find_tunable(match, name), match))
 
@@ -76,7 +77,8 @@ class SweepPanel(StudyPanel):
         # The measure of each column after the values.
         self._shown: list[Measure] = []
         self._drawn: object = None
-        self.first, self.second = _Variation(shell, "first", []), _Variation(shell, "second", [_NOTHING])
+        self.first = _Variation(shell, "first", [])
+        self.second = _Variation(shell, "second", [_NOTHING])
         self.run_button = QPushButton("Run")
         for signal in (
             self.run_button.clicked,
@@ -115,7 +117,8 @@ class SweepPanel(StudyPanel):
     def start(self) -> None:
         self.first.refresh()
         self.second.refresh()
-        first, second = self.first.read(), self.second.read()
+        first = self.first.read()
+        second = self.second.read()
         if first.keys() == second.keys():
             raise InputError("choose two different numbers to vary")
         check_sweep_size(first | second)
@@ -128,7 +131,8 @@ class SweepPanel(StudyPanel):
         for button in self._exports:
             button.setEnabled(sweep is not None)
         if sweep is not self._sweep:
-            self._sweep, self._measures = sweep, sweep.telling_measures() if sweep else []
+            self._sweep = sweep
+            self._measures = sweep.telling_measures() if sweep else []
             chosen = self.measure.currentText()
             self.measure.clear()
             self.measure.addItems([measure.title for measure in self._measures])
@@ -139,8 +143,9 @@ class SweepPanel(StudyPanel):
             return
         measure = self._measures[self.measure.currentIndex()]
         size = counted(len(sweep.rows), "combination")
-        self.show_body(sweep.members, sweep.vary, self.studies.is_sweep_stale(), size)
         self._lay_out_table(sweep, measure)
+        caveats = sweep.caveats(self._shown)
+        self.show_body(sweep.members, sweep.vary, self.studies.is_sweep_stale(), size, caveats=caveats)
         if (drawn := (sweep, measure, current_theme())) != self._drawn:
             self._drawn = drawn
             self.plot.draw(*drawn)
@@ -151,7 +156,8 @@ class SweepPanel(StudyPanel):
     def _lay_out_table(self, sweep: Sweep, chosen: Measure) -> None:
         """The plotted figure comes first, then as many others as fit."""
         columns = [Column(name, min(130, text_width(name, "small") + 14), "right") for name in sweep.vary]
-        room, self._shown = 0.6 * self.width() - 50 - sum(c.width for c in columns), []
+        room = 0.6 * self.width() - 50 - sum(c.width for c in columns)
+        self._shown = []
         for measure in [chosen, *(other for other in self._measures if other is not chosen)]:
             has_interval = bool(sweep.members[1:]) and not measure.is_peak
             room -= (width := max(text_width(measure.title, "small") + 14, 140 if has_interval else 60))
@@ -163,8 +169,12 @@ class SweepPanel(StudyPanel):
 
     def _cells(self, place: int) -> list[Cell]:
         assert self._sweep is not None
-        theme, result = current_theme(), self._sweep.rows[place]
-        cells = [Cell(number(value, 6), theme.muted, face="mono") for value in result.values.values()]
+        theme = current_theme()
+        result = self._sweep.rows[place]
+        cells = [
+            Cell(self._sweep.value_text(*varied), theme.muted, face="mono")
+            for varied in result.values.items()
+        ]
         for measure in self._shown:
             text = with_interval(result.figures[measure.key], measure.text)
             cells.append(Cell(text, theme.blue if result.scores[1:] else None, face="mono"))

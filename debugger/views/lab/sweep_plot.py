@@ -4,8 +4,11 @@ import numpy as np
 import pyqtgraph as pg
 
 from debugger.analysis.lab.measures import Measure
+from debugger.analysis.lab.scales import figure_scale, number_scale
 from debugger.analysis.lab.sweep import Sweep
-from debugger.model.basics.wording import number
+from debugger.model.basics.direction import left_to_right
+from debugger.model.basics.tags import leaf_of
+from debugger.model.document.tunables import find_tunable
 from debugger.views.kit.theme import Theme
 from debugger.views.lab.plotting import add_text, lab_plot, series_colours, title_axes
 
@@ -24,8 +27,10 @@ class SweepPlot:
 
     def draw(self, sweep: Sweep, measure: Measure, theme: Theme) -> None:
         first, *others = sweep.vary
-        scale, count = 100 if measure.style == "share" else 1, len(sweep.rows) // len(sweep.vary[first])
-        title_axes(self.widget, theme, first, f"{measure.title}, %" if scale > 1 else measure.title)
+        count = len(sweep.rows) // len(sweep.vary[first])
+        bottom = number_scale(find_tunable(sweep.members[0].match, first), max(sweep.vary[first]))
+        # The drop-down above the plot names the figure in full.
+        title_axes(self.widget, theme, bottom, figure_scale(measure)._replace(title=""))
         for item in (*self.lines, *self._names):
             item.hide()
         # Past a few lines nothing can be told apart, so an even spread of them is drawn.
@@ -38,25 +43,29 @@ class SweepPlot:
         ):
             rows = sorted(sweep.rows[place::count], key=lambda row: row.values[first])
             found = [(row.values[first], row.figures[measure.key]) for row in rows]
-            x, y = [at for at, _ in found], [scale * figure.mean for _, figure in found]
+            x = [at for at, _ in found]
+            y = [figure.mean for _, figure in found]
             dots = "o" if len(x) <= _MOST_DOTS else None
             line.setData(x, y, pen=colour, symbol=dots, symbolSize=5, symbolPen=None, symbolBrush=colour)
             line.show()
-            bars += [(at, scale * end) for at, f in found for end in (f.low, f.high) if end is not None]
+            bars += [(at, end) for at, f in found for end in (f.low, f.high) if end is not None]
             top = max(top, *y)
             points.append((x, y))
-            name.setText(", ".join(f"{other} {number(rows[0].values[other])}" for other in others), colour)
+            texts = (f"{leaf_of(other)} {sweep.value_text(other, rows[0].values[other])}" for other in others)
+            name.setText(left_to_right(", ".join(texts)), colour)
         if others:
             self._place_names(points)
         self._bars.setData([at for at, _ in bars], [end for _, end in bars], pen=theme.muted)
         top = max([top, *(end for _, end in bars)]) or 1
+        lowest = min(0, *(min(y) for _, y in points), *(end for _, end in bars))
         across = min(sweep.vary[first]), max(sweep.vary[first])
-        self.widget.setRange(xRange=across, yRange=(0, 1.1 * top), padding=0.03)
+        self.widget.setRange(xRange=across, yRange=(1.1 * lowest, 1.1 * top), padding=0.03)
 
     def _place_names(self, points: list[tuple[list[float], list[float]]]) -> None:
         """Where the lines are furthest apart. One too close to another there goes unnamed."""
         heights = np.array([y for _, y in points])
-        at, named = int(np.ptp(heights, axis=0).argmax()), list[float]()
+        at = int(np.ptp(heights, axis=0).argmax())
+        named: list[float] = []
         for name, (x, y) in zip(self._names, points, strict=False):
             name.setAnchor((int(2 * at >= len(x)), 1))
             name.setPos(x[at], y[at])

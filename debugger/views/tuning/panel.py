@@ -11,15 +11,16 @@ from debugger.model.document.tunables import (
     Tunable,
     tunables,
 )
+from debugger.views.kit.painting import font
 from debugger.views.kit.panel import Panel
+from debugger.views.kit.readings import reading_cells, reading_columns
 from debugger.views.kit.rows import ROW_HEIGHT, Cell, Column, RowView
-from debugger.views.kit.theme import current_theme
-from debugger.views.kit.widgets import column, flat_choice, set_dimmed
+from debugger.views.kit.widgets import column, flat_choice, label, set_dimmed
 from debugger.views.shell import Shell
 from debugger.views.tuning.slider import TunableRow
 
 _FEWEST_ROWS = 4
-_COLUMNS = [Column("", 0.5), Column("was", 56, "right"), Column("now", 56, "right"), Column("", 44, "right")]
+_UNFINISHED = "+ The run stops before the mode ends."
 
 
 class TuningPanel(Panel):
@@ -36,15 +37,19 @@ class TuningPanel(Panel):
             "What tuning changes", modes, lambda place: shell.tuning.set_from_cursor(place == 1)
         )
         self.header_widgets = [self.mode]
-        self.table = RowView("Was and now", _COLUMNS, self._cells)
+        self.table = RowView("Was and now", [Column("was", 0.5)], self._cells)
         self.table.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.table.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
+        self.unfinished = label(_UNFINISHED, "muted", wrap=True)
+        self.unfinished.setFont(font("small"))
+        self.unfinished.setContentsMargins(7, 0, 0, 0)
         self._first_changed: int | None = None
         self._sliders = column(spacing=4)
         self._sliders.setContentsMargins(7, 2, 7, 0)
         parts = column(self._sliders, spacing=2)
         # Short of room, the table scrolls, so that the sliders and the curve stay in view.
         parts.addWidget(self.table, 200)
+        parts.addWidget(self.unfinished)
         self._extras = [make() for make in shell.tuning_extras]
         for extra in self._extras:
             parts.addWidget(extra, 100)
@@ -83,8 +88,8 @@ class TuningPanel(Panel):
             peak = workspace.baseline.loot.final.pool.peak_busy if name == POOL_MINIMUM else 0
             row.show_value(self._shell.tuning.value(name), baseline, peak)
         self.readings = readings(workspace.baseline, workspace.recording)
-        # The lab beside it may be studying other matches.
-        self.table.columns[0] = Column(f"in {workspace.match.name or 'the open match'}", 0.5)
+        self.table.columns = reading_columns(self.readings, workspace.match.name, ("was", "now", ""))
+        self.unfinished.setVisible(any(any(reading.unfinished) for reading in self.readings))
         self.table.horizontalHeader().viewport().update()
         self.table.setMinimumHeight((min(len(self.readings), _FEWEST_ROWS) + 1) * ROW_HEIGHT + 1)
         self.table.setMaximumHeight((len(self.readings) + 1) * ROW_HEIGHT + 1)
@@ -108,21 +113,11 @@ class TuningPanel(Panel):
             self._sliders.addWidget(row)
 
     def _cells(self, row: int) -> list[Cell]:
-        theme = current_theme()
         reading = self.readings[row]
-        change = round(reading.now, reading.decimals) - round(reading.was, reading.decimals)
         is_stale = self._workspace.is_stale and (
             reading.is_loot or self._workspace.recording.match is not self._workspace.match
         )
-        difference = ("+" if change > 0 else "−") + reading.text(abs(change)) if change else ""
-        return [
-            Cell(reading.name),
-            Cell(reading.text(reading.was), theme.muted, face="mono"),
-            Cell(reading.text(reading.now), theme.muted if is_stale else None, face="mono"),
-            Cell("stale", theme.muted, face="small")
-            if is_stale
-            else Cell(difference, theme.orange, face="mono"),
-        ]
+        return reading_cells(reading, is_stale)
 
 
 def _by_name(match: Match) -> dict[str, Tunable]:

@@ -105,3 +105,11 @@ def test_values_tuned_by_hand_can_be_proposed_against_the_baseline(window, tmp_p
     answer(window, QFileDialog, tmp_path / "p.html")
     texts = Page(tmp_path / "p.html").texts
     assert "ChainTimeLimit 1 s, was 4.5 s" in texts and "It meets 0 of 1 goal." in texts
+
+
+def test_a_new_goal_starts_from_the_studied_matches_and_is_met(qtbot, window, tmp_path):
+    panel = panel_on(window, document(kill(1), kill(2)), "goals")
+    study_folder(window, tmp_path / "friday", document(kill(1), kill(2), kill(50), kill(100)))
+    click(qtbot, window, panel.editor.add_goal)
+    assert window.shell.workspace.document.lab.goals == (Goal("rate_2", "about", 0.25),)
+    assert panel.verdict.text().startswith("Nothing need change")

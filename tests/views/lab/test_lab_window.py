@@ -200,7 +200,7 @@ def test_a_sweep_runs_applies_a_row_goes_stale_and_saves(qtbot, window, tmp_path
     panel = panel_on(window, growing_waves(), "sweep")
     panel.first.name.setCurrentText("Coin.LifeSpan")
     enter(qtbot, window, panel.first.values, "1,30")
-    assert [panel.table.row_text(row).split()[:2] for row in (0, 1)] == [["1", "18"], ["30", "15"]]
+    assert [panel.table.row_text(row).split("   ")[:2] for row in (0, 1)] == [["1 s", "18"], ["30 s", "15"]]
     click_cell(qtbot, window, panel.table, 1, 0)
     assert window.shell.workspace.match.loot.assets["Coin"].life_span == 30 and "stale" not in panel.caption
     window.shell.tuning.tune({"PoolMinimum": 3})

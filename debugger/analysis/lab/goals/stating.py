@@ -10,9 +10,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from debugger.analysis.lab.measures import BYTE_UNITS, Measure, byte_size, measure_named
+from debugger.analysis.lab.scores import Score
+from debugger.editing.typed import parse_seconds
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.ticks import exact
-from debugger.model.basics.wording import number
+from debugger.model.basics.wording import clock, number
 from debugger.model.document.lab import MAX_GOAL_VALUE, MAX_GOALS, Aim, Goal
 from debugger.model.recording.tracks import Array
 
@@ -96,6 +98,16 @@ def targets_of(goals: Sequence[Goal], measures: Sequence[Measure]) -> list[Measu
     return targets
 
 
+def goal_near(measure: Measure, scores: Sequence[Score]) -> Goal:
+    """A round number that these scores meet: about their figure, or for one of the pool, no more than it."""
+    now = measure.over(scores).mean
+    if measure.source == "pool":
+        return Goal(measure.key, "at most", float(math.ceil(now)))
+    if measure.style == "share":
+        return Goal(measure.key, "about", round(now, 2))
+    return Goal(measure.key, "about", float(round(now) if abs(now) >= 10 else f"{now:.2g}"))
+
+
 def parse_goal(text: str, measures: Sequence[Measure]) -> Goal:
     """Such as `rate_2 >= 15%`, `count_3 about 1+-0.2` or `peak_bytes under 2 MiB`."""
     try:
@@ -128,18 +140,31 @@ def amount_text(value: float, measure: Measure) -> str:
         and _amount(byte_size(value).replace(",", ""), measure) == value
     ):
         return byte_size(value).replace(",", "")
+    if measure.style == "time" and value >= 0 and round(value, 3) == value:
+        return clock(value)
     digits = number(100 * value if measure.style == "share" else value, 6).replace(",", "")
-    return digits + {"share": "%", "bytes": " B", "number": ""}[measure.style]
+    return digits + {"share": "%", "bytes": " B", "time": " s", "number": ""}[measure.style]
 
 
 def _amount(text: str, measure: Measure) -> float:
+    value = _time(text) if measure.style == "time" else _number(text, measure)
+    if abs(value) > MAX_GOAL_VALUE:
+        raise InputError(f"a goal's number is at most {MAX_GOAL_VALUE:,.0f}")
+    return value
+
+
+def _time(text: str) -> float:
+    try:
+        return parse_seconds(text.strip().removesuffix("s").strip())
+    except InputError:
+        raise InputError(f"'{text.strip()}' is not a time such as 20:00 or 90 s") from None
+
+
+def _number(text: str, measure: Measure) -> float:
     found = _AMOUNT.fullmatch(text.strip().lower())
     if found is None or found[2] not in _UNITS:
         raise InputError(f"'{text.strip()}' is not a number such as 1200, 0.5, 15% or 2 MiB")
     unit = found[2]
     if unit and measure.style != ("share" if unit == "%" else "bytes"):
         raise InputError(f"{measure.key} is not measured in {'percent' if unit == '%' else 'bytes'}")
-    value = float(Fraction(found[1]) * _UNITS[unit])
-    if abs(value) > MAX_GOAL_VALUE:
-        raise InputError(f"a goal's number is at most {MAX_GOAL_VALUE:,.0f}")
-    return value
+    return float(Fraction(found[1]) * _UNITS[unit])

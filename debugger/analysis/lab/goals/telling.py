@@ -10,7 +10,8 @@ from debugger.analysis.lab.goals.stating import MeasuredGoal
 from debugger.analysis.lab.goals.trial import Trial
 from debugger.analysis.lab.population import assumptions_of
 from debugger.analysis.lab.sweep import figure_tree
-from debugger.model.basics.wording import counted, joined, number
+from debugger.analysis.lab.variations import amount_of
+from debugger.model.basics.wording import counted, joined
 from debugger.model.document.tunables import find_tunable
 
 _MOST_RANGES = 4
@@ -38,8 +39,10 @@ def conflict_lines(answer: Answer) -> Iterator[str]:
 
 def value_text(trial: Trial, name: str, *values: float) -> str:
     """One value of a number, or the span of several, with its unit."""
-    unit = " s" if find_tunable(trial.members[0].match, name).unit == "seconds" else ""
-    return " to ".join(number(value, 6) for value in sorted({min(values), max(values)})) + unit
+    tunable = find_tunable(trial.members[0].match, name)
+    ends = [amount_of(tunable, value) for value in sorted({min(values), max(values)})]
+    span = " to ".join(ends)
+    return span.replace(" s to ", " to ") if span.endswith(" s") else span
 
 
 def change_line(trial: Trial, name: str) -> str:

@@ -6,23 +6,33 @@ from typing import TypeVar, get_args
 
 from msgspec.structs import replace
 from PySide6.QtCore import QPoint
-from PySide6.QtWidgets import QBoxLayout, QComboBox, QLineEdit, QSizePolicy, QToolTip, QWidget
+from PySide6.QtWidgets import QBoxLayout, QLineEdit, QSizePolicy, QToolTip, QWidget
 
 from debugger.analysis.lab.goals.solving import Answer, vary_of
 from debugger.analysis.lab.goals.stating import MeasuredGoal, amount_text, goal_from
 from debugger.analysis.lab.measures import Measure, with_interval
-from debugger.analysis.lab.scores import score_of
 from debugger.editing.goals import with_goals, with_varied
 from debugger.model.basics.errors import InputError
 from debugger.model.document.lab import Aim, Goal
 from debugger.model.document.tunables import tunables
-from debugger.views.kit.widgets import column, flat_button, flat_choice, label, row, set_tone, tooltip
+from debugger.views.kit.widgets import (
+    ChoiceBox,
+    column,
+    flat_button,
+    flat_choice,
+    label,
+    row,
+    set_tone,
+    tooltip,
+)
 from debugger.views.lab.host_size import HostSize
 from debugger.views.lab.study_panel import note
 from debugger.views.shell import Shell
+from debugger.workspace.jobs import SLICE_SECONDS
 from debugger.workspace.studies import studies_of
 
 Row = TypeVar("Row", bound=QWidget)
+_SUGGESTING = "lab.goal"
 AIMS: tuple[Aim, ...] = get_args(Aim)
 
 
@@ -61,13 +71,12 @@ class _Field(QLineEdit):
         set_tone(self, "error" if error else "")
 
 
-class _Choice(QComboBox):
+class _Choice(ChoiceBox):
     """Takes the room that is left, however long its texts."""
 
     def __init__(self, name: str, chosen: Callable[[int], object]) -> None:
-        super().__init__()
+        super().__init__(name)
         self._texts: Sequence[str] = ()
-        self.setAccessibleName(name)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.setFixedHeight(22)
         self.setMaxVisibleItems(24)
@@ -92,7 +101,7 @@ class GoalRow(QWidget):
         self.figure = _Choice(f"{name}: figure", lambda at: attempt(partial(self._choose_figure, at)))
         self.aim = flat_choice(f"{name}: aim", AIMS, self._choose_aim)
         self.amount = _Field(
-            f"{name}: number", "Such as 15%, 1200 or 2 MiB. 'about' also takes 1+-0.2", self._type
+            f"{name}: number", "Such as 15%, 1200, 20:00 or 2 MiB. 'about' also takes 1+-0.2", self._type
         )
         self.remove = flat_button("×", partial(editor.set_goal, place, None), f"Remove goal {place + 1}")
         self.reading = note(wrap=False)
@@ -145,7 +154,7 @@ class GoalRow(QWidget):
         """A number typed for one figure means nothing for another."""
         measures = self._editor.measures
         if place < len(measures) and measures[place] is not self._measure:
-            self._editor.set_goal(self._place, self._editor.first_goal(measures[place]))
+            self._editor.aim_at(measures[place], self._goal)
 
     def _choose_aim(self, place: int) -> None:
         self._editor.set_goal(self._place, replace(self._goal, aim=AIMS[place], within=None))
@@ -229,12 +238,19 @@ class GoalEditor(QWidget):
             vary_row.remove.setEnabled(len(varied) > 1 or bool(self.shell.workspace.document.lab.vary))
         self.add_number.setEnabled(bool(free_names))
 
-    def first_goal(self, measure: Measure) -> Goal:
-        """About what the open match gives now; for a figure of the pool, no more than that."""
-        now = measure.over([self.shell.workspace.recording.derived(score_of)]).mean
-        if measure.source == "pool":
-            return Goal(measure.key, "at most", float(-(-now // 1)))
-        return Goal(measure.key, "about", round(now, 2 if measure.style == "share" else 1))
+    def aim_at(self, measure: Measure, replaced: Goal | None = None) -> None:
+        """Add a goal that the studied matches meet now, or put it in the place of another."""
+
+        def put(goal: Goal) -> None:
+            goals = self.shell.workspace.document.lab.goals
+            place = goals.index(replaced) if replaced in goals else len(goals)
+            self.shell.attempt(partial(self.set_goal, place, goal))
+
+        jobs = self.shell.workspace.jobs
+        jobs.start(
+            _SUGGESTING, self._study.suggesting(measure), put, label="Measuring", cancelled=lambda: None
+        )
+        jobs.hurry(_SUGGESTING, SLICE_SECONDS)
 
     def set_goal(self, place: int, goal: Goal | None) -> None:
         """None removes it, and a place past the last adds it."""
@@ -253,7 +269,7 @@ class GoalEditor(QWidget):
         goals = self.shell.workspace.document.lab.goals
         aimed = {goal.figure for goal in goals}
         measure = next((each for each in self.measures if each.key not in aimed), self.measures[0])
-        self.set_goal(len(goals), self.first_goal(measure))
+        self.aim_at(measure)
 
     def _add_number(self) -> None:
         self.set_varied(self.varied | {self._free_names()[0]: ""})
