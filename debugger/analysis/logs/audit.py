@@ -42,8 +42,15 @@ def auditing(document: Document) -> Work[Audit | None]:
     if document.match.has_given_phases:
         followed = yield from following(evidence)
     awarding = yield from auditing_accolades(evidence)
-    gaps = [*_phase_gaps(evidence, followed), *_accolade_gaps(evidence), *_other_gaps(evidence)]
+    gaps = [*_saving_gaps(evidence), *_phase_gaps(evidence, followed), *_accolade_gaps(evidence)]
+    gaps += _other_gaps(evidence)
     return Audit(evidence, followed, awarding, gaps)
+
+
+def _saving_gaps(evidence: Evidence) -> Iterator[Unchecked]:
+    if evidence.observed.is_from_format_1:
+        remedy = "That release did not keep them. Open the log itself, if you still have it."
+        yield Unchecked("crashes and ensures", "saved by the first release", remedy)
 
 
 def _phase_gaps(evidence: Evidence, followed: Followed) -> Iterator[Unchecked]:

@@ -3,6 +3,7 @@
 import math
 from bisect import bisect_left, bisect_right
 from functools import cached_property
+from itertools import pairwise
 from operator import attrgetter
 from typing import Literal
 
@@ -96,6 +97,13 @@ class Evidence:
             end += min(stall.lost, stall.end_at - max(at, stall.at))
         return end
 
+    def longest_lull(self, start: float, end: float) -> float:
+        """The most seconds between two times in which no phase changes and no elimination is logged."""
+        first = bisect_left(self.news, start, key=attrgetter("at"))
+        beyond = bisect_right(self.news, end, key=attrgetter("at"))
+        times = (start, *(news.at for news in self.news[first:beyond]), end)
+        return max(later - earlier for earlier, later in pairwise(times))
+
     @cached_property
     def news(self) -> list[News]:
         """In the order of the lines. Only an end tells how its run ended, so later lines change little."""
@@ -115,8 +123,11 @@ class Evidence:
             return False
         by_line = {kill.line: kill for kill in self._written_kills}
         played = {line: (kill.at, kill.instigator) for line, kill in by_line.items()}
+        earlier = {kill.previous for kill in self.observed.kills if kill.previous}
         return (
             None in by_line
+            # Format 1 cut a repro's eliminations without regard to the accolades of the rest.
+            or (self.observed.is_from_format_1 and not earlier <= by_line.keys())
             or any(played.get(kill.line) != (kill.at, kill.player) for kill in self.observed.kills)
             or any(each.kill not in by_line for each in self.observed.accolades if each.kill is not None)
         )

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from debugger.model.basics.limits import MAX_NAME_LENGTH
 from debugger.model.basics.tags import tag_fault
-from debugger.model.document.observed import MarkKind
+from debugger.model.document.observed import CONSOLE, MarkKind
 
 UNREAL_LINE = re.compile(
     r"^[ \t]*(?:\[[\d.:\- ]{4,30}\]\[[ \d]+\]|Log[A-Z]\w*: |Log file open)"
@@ -36,6 +36,8 @@ _EXPERIENCE = re.compile(r"Identified experience (?:\w+:)?(\S{1,200})")
 _EXIT = re.compile(r"LogExit: Exiting\.|Log file closed")
 _JOIN = re.compile(r"(\w{1,100}): Join succeeded: *(.*)")
 _PRINT = re.compile(r"(LogBlueprintUserMessages): (?:Display: |Verbose: )?(.*)")
+# The editor's console repeats each command. These two change the game's clock.
+_CLOCK_COMMAND = re.compile(r"(?:^|\])Cmd: *((?:pause|slomo)\b.{0,40})", re.I)
 _COMPLAINT = re.compile(r"(?:^|[\]\s])(?:(\w{1,100}): )?(Warning|Error|Fatal):(.*)")
 _ENSURE = re.compile(r"=== Handled ensure: ===|Ensure condition failed: ")
 _CRASH = re.compile(r"=== Critical error: ===|(?:appError called: )?(?:Assertion failed:|Fatal error[:!])")
@@ -48,7 +50,7 @@ KEYWORDS = (
     *(b"phase", b"broadcastmessage(", b"bringing world ", b"begintearingdown ", b"engine version:"),
     *(b"warning:", b"error", b"fatal:", b"assertion failed:", b"unhandled exception:"),
     *(b"join succeeded:", b"logblueprintusermessages:", b"identified experience "),
-    *(b" build: ", b"logexit: exiting", b"log file closed"),
+    *(b" build: ", b"logexit: exiting", b"log file closed", b"cmd: "),
 )
 
 
@@ -149,6 +151,8 @@ def _notice(text: str) -> Notice | None:
         return Notice(_kind_of(complaint[2], message), complaint[1] or "", message)
     if found := _PRINT.search(text):
         return Notice("print", found[1], found[2].strip())
+    if found := _CLOCK_COMMAND.search(text):
+        return Notice("print", CONSOLE, found[1].strip())
     if found := _JOIN.search(text):
         return Notice("join", found[1], found[2].strip())
     if found := _BARE_CRASH.match(text):

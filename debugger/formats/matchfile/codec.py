@@ -44,6 +44,11 @@ def parse_document(text: str) -> Document:
     document: Document = _convert(sections, Document)
     match = normalised(match)
     check_mentions(match, document.checks, "checks")
+    if version == 1 and document.observed is not None:
+        # Not at the top, since the log's reader would slow every launch.
+        from debugger.formats.logs.format_1 import completed
+
+        document = replace(document, observed=completed(document.observed, match))
     return replace(document, match=match)
 
 

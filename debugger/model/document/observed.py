@@ -7,6 +7,8 @@ from typing import Literal
 from debugger.model.document.fields import AccoladeTag, Count, Player, Saved, Seconds, Tag
 
 MarkKind = Literal["crash", "ensure", "error", "warning", "join", "print"]
+# The category of a print that is a console command which stops or slows the game's clock.
+CONSOLE = "Cmd"
 # Frame numbers count modulo 1000, so two lines further apart than this share one only by chance.
 _SAME_FRAME_SECONDS = 5
 
@@ -140,7 +142,7 @@ class Observed(Saved, frozen=True):
     end_at: Seconds = 0.0
     # False when the log begins after the world came up, so that earlier starts may be missing.
     is_whole: bool = True
-    # It was played in the editor, which skips Lyra's warmup.
+    # It may have been played in the editor, which skips Lyra's warmup.
     is_editor: bool = False
     # Phases that end after this line ended with the world.
     teardown_line: Count | None = None
@@ -149,9 +151,13 @@ class Observed(Saved, frozen=True):
     is_still_running: bool = False
     # The `Beginning` of a start that a crash or the file's end cut short. Its rest is assumed.
     cut_start: Count | None = None
+    # It was first saved in format 1, which kept no marks and did not note edits.
+    is_from_format_1: bool = False
     # Of the match as it was imported. Once either differs, the match is a what-if.
     rules_digest: str = ""
     inputs_digest: str = ""
+    # What the import had to take for granted. Every result from this data rests on these.
+    assumptions: tuple[str, ...] = ()
 
     @property
     def is_log(self) -> bool:
@@ -175,9 +181,6 @@ class Observed(Saved, frozen=True):
         near = self.stalls_before(end)[bisect_right(self.stalls, start, key=attrgetter("end_at")) :]
         overlaps = ((stall, min(end, stall.end_at) - max(start, stall.at)) for stall in near)
         return sum(min(stall.lost, overlap) for stall, overlap in overlaps if overlap > 0)
-
-    # What the import had to take for granted. Every result from this data rests on these.
-    assumptions: tuple[str, ...] = ()
 
     @property
     def report(self) -> tuple[str, ...]:

@@ -2,7 +2,7 @@
 
 from debugger.model.basics.ticks import nearest_tick
 from debugger.model.basics.wording import counted, seconds
-from debugger.model.document.observed import LoggedMark, MarkKind, Observed, Stall
+from debugger.model.document.observed import CONSOLE, LoggedMark, MarkKind, Observed, Stall
 from debugger.workspace.timespan import Mark, MarkStyle
 from debugger.workspace.workspace import Workspace
 
@@ -30,6 +30,8 @@ def mark_timeline(workspace: Workspace) -> None:
 
 def _of_mark(mark: LoggedMark, rate: int) -> Mark:
     style, word = _STYLES[mark.kind]
+    if mark.category == CONSOLE:
+        word = "Console command"
     return Mark(
         nearest_tick(mark.at, rate), f"{word}, line {mark.line:,}: {mark.text[:_LONGEST_LABEL]}", style
     )

@@ -33,7 +33,7 @@ class SourceBadge(QWidget):
     def _refresh(self) -> None:
         observed = self._workspace.document.observed
         self.title = ""
-        if observed is not None and observed.is_log:
+        if observed is not None and observed.rules_digest:
             self.title = WHAT_IF if self._workspace.recording.ghost is None else AS_LOGGED
         self.setVisible(bool(self.title))
         self.setAccessibleName(self.title)

@@ -302,3 +302,25 @@ def test_rules_with_too_many_conditions_leave_the_later_phases_unchecked(log, mo
 )
 def test_two_lines_share_a_frame_or_not_or_the_log_cannot_tell(frame, later_at, later_frame, answer):
     assert share_frame(10.0, frame, later_at, later_frame) is answer
+
+
+@pytest.mark.parametrize(
+    ("lines", "words"),
+    [
+        ([begin(51, "Playing", "Warmup")], "A pause of 20 s would look the same"),
+        ([kill(at, by=f"P{at}") for at in range(10, 90, 10)], "never stops for more than 10 s"),
+        (
+            [line(9, "Cmd: stat fps"), line(12, "Cmd: Slomo 0.1")],
+            "'Slomo 0.1' (line 4) may have held",
+        ),
+    ],
+)
+def test_an_overdue_timer_says_whether_a_pause_could_explain_it(log, lines, words):
+    problems = finish(finding(case_of(log(rules_of(), *lines, teardown(90))), ["phase-overdue"]))
+    assert words in problems[0].cause
+
+
+def test_a_pause_is_no_excuse_for_an_observer_that_acts_at_once(log):
+    observer = {"when": "phase_start", "tag": "P.Warmup", "do": starting("P.Post")}
+    problems = finish(finding(case_of(log(rules_of(observer), teardown(20))), ["phase-overdue"]))
+    assert "pause" not in problems[0].cause

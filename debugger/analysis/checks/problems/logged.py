@@ -16,7 +16,7 @@ from debugger.model.basics.tags import leaf_of, same_tag, tag_path
 from debugger.model.basics.ticks import nearest_tick
 from debugger.model.basics.wording import clock, seconds
 from debugger.model.document.inputs import StartPhase
-from debugger.model.document.observed import LoggedMark
+from debugger.model.document.observed import CONSOLE, LoggedMark
 from debugger.model.engine.flow.chains import ChainAwarded
 from debugger.model.recording.recording import Cursor
 
@@ -131,11 +131,28 @@ def _overdue(case: Case, audit: Audit, found: Overdue) -> Problem:
         cursor,
         f"{leaf_of(tag)} {'is overdue' if is_start else 'does not finish'}",
         f"{_capital(rule)} was bound to {verb} {tag} at {_clock(case, firing.due)}. {outcome} "
-        f"Active then: {active or 'nothing'}.",
+        f"Active then: {active or 'nothing'}.{_about_pauses(audit, firing, came)}",
         f"Look at the game's code for {rule}, and at any warning logged around that time. "
-        "If the game was paused or is meant to wait, change the rules.",
+        "If the game is meant to wait, change the rules.",
         f"{short_tag(case.recording, tag)} {verb}{'s' if is_start else 'es'} at {_clock(case, firing.due)}.",
     )
+
+
+def _about_pauses(audit: Audit, firing: Firing, came: float | None) -> str:
+    """What the log shows of a pause, which stops the game's timers while its frames go on."""
+    if firing.due == firing.set_at:
+        return ""
+    evidence = audit.evidence
+    until = evidence.end if came is None else came
+    commands = [mark for mark in evidence.observed.marks if mark.category == CONSOLE and mark.at <= until]
+    if commands:
+        last = commands[-1]
+        return f" The console command '{last.text}' (line {last.line:,}) may have held the game's clock back."
+    late = until - firing.due
+    lull = evidence.longest_lull(firing.set_at, until)
+    if lull + evidence.slack >= late:
+        return f" A pause of {seconds(late)} would look the same, as Unreal does not log one."
+    return f" No single pause explains it, as the logged play never stops for more than {seconds(lull)}."
 
 
 def _unexpected(
