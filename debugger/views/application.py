@@ -90,7 +90,8 @@ def draw_window(
     os.environ.setdefault("QT_LOGGING_RULES", "default.warning=false")
     with TemporaryDirectory() as folder:
         window = window_in(Path(folder), size)
-        shell, errors = window.shell, list[InputError]()
+        shell = window.shell
+        errors = list[InputError]()
         shell.workspace.jobs.failed.connect(errors.append)
         shell.settings.setValue("reduce_motion", True)
         shell.use_theme(theme)

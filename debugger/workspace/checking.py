@@ -91,7 +91,8 @@ class Checking(QObject):
         self, direction: int, as_far_as: int | None = None, hits: Hits | None = None
     ) -> Stop | None:
         """Put the cursor on the next or previous hit, of one breakpoint or of all that are on."""
-        workspace, wanted = self._workspace, self.enabled_hits() if hits is None else [hits]
+        workspace = self._workspace
+        wanted = self.enabled_hits() if hits is None else [hits]
         stop = next_stop(workspace.recording, wanted, workspace.cursor, direction, as_far_as)
         if stop is not None:
             self.show(stop.cursor)
@@ -131,7 +132,9 @@ class Checking(QObject):
         )
 
     def _forget(self) -> None:
-        self.problems, self._case, self._chosen = [], None, None
+        self.problems = []
+        self._case = None
+        self._chosen = None
         self._hits.clear()
         self.changed.emit()
 
@@ -147,7 +150,8 @@ class Checking(QObject):
         self.changed.emit()
 
     def _on_document(self) -> None:
-        old, new = self._asked, self._workspace.document
+        old = self._asked
+        new = self._workspace.document
         self._asked = new
         judged_alike = replace(old.checks, breakpoints=()) == replace(new.checks, breakpoints=())
         if not judged_alike or old.observed is not new.observed:

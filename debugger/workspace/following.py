@@ -20,7 +20,8 @@ from debugger.model.recording.recording import Recording
 from debugger.workspace.workspace import Workspace
 
 POLL_MILLISECONDS = 250
-_JOB, _BASELINE_JOB = "follow", "follow baseline"
+_JOB = "follow"
+_BASELINE_JOB = "follow baseline"
 _WIDEST_SECONDS = 60
 # Lines that only move the clock are shown after one poll for each so many of the match's lines that matter.
 # What an append still costs in a long match then takes the same small share of the time.
@@ -81,7 +82,8 @@ class Following(QObject):
 
     def stop(self) -> None:
         if self.is_active:
-            self.is_active, self.waiting = False, None
+            self.is_active = False
+            self.waiting = None
             self._timer.stop()
             self._workspace.jobs.drop(_JOB)
             self.changed.emit()
@@ -103,7 +105,9 @@ class Following(QObject):
         """Move on to the newest match, keeping the rules as they have been tuned."""
         if self.waiting is None:
             return
-        self._opening, document, self.waiting = self.waiting, self.waiting[1], None
+        self._opening = self.waiting
+        document = self.waiting[1]
+        self.waiting = None
         if self._shown is not None and self._has_same_rules(self._shown[1].latest, document):
             old = self._workspace.document
             match = self._shown[1].carried(old, document.match)
@@ -179,12 +183,14 @@ class Following(QObject):
         self._workspace.jobs.failed.emit(error)
 
     def _on_opened(self) -> None:
-        opening, self._opening = self._opening, None
+        opening = self._opening
+        self._opening = None
         self._workspace.jobs.drop(_BASELINE_JOB)
         if opening is None or self._workspace.document.observed is not opening[1].observed:
             self.stop()
         else:
-            self._shown, self.is_at_end = (opening[0], Readings(opening[1])), True
+            self._shown = (opening[0], Readings(opening[1]))
+            self.is_at_end = True
             self.is_held = False
             self._baseline = None
             self._length = self._workspace.recording.last_tick
@@ -202,8 +208,10 @@ class Following(QObject):
     def _keep_up(self) -> None:
         if not self.is_active or self._shown is None:
             return
-        workspace, span = self._workspace, self._workspace.span
-        last_tick, rate = workspace.recording.last_tick, workspace.match.tick_rate
+        workspace = self._workspace
+        span = self._workspace.span
+        last_tick = workspace.recording.last_tick
+        rate = workspace.match.tick_rate
         # A view of the whole match grows with it, but past a minute only if the user has widened it.
         if self._length <= _WIDEST_SECONDS * rate < last_tick <= span.width:
             span.show(0, _WIDEST_SECONDS * rate)

@@ -71,7 +71,8 @@ class Jobs(QObject):
 
     def hurry(self, name: str, seconds: float, enough: Callable[[], bool] = lambda: False) -> None:
         """Work on one job now, for at most this long."""
-        job, deadline = self.running.get(name), perf_counter() + seconds
+        job = self.running.get(name)
+        deadline = perf_counter() + seconds
         if job is None:
             return
         try:

@@ -60,12 +60,15 @@ class MatchSet(QObject):
         """0 is the open match alone."""
         check_size(seeds or 1)
         self._workspace.jobs.drop("lab.playtests")
-        self.seeds, self.playtests = seeds, None
+        self.seeds = seeds
+        self.playtests = None
         self.changed.emit()
 
     def use_folder(self, folder: Path, then: Callable[[Playtests], None]) -> None:
         def adopt(playtests: Playtests) -> None:
-            self.seeds, self.playtests, self.uses_open_rules = 0, playtests, False
+            self.seeds = 0
+            self.playtests = playtests
+            self.uses_open_rules = False
             self.changed.emit()
             then(playtests)
 
@@ -73,7 +76,8 @@ class MatchSet(QObject):
         self._workspace.jobs.start("lab.playtests", work, adopt, label="Reading", cancelled=lambda: None)
 
     def use_open_rules(self, use: bool) -> None:
-        self.uses_open_rules, self._kept_rules = use, None
+        self.uses_open_rules = use
+        self._kept_rules = None
         self.changed.emit()
 
     def key(self, part: Callable[[Match], Match]) -> object:
@@ -89,7 +93,8 @@ class MatchSet(QObject):
             return reseeded(members, self.seeds) if self.seeds else members
         if not self.uses_open_rules:
             return self.playtests.members
-        rules, members = self.rules, []
+        rules = self.rules
+        members = []
         for member in self.playtests.members:
             members.append(put_under_rules(member, rules))
             yield None
@@ -103,7 +108,8 @@ class MatchSet(QObject):
         if member.found is None:
             workspace.edit_match(f"Show {member.label or 'these values'}", match)
             return
-        self._kept_rules, self._playtest_inputs = self.rules, match.inputs
+        self._kept_rules = self.rules
+        self._playtest_inputs = match.inputs
         # With other values it is no longer what its file holds, so saving must ask for a name.
         document = replace(member.found.document, match=match)
         is_unchanged = match is member.match

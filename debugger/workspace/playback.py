@@ -31,10 +31,12 @@ class Playback(QObject):
         workspace.opened.connect(self.pause)
 
     def play(self, direction: int = 1) -> None:
-        first, last = 0, self._workspace.recording.last_tick
+        first = 0
+        last = self._workspace.recording.last_tick
         if self._workspace.cursor.tick == (last if direction > 0 else first):
             self._workspace.seek(first if direction > 0 else last)
-        self.direction, self._owed_ticks = direction, 0.0
+        self.direction = direction
+        self._owed_ticks = 0.0
         self._clock.start()
         self._timer.start()
         self.changed.emit()
@@ -62,7 +64,8 @@ class Playback(QObject):
         """Play on by this much wall-clock time."""
         workspace = self._workspace
         self._owed_ticks += seconds * self.speed * workspace.recording.match.tick_rate
-        ticks, self._owed_ticks = int(self._owed_ticks), self._owed_ticks % 1
+        ticks = int(self._owed_ticks)
+        self._owed_ticks = self._owed_ticks % 1
         if not ticks:
             return
         loop = self._loop()

@@ -45,7 +45,8 @@ class Study(Generic[T]):
     def want(self, key: object, work: Callable[[], Work[T]]) -> None:
         """Start `work`, unless the last one started had an equal `key`."""
         if key != self.key:
-            self.key, self.trouble = key, ""
+            self.key = key
+            self.trouble = ""
             self._jobs.start(
                 self._name,
                 work(),
@@ -57,14 +58,17 @@ class Study(Generic[T]):
 
     def forget(self) -> None:
         self._jobs.drop(self._name)
-        self.key, self.result, self.trouble = None, None, ""
+        self.key = None
+        self.result = None
+        self.trouble = ""
 
     def _fail(self, error: InputError) -> None:
         self._end(None, f"{str(error)[:1].upper()}{str(error)[1:]}.")
         self._jobs.failed.emit(error)
 
     def _end(self, result: T | None, trouble: str = "") -> None:
-        self.result, self.trouble = result, trouble
+        self.result = result
+        self.trouble = trouble
         self._changed()
 
 
@@ -76,7 +80,8 @@ class Studies(QObject):
         self.matches = MatchSet(workspace)
         self.goal_study = GoalStudy(workspace, self.matches)
         self._workspace = workspace
-        jobs, changed = workspace.jobs, self.changed.emit
+        jobs = workspace.jobs
+        changed = self.changed.emit
         self.own_curve = Study[ChainCurve](jobs, "lab.own_curve", "Drawing the chain curve", changed)
         self.many_curve = Study[ChainCurve](jobs, "lab.curve", "Drawing the chain curve", changed)
         self.pool = Study[Grid](jobs, "lab.pool", "Mapping the pool", changed)

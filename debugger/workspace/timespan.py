@@ -46,13 +46,15 @@ class TimeSpan(QObject):
         return self.end - self.start
 
     def reset(self, last_tick: int, rate: int, cursor: int) -> None:
-        self._last_tick, self.follow = last_tick, True
+        self._last_tick = last_tick
+        self.follow = True
         width = _FIRST_WIDTH_SECONDS * rate
         self.show(cursor - 0.65 * width, cursor + 0.35 * width)
 
     def set_length(self, last_tick: int, scale: float = 1.0) -> None:
         """After a new run, whose ticks are `scale` times as fine. A view of the whole match stays one."""
-        was_whole, self._last_tick = self.width >= self._last_tick, last_tick
+        was_whole = self.width >= self._last_tick
+        self._last_tick = last_tick
         self.show(self.start * scale, last_tick if was_whole else self.end * scale)
 
     def show(self, start: float, end: float) -> None:
@@ -60,7 +62,8 @@ class TimeSpan(QObject):
         width = min(max(end - start, _NARROWEST_TICKS), whole)
         start = min(max(0.0, start), whole - width)
         if (start, start + width) != (self.start, self.end):
-            self.start, self.end = start, start + width
+            self.start = start
+            self.end = start + width
             self.changed.emit()
 
     def zoom(self, factor: float, around: float) -> None:

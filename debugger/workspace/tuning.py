@@ -44,9 +44,11 @@ class Tuning(QObject):
 
     def tune(self, values: dict[str, float], gesture: object = None) -> None:
         """One undo step for each `gesture` object. Raises InputError for a bad name or value."""
-        workspace, match = self._workspace, self._workspace.match
+        workspace = self._workspace
+        match = self._workspace.match
         if gesture is None or gesture is not self._gesture:
-            self._gesture, self._gesture_tick = gesture, workspace.cursor.tick
+            self._gesture = gesture
+            self._gesture_tick = workspace.cursor.tick
         for name, value in values.items():
             tunable = find_tunable(match, name)
             if self.from_cursor:

@@ -43,7 +43,8 @@ class ChanceCurve(QWidget):
         self.setLayout(layout)
 
     def show_curve(self, curve: Curve, state: str) -> None:
-        self._curve, theme = curve, current_theme()
+        self._curve = curve
+        theme = current_theme()
         low, _, high, _ = curve
         if self._drag is None:
             self._span = max(low, high, 5) * _HEADROOM
@@ -69,7 +70,8 @@ class ChanceCurve(QWidget):
         elif event.type() == QEvent.Type.MouseMove and self._drag is not None:
             self._drag_to(event.position(), *self._drag)
         elif event.type() == QEvent.Type.MouseButtonRelease and self._drag is not None:
-            gesture, self._drag = self._drag[1], None
+            gesture = self._drag[1]
+            self._drag = None
             self._moved(self._curve, gesture)
         return True
 

@@ -43,7 +43,8 @@ def _match_commands(shell: Shell) -> "MatchCommands":
 
 
 def _add_undo(shell: Shell) -> None:
-    stack, actions = shell.workspace.undo, shell.actions
+    stack = shell.workspace.undo
+    actions = shell.actions
     actions.add(
         Action("edit.undo", "Undo", stack.undo, "Edit", ("Ctrl+Z",), 10, stack.canUndo),
         Action("edit.redo", "Redo", stack.redo, "Edit", ("Ctrl+Y", "Ctrl+Shift+Z"), 10, stack.canRedo),
@@ -57,7 +58,8 @@ def _add_undo(shell: Shell) -> None:
 
 
 def _add_match_commands(shell: Shell, commands: Callable[[], "MatchCommands"]) -> None:
-    workspace, add = shell.workspace, shell.actions.add
+    workspace = shell.workspace
+    add = shell.actions.add
 
     def at_cursor(
         name: str, label: str, run: Callable[[], object], enabled: Callable[[], bool] | None = None

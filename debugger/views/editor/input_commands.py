@@ -38,7 +38,8 @@ class InputCommands:
         self.move(ids, self._workspace.cursor.tick - self._first_tick(ids))
 
     def ask_to_move(self, ids: set[int]) -> None:
-        rate, first = self._workspace.match.tick_rate, self._first_tick(ids)
+        rate = self._workspace.match.tick_rate
+        first = self._first_tick(ids)
 
         def answer(text: str) -> None:
             sign = {"+": 1, "-": -1}.get(text[:1])
@@ -100,7 +101,8 @@ class InputCommands:
 
     def with_input_of(self, kill: Eliminated) -> Match:
         """The match with this kill as a written input, which for a generated one means all the fights."""
-        workspace, match = self._workspace, self._workspace.match
+        workspace = self._workspace
+        match = self._workspace.match
         if kill.cause is None and not inputs.chosen(match, {kill.key}):
             match = inputs.with_traffic_written(match, workspace.recording.schedule, agents=False)
         if kill.cause is not None or not inputs.chosen(match, {kill.key}):

@@ -66,7 +66,8 @@ class InputsPanel(Panel):
         return buttons
 
     def _connect(self) -> None:
-        workspace, table = self._workspace, self.table
+        workspace = self._workspace
+        table = self.table
         self.refresh_on(workspace.document_changed, workspace.recording_changed, self.filter.textChanged)
         workspace.cursor_changed.connect(self._repaint_table)
         workspace.selection_changed.connect(self._follow_selection)
@@ -77,11 +78,9 @@ class InputsPanel(Panel):
         table.installEventFilter(self)
 
     def refresh(self) -> None:
-        match, wanted, schedule = (
-            self._workspace.match,
-            self.filter.text(),
-            self._workspace.recording.schedule,
-        )
+        match = self._workspace.match
+        wanted = self.filter.text()
+        schedule = self._workspace.recording.schedule
         old = self._listed
         if (
             old is None
@@ -114,7 +113,8 @@ class InputsPanel(Panel):
             self._show_listing(self.table.listing)
 
     def offers(self) -> list[Offer]:
-        commands, ids = self._commands, self.table.ids
+        commands = self._commands
+        ids = self.table.ids
         offers: list[tuple[str, str, Callable[[], set[int] | None]]] = []
         if ids:
             offers += [

@@ -30,7 +30,8 @@ _GLYPHS: dict[type, tuple[str, str]] = {
     inputs.FlagHost: ("cross", "red"),
 }
 _PER_SLICE = 2000
-_SHIFT, _CONTROL = Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.ControlModifier
+_SHIFT = Qt.KeyboardModifier.ShiftModifier
+_CONTROL = Qt.KeyboardModifier.ControlModifier
 
 
 def listing(match: Match, wanted: str) -> Work[Listing]:
@@ -66,7 +67,8 @@ class InputsTable(RowView):
 
     def show_listing(self, rows: Listing, ids: set[int] | None = None) -> None:
         """Select `ids`, or else keep the selection, as far as the rows have them."""
-        self.listing, ids = rows, self.ids if ids is None else ids
+        self.listing = rows
+        ids = self.ids if ids is None else ids
         self.select_ids({written.id for _, written in rows if written.id in ids} if ids else set())
 
     def select_ids(self, ids: set[int]) -> None:
@@ -123,7 +125,9 @@ class InputsTable(RowView):
         self.ids_changed.emit()
 
     def _cells_of(self, row: int) -> list[Cell]:
-        (tick, written), theme, recording = self.listing[row], current_theme(), self._workspace.recording
+        tick, written = self.listing[row]
+        theme = current_theme()
+        recording = self._workspace.recording
         state = "muted" if written.muted else "past end" if tick > recording.last_tick else ""
         is_dim = bool(state) or tick > self._workspace.cursor.tick
         glyph, colour = _GLYPHS[type(written)]

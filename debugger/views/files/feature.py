@@ -84,7 +84,8 @@ def _export(shell: Shell, what: Export) -> None:
 def _add_samples(shell: Shell) -> None:
     for path in sorted((resources_folder() / "samples").iterdir()):
         if path.suffix in _SAMPLE_KINDS:
-            name, (kind, group) = path.name.partition(".")[0], _SAMPLE_KINDS[path.suffix]
+            name = path.name.partition(".")[0]
+            kind, group = _SAMPLE_KINDS[path.suffix]
             label = name.replace("bug-", "bug: ").replace("-", " ").capitalize() + kind
             run = partial(opening.open_path, shell, path)
             shell.actions.menu("File/Samples", 12)

@@ -247,7 +247,8 @@ def _open_tags(shell: Shell, path: Path) -> None:
 
 def _announce(shell: Shell, chosen: Found, seek: bool, is_brief: bool) -> None:
     """Say how the import went, and start where there is something to see."""
-    workspace, observed = shell.workspace, chosen.document.observed
+    workspace = shell.workspace
+    observed = chosen.document.observed
     if observed is None:
         return
     if seek and workspace.match.inputs and not workspace.cursor.tick:

@@ -19,7 +19,8 @@ from debugger.workspace.disk import DiskFile
 from debugger.workspace.reading import start_reading
 
 _Button = QMessageBox.StandardButton
-_DISK_TOPIC, _SAVE_TOPIC = "disk", "save"
+_DISK_TOPIC = "disk"
+_SAVE_TOPIC = "save"
 _NOT_IN_FILE_NAMES = re.compile(r'[<>:"/\\|?*\x00-\x1f]+')
 
 
@@ -129,7 +130,8 @@ class Saving(QObject):
         return last_folder(self._shell) / f"{name}{SUFFIX}"
 
     def _tell_of_disk(self) -> None:
-        workspace, notices = self._workspace, self._shell.notices
+        workspace = self._workspace
+        notices = self._shell.notices
         if workspace.path is None or not self.disk.differs:
             notices.dismiss(_DISK_TOPIC)
         elif self.disk.digest_now is None:

@@ -27,7 +27,8 @@ def add_new_actions(shell: Shell) -> None:
     shell.actions.add(Action("file.new", "New…", partial(_ask_for_new, shell), "File", ("Ctrl+N",), 5))
     for path in sorted((resources_folder() / "templates").glob(f"*{SUFFIX}")):
         name = path.name.removesuffix(SUFFIX)
-        label, run = name.replace("-", " ").capitalize(), partial(_use_template, shell, path)
+        label = name.replace("-", " ").capitalize()
+        run = partial(_use_template, shell, path)
         shell.actions.add(Action(f"file.new.{name}", label, run, "File/New from template", group=5))
 
 

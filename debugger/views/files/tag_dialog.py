@@ -113,10 +113,13 @@ class TagDialog(Dialog):
         self.count.setText(f"{counted(len(self.choice.ticked), 'tag')} ticked as phases.")
 
     def _cells(self, row: int) -> list[Cell]:
-        place, theme = self._places[row], current_theme()
-        node, is_ticked = self.choice.nodes[place], place in self.choice.ticked
+        place = self._places[row]
+        theme = current_theme()
+        node = self.choice.nodes[place]
+        is_ticked = place in self.choice.ticked
         glyph = "check" if is_ticked else "dash" if self.choice.has_ticked(place) else "ring"
-        colour, indent = None if node.source else theme.muted, 10 * min(node.tag.count("."), 8)
+        colour = None if node.source else theme.muted
+        indent = 10 * min(node.tag.count("."), 8)
         name = Cell(
             node.tag,
             colour,
@@ -130,7 +133,8 @@ class TagDialog(Dialog):
         return [name, Cell(node.comment, theme.muted), Cell(source, theme.muted, face="small")]
 
     def _add(self) -> None:
-        workspace, before = self._shell.workspace, len(self._shell.workspace.match.phases.tags)
+        workspace = self._shell.workspace
+        before = len(self._shell.workspace.match.phases.tags)
         if not self.choice.ticked and not self.choice.tags.redirects:
             raise InputError("tick at least one tag")
         workspace.edit("Import tags", with_phases(workspace.document, self.choice))

@@ -55,7 +55,8 @@ class ActionTable(QObject):
             qt_action.setShortcuts([QKeySequence(key) for key in action.keys])
             qt_action.setCheckable(action.checked is not None)
             qt_action.triggered.connect(lambda _=False, name=action.id: self.trigger(name))
-            self.entries[action.id], self._qt_actions[action.id] = action, qt_action
+            self.entries[action.id] = action
+            self._qt_actions[action.id] = qt_action
             self._window.addAction(qt_action)
             self._place(self.menu(action.menu, action.group), qt_action, action.group)
 

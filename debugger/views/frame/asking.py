@@ -38,7 +38,8 @@ def ask_for_folder(shell: Shell, title: str, chosen: Chosen) -> None:
 
 def ask_where_to_save(shell: Shell, title: str, name: str, chosen: Chosen) -> None:
     """All that follows the first dot of the proposed `name` is the file's suffix."""
-    dialog, suffix = _file_dialog(shell, title, chosen), name.partition(".")[2]
+    dialog = _file_dialog(shell, title, chosen)
+    suffix = name.partition(".")[2]
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setNameFilter(f"{suffix.rpartition('.')[2].upper()} files (*.{suffix})")
     dialog.setDefaultSuffix(suffix)

@@ -17,16 +17,19 @@ from debugger.views.shell import Shell
 
 
 def install(shell: Shell) -> None:
-    docks, add = shell.docks, shell.actions.add
+    docks = shell.docks
+    add = shell.actions.add
     for place, name in enumerate(LAYOUTS, 1):
-        use, in_use = partial(docks.use_layout, name), partial(_is_layout, shell, name)
+        use = partial(docks.use_layout, name)
+        in_use = partial(_is_layout, shell, name)
         add(Action(f"layout.{name}", f"{name} layout", use, "View", (f"Ctrl+{place}",), 10, checked=in_use))
     add(Action("layout.reset", "Reset this layout", docks.reset, "View", group=10))
     for name, dock in sorted(docks.docks.items(), key=lambda item: item[1].spec.title):
         show = partial(docks.focus_panel, name)
         add(Action(f"panel.{name}", f"Show {dock.spec.title}", show, "View/Panels", group=20))
     for name in THEMES:
-        use, in_use = partial(shell.use_theme, name), partial(_is_theme, name)
+        use = partial(shell.use_theme, name)
+        in_use = partial(_is_theme, name)
         add(Action(f"theme.{name}", f"{name.title()} theme", use, "View", group=80, checked=in_use))
     add(
         Action(

@@ -51,7 +51,8 @@ class Notices(QWidget):
         frame.setProperty("importance", 2 if lasting else int(bool(choices)))
         frame.setLayout(layout)
         self._column.addWidget(frame)
-        self._frames[topic], self.texts[topic] = frame, text
+        self._frames[topic] = frame
+        self.texts[topic] = text
         if len(self._frames) > _MOST_SHOWN:
             self.dismiss(min(self._frames, key=lambda other: self._frames[other].property("importance")))
         frame.show()

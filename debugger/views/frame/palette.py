@@ -129,7 +129,8 @@ class Palette(Dialog):
         self.rows.reveal(0)
 
     def _cells(self, row: int) -> list[Cell]:
-        entry, theme = self.shown[row], current_theme()
+        entry = self.shown[row]
+        theme = current_theme()
         return [Cell(entry.label), Cell(entry.place, theme.muted, face="small"), Cell(entry.keys, theme.blue)]
 
     def _run(self, row: int) -> None:

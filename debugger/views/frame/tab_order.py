@@ -54,7 +54,8 @@ def _is_stop(window: QMainWindow, widget: QWidget) -> bool:
 
 
 def _place(window: QMainWindow, widget: QWidget) -> tuple[int, ...]:
-    part, left = _part_of(window, widget), widget.mapTo(window, QPoint()).x()
+    part = _part_of(window, widget)
+    left = widget.mapTo(window, QPoint()).x()
     if isinstance(part, QDockWidget):
         is_in_body = part.widget().isAncestorOf(widget)
         return _AMONG, part.x(), part.y(), is_in_body, 0 if is_in_body else left

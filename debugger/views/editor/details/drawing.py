@@ -23,8 +23,12 @@ from debugger.views.kit.theme import Theme, mix
 Part = Literal[
     "expander", "title", "words", "sentence", "switch", "choice", "field", "add", "remove", "reset"
 ]
-_INDENT, _BUTTON, _GAP, _PADDING = 13, 18, 5, 6
-_TITLE_SHARE, _NARROWEST_TITLES = 0.55, 120
+_INDENT = 13
+_BUTTON = 18
+_GAP = 5
+_PADDING = 6
+_TITLE_SHARE = 0.55
+_NARROWEST_TITLES = 120
 # A field alone beside its label is at least this wide.
 _ROOMY = {"text": 230, "choice": 190}
 
@@ -50,9 +54,11 @@ def titles_width(lines: list[OutlineRow]) -> float:
 
 
 def spots_of(line: OutlineRow, width: float, titles: float, phases_root: str) -> list[Spot]:
-    prop, left = line.prop, 4.0 + line.depth * _INDENT
+    prop = line.prop
+    left = 4.0 + line.depth * _INDENT
     spots = [] if line.is_open is None else [Spot("expander", left, _BUTTON - 2, prop)]
-    left, right = left + _BUTTON - 2, width - _BUTTON - 6
+    left = left + _BUTTON - 2
+    right = width - _BUTTON - 6
     if line.is_item and prop.enabled:
         spots.append(Spot("remove", right + 2, _BUTTON, prop))
     elif prop.can_reset:
@@ -89,7 +95,8 @@ def _spot(piece: Piece, owner: Property, phases_root: str) -> Spot:
 
 def _placed(spots: list[Spot], left: float, right: float) -> list[Spot]:
     """Side by side. When they do not fit, the widest give way first."""
-    room, cap = right - left - _GAP * (len(spots) - 1), right - left
+    room = right - left - _GAP * (len(spots) - 1)
+    cap = right - left
     widths = sorted(spot.width for spot in spots)
     for place, width in enumerate(widths):
         if (share := (room - sum(widths[:place])) / (len(widths) - place)) < width:
@@ -103,7 +110,9 @@ def _placed(spots: list[Spot], left: float, right: float) -> list[Spot]:
 
 
 def paint_spot(painter: QPainter, spot: Spot, line: OutlineRow, y: float, theme: Theme) -> None:
-    prop, box, middle = spot.prop, spot.box(y), spot.left + spot.width / 2
+    prop = spot.prop
+    box = spot.box(y)
+    middle = spot.left + spot.width / 2
     faint = mix(theme.muted, theme.panel, 0.55)
     plain, quiet = (theme.text, theme.muted) if prop.enabled else (faint, faint)
     smooth(painter)
@@ -124,7 +133,8 @@ def paint_spot(painter: QPainter, spot: Spot, line: OutlineRow, y: float, theme:
     elif spot.part in ("choice", "field"):
         arrow = 13 if spot.part == "choice" else 0
         draw_box(painter, box, theme.raised if prop.enabled else None, theme.line, 4)
-        colour, room = quiet if prop.value is None else plain, spot.width - 2 * _PADDING - arrow + 1
+        colour = quiet if prop.value is None else plain
+        room = spot.width - 2 * _PADDING - arrow + 1
         draw_text(painter, spot.left + _PADDING + 1, y, spot.text, colour, room=room)
         if arrow:
             draw_glyph(painter, "collapse", box.right() - 9, y, quiet, 10)

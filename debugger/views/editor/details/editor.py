@@ -64,7 +64,9 @@ class Details(QWidget):
         self.show_error("")
 
     def offers(self, line: OutlineRow) -> list[Offer]:
-        view, commands, prop = self.view, self.view.commands, line.prop
+        view = self.view
+        commands = self.view.commands
+        prop = line.prop
 
         def offer(text: str, key: str, command: Command) -> Offer:
             return Offer(text, key, partial(view.attempt, command))
@@ -97,7 +99,9 @@ class Details(QWidget):
         return self.view.field is None and answer_key(event, self._meaning_of)
 
     def _meaning_of(self, event: QKeyEvent) -> Callable[[], object] | None:
-        view, line, row = self.view, self.view.current, self.view.selected
+        view = self.view
+        line = self.view.current
+        row = self.view.selected
         if line is None or row is None:
             return None
         key = key_name(event)
@@ -158,11 +162,14 @@ class Details(QWidget):
         line = self.view.current
         about = "" if line is None else explanation(line.prop)
         if self.error:
-            text, tone = f"Not changed: {self.error[:300]}.", "error"
+            text = f"Not changed: {self.error[:300]}."
+            tone = "error"
         elif self._side_effects and self._edit_result is self.view.edited.document:
-            text, tone = self._side_effects, "warning"
+            text = self._side_effects
+            tone = "warning"
         else:
-            text, tone = about or self.hint, "muted"
+            text = about or self.hint
+            tone = "muted"
         self.footer.setText(text)
         set_tone(self.footer, tone)
 

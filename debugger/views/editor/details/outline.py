@@ -41,7 +41,8 @@ class Outline:
 
     def swap(self, first: FieldPath, second: FieldPath) -> None:
         """What was open stays open when an item is renamed or moved."""
-        others, depth = {first: second, second: first}, len(first)
+        others = {first: second, second: first}
+        depth = len(first)
         self._chosen = {(*others.get(p[:depth], p[:depth]), *p[depth:]): o for p, o in self._chosen.items()}
 
     def forget(self) -> None:

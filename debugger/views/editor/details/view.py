@@ -108,7 +108,8 @@ class DetailsView(RowView):
 
     def use(self, row: int, spot: Spot) -> None:
         """Do what a click on this part of the row does."""
-        line, prop = self.outline.lines[row], spot.prop
+        line = self.outline.lines[row]
+        prop = spot.prop
         if spot.part in ("expander", "sentence"):
             self.set_open(line, not line.is_open)
         elif not prop.enabled or prop.shape.form == "other":
@@ -165,7 +166,8 @@ class DetailsView(RowView):
         return row, next((spot for spot in spots if 0 <= point.x() - spot.left <= spot.width), None)
 
     def _type_into(self, row: int, spot: Spot) -> None:
-        prop, place = spot.prop, sum(other.left < spot.left for other in self.inputs_in(row))
+        prop = spot.prop
+        place = sum(other.left < spot.left for other in self.inputs_in(row))
         offers = self.commands.suggestions(prop)
         self.field = field = InlineField(
             prop.title,
@@ -182,7 +184,8 @@ class DetailsView(RowView):
             field.setSelection(leaf, len(field.text()) - leaf)
 
     def _after_typing(self, place: int, step: int) -> None:
-        had_focus, self.field = self.field is not None and self.field.hasFocus(), None
+        had_focus = self.field is not None and self.field.hasFocus()
+        self.field = None
         if had_focus:
             self.setFocus()
         if step and self.selected is not None:
