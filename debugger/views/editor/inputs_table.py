@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Sequence
 from operator import itemgetter
+from typing import assert_never
 
 from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
@@ -20,15 +21,6 @@ from debugger.workspace.workspace import Workspace
 # Each input with its tick.
 Listing = list[tuple[int, Input]]
 _COLUMNS = (Column("Time", 72, "right"), Column("Input", 0.9), Column("", 62, "right"))
-_GLYPHS: dict[type, tuple[str, str]] = {
-    inputs.StartPhase: ("play", "green"),
-    inputs.EndPhase: ("square", "green"),
-    inputs.Elimination: ("dot", "blue"),
-    inputs.AgentChange: ("ring", "muted"),
-    inputs.SetValue: ("sliders", "orange"),
-    inputs.ClaimLoot: ("arrow", "green"),
-    inputs.FlagHost: ("cross", "red"),
-}
 _PER_SLICE = 2000
 _SHIFT = Qt.KeyboardModifier.ShiftModifier
 _CONTROL = Qt.KeyboardModifier.ControlModifier
@@ -48,6 +40,30 @@ def listing(match: Match, wanted: str) -> Work[Listing]:
 def _has(written: Input, words: list[str]) -> bool:
     line = f"{describe_action(written)} {'muted' if written.muted else ''}".casefold()
     return all(word in line for word in words)
+
+
+def _look_of(written: Input) -> tuple[str, str]:
+    """The names of its glyph and its colour."""
+    match written:
+        case inputs.StartPhase():
+            return "play", "green"
+        case inputs.EndPhase():
+            return "square", "green"
+        case inputs.Elimination():
+            return "dot", "blue"
+        case inputs.AgentChange():
+            return "ring", "muted"
+        case inputs.SetValue():
+            return "sliders", "orange"
+        case inputs.ClaimLoot():
+            return "arrow", "green"
+        case inputs.FlagHost():
+            return "cross", "red"
+        case inputs.SendMessage():
+            return "branch", "text"
+        case inputs.ChangeCounter():
+            return "plus", "text"
+    assert_never(written)
 
 
 class InputsTable(RowView):
@@ -130,7 +146,7 @@ class InputsTable(RowView):
         recording = self._workspace.recording
         state = "muted" if written.muted else "past end" if tick > recording.last_tick else ""
         is_dim = bool(state) or tick > self._workspace.cursor.tick
-        glyph, colour = _GLYPHS[type(written)]
+        glyph, colour = _look_of(written)
         text = describe_action(written, lambda tag: short_tag(recording, tag))
         return [
             time_cell(tick, recording.match.tick_rate),

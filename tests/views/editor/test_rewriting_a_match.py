@@ -1,3 +1,5 @@
+from typing import get_args
+
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QGuiApplication
@@ -6,8 +8,10 @@ from PySide6.QtWidgets import QApplication
 
 from debugger.analysis.timeline.subjects import EventSubject, HostSubject, PhaseSubject, PlayerSubject
 from debugger.model.basics.errors import InputError
+from debugger.model.document.inputs import Input
 from debugger.model.engine.flow.events import Eliminated
 from tests.builders import agent, document, kill, sample, show, start, starting
+from tests.driving import rows_of
 from tests.views.editor.hands import LEFT
 
 COINS = {"assets": {"Coin": {}}, "drops": {"Grunt": [{"asset": "Coin"}]}}
@@ -74,12 +78,14 @@ def test_reordering_within_a_tick_changes_which_phase_wins(hands):
 
 
 def test_each_kind_of_input_can_be_added_from_the_table(hands):
+    show(hands.window, document(counters={"Rounds": 0}))
     panel = hands.panel("inputs")
-    for kind in ("Start", "End", "Elimination", "Agent", "Set", "Claim", "Flag"):
+    for kind in ("Start", "End", "Elimination", "Agent", "Set", "Claim", "Flag", "Message", "Count"):
         QTest.mouseClick(panel.buttons["Add"], LEFT)
         hands.pick(kind)
         assert panel.table.ids == {hands.workspace.match.inputs[-1].id} and panel.details.view.count >= 3
-    assert len({type(written) for written in hands.workspace.match.inputs}) == 7
+    assert {type(written) for written in hands.workspace.match.inputs} == set(get_args(Input))
+    assert all(rows_of(panel.table))
 
 
 def test_dragging_a_generated_kill_moves_it_alone_in_one_step(hands):
