@@ -8,8 +8,13 @@ from typing import Any
 
 from debugger.editing.nouns import counted_items
 from debugger.editing.properties import Property, child_of, property_at
+from debugger.model.basics.errors import nearest
+from debugger.model.basics.tags import leaf_of, matches
 from debugger.model.document.document import Document
-from debugger.model.document.walk import FieldPath
+from debugger.model.document.flow_rules import PHASE_TRIGGERS, Observer, Phase
+from debugger.model.document.inputs import StartPhase
+from debugger.model.document.match import value_at
+from debugger.model.document.walk import FieldPath, collected
 
 # A verb and its object, such as ("deleted", "2 inputs").
 Effect = tuple[str, str]
@@ -23,6 +28,26 @@ def side_effects(before: Document, after: Document, edited: FieldPath | None) ->
         objects.setdefault(verb, []).append(what)
     clauses = [f"{verb} {', '.join(dict.fromkeys(things))}" for verb, things in objects.items()]
     return f"Also {'; '.join(clauses)}." if clauses else ""
+
+
+def unknown_phase(document: Document, edited: FieldPath) -> str:
+    """A sentence if the value there waits for, or tests, a phase that nothing declares or starts."""
+    prop = property_at(document, edited)
+    if prop.shape.role != "tag" or prop.shape.names or not prop.value:
+        return ""
+    owner = value_at(document, edited[:-1])
+    hears_message = isinstance(owner, Observer) and edited[-1] == "tag" and owner.when not in PHASE_TRIGGERS
+    if hears_message or isinstance(owner, StartPhase | Phase):
+        return ""
+    match = document.match
+    known = [tag for phase in match.phases.tags for tag in (phase.tag, phase.next) if tag]
+    known += dict.fromkeys(start.tag for start in collected(match, StartPhase))
+    if any(matches(tag, prop.value) for tag in known):
+        return ""
+    leaves = {leaf_of(tag): tag for tag in known}
+    close = nearest(leaf_of(prop.value), leaves)
+    hint = f" The nearest is {leaves[close]}." if close else ""
+    return f"No phase is named {prop.value}, so it is never active.{hint}"
 
 
 def _effects(old: Property, new: Any, edited: FieldPath, owner: str = "") -> Iterator[Effect]:

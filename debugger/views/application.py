@@ -15,6 +15,7 @@ from debugger.formats.bundled import FIRST_SAMPLE, resources_folder, sample_path
 from debugger.formats.importers import sniff
 from debugger.formats.importing import NO_OPTIONS, ImportOptions
 from debugger.formats.opening import Found
+from debugger.formats.unreal.reading import project_in
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.ticks import nearest_tick
 from debugger.views.files.opening import OpenRequest, open_at_launch
@@ -66,9 +67,8 @@ def run_window(
 
         follow_path(window.shell, path, options)
     else:
-        open_at_launch(
-            window.shell, OpenRequest(sniff(path or sample_path(FIRST_SAMPLE)), options, number, at)
-        )
+        file = sample_path(FIRST_SAMPLE) if path is None else project_in(path) or path
+        open_at_launch(window.shell, OpenRequest(sniff(file), options, number, at))
     if path is None:
         welcome(window.shell)
     # A sample is ready by then, and the first paint shows it rather than an empty window.

@@ -189,15 +189,17 @@ def _message_tags(nodes: Iterable[Node]) -> set[str]:
 
 
 def _scoring(flow: Flow, players: tuple[str, ...], findings: Findings) -> Scoring:
-    if flow.scores_by_team is None:
-        return Scoring()
     phases = {observer.during for observer in flow.observers if observer.when == "score"}
     scoring = Scoring(during=phases.pop() if len(phases) == 1 else None)
     if scoring.during is not None:
         findings.assume(f"Eliminations score only during {scoring.during}.")
-    if not flow.scores_by_team:
+    if not flow.has_teams:
         return scoring
     findings.assume("The players form two even teams.")
+    if not any(observer.when == "score" for observer in flow.observers):
+        findings.assume(
+            "The teams' scores here count eliminations. They are not the score that the rules wait for."
+        )
     return replace(
         scoring, teams={team: players[place::2] for place, team in enumerate(_TEAMS) if players[place:]}
     )

@@ -59,10 +59,15 @@ def draft_all(file: Path, players: int, progress: Progress) -> list[Document]:
         ]
 
 
+def project_in(folder: Path) -> Path | None:
+    """The project whose folder this is. None for any other folder, or a file."""
+    return min(folder.glob(f"*{SUFFIX}"), default=None)
+
+
 def project_above(log: Path) -> Path | None:
     """The project under whose Saved folder a file lies."""
     saved = (folder for folder in log.absolute().parents if folder.name.lower() == "saved")
-    return next((file for folder in saved for file in sorted(folder.parent.glob(f"*{SUFFIX}"))), None)
+    return next(filter(None, (project_in(folder.parent) for folder in saved)), None)
 
 
 def fit_of_accolades(sample: Sample) -> Fit:

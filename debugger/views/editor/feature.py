@@ -80,6 +80,7 @@ def _add_match_commands(shell: Shell, commands: Callable[[], "MatchCommands"]) -
 
     at_cursor("start_phase", "Start a phase…", lambda: commands().ask_for_phase_input(StartPhase))
     at_cursor("end_phase", "End a phase…", lambda: commands().ask_for_phase_input(EndPhase))
+    at_cursor("send", "Send a message…", lambda: commands().inputs.ask_to_send())
     at_cursor("eliminate", "Add an elimination…", lambda: commands().ask_for_elimination())
     at_cursor("wave", "Kill a wave of agents…", lambda: commands().ask_for_wave())
     at_cursor("claim", "Claim the selected host's item", lambda: commands().claim(workspace.focus), has_host)

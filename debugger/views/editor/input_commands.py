@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from PySide6.QtGui import QGuiApplication
 
 from debugger.editing import inputs
+from debugger.editing.typed import completed
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.wording import clock, counted, parse_position
-from debugger.model.document.inputs import Input
+from debugger.model.document.inputs import Input, SendMessage
 from debugger.model.document.match import Match
 from debugger.model.engine.flow.events import Eliminated
 from debugger.views.editor.busy import busy
@@ -30,6 +31,19 @@ class InputCommands:
         if tick == workspace.cursor.tick:
             workspace.seek(tick)
         return made
+
+    def ask_to_send(self) -> None:
+        """Ask for a message to send at the cursor, offering those that observers listen for."""
+        observers = self._workspace.match.observers
+        heard = list(dict.fromkeys(each.tag for each in observers if each.when == "message" and each.tag))
+        time = clock(self._workspace.cursor.tick, self._workspace.match.tick_rate)
+        question = Question("Message", next(iter(heard), ""), heard)
+        Prompt(
+            self._shell.window,
+            f"Send a message at {time}",
+            [question],
+            lambda tag: self.add([SendMessage(completed(tag, heard))]),
+        ).open()
 
     def move(self, ids: set[int], ticks: int) -> None:
         self._edit("Move", len(ids), inputs.moved(self._workspace.match, ids, ticks))

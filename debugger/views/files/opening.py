@@ -14,7 +14,7 @@ from debugger.formats.folders import is_folder_of_matches
 from debugger.formats.importers import Sniffed, patterns_of, sniff, suffixes_of
 from debugger.formats.importing import NO_OPTIONS, Found, ImportOptions, imported
 from debugger.formats.opening import pick, read_matches, read_rules, with_rules
-from debugger.formats.unreal.reading import project_above
+from debugger.formats.unreal.reading import project_above, project_in
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.ticks import nearest_tick
 from debugger.model.document.document import Document
@@ -131,14 +131,14 @@ def open_dropped(shell: Shell, paths: list[Path]) -> None:
 def _rules_in(path: Path) -> Path | None:
     """The match file or project that is this file, or lies in this folder."""
     if path.is_dir():
-        return next((file for suffix in suffixes_of("project") for file in path.glob(f"*{suffix}")), None)
+        return project_in(path)
     is_data = path.suffix.lower() in suffixes_of("log")
     return path if not is_data and sniff(path).kind in ("match", "project") else None
 
 
 def open_path(shell: Shell, path: Path, options: ImportOptions = NO_OPTIONS) -> None:
     """Open whatever the file holds, asking first if there are unsaved edits. Faults are shown, not raised."""
-    shell.attempt(lambda: _Opening(shell, OpenRequest(sniff(path), options)).start())
+    shell.attempt(lambda: _Opening(shell, OpenRequest(sniff(project_in(path) or path), options)).start())
 
 
 def open_at_launch(shell: Shell, request: OpenRequest) -> None:

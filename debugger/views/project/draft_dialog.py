@@ -6,14 +6,19 @@ from pathlib import Path
 
 from msgspec.structs import replace
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QCheckBox, QSpinBox, QSplitter
 
+from debugger.analysis.flow.awaited import awaiting
 from debugger.editing.bots import with_bots
 from debugger.formats.unreal.reading import draft_all
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.limits import MAX_PLAYERS
-from debugger.model.basics.wording import counted
+from debugger.model.basics.tags import leaf_of
+from debugger.model.basics.wording import counted, listed
+from debugger.model.basics.work import finish
 from debugger.model.document.document import Document
+from debugger.model.document.match import Match
 from debugger.model.document.origin import Origin
 from debugger.views.flow.view import FlowView
 from debugger.views.kit.dialog import Dialog
@@ -25,7 +30,10 @@ from debugger.views.shell import Shell
 from debugger.workspace.reading import READ_JOB, start_reading
 
 _COLUMNS = (Column("Experience", 0.9), Column("Flow", 64))
+# The list's width, and the least width at which the two reports are read side by side.
 _LIST_WIDTH = 320
+_TWO_REPORTS_WIDTH = 1150
+_MOST_NAMED = 3
 
 
 class DraftDialog(Dialog):
@@ -42,9 +50,10 @@ class DraftDialog(Dialog):
         self._file = file
         self._confirmed = confirmed
         self._drafts: list[Document] = []
+        # By experience: what its flow waits for, or "".
+        self._waits: dict[str, str] = {}
         self._is_reading = False
         self.rows = RowView("Experiences", _COLUMNS, self._cells)
-        self.rows.setFixedWidth(_LIST_WIDTH)
         self.rows.row_chosen.connect(self._show)
         self.rows.row_activated.connect(lambda: self.answer(self._open))
         self.players = QSpinBox(minimum=1, maximum=MAX_PLAYERS)
@@ -58,7 +67,8 @@ class DraftDialog(Dialog):
         self.flow.empty_text = "No phase is started by a Blueprint of this experience."
         self.rules = Page("Rules and their sources")
         self.caveats = Page("What was not read or was assumed")
-        texts = QSplitter(Qt.Orientation.Horizontal, childrenCollapsible=False)
+        self.waits = label(tone="warning", wrap=True)
+        self._texts = texts = QSplitter(childrenCollapsible=False)
         texts.addWidget(self.rules)
         texts.addWidget(self.caveats)
         texts.setSizes([560, 340])
@@ -67,20 +77,28 @@ class DraftDialog(Dialog):
         details.addWidget(texts)
         details.setSizes([230, 470])
         choices = column(self.rows, row(label("Players"), self.players, None, self.bots))
-        body = row(choices, details, spacing=10)
+        reports = column(self.waits, details)
+        reports.setStretch(1, 1)
+        body = row(choices, reports, spacing=10)
         body.setStretch(1, 1)
         self.fill(f"A draft from {file.name}: check it against your game", [body], {"Open": self._open})
         self.finished.connect(self._stop_reading)
         self._take(drafts, wanted)
         self.rows.setFocus()
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        is_wide = self.width() >= _TWO_REPORTS_WIDTH
+        self._texts.setOrientation(Qt.Orientation.Horizontal if is_wide else Qt.Orientation.Vertical)
+        self.rows.setFixedWidth(min(_LIST_WIDTH, self.width() // 3))
+
     @property
     def chosen(self) -> Document:
+        """The draft whose row is selected."""
         return self._drafts[self.rows.selected or 0]
 
     def _take(self, drafts: list[Document], wanted: str | None) -> None:
-        # Those whose flow runs by itself first, then those that wait for messages.
-        self._drafts = sorted(drafts, key=lambda draft: (not draft.match.inputs, not draft.match.observers))
+        self._waits = {_origin(draft).experience: _waiting_sentence(draft.match) for draft in drafts}
+        self._drafts = sorted(drafts, key=self._rank)
         names = [_origin(draft).experience.lower() for draft in self._drafts]
         self.rows.set_rows(
             len(drafts), names.index(wanted.lower()) if wanted and wanted.lower() in names else 0
@@ -88,8 +106,14 @@ class DraftDialog(Dialog):
         self._set_reading(False)
         self._show()
 
+    def _rank(self, draft: Document) -> tuple[bool, ...]:
+        """Those that play to their end by themselves come first, then those that wait for a message."""
+        return not draft.match.inputs, bool(self._waits[_origin(draft).experience]), not draft.match.observers
+
     def _show(self) -> None:
         origin = _origin(self.chosen)
+        self.waits.setText(self._waits[origin.experience])
+        self.waits.setVisible(bool(self.waits.text()))
         self.flow.show_match(self.chosen.match)
         self.flow.refit()
         self.rules.show_parts([rules_html(origin)])
@@ -102,7 +126,7 @@ class DraftDialog(Dialog):
         muted = current_theme().muted
         name = _origin(self._drafts[place]).experience
         return [
-            Cell(name, None if count else muted),
+            Cell(name, None if count else muted, names=[name]),
             Cell(counted(count, "rule") if count else "none", muted),
         ]
 
@@ -136,9 +160,23 @@ class DraftDialog(Dialog):
         document = self.chosen
         if self.bots.isChecked():
             document = replace(document, match=with_bots(document.match))
-        confirmed = self._confirmed
         self.accept()
-        confirmed(document)
+        self._confirmed(document)
+
+
+def _waiting_sentence(match: Match) -> str:
+    try:
+        phases, messages = finish(awaiting(match))
+    except InputError:
+        # The flow is too large to work out, as its drawing says.
+        return ""
+    if not phases:
+        return ""
+    return (
+        f"This mode stops short of {listed(map(leaf_of, phases), _MOST_NAMED)}, "
+        f"since only the game can decide {listed(messages, _MOST_NAMED)}. "
+        "To go on, choose Match > At the cursor > Send a message."
+    )
 
 
 def _origin(draft: Document) -> Origin:

@@ -259,6 +259,7 @@ def test_a_score_that_eliminations_do_not_feed_is_a_message(mode):
     score = g.pure("GetTeamTagStackCount", "int", TEAMS, Tag=Tag("Score.Flags"))
     captures["OnMessageReceived"] >> g.at_least(score, 3) >> g.start(mode.b)
     assert [(o.when, o.tag) for o in mode.draft().observers] == [("message", "Event.Captured.FlagsReaches3")]
+    assert list(mode.draft().scoring.teams) == ["Red", "Blue"]
 
 
 def test_a_child_overrides_a_function_and_a_default_and_calls_its_parent(mode):

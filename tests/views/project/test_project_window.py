@@ -1,11 +1,16 @@
 import ast
+from pathlib import Path
 
+from msgspec.structs import replace
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QAbstractButton, QDialog
 
+from debugger.model.document.origin import Origin
 from debugger.model.engine.flow.events import Eliminated, PhaseBegan
 from debugger.views.files.opening import open_path
+from debugger.views.project.draft_dialog import DraftDialog
 from debugger.workspace.reading import READ_JOB
+from tests.builders import document, start
 from tests.driving import panel, press, rows_of, why
 from tests.unreal.logs import log_of
 from tests.unreal.sample_project import skirmish
@@ -99,3 +104,43 @@ def test_a_log_under_a_saved_folder_offers_its_project(window, tmp_path):
     window.settle()
     document = window.shell.workspace.document
     assert (document.origin.experience, document.observed.source) == ("B_Deathmatch", "Game.log")
+
+
+def test_a_dropped_project_folder_opens_the_project(window, tmp_path):
+    window.shell.files_dropped.emit([skirmish(tmp_path / "game").save().parent])
+    assert dialog_of(window).windowTitle() == "Open an Unreal project"
+
+
+def drafted(name, **ending):
+    made = document(
+        start(0, "G.Play"),
+        observers=[{"do": [{"type": "start_phase", "tag": "G.Over"}], **ending}],
+    )
+    return replace(made, origin=Origin("Game.uproject", name, 8, made.match))
+
+
+def test_a_mode_that_waits_for_a_message_comes_later_and_says_how_to_go_on(window):
+    drafts = [
+        drafted("Points", when="message", tag="Event.Won"),
+        drafted("Timed", when="phase_start", tag="G.Play", after=60),
+    ]
+    DraftDialog(window.shell, Path("Game.uproject"), drafts, None, window.shell.workspace.open).open()
+    dialog = dialog_of(window)
+    assert dialog.chosen is drafts[1] and not dialog.waits.isVisible()
+    dialog.reject()
+    DraftDialog(window.shell, Path("Game.uproject"), drafts, "Points", window.shell.workspace.open).open()
+    dialog = dialog_of(window)
+    assert "stops short of Over, since only the game can decide Event.Won" in dialog.waits.text()
+    dialog.bots.setChecked(False)
+    answer(window, "Open")
+    window.shell.actions.trigger("match.send")
+    answer(window, "OK")
+    assert window.shell.workspace.recording.flow.final.is_phase_active("G.Over")
+
+
+def test_a_narrow_dialog_stacks_its_reports_so_that_words_stay_whole(window):
+    window.shell.actions.trigger("project.sample")
+    dialog = dialog_of(window)
+    dialog.resize(780, 700)
+    window.settle()
+    assert dialog.rules.width() == dialog.caveats.width() > 450

@@ -33,8 +33,8 @@ class Flow(Struct):
     inputs: list[Input] = []
     counters: dict[str, int] = {}
     sources: list[Source] = []
-    # Whether the score limit is a team's; None if there is none.
-    scores_by_team: bool | None = None
+    # Some rule waits for a team's score, whatever feeds that score.
+    has_teams: bool = False
 
 
 def write_rules(findings: list[Finding], program: Program, stimuli: dict[str, Stimulus]) -> Flow:
@@ -138,8 +138,8 @@ class _Writer:
         )
         if habit.anchor.kind == "match" and SendMessage(MATCH_STARTS, at=0.0) not in self._flow.inputs:
             self._add_input(SendMessage(MATCH_STARTS, at=0.0))
+        self._flow.has_teams |= habit.limit is not None and habit.limit.is_team
         if is_score and habit.limit is not None:
-            self._flow.scores_by_team = habit.limit.is_team
             return replace(observer, when="score", tag=None, count=min(habit.limit.count, int(MAX_NUMBER)))
         return observer
 

@@ -13,7 +13,7 @@ from debugger.editing.nouns import item_noun
 from debugger.editing.phases import rename_tag
 from debugger.editing.properties import Property, property_at
 from debugger.editing.references import following
-from debugger.editing.side_effects import side_effects
+from debugger.editing.side_effects import side_effects, unknown_phase
 from debugger.editing.typed import completed, parsed, suggestions
 from debugger.formats.properties.property_text import property_text, with_property_text
 from debugger.model.basics.ticks import seconds_at
@@ -38,7 +38,7 @@ class Edited(Protocol):
 
 class Commands:
     def __init__(self, shell: Shell, edited: Edited, outline: Outline) -> None:
-        # What else the last edit changed, as a sentence.
+        # What else the last edit changed, or what looks mistaken in it, as a sentence.
         self.side_effects = ""
         self._shell = shell
         self._edited = edited
@@ -58,6 +58,8 @@ class Commands:
             check_code(value)
         self.set(prop, value)
         if not prop.is_key:
+            if prop.shape.role == "tag":
+                self.side_effects = unknown_phase(self._edited.document, prop.path) or self.side_effects
             return None
         self._outline.swap(prop.path, (*prop.path[:-1], value))
         return (*prop.path[:-1], value)
