@@ -28,7 +28,8 @@ def night(tmp_path):
 def test_it_ends_with_a_summary_and_makes_each_remark_once(matchscope, night):
     status, out, err = matchscope("check", night, "--rules", RULES)
     assert (status, err.count("LogMessages 1")) == (1, 1)
-    assert "5 matches: 2 clean\n  The game crashed, 2\n  Playing is overdue, 1\nNot checked: " in out
+    assert "5 matches: 2 with no problems in what was checked\n  The game crashed, 2\n" in out
+    assert "  Playing is overdue, 1\nNot checked:\n  rules that hang on the score (not in the log), 5" in out
     assert "no problems\n" not in out
 
 

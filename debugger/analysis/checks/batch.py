@@ -62,8 +62,9 @@ class Checked(Struct, frozen=True):
         return self.refusal or verdict_line(self.problems, self.unchecked, ", ")
 
     @property
-    def is_clean(self) -> bool:
-        return not self.refusal and all(problem.severity == "note" for problem in self.problems)
+    def has_fault(self) -> bool:
+        """An error or a warning, or it could not be checked at all."""
+        return bool(self.refusal) or any(problem.severity != "note" for problem in self.problems)
 
 
 Take = Callable[[Checked], None]
@@ -191,15 +192,31 @@ def groups_of(results: Iterable[Checked]) -> list[Group]:
     return sorted(groups.values(), key=lambda group: (SEVERITIES.index(group.severity), -len(group.matches)))
 
 
+def faultless_groups(results: Iterable[Checked]) -> dict[tuple[str, ...], list[Checked]]:
+    """The matches with no fault, by what was not checked in them, the commonest first.
+
+    Only those of which nothing was left out are clean.
+    """
+    groups: dict[tuple[str, ...], list[Checked]] = {}
+    for result in results:
+        if not result.has_fault:
+            groups.setdefault(tuple(map(str, result.unchecked or ())), []).append(result)
+    return dict(sorted(groups.items(), key=lambda group: -len(group[1])))
+
+
 def summary_of(results: Sequence[Checked], between: str = "; ") -> str:
     """Such as "200 matches: 197 clean; PostGame starts again, 2; The game crashed, 1"."""
-    clean = f"{sum(result.is_clean for result in results):,} clean"
+    faultless = faultless_groups(results)
+    clean = len(faultless.pop((), []))
+    partly = sum(map(len, faultless.values()))
+    counts = [f"{clean:,} clean"] if clean or not partly else []
+    counts += [f"{partly:,} with no problems in what was checked"] if partly else []
     faults = (f"{group.title}, {len(group.matches):,}" for group in groups_of(results))
-    return f"{counted(len(results), 'match', 'matches')}: {between.join((clean, *faults))}"
+    return f"{counted(len(results), 'match', 'matches')}: {between.join((', '.join(counts), *faults))}"
 
 
-def unchecked_summary(results: Sequence[Checked], between: str = "; ") -> str:
-    """What was not checked, and in how many matches; or nothing."""
+def unchecked_summary(results: Sequence[Checked]) -> str:
+    """A line for each thing that was not checked, with the number of its matches; or nothing."""
     counts = Counter(str(each) for result in results for each in result.unchecked or ())
-    parts = (f"{text}, {count:,}" for text, count in counts.most_common())
-    return f"Not checked: {between.join(parts)}" if counts else ""
+    lines = (f"  {text}, {count:,}" for text, count in counts.most_common())
+    return "\n".join(("Not checked:", *lines)) if counts else ""

@@ -85,7 +85,7 @@ def command(
     if as_json and not all(result.refusal for result in results):
         print_json(_as_json(results))
     elif not as_json and len(results) > 1:
-        summary = (summary_of(results, "\n  "), unchecked_summary(results, "\n  "))
+        summary = (summary_of(results, "\n  "), unchecked_summary(results))
         say("\n".join(filter(None, summary)))
     if junit is not None:
         write_atomically(junit, junit_xml(results, failing))

@@ -1,61 +1,75 @@
 """Every listed match with its verdict, grouped by what went wrong. A click opens one."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter
 
-from debugger.analysis.checks.batch import Checked, groups_of, summary_of, unchecked_summary
+from debugger.analysis.checks.batch import Checked, faultless_groups, groups_of, summary_of
+from debugger.analysis.checks.problems.problem import tally
 from debugger.formats.importing import ImportOptions
 from debugger.model.basics.wording import clock, counted
 from debugger.model.document.checks import Severity
 from debugger.views.checks.indicators import GLYPHS, colour_of
 from debugger.views.files.opening import ask_for_list_rules, open_listed
 from debugger.views.files.state import state_of
+from debugger.views.kit.painting import keeping_ends, text_width
 from debugger.views.kit.panel import Panel
 from debugger.views.kit.rows import Cell, Column, RowView
 from debugger.views.kit.theme import current_theme
-from debugger.views.kit.widgets import column, flat_button, label, tooltip
+from debugger.views.kit.widgets import column, flat_button
 from debugger.views.shell import Shell
 
-_COLUMNS = (
-    Column("Match", 0.45),
-    Column("Began", 142),
-    Column("Map", 0.15),
-    Column("Length", 56, "right"),
-    Column("Verdict", 0.4),
-)
 _HINT = "Drop a folder of logs on the window, with the match file of their rules if you have one."
-_INDENT = 14
-_SUMMARY_LINES = 2
-_TO_THE_SECOND = len("2026-03-09 20:00:00")
+_CLEAN = "Clean"
+_PARTLY_CHECKED = "No problems in what was checked"
+_INDENT = 17
+_GAP = 12
+_WIDEST_MAP = 130
+_WIDEST_VERDICT = 210
+_TO_THE_DAY = len("2026-03-09 ")
 
 
 class Heading(NamedTuple):
     title: str
-    # None for the matches that are clean.
-    severity: Severity | None
-    code: str
+    # None for the matches with no fault.
+    severity: Severity | None = None
+    code: str = ""
+    unchecked: tuple[str, ...] = ()
 
 
 class MatchRow(NamedTuple):
+    """A match; or else a line of its group's heading."""
+
     heading: Heading
-    size: int
-    # None for the heading's own row.
+    size: int = 1
     result: Checked | None = None
+    # Under the heading's title: one thing that was not checked.
+    note: str = ""
 
 
 class _GroupedRows(RowView):
-    """A heading is one cell, as wide as the table."""
+    """A row with too few cells gives the rest of the width to its last, as a heading does."""
+
+    def __init__(self, cells: Callable[[int], Sequence[Cell]], texts: Callable[[int], str]) -> None:
+        super().__init__("Matches", _columns([]), cells)
+        self._texts = texts
+
+    def row_text(self, row: int) -> str:
+        return (super().row_text(row) + self._texts(row)) if 0 <= row < self.count else ""
 
     def paint_cells(
         self, painter: QPainter, y: float, cells: Sequence[Cell], spans: list[tuple[float, float]]
     ) -> None:
-        whole = [(spans[0][0], sum(width for _, width in spans))]
-        super().paint_cells(painter, y, cells, whole if len(cells) == 1 else spans)
+        last = len(cells) - 1
+        spans = [*spans[:last], (spans[last][0], sum(width for _, width in spans[last:]))]
+        if last:
+            # A file's name ends in its time and its match's number, which tell it from the others.
+            room = spans[0][1] - _INDENT - _GAP
+            cells = [cells[0]._replace(text=keeping_ends(cells[0].text, room)), *cells[1:]]
+        super().paint_cells(painter, y, cells, spans)
 
 
 class MatchesPanel(Panel):
@@ -68,19 +82,15 @@ class MatchesPanel(Panel):
         self._rows: list[MatchRow] = []
         self._folded: set[Heading] = set()
         self._chosen: MatchRow | None = None
+        self._shows_days = True
         choose_rules = partial(shell.attempt, partial(ask_for_list_rules, shell))
         self._rules = flat_button("Rules…", choose_rules, "Check these matches against other rules")
         folder = flat_button("Folder…", partial(shell.actions.trigger, "file.open_folder"), "Check a folder")
         self.header_widgets = [self._rules, folder]
-        self.summary = label(tone="muted", wrap=True)
-        self.summary.setMaximumHeight(_SUMMARY_LINES * self.summary.fontMetrics().lineSpacing())
-        self.summary.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.summary.setMinimumWidth(1)
-        self.summary.setContentsMargins(7, 0, 4, 0)
-        self.rows = _GroupedRows("Matches", _COLUMNS, self._cells)
+        self.rows = _GroupedRows(self._cells, self._unchecked_in)
         self.rows.row_chosen.connect(self._choose)
         self.rows.row_activated.connect(self._fold)
-        layout = column(self.rows, self.summary, spacing=2)
+        layout = column(self.rows)
         layout.setContentsMargins(4, 0, 4, 4)
         self.setLayout(layout)
         self.refresh_on(self._list.changed)
@@ -89,13 +99,12 @@ class MatchesPanel(Panel):
         listed = self._list
         results = listed.results
         self._rows = self._grouped(results)
+        self._shows_days = len({each.started_at[:_TO_THE_DAY] for each in results if each.started_at}) > 1
+        self.rows.columns = _columns([self._facts(result) for result in results if not result.refusal])
+        self.rows.horizontalHeader().viewport().update()
         self.rows.empty_text = "Checking…" if listed.is_checking else _HINT
         self.rows.set_rows(len(self._rows), self._selected())
         self._rules.setVisible(bool(listed.places))
-        unchecked = unchecked_summary(results)
-        self.summary.setText(unchecked)
-        self.summary.setToolTip(tooltip(unchecked_summary(results, "\n")))
-        self.summary.setVisible(bool(unchecked))
         self.rows.setAccessibleDescription(summary_of(results))
         self.set_caption(self._caption())
 
@@ -104,17 +113,19 @@ class MatchesPanel(Panel):
         if not listed.places:
             return ""
         progress = "" if listed.is_complete else " so far" if listed.is_checking else ", stopped early"
-        clean = sum(result.is_clean for result in listed.results)
-        tally = f"{clean:,} of {counted(len(listed.results), 'match', 'matches')} clean{progress}"
+        faulty = sum(result.has_fault for result in listed.results)
+        count = f"problems in {faulty:,} of {counted(len(listed.results), 'match', 'matches')}{progress}"
         place = listed.places[0].name if len(listed.places) == 1 else "dropped files"
-        return " · ".join((tally, _rules_of(listed.options), place))
+        return " · ".join((count, _rules_of(listed.options), place))
 
     def _grouped(self, results: list[Checked]) -> list[MatchRow]:
         groups = {Heading(each.title, each.severity, each.code): each.matches for each in groups_of(results)}
-        groups[Heading("Clean", None, "")] = [result for result in results if result.is_clean]
+        for unchecked, members in faultless_groups(results).items():
+            groups[Heading(_PARTLY_CHECKED if unchecked else _CLEAN, unchecked=unchecked)] = members
         rows = []
         for heading, members in groups.items():
-            rows += [MatchRow(heading, len(members))] if members else []
+            rows.append(MatchRow(heading, len(members)))
+            rows += [MatchRow(heading, note=text) for text in heading.unchecked]
             rows += [] if heading in self._folded else [MatchRow(heading, 1, result) for result in members]
         return rows
 
@@ -132,25 +143,43 @@ class MatchesPanel(Panel):
 
     def _cells(self, place: int) -> Sequence[Cell]:
         theme = current_theme()
-        heading, size, result = self._rows[place]
+        row = self._rows[place]
+        result = row.result
         if result is None:
-            severity = heading.severity
-            glyph = "dash" if severity is None else GLYPHS[severity]
-            colour = theme.muted if severity is None else colour_of(severity)
-            title = f"{heading.title}, {size:,}{' …' * (heading in self._folded)}"
-            return (Cell(title, None, glyph, colour, face="bold"),)
-        name = Cell(
-            self._name(result), theme.blue if self._is_shown(self._rows[place]) else None, indent=_INDENT
-        )
+            return (self._heading_cell(row),)
+        name = Cell(self._name(result), theme.blue if self._is_shown(row) else None, indent=_INDENT)
         if result.refusal:
-            return name, *[Cell("")] * 3, Cell(result.refusal.removeprefix(f"{result.file}: "))
-        return (
-            name,
-            Cell(result.started_at[:_TO_THE_SECOND], theme.muted),
-            Cell(result.title),
-            Cell(clock(int(result.seconds))),
-            Cell(result.verdict, theme.muted if result.is_clean else None),
-        )
+            return name, Cell(result.refusal.removeprefix(f"{result.file}: "))
+        began, level, length, verdict = self._facts(result)
+        ink = None if result.has_fault else theme.muted
+        return name, Cell(began, theme.muted), Cell(level), Cell(length), Cell(verdict, ink)
+
+    def _heading_cell(self, row: MatchRow) -> Cell:
+        theme = current_theme()
+        heading = row.heading
+        if row.note:
+            return Cell(f"Not checked: {row.note}", theme.muted, indent=_INDENT, face="small")
+        title = f"{heading.title}, {row.size:,}{' …' * (heading in self._folded)}"
+        if heading.severity is not None:
+            return Cell(title, None, GLYPHS[heading.severity], colour_of(heading.severity), face="bold")
+        if heading.unchecked:
+            return Cell(title, None, "dash", theme.muted, face="bold")
+        return Cell(title, None, "check", theme.green, face="bold")
+
+    def _facts(self, result: Checked) -> tuple[str, str, str, str]:
+        """When it began, its map, its length and its verdict. The day is left out if all share it."""
+        began = result.started_at.partition(".")[0] if ":" in result.started_at else result.started_at
+        if not self._shows_days and "-" in began[1:]:
+            began = began[_TO_THE_DAY:]
+        parts = (tally(result.problems, ", "), "partly checked" if result.unchecked else "")
+        verdict = " · ".join(filter(None, parts)) or "no problems"
+        return began, result.title, clock(int(result.seconds)), verdict
+
+    def _unchecked_in(self, place: int) -> str:
+        """For a match's tooltip and for screen readers."""
+        result = self._rows[place].result
+        unchecked = () if result is None else result.unchecked or ()
+        return "".join(f"\nNot checked: {each}" for each in unchecked)
 
     def _name(self, result: Checked) -> str:
         path = Path(result.file)
@@ -171,6 +200,20 @@ class MatchesPanel(Panel):
             self._choose(place)
 
 
+def _columns(facts: list[tuple[str, str, str, str]]) -> list[Column]:
+    """Each is as wide as its texts, and the names have the rest."""
+    titles = ("Began", "Map", "Length", "Verdict")
+    texts = zip(titles, *facts, strict=True)
+    began, level, length, verdict = (max(map(text_width, set(each))) + _GAP for each in texts)
+    return [
+        Column("Match", 0.5),
+        Column("Began", began),
+        Column("Map", min(level, _WIDEST_MAP)),
+        Column("Length", length, "right"),
+        Column("Verdict", min(verdict, _WIDEST_VERDICT)),
+    ]
+
+
 def _rules_of(options: ImportOptions) -> str:
     if options.rules is not None:
         return f"rules: {options.rules.match.name or 'unnamed'}"
@@ -178,4 +221,4 @@ def _rules_of(options: ImportOptions) -> str:
 
 
 def _is_same(first: MatchRow, second: MatchRow) -> bool:
-    return first.heading == second.heading and first.result is second.result
+    return (first.heading, first.note) == (second.heading, second.note) and first.result is second.result

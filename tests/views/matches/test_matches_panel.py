@@ -12,6 +12,7 @@ from debugger.editing.properties import property_at
 from debugger.views.checks.desk import Desk
 from debugger.views.files.state import state_of
 from debugger.views.files.tag_dialog import TagDialog
+from debugger.views.kit.painting import keeping_ends, text_width
 from tests.driving import click, panel, press, rows_of, why
 from tests.qa_builders import CASES
 
@@ -40,14 +41,14 @@ def row_with(rows, words):
 def test_a_dropped_folder_is_grouped_by_cause_and_a_click_opens_a_match_at_its_problem(window, night):
     drop(window, night, RULES)
     matches = panel(window, "matches")
-    assert rows_of(matches.rows)[::2] == [
+    assert rows_of(matches.rows)[:7:2] == [
         "The game crashed, 1",
         "Could not be checked, 1",
         "Playing is overdue, 1",
-        "Clean, 1",
+        "No problems in what was checked, 1",
     ]
-    assert "2026-03-09 20:00:00   L_Yard   15:00   1 error" in matches.rows.row_text(5)
-    assert matches.caption == "1 of 4 matches clean · rules: The intended flow · night"
+    assert "20:00:00   L_Yard   15:00   1 error · partly checked" in matches.rows.row_text(5)
+    assert matches.caption == "problems in 3 of 4 matches · rules: The intended flow · night"
     click(window, matches.rows.viewport(), matches.rows.row_centre(5))
     workspace = window.shell.workspace
     assert (workspace.match.name, workspace.cursor.tick) == ("L_Yard (stuck-in-warmup.log)", 31_000)
@@ -55,12 +56,43 @@ def test_a_dropped_folder_is_grouped_by_cause_and_a_click_opens_a_match_at_its_p
     assert "stuck-in-warmup.log" not in " ".join(rows_of(matches.rows))
 
 
+def test_only_a_match_of_which_nothing_was_left_out_is_clean(window):
+    drop(window, TICKETS / "healthy-won-early.log", TICKETS / "healthy-with-medals.log", RULES)
+    assert [text.partition("   ")[0] for text in rows_of(panel(window, "matches").rows)] == [
+        "No problems in what was checked, 1",
+        "Not checked: rules that hang on the score (not in the log)",
+        "Not checked: accolades (no eliminations logged)",
+        "healthy-won-early.log",
+        "Clean, 1",
+        "healthy-with-medals.log",
+    ]
+
+
+def test_no_verdict_is_clipped_and_a_long_name_keeps_its_number(window, tmp_path):
+    path = tmp_path / "LyraServer-backup-of-the-nightly-soak-test-2026.03.09-20.00.00.log"
+    path.write_text((TICKETS / "crash.log").read_text() * 2)
+    drop(window, path)
+    rows = panel(window, "matches").rows
+    name, *_, verdict = (width for _, width in rows.spans())
+    assert verdict > text_width("1 error · partly checked")
+    assert keeping_ends(f"{path.name}, match 2", name - 30).endswith(", match 2")
+    assert "Not checked: when phases start (no rules)" in rows.row_text(1)
+
+
+def test_an_empty_window_opens_the_gravest_match_and_the_qa_layout_keeps_the_list(window, night):
+    drop(window, night, RULES)
+    assert window.shell.workspace.match.name == "L_Yard (crash.log)"
+    window.shell.docks.use_layout("QA")
+    window.settle()
+    assert window.shell.docks.docks["matches"].is_in_front()
+
+
 def test_a_large_folder_is_read_in_workers(window, night):
     with (night / "crash.log").open("a") as log:
         log.write("LogExit: padding\n" * 20_000)
     drop(window, night)
     listed = state_of(window.shell).match_list
-    assert listed.is_complete and [result.is_clean for result in listed.results] == [False, True, False, True]
+    assert listed.is_complete and [each.has_fault for each in listed.results] == [True, False, True, False]
 
 
 def test_a_cancelled_list_does_not_pass_for_whole(window, night):
