@@ -60,7 +60,8 @@ def matchscope(arguments: list[str]) -> None:
         report_after_paint(Timeline, lambda timeline: bool(timeline.players))
 
     # Hooked in where Qt is first loaded, since the order of imports changes their cost.
-    require_display, display.require_display = display.require_display, watch_paints
+    require_display = display.require_display
+    display.require_display = watch_paints
     invoke(arguments)
 
 

@@ -46,7 +46,9 @@ class EventList:
     def open_tick(self, tick: int | None) -> None:
         """List every event of this one tick, whatever the filter."""
         if tick != self.opened:
-            self.opened, self._by_tick, self._extra_rows = tick, {}, 0
+            self.opened = tick
+            self._by_tick = {}
+            self._extra_rows = 0
             if tick is not None:
                 self._extra_rows = len(self._rows_at(tick)) - (self._before(tick + 1) - self._before(tick))
 
@@ -94,7 +96,8 @@ class EventList:
 
 def listing(recording: Recording, wanted: EventFilter, previous: EventList | None = None) -> Work[EventList]:
     is_wanted = np.array([kind in wanted.kinds for kind in range(256)])
-    flow, loot = recording.flow, recording.loot
+    flow = recording.flow
+    loot = recording.loot
     flow_places = yield from _matching(recording, wanted, is_wanted[flow.kinds], flow.events.__getitem__)
     if previous is not None and previous.recording.loot is loot and previous.wanted == wanted:
         loot_ticks = previous.loot_ticks

@@ -61,7 +61,8 @@ def next_change(host: Host, state: LootState) -> int | None:
 
 def host_fields(recording: Recording, host: Host, state: LootState) -> list[Field]:
     """Every field of FLootConfig_Final, those that change first."""
-    config, rate = host.config, recording.loot_match.tick_rate
+    config = host.config
+    rate = recording.loot_match.tick_rate
     low, at_low, high, at_high = config.spawn_probability
     inherits = config.inherit_from_spawner
     return [

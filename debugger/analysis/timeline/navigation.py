@@ -46,7 +46,8 @@ def next_on_lane(recording: Recording, focus: Focus, tick: int, direction: int) 
         places = recording.loot.places_of_host(focus.host)
         beyond = places[(recording.loot.ticks[places] - tick) * direction > 0]
         return recording.loot.event(int(beyond[0 if direction > 0 else -1])) if len(beyond) else None
-    span, events = recording.flow.span(tick), recording.flow.events
+    span = recording.flow.span(tick)
+    events = recording.flow.events
     for place in range(span.stop, len(events)) if direction > 0 else range(span.start - 1, -1, -1):
         if _is_on_lane(recording, focus, events[place]):
             return events[place]

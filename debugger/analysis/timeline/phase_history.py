@@ -110,13 +110,15 @@ class PhaseHistory:
             if not self._free_rows:
                 self._free_rows.append(len(self.rows))
                 self.rows.append([])
-            row, band = heappop(self._free_rows), Band(event.tag, event, event.tick, last_tick)
+            row = heappop(self._free_rows)
+            band = Band(event.tag, event, event.tick, last_tick)
             self.rows[row].append(band)
             self._open[event.run] = row, band
         elif isinstance(event, PhaseEnded):
             self._ends.setdefault(tag_path(event.tag), []).append(place)
             row, band = self._open.pop(event.run)
-            band.end, band.ended = event.tick, event
+            band.end = event.tick
+            band.ended = event
             heappush(self._free_rows, row)
             if band.end == band.start:
                 self.instants.append((row, self.rows[row].pop()))

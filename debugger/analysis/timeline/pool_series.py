@@ -55,7 +55,8 @@ def pool_bins(track: LootTrack, start: float, end: float, most_bins: int) -> Poo
     bounds = ticks.searchsorted(edges)
     first = int(bounds[0])
     before = track.pool[first - 1 : first] if first else np.zeros(1, track.pool.dtype)
-    rows, bounds = np.concatenate([before, track.pool[first : bounds[-1]]]), bounds - first
+    rows = np.concatenate([before, track.pool[first : bounds[-1]]])
+    bounds = bounds - first
     # Row `bounds[i]` is now the last before bin i. It counts unless the bin's first tick replaces it.
     following = np.minimum(bounds[:-1] + 1, len(rows) - 1)
     has_rows = bounds[1:] > bounds[:-1]

@@ -31,7 +31,9 @@ class Keyframes:
     ) -> "Keyframes":
         """The keyframes of a like run, each made from one of these when a seek needs it."""
         other = copy(self)
-        other._restore, other._adapt, other._recent = restore, adapt, []
+        other._restore = restore
+        other._adapt = adapt
+        other._recent = []
         return other
 
     def up_to(self, tick: int, restore: Callable[[FlowState], FlowStage]) -> tuple["Keyframes", FlowState]:

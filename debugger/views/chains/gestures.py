@@ -30,7 +30,9 @@ class InteractiveTimeline(Timeline):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         point = event.position()
-        self._pressed_at, self._grabbed_tick, self._gesture = point, self.axis().tick(point.x()), None
+        self._pressed_at = point
+        self._grabbed_tick = self.axis().tick(point.x())
+        self._gesture = None
         self._drag = "pan" if event.button() == Qt.MouseButton.MiddleButton else None
         if event.button() != Qt.MouseButton.LeftButton:
             return
@@ -44,7 +46,8 @@ class InteractiveTimeline(Timeline):
         self.workspace.select(self._subject_at(point))
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        x, axis = event.position().x(), self.axis()
+        x = event.position().x()
+        axis = self.axis()
         if self._gesture is None and abs(x - self._pressed_at.x()) >= QApplication.startDragDistance():
             self._gesture = object()
         if self._drag == "scrub":
@@ -76,14 +79,16 @@ class InteractiveTimeline(Timeline):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down) and self.players:
-            player, step = self.workspace.focus.player, 1 if event.key() == Qt.Key.Key_Down else -1
+            player = self.workspace.focus.player
+            step = 1 if event.key() == Qt.Key.Key_Down else -1
             place = self.players.index(player) + step if player in self.players else 0
             self.workspace.select(PlayerSubject(self.players[place % len(self.players)]))
         else:
             event.ignore()
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        point, axis = QPointF(event.pos()), self.axis()
+        point = QPointF(event.pos())
+        axis = self.axis()
         if event.reason() == QContextMenuEvent.Reason.Keyboard:
             self._shell.pop_up("chains", self.workspace.selection, event.globalPos())
             return

@@ -58,7 +58,8 @@ class LanePainter:
         self._is_dense = max(limit, 3) * lanes.rate * axis.scale < _NARROWEST_WINDOW
 
     def draw_history(self, player: str, top: float, height: float) -> None:
-        steps, y = self._lanes.showing(player, self._axis.start, self._axis.end), dot_y(top, height)
+        steps = self._lanes.showing(player, self._axis.start, self._axis.end)
+        y = dot_y(top, height)
         if self._is_dense:
             self._draw_strokes(steps, y)
         else:
@@ -98,9 +99,14 @@ class LanePainter:
             self._draw_labels(step, x, max(y - 10, top + _BADGE_HEIGHT / 2), next_x - x)
 
     def draw_state(self, player: str, top: float, height: float) -> None:
-        moment, theme, painter = self._workspace.moment, self._theme, self._painter
-        left, width, middle = self._axis.right + 12, RIGHT_GUTTER - 26, top + height / 2
-        info, limit = moment.flow.chains.get(player), moment.rules.chains.chain_time_limit
+        moment = self._workspace.moment
+        theme = self._theme
+        painter = self._painter
+        left = self._axis.right + 12
+        width = RIGHT_GUTTER - 26
+        middle = top + height / 2
+        info = moment.flow.chains.get(player)
+        limit = moment.rules.chains.chain_time_limit
         remaining = seconds_left(info, moment.flow.tick, limit, self._lanes.rate)
         showing = next(iter(moment.flow.on_screen(player)), None)
         y = middle - (7 if showing else 3)
@@ -124,9 +130,11 @@ class LanePainter:
             draw_text(painter, left + width + 4, middle + 7, more, theme.orange, "small_bold", "right")
 
     def _draw_strokes(self, steps: list[ChainStepped], y: float) -> None:
-        plain, chained = dict[int, QLineF](), dict[int, QLineF]()
+        plain = dict[int, QLineF]()
+        chained = dict[int, QLineF]()
         for step in steps:
-            x, marks = int(self._axis.x(step.tick)), chained if step.counter > 1 else plain
+            x = int(self._axis.x(step.tick))
+            marks = chained if step.counter > 1 else plain
             if x not in marks:
                 marks[x] = QLineF(x + 0.5, y - (12 if step.counter > 1 else 3), x + 0.5, y + 7)
         self._painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
@@ -136,8 +144,10 @@ class LanePainter:
         self._painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
     def _draw_window(self, step: ChainStepped, y: float, floor: float) -> None:
-        axis, painter = self._axis, self._painter
-        x, end = axis.x(step.tick), self._lanes.window_end(step)
+        axis = self._axis
+        painter = self._painter
+        x = axis.x(step.tick)
+        end = self._lanes.window_end(step)
         if end > axis.start and end > step.tick:
             painter.setPen(NO_PEN)
             painter.setBrush(self._fills[step.counter > 1])
@@ -152,21 +162,26 @@ class LanePainter:
     def _draw_labels(self, step: ChainStepped, x: float, y: float, room: float) -> None:
         if self._ruled is not None and self._draw_against_rules(step, self._ruled, x, y, room):
             return
-        theme, lanes, baseline = self._theme, self._lanes, self._baseline
+        theme = self._theme
+        lanes = self._lanes
+        baseline = self._baseline
         twin = None if baseline is None else baseline.twin(step)
         before = None if baseline is None or twin is None else baseline.accolade(twin)
-        now, word, colour = lanes.accolade(step), "", theme.pink
+        now = lanes.accolade(step)
+        word = ""
+        colour = theme.pink
         if step.counter > 1:
             used = self._draw_badge(x, y, f"×{step.counter}", theme.orange if now else None, room)
             if now and baseline is not None and now != before:
-                word, colour = (
-                    "new" if twin is None or before is None else f"was ×{baseline.length(twin)}",
-                    theme.green,
-                )
+                word = "new" if twin is None or before is None else f"was ×{baseline.length(twin)}"
+                colour = theme.green
         elif baseline is not None and before is not None and twin is not None:
-            used, word, colour = 2, f"lost ×{baseline.length(twin)}", theme.red
+            used = 2
+            word = f"lost ×{baseline.length(twin)}"
+            colour = theme.red
         else:
-            used, late = 2, lanes.near_miss(step)
+            used = 2
+            late = lanes.near_miss(step)
             word = "" if late is None else f"{seconds(late)} late"
         if word and used + text_width(word, "small_bold") < room:
             draw_text(self._painter, x + used + 2, y, word, colour, "small_bold")

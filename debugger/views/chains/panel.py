@@ -44,7 +44,8 @@ class ChainsPanel(Panel):
             self.request_refresh()
 
     def refresh(self) -> None:
-        workspace, timeline = self._workspace, self.timeline
+        workspace = self._workspace
+        timeline = self.timeline
         self._shown_flow = workspace.recording.flow
         timeline.empty_text = (
             "No player matches the filter."
@@ -58,10 +59,8 @@ class ChainsPanel(Panel):
             self._revealed = workspace.focus.player
             timeline.reveal(self._revealed or "")
         self.follow.setChecked(workspace.span.follow)
-        now, was = (
-            workspace.moment.rules.chains.chain_time_limit,
-            workspace.baseline.match.chains.chain_time_limit,
-        )
+        now = workspace.moment.rules.chains.chain_time_limit
+        was = workspace.baseline.match.chains.chain_time_limit
         self.set_caption(f"limit {number(now)} s" if now == was else f"dashed: baseline at {number(was)} s")
 
     def _players(self) -> list[str]:
@@ -69,7 +68,8 @@ class ChainsPanel(Panel):
         players = [
             p for p in self._workspace.recording.match.players if any(w in p.casefold() for w in words)
         ]
-        lanes, order = self._workspace.recording.derived(Lanes), self.order.currentText()
+        lanes = self._workspace.recording.derived(Lanes)
+        order = self.order.currentText()
         if order == "by team":
             teams = self._workspace.recording.match.scoring.teams
             places = {player: place for place, members in enumerate(teams.values()) for player in members}

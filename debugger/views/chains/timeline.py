@@ -58,7 +58,8 @@ class Timeline(QAbstractScrollArea):
 
     def show_players(self, players: list[str]) -> None:
         self.players = players
-        bar, room = self.verticalScrollBar(), self.viewport().height() - self.lanes_top
+        bar = self.verticalScrollBar()
+        room = self.viewport().height() - self.lanes_top
         bar.setRange(0, max(0, len(players) * self.pitch - room))
         bar.setPageStep(max(1, room))
         bar.setSingleStep(self.pitch)
@@ -66,7 +67,8 @@ class Timeline(QAbstractScrollArea):
 
     def reveal(self, player: str) -> None:
         if player in self.players:
-            bar, top = self.verticalScrollBar(), self.players.index(player) * self.pitch
+            bar = self.verticalScrollBar()
+            top = self.players.index(player) * self.pitch
             bar.setValue(max(min(bar.value(), top), top + self.pitch - bar.pageStep()))
 
     def player_at(self, y: float) -> str | None:
@@ -78,7 +80,9 @@ class Timeline(QAbstractScrollArea):
 
     def event_at(self, point: QPointF) -> Event | None:
         """The elimination, or the start of the phase, under a point."""
-        recording, axis, player = self.workspace.recording, self.axis(), self.player_at(point.y())
+        recording = self.workspace.recording
+        axis = self.axis()
+        player = self.player_at(point.y())
         if not axis.holds(point.x()):
             return None
         if player is None:
@@ -86,7 +90,8 @@ class Timeline(QAbstractScrollArea):
                 band for box, band in band_boxes(recording, axis, self.band_rows()) if box.contains(point)
             ]
             return recording.find(bands[-1].began.run) if bands else None
-        tick, reach = axis.tick(point.x()), _GRAB_PIXELS / axis.scale
+        tick = axis.tick(point.x())
+        reach = _GRAB_PIXELS / axis.scale
         # A badge stands to the right of its kill.
         above = point.y() < self.kill_point(player, 0).y() - 3
         steps = recording.derived(Lanes).between(player, tick - reach * (4 if above else 1), tick + reach)
@@ -96,8 +101,11 @@ class Timeline(QAbstractScrollArea):
         self.show_players(self.players)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        theme, workspace, axis = current_theme(), self.workspace, self.axis()
-        area, top = QRectF(self.viewport().rect()), self.lanes_top
+        theme = current_theme()
+        workspace = self.workspace
+        axis = self.axis()
+        area = QRectF(self.viewport().rect())
+        top = self.lanes_top
         bottom = area.bottom() if self.players else top
         with QPainter(self.viewport()) as painter:
             for x, text in axis.ruler(workspace.recording.match.tick_rate):
@@ -122,7 +130,9 @@ class Timeline(QAbstractScrollArea):
             draw_marks(painter, workspace.span, axis, RULER_HEIGHT - 5, theme)
 
     def _draw_lanes(self, painter: QPainter, axis: TimeAxis, area: QRectF, theme: Theme) -> None:
-        workspace, pitch, origin = self.workspace, self.pitch, self.lane_top(0)
+        workspace = self.workspace
+        pitch = self.pitch
+        origin = self.lane_top(0)
         first = self.verticalScrollBar().value() // pitch
         shown = enumerate(self.players[first : first + int(area.height()) // pitch + 2], first)
         lanes = [(player, origin + place * pitch) for place, player in shown]
@@ -153,7 +163,8 @@ class Timeline(QAbstractScrollArea):
         self._ring_selection(painter, theme)
 
     def _ring_selection(self, painter: QPainter, theme: Theme) -> None:
-        focus, recording = self.workspace.focus, self.workspace.recording
+        focus = self.workspace.focus
+        recording = self.workspace.recording
         if focus.event is None or focus.player not in self.players:
             return
         same_tick = takewhile(lambda cause: cause.tick == tick, recording.causes(focus.event))

@@ -68,7 +68,8 @@ class EventsPanel(Panel):
         self.request_refresh()
 
     def _take(self, events: EventList) -> None:
-        self._events, self._followed = events, (None, self._followed[1])
+        self._events = events
+        self._followed = (None, self._followed[1])
         self.rows.columns[0] = time_column(events.recording.last_tick, events.recording.match.tick_rate)
         has_any = len(events.recording.flow.events) or len(events.recording.loot)
         self.rows.empty_text = (
@@ -90,7 +91,9 @@ class EventsPanel(Panel):
             self.rows.viewport().update()
 
     def _show(self) -> None:
-        events, cursor, event = self._events, self._workspace.cursor, self._workspace.focus.event
+        events = self._events
+        cursor = self._workspace.cursor
+        event = self._workspace.focus.event
         if events is None:
             return
         events.open_tick(None if cursor.event is None else cursor.tick)
@@ -133,7 +136,8 @@ class EventsPanel(Panel):
 
     def _choose(self, row: int, inside_tick: bool = False) -> None:
         if self._events is not None:
-            event, cursor = self._events.row(row).event, self._workspace.cursor
+            event = self._events.row(row).event
+            cursor = self._workspace.cursor
             self._shell.playback.pause()
             self._workspace.go_to(
                 event, inside_tick or (cursor.event is not None and cursor.tick == event.tick)

@@ -28,7 +28,8 @@ def band_boxes(
     for bands, (top, height) in zip(history.rows, rows, strict=False):
         place = bisect_left(bands, axis.start, key=_end)
         while place < len(bands) and (band := bands[place]).start <= axis.end:
-            left, right = axis.clamped_x(band.start), axis.clamped_x(band.end)
+            left = axis.clamped_x(band.start)
+            right = axis.clamped_x(band.end)
             yield QRectF(left, top, max(2.0, right - left - 1), height), band
             place = max(place + 1, bisect_left(bands, band.end + 2 / axis.scale, key=_end))
     first = bisect_left(history.instants, axis.start, key=_instant_tick)
@@ -64,7 +65,8 @@ def draw_bands(
             continue
         is_selected = selected is not None and same_tag(band.tag, selected)
         draw_box(painter, box, mix(colour, theme.panel, 0.36), theme.text if is_selected else NO_PEN, 3)
-        name, room = leaf_of(band.tag), box.width() - 10
+        name = leaf_of(band.tag)
+        room = box.width() - 10
         if box.height() >= 12 and room >= min(34, text_width(name, "small")):
             draw_text(painter, box.left() + 7, middle.y(), name, theme.text, "small", room=room)
     if (ghost := recording.differing_ghost) is not None:

@@ -56,7 +56,8 @@ def _path(name: str) -> QPainterPath:
 def _pixmap(name: str, rgba: int, size: int, ratio: float) -> QPixmap:
     pixmap = QPixmap(round(size * ratio), round(size * ratio))
     pixmap.fill(Qt.GlobalColor.transparent)
-    colour, half = QColor.fromRgba(rgba), pixmap.width() / 2
+    colour = QColor.fromRgba(rgba)
+    half = pixmap.width() / 2
     with QPainter(pixmap) as painter:
         smooth(painter).translate(half, half)
         painter.scale(half, half)

@@ -34,7 +34,9 @@ class NumberField(QLineEdit):
         shown = f"{digits} {self._unit}".strip() if digits else ""
         if self._unit == "s" and value and value >= MINUTE and parse_seconds(clock(value)) == value:
             shown = clock(value)
-        changed, self._shown, self._tone = shown != self._shown, shown, tone
+        changed = shown != self._shown
+        self._shown = shown
+        self._tone = tone
         if not self.isModified() or (changed and not self.hasFocus()):
             self._revert()
 

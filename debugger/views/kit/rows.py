@@ -114,7 +114,8 @@ class RowView(QTableView):
 
     def set_rows(self, count: int, selected: int | None = None) -> None:
         """Repaint with this many rows, keeping the scroll position."""
-        rows, self.selected = self._rows, selected
+        rows = self._rows
+        self.selected = selected
         if count > rows.count:
             rows.beginInsertRows(QModelIndex(), rows.count, count - 1)
             rows.count = count
@@ -128,7 +129,8 @@ class RowView(QTableView):
         self.viewport().update()
 
     def reveal(self, row: int, spare_rows: int = 0) -> None:
-        bar, page = self.verticalScrollBar(), max(1, self.viewport().height() // ROW_HEIGHT)
+        bar = self.verticalScrollBar()
+        page = max(1, self.viewport().height() // ROW_HEIGHT)
         spare_rows = min(spare_rows, (page - 1) // 2)
         if bar.maximum() != max(0, self.count - page):
             self.updateGeometries()
@@ -145,7 +147,8 @@ class RowView(QTableView):
         """Each column's left edge and width."""
         spare = self.viewport().width() - 2 * _PADDING - sum(c.width for c in self.columns if c.width >= 1)
         shares = sum(column.width for column in self.columns if column.width < 1)
-        spans, left = [], float(_PADDING)
+        spans = []
+        left = float(_PADDING)
         for column in self.columns:
             width = column.width if column.width >= 1 else spare * column.width / shares
             spans.append((left, width))
@@ -157,10 +160,8 @@ class RowView(QTableView):
     ) -> None:
         plain = self._plain
         for cell, column, (left, width) in zip(cells, self.columns, spans, strict=False):
-            colour, right = (
-                cell.colour or plain,
-                left + width - (0 if column is self.columns[-1] else _PADDING),
-            )
+            colour = cell.colour or plain
+            right = left + width - (0 if column is self.columns[-1] else _PADDING)
             left += cell.indent
             if cell.glyph:
                 draw_glyph(painter, cell.glyph, left + 5, y, cell.glyph_colour or colour, 11)
@@ -170,13 +171,16 @@ class RowView(QTableView):
             draw_text(painter, x, y, text, colour, cell.face, column.align, right - left)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        theme, area, spans = current_theme(), self.viewport().rect(), self.spans()
+        theme = current_theme()
+        area = self.viewport().rect()
+        spans = self.spans()
         self._plain = theme.text
         with QPainter(self.viewport()) as painter:
             if not self.count:
                 draw_hint(painter, QRectF(area), self.empty_text, theme.muted)
                 return
-            first, last = max(0, self.rowAt(event.rect().top())), self.rowAt(event.rect().bottom())
+            first = max(0, self.rowAt(event.rect().top()))
+            last = self.rowAt(event.rect().bottom())
             for row in range(first, self.count if last < 0 else last + 1):
                 top = self.rowViewportPosition(row)
                 if top > area.height():

@@ -82,7 +82,8 @@ def faded(colour: QColor, opacity: float) -> QColor:
 
 
 def palette_of(theme: Theme) -> QPalette:
-    role, palette = QPalette.ColorRole, QPalette(theme.raised, theme.panel)
+    role = QPalette.ColorRole
+    palette = QPalette(theme.raised, theme.panel)
     for roles, colour in (
         ((role.Base, role.Window), theme.panel),
         ((role.AlternateBase, role.Button, role.ToolTipBase), theme.raised),

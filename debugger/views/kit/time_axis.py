@@ -51,7 +51,10 @@ def _left_gutter(players: tuple[str, ...]) -> int:
 
 class TimeAxis:
     def __init__(self, start: float, end: float, left: float, right: float) -> None:
-        self.start, self.end, self.left, self.right = start, end, left, max(right, left + 1)
+        self.start = start
+        self.end = end
+        self.left = left
+        self.right = max(right, left + 1)
         self.scale = (self.right - left) / max(end - start, 1e-9)
 
     @classmethod
@@ -88,7 +91,8 @@ class TimeAxis:
 
 def turn_wheel(event: QWheelEvent, axis: TimeAxis, span: TimeSpan) -> bool:
     """Ctrl zooms at the pointer; Shift, or a sideways wheel, pans. False if it was neither."""
-    delta, keys = event.angleDelta(), event.modifiers()
+    delta = event.angleDelta()
+    keys = event.modifiers()
     notches = (delta.y() or delta.x()) / 120
     if keys & Qt.KeyboardModifier.ControlModifier:
         span.zoom(0.8**notches, axis.tick(event.position().x()))

@@ -71,7 +71,8 @@ class Looks:
         return look._replace(status="rule: cancelled" if is_running else "rule: kept", is_warning=True)
 
     def _as_recorded(self, node: TagNode) -> PhaseLook:
-        tag, path = node.tag, tag_path(node.tag)
+        tag = node.tag
+        path = tag_path(node.tag)
         lit = float(any(matches(other, tag) for other in (*self._starting, *(p.tag for p in self._active))))
         if path in self._runs:
             return self._running(tag, self._runs[path])

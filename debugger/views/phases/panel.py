@@ -79,9 +79,13 @@ class PhasesPanel(Panel):
         self.request_refresh()
 
     def _starts(self) -> list[Line]:
-        recording, moment, muted = self._workspace.recording, self._workspace.moment, current_theme().muted
-        history, selected = recording.derived(PhaseHistory), self._workspace.focus.event
-        starts, lines = history.latest_starts(moment), list[Line]()
+        recording = self._workspace.recording
+        moment = self._workspace.moment
+        muted = current_theme().muted
+        history = recording.derived(PhaseHistory)
+        selected = self._workspace.focus.event
+        starts = history.latest_starts(moment)
+        lines = list[Line]()
         is_elsewhere = isinstance(selected, StartRequested) and selected not in starts
         for start in [selected] if is_elsewhere and isinstance(selected, StartRequested) else starts:
             cause = recording.cause_of(start)
@@ -105,7 +109,8 @@ class PhasesPanel(Panel):
         return lines
 
     def _preview(self, tag: str) -> list[Line]:
-        verdicts, muted = preview_start(self._workspace.moment, tag), current_theme().muted
+        verdicts = preview_start(self._workspace.moment, tag)
+        muted = current_theme().muted
         cells = [self._title(tag), Cell("preview · if it were started now", muted, face="small")]
         cells += [cell for phase, verdict in verdicts for cell in self._check(phase.tag, tag, verdict)]
         cells += [] if verdicts else [Cell("No phase is active, so none would be cancelled.", muted)]
@@ -115,7 +120,8 @@ class PhasesPanel(Panel):
         return Cell(f"StartPhase({short_tag(self._workspace.recording, tag)})", face="mono_bold")
 
     def _check(self, active: str, incoming: str, verdict: Ruling, timed_out: bool = False) -> list[Cell]:
-        recording, theme = self._workspace.recording, current_theme()
+        recording = self._workspace.recording
+        theme = current_theme()
         name = short_tag(recording, active)
         question, outcome = check_wording(recording.match.phases.rule, active, incoming, verdict, name)
         glyph, colour = ("cross", theme.red) if verdict == "cancelled" else ("dot", theme.green)

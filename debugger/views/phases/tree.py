@@ -70,7 +70,8 @@ class PhaseTree(QAbstractScrollArea):
         self._aim()
 
     def animate(self, milliseconds: float) -> None:
-        step, moving = milliseconds / _ANIMATION_MILLISECONDS, False
+        step = milliseconds / _ANIMATION_MILLISECONDS
+        moving = False
         for place, look in self.looks.items():
             path = tag_path(self.nodes[place].tag)
             self.blends[path] = self.blends.get(path, Blend()).towards(look.blend, step)
@@ -86,7 +87,8 @@ class PhaseTree(QAbstractScrollArea):
             self.viewport().update()
 
     def box(self, place: int) -> QRectF:
-        left, pitch = _MARGIN + min(self.nodes[place].depth, 6) * _INDENT, self.pitch
+        left = _MARGIN + min(self.nodes[place].depth, 6) * _INDENT
+        pitch = self.pitch
         height = min(27, pitch - 3)
         top = place * pitch - self.verticalScrollBar().value() + (pitch - height) // 2
         return QRectF(left + 0.5, top + 0.5, self.viewport().width() - left - _MARGIN, height)
@@ -97,10 +99,8 @@ class PhaseTree(QAbstractScrollArea):
         )
 
     def _aim(self) -> None:
-        looks, first = (
-            Looks(self._workspace.recording, self._workspace.moment),
-            self.verticalScrollBar().value(),
-        )
+        looks = Looks(self._workspace.recording, self._workspace.moment)
+        first = self.verticalScrollBar().value()
         last = min(len(self.nodes), (first + self.viewport().height()) // self.pitch + 1)
         self.looks = {place: looks.of(self.nodes[place]) for place in range(first // self.pitch, last)}
         self.animate(_ANIMATION_MILLISECONDS if self._shell.reduces_motion() else 0)
@@ -109,7 +109,8 @@ class PhaseTree(QAbstractScrollArea):
         newest = next(reversed(self._workspace.moment.flow.active.values()), None)
         wanted = self._workspace.focus.tag, newest.tag if newest else None
         if wanted != self._revealed and self.verticalScrollBar().maximum():
-            self._revealed, bar = wanted, self.verticalScrollBar()
+            self._revealed = wanted
+            bar = self.verticalScrollBar()
             if (place := self.place_of(wanted[0] or wanted[1])) is not None:
                 lowest = (place + 1) * self.pitch - self.viewport().height()
                 bar.setValue(max(min(bar.value(), place * self.pitch), lowest))
@@ -134,8 +135,10 @@ class PhaseTree(QAbstractScrollArea):
 
     def _draw_branch(self, painter: QPainter, place: int, lit: float, theme: Theme) -> None:
         if (parent := self.nodes[place].parent) is not None:
-            above, box = self.box(parent), self.box(place)
-            x, y = above.left() + 11, box.center().y()
+            above = self.box(parent)
+            box = self.box(place)
+            x = above.left() + 11
+            y = box.center().y()
             path = QPainterPath(QPointF(x, max(-2.0, above.bottom())))
             path.lineTo(x, y - 6)
             path.quadTo(x, y, x + 6, y)
@@ -145,7 +148,9 @@ class PhaseTree(QAbstractScrollArea):
     def _draw_node(
         self, painter: QPainter, place: int, look: PhaseLook, doomed: bool | None, theme: Theme
     ) -> None:
-        node, box, (active, lit, glow, struck) = self.nodes[place], self.box(place), look.blend
+        node = self.nodes[place]
+        box = self.box(place)
+        active, lit, glow, struck = look.blend
         # The flash peaks halfway through the strike, so it plays backwards too.
         heat = min(1.0, 0.22 * glow * struck + 0.6 * math.sin(math.pi * struck))
         accent = theme.orange if look.is_warning else theme.green
@@ -168,7 +173,8 @@ class PhaseTree(QAbstractScrollArea):
         )
         tone = accent if look.glyph in ("dot", "play") or look.is_warning else tone
         status = look.status if doomed is None else "would be cancelled" if doomed else "would stay"
-        y, left = box.center().y(), box.left() + 26
+        y = box.center().y()
+        left = box.left() + 26
         draw_glyph(painter, look.glyph, box.left() + 13, y, tone, 11)
         if look.left is not None:
             painter.fillRect(
@@ -209,10 +215,8 @@ class PhaseTree(QAbstractScrollArea):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down) and self.nodes:
-            place, step = (
-                self.place_of(self._workspace.focus.tag),
-                1 if event.key() == Qt.Key.Key_Down else -1,
-            )
+            place = self.place_of(self._workspace.focus.tag)
+            step = 1 if event.key() == Qt.Key.Key_Down else -1
             place = 0 if place is None else (place + step) % len(self.nodes)
             self._workspace.select(PhaseSubject(self.nodes[place].tag))
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):

@@ -13,7 +13,8 @@ from debugger.workspace.workspace import Workspace
 
 def shown_entry(workspace: Workspace) -> LootEntry | None:
     """The selection's entry, or else the first whose chance varies."""
-    focus, moment = workspace.focus, workspace.moment
+    focus = workspace.focus
+    moment = workspace.moment
     if focus.event is not None and (drop := drop_of(focus.event)) is not None:
         return drop.entry.config
     if focus.host in moment.loot.hosts:
@@ -26,7 +27,8 @@ def draw_chance(painter: QPainter, box: QRectF, workspace: Workspace, theme: The
     entry = shown_entry(workspace)
     if entry is None:
         return
-    curve, state = entry.spawn_probability, entry.agent_behavior_state
+    curve = entry.spawn_probability
+    state = entry.agent_behavior_state
     crowd = workspace.moment.loot.crowd(state)
     most = max(1.2 * max(curve[0], curve[2]), crowd, 1)
     graph = box.adjusted(3, 19, -3, -18)

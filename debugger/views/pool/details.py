@@ -43,13 +43,15 @@ class HostDetails(QWidget):
         if (workspace.focus.host is None) != (self._host is None):
             self._host = workspace.focus.host
             self.tabs.setCurrentIndex(_POOL if self._host is None else max(_FIELDS, self.tabs.currentIndex()))
-        self._host, self._history = workspace.focus.host, None
+        self._host = workspace.focus.host
+        self._history = None
         if self.tabs.currentIndex() == _HISTORY and self._host is not None:
             self._show_history(self._host)
             return
         fields = self._pool_fields() if self.tabs.currentIndex() == _POOL else self._host_fields()
         if fields != self.fields or not fields:
-            self.fields, self.rows.columns = fields, _FIELD_COLUMNS
+            self.fields = fields
+            self.rows.columns = _FIELD_COLUMNS
             self.rows.set_rows(len(fields))
 
     def _show_history(self, host: int) -> None:
@@ -64,7 +66,8 @@ class HostDetails(QWidget):
         self.rows.reveal(max(0, past - 1), 2)
 
     def _host_fields(self) -> list[Field]:
-        recording, state = self._workspace.recording, self._workspace.moment.loot
+        recording = self._workspace.recording
+        state = self._workspace.moment.loot
         host = state.hosts.get(self._host or 0)
         if host is None:
             absent = f"Host #{self._host} does not exist at this tick. See its history."
@@ -77,8 +80,10 @@ class HostDetails(QWidget):
         return [] if item is None else item_fields(recording, item, state)
 
     def _pool_fields(self) -> list[Field]:
-        state, rules = self._workspace.moment.loot, self._workspace.moment.rules.loot.pool
-        pool, rate = state.pool, reuse_rate(state.pool, state.run.pool.prewarm)
+        state = self._workspace.moment.loot
+        rules = self._workspace.moment.rules.loot.pool
+        pool = state.pool
+        rate = reuse_rate(state.pool, state.run.pool.prewarm)
         counts = {
             "Peak busy": pool.peak_busy,
             "Peak idle": pool.peak_idle,

@@ -43,7 +43,8 @@ class HostGrid(QWidget):
         self.setMinimumWidth(128)
 
     def show_hosts(self, state: LootState, selected: int | None) -> None:
-        self._state, self._selected = state, selected
+        self._state = state
+        self._selected = selected
         self.update()
 
     def cell(self, place: int) -> QRectF:
@@ -52,14 +53,16 @@ class HostGrid(QWidget):
         return QRectF(8 + place % columns * pitch, 3 + place // columns * pitch, pitch - gap, pitch - gap)
 
     def _arrangement(self) -> tuple[int, int]:
-        width, height = max(1, self.width() - 10), self.height() - _LEGEND_HEIGHT - 3
+        width = max(1, self.width() - 10)
+        height = self.height() - _LEGEND_HEIGHT - 3
         pitch = _LARGEST_PITCH
         while pitch > 1 and (width // pitch) * (height // pitch) < len(self._state.hosts):
             pitch -= 1
         return pitch, max(1, width // pitch)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        theme, hosts = current_theme(), self._state.hosts
+        theme = current_theme()
+        hosts = self._state.hosts
         looks = status_looks(theme)
         # On white, a paler cell would lose its white sign.
         share = 0.65 if theme is DARK else 0.85
@@ -76,17 +79,21 @@ class HostGrid(QWidget):
                 box = self.cell(list(hosts).index(self._selected or 0)).adjusted(-1, -1, 1, 1)
                 draw_box(smooth(painter), box, None, QPen(theme.cursor, 1.5), 4)
             for place, (status, (glyph, colour)) in enumerate(list(looks.items())[:4]):
-                x, y = 13 + place % 2 * 64, self.height() - 22 + place // 2 * 14
+                x = 13 + place % 2 * 64
+                y = self.height() - 22 + place // 2 * 14
                 draw_glyph(painter, glyph, x, y, colour, 9)
                 draw_text(painter, x + 8, y, status.lower(), theme.muted, "small")
 
     def _draw_cells(self, painter: QPainter, fills: dict[Status, QColor], theme: Theme) -> None:
-        (pitch, columns), first, looks = self._arrangement(), self.cell(0), status_looks(theme)
+        pitch, columns = self._arrangement()
+        first = self.cell(0)
+        looks = status_looks(theme)
         hosts = self._state.hosts
         for place, (number, code) in enumerate(zip(hosts, statuses(self._state, hosts.rows), strict=True)):
             status = STATUSES[code]
             box = first.translated(place % columns * pitch, place // columns * pitch)
-            x, y = box.center().x(), box.center().y()
+            x = box.center().x()
+            y = box.center().y()
             draw_box(painter, box, fills[status], radius=4)
             if status == "Pooled" and (share := self._share_left(hosts[number])):
                 draw_countdown(painter, x, y, pitch * 0.24, share, theme.muted)
@@ -100,7 +107,8 @@ class HostGrid(QWidget):
         return max(0, host.deadline - self._state.tick) / max(1, host.deadline - host.pooled_at)
 
     def _draw_image(self, painter: QPainter, fills: dict[Status, QColor]) -> None:
-        (pitch, columns), state = self._arrangement(), self._state
+        pitch, columns = self._arrangement()
+        state = self._state
         codes = np.array([fills[status].rgba() for status in STATUSES], np.uint32)
         cells = np.zeros(math.ceil(len(state.hosts) / columns) * columns, np.uint32)
         cells[: len(state.hosts)] = codes[statuses(state, state.hosts.rows)]
@@ -114,7 +122,8 @@ class HostGrid(QWidget):
 
     def _host_at(self, point: QPoint) -> int | None:
         pitch, columns = self._arrangement()
-        column, row = (point.x() - 8) // pitch, (point.y() - 3) // pitch
+        column = (point.x() - 8) // pitch
+        row = (point.y() - 3) // pitch
         inside = 0 <= column < columns and 0 <= row * columns + column < len(self._state.hosts)
         return list(self._state.hosts)[row * columns + column] if inside else None
 

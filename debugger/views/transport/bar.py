@@ -43,7 +43,8 @@ class TransportBar(Panel):
         self.refresh_on(shell.playback.changed)
 
     def refresh(self) -> None:
-        theme, playback = current_theme(), self._shell.playback
+        theme = current_theme()
+        playback = self._shell.playback
         paused_by = {1: "play", -1: "play.backwards"}.get(playback.direction)
         for name, button in self.buttons.items():
             colour = theme.on_colour if name == "play" else theme.text
@@ -51,7 +52,8 @@ class TransportBar(Panel):
         self.speed.setCurrentIndex(SPEEDS.index(playback.speed))
 
     def _button(self, name: str) -> QToolButton:
-        action, button = self._shell.actions.entries[name], QToolButton()
+        action = self._shell.actions.entries[name]
+        button = QToolButton()
         button.setObjectName(name)
         button.setFixedSize(31, 27)
         button.setAccessibleName(action.label)
@@ -73,15 +75,14 @@ class _Clock(QWidget):
         shell.workspace.recording_changed.connect(self.update)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        theme, recording, cursor = (
-            current_theme(),
-            self._shell.workspace.recording,
-            self._shell.workspace.cursor,
-        )
+        theme = current_theme()
+        recording = self._shell.workspace.recording
+        cursor = self._shell.workspace.cursor
         detail = f"tick {cursor.tick:,} of {recording.last_tick:,}"
         keys = [] if cursor.event is None else [event.key for event in recording.events_at(cursor.tick)]
         with QPainter(self) as painter:
-            middle, time = self.height() / 2, clock(cursor.tick, recording.match.tick_rate)
+            middle = self.height() / 2
+            time = clock(cursor.tick, recording.match.tick_rate)
             whole, point, fraction = time.partition(".")
             left = 2 + draw_text(painter, 2, middle, whole, theme.text, "clock")
             draw_text(painter, left, middle + 2, point + fraction, theme.text, "mono")

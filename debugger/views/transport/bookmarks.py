@@ -58,14 +58,16 @@ class Bookmarks(QObject):
             return
         from debugger.views.kit.prompt import Prompt, Question
 
-        title, write = f"Bookmark at {self._clock(tick)}", partial(self._write, "Edit bookmark", tick)
+        title = f"Bookmark at {self._clock(tick)}"
+        write = partial(self._write, "Edit bookmark", tick)
         Prompt(self._shell.window, title, [Question("Note", note)], write).open()
 
     def remove(self, tick: int | None = None) -> None:
         self._write("Remove bookmark", self._tick(tick), None)
 
     def jump(self, direction: int) -> None:
-        here, found = self._workspace.cursor.tick, marks.bookmarks_of(self._workspace.document)
+        here = self._workspace.cursor.tick
+        found = marks.bookmarks_of(self._workspace.document)
         onward = next((mark for mark in found[::direction] if (mark[0] - here) * direction > 0), None)
         if onward is None:
             self._shell.say(f"No bookmark {'after' if direction > 0 else 'before'} the cursor. M adds one.")
@@ -86,7 +88,8 @@ class Bookmarks(QObject):
     def _fill_menu(self, menu: QMenu, target: Target) -> None:
         if target.place != "ruler":
             return
-        offer, span = partial(self._shell.offer, menu), self._workspace.span
+        offer = partial(self._shell.offer, menu)
+        span = self._workspace.span
         # A click cannot hit one tick among thousands.
         ticks = (tick for tick, _ in marks.bookmarks_of(self._workspace.document))
         near = min(ticks, key=lambda tick: abs(tick - target.tick), default=None)

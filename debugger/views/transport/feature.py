@@ -18,7 +18,9 @@ _FRAMED_SECONDS = 20
 
 def install(shell: Shell) -> None:
     _add_steps(shell)
-    playback, workspace, span = shell.playback, shell.workspace, shell.workspace.span
+    playback = shell.playback
+    workspace = shell.workspace
+    span = shell.workspace.span
 
     def zoom(factor: float) -> None:
         span.zoom(factor, min(max(span.start, workspace.cursor.tick), span.end))
@@ -123,7 +125,9 @@ _STEPS = (
 
 
 def _frame(workspace: Workspace) -> None:
-    recording, focus, tick = workspace.recording, workspace.focus, workspace.cursor.tick
+    recording = workspace.recording
+    focus = workspace.focus
+    tick = workspace.cursor.tick
     if focus.event is None and focus.tag is not None:
         bands = [b for row in recording.derived(PhaseHistory).rows for b in row if matches(b.tag, focus.tag)]
         if bands:
@@ -131,5 +135,6 @@ def _frame(workspace: Workspace) -> None:
             margin = (band.end - band.start) / 20
             workspace.span.show(band.start - margin, band.end + margin)
             return
-    middle, half = focus.event.tick if focus.event else tick, _FRAMED_SECONDS * recording.match.tick_rate / 2
+    middle = focus.event.tick if focus.event else tick
+    half = _FRAMED_SECONDS * recording.match.tick_rate / 2
     workspace.span.show(middle - half, middle + half)

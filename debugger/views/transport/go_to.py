@@ -29,7 +29,8 @@ class GoToDialog(QDialog):
         self.setMinimumWidth(360)
 
     def _go(self) -> None:
-        last, rate = self._workspace.recording.last_tick, self._workspace.recording.match.tick_rate
+        last = self._workspace.recording.last_tick
+        rate = self._workspace.recording.match.tick_rate
         try:
             tick = parse_position(self.field.text(), rate)
             if tick > last:

@@ -14,7 +14,8 @@ from debugger.views.kit.time_axis import TimeAxis, draw_cursor, draw_marks, mark
 from debugger.views.kit.tips import Tips
 from debugger.views.shell import Shell
 
-_TOP, _BOTTOM = 10, 34
+_TOP = 10
+_BOTTOM = 34
 
 
 class Overview(QWidget):
@@ -34,7 +35,9 @@ class Overview(QWidget):
         return TimeAxis(0, max(1, self._workspace.recording.last_tick), 6, self.width() - 6)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        theme, workspace, axis = current_theme(), self._workspace, self.axis()
+        theme = current_theme()
+        workspace = self._workspace
+        axis = self.axis()
         has_second_row = len(workspace.recording.derived(PhaseHistory).rows) > 1
         rows = (
             [(_TOP, 17.0), (_TOP + 18.0, 6.0)] if has_second_row else [(float(_TOP), float(_BOTTOM - _TOP))]
@@ -48,7 +51,8 @@ class Overview(QWidget):
                     axis.clamped_x(nearest_tick(at, workspace.match.tick_rate)) for at in loop
                 )
                 painter.fillRect(QRectF(left, _BOTTOM + 3, right - left, 3), theme.blue)
-            left, right = axis.clamped_x(workspace.span.start), axis.clamped_x(workspace.span.end)
+            left = axis.clamped_x(workspace.span.start)
+            right = axis.clamped_x(workspace.span.end)
             shown = QRectF(round(left) - 0.5, _TOP - 2.5, max(3, round(right - left)), _BOTTOM - _TOP + 5)
             draw_box(painter, shown, faded(theme.text, 0.06), theme.muted, 4)
             draw_cursor(painter, axis, workspace.cursor.tick, 3, self.height() - 1, theme)
@@ -59,7 +63,8 @@ class Overview(QWidget):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if event.buttons() & Qt.MouseButton.LeftButton:
-            span, tick = self._workspace.span, self.axis().nearest_tick(event.position().x())
+            span = self._workspace.span
+            tick = self.axis().nearest_tick(event.position().x())
             span.pan(tick - span.start - span.width / 2)
             self._workspace.seek(tick)
 

@@ -75,7 +75,8 @@ class TuningPanel(Panel):
         for extra in self._extras:
             set_dimmed(extra, workspace.refusal is not None)
         self.mode.setCurrentIndex(int(self._shell.tuning.from_cursor))
-        known, before = _by_name(workspace.match), _by_name(workspace.baseline.match)
+        known = _by_name(workspace.match)
+        before = _by_name(workspace.baseline.match)
         self._make_rows(
             [
                 known[name]

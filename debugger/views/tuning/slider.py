@@ -31,7 +31,9 @@ class Slider(QSlider):
         return _KNOB + 1 + (self.width() - 2 * _KNOB - 2) * min(1.0, position / max(1, self.maximum()))
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        theme, x, y = current_theme(), self.x_of(self.value()), self.height() / 2
+        theme = current_theme()
+        x = self.x_of(self.value())
+        y = self.height() / 2
         with QPainter(self) as painter:
             draw_box(smooth(painter), QRectF(1, y - 2, self.width() - 2, 4), theme.line, radius=2)
             draw_box(painter, QRectF(1, y - 2, x, 4), theme.blue, radius=2)

@@ -34,7 +34,8 @@ class WhyPanel(Panel):
         self.refresh_on(workspace.cursor_changed, workspace.selection_changed)
 
     def refresh(self) -> None:
-        workspace, theme = self._workspace, current_theme()
+        workspace = self._workspace
+        theme = current_theme()
         explanation = explain(workspace.recording, workspace.moment, workspace.focus)
         extras = [_paragraph(line) for extra in self._shell.why_extras for line in extra(workspace.focus)]
         if explanation is None:
@@ -65,7 +66,8 @@ class WhyPanel(Panel):
         ]
 
     def _source(self, explanation: Explanation) -> list[str]:
-        root, observed = explanation.root, self._workspace.document.observed
+        root = explanation.root
+        observed = self._workspace.document.observed
         if root is not None and root.line is not None and observed is not None:
             text = observed.lines.get(root.line, "")
             text = text if len(text) <= _MOST_SOURCE_CHARACTERS else text[:_MOST_SOURCE_CHARACTERS] + "…"

@@ -45,7 +45,8 @@ def rescoring(track: FlowTrack, schedule: Schedule) -> Work[FlowTrack]:
     script: _Script = origin.derived[_Script]
     context = FlowContext(schedule.match, FlowState())
     context.state.event_count = len(script.events)
-    kept, stops = script.events.copy(), (*origin.keyframes.ticks, origin.final.tick)
+    kept = script.events.copy()
+    stops = (*origin.keyframes.ticks, origin.final.tick)
     commands = schedule.flow if origin.final.values else ()
     values = {command.key: command.action.value for command in commands if type(command.action) is SetValue}
     saved = yield from _replaying(script, values, context, kept, stops)
@@ -56,9 +57,11 @@ def rescoring(track: FlowTrack, schedule: Schedule) -> Work[FlowTrack]:
         processed = {name: getattr(ours, name) for name in PROCESSED_STATE}
         return replace(state, event_count=count, values=ours.values, **processed)
 
-    scored, kills = context.events, np.array(context.slots, int)
+    scored = context.events
+    kills = np.array(context.slots, int)
     # As in a stage, the parts refer to each other and would hold on to these.
-    context.events, context.slots = [], []
+    context.events = []
+    context.slots = []
     events = np.insert(kept, kills + 1, np.fromiter(scored, object, len(scored))).tolist()
     slots = np.insert(script.slots, kills + 1, script.slots[kills])
     keyframes = origin.keyframes.adapted(partial(FlowStage, schedule.match, schedule), adapted)
@@ -96,11 +99,15 @@ def _replaying(
     `values` are those of the written `set` inputs, by key. Each event that the context records has its
     elimination's place for a slot.
     """
-    state, bus, saved, start = context.state, processor_bus(context), {}, 0
+    state = context.state
+    bus = processor_bus(context)
+    saved = {}
+    start = 0
     for stop in stops:
         end = bisect_right(script.cues, stop, key=itemgetter(0))
         for tick, place, key, cue in script.cues[start:end]:
-            state.tick, context.slot = tick, place
+            state.tick = tick
+            context.slot = place
             if isinstance(cue, VerbMessage):
                 bus.broadcast(cue, key)
             elif isinstance(cue, PhaseBegan):
@@ -109,6 +116,7 @@ def _replaying(
                 del state.active[cue.run]
             else:
                 kept[place] = context.set_value(cue.name, values.get(key, cue.new), key, cue.cause)
-        saved[stop], start = state.copy(), end
+        saved[stop] = state.copy()
+        start = end
         yield end / max(1, len(script.cues))
     return saved
