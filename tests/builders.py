@@ -2,6 +2,8 @@
 
 import json
 
+import numpy as np
+
 from debugger.formats.bundled import sample_path
 from debugger.formats.matchfile.codec import parse_document
 from debugger.formats.opening import read_matches
@@ -52,3 +54,7 @@ def show(window, opened):
     window.shell.workspace.open(opened)
     window.settle()
     return window.shell.workspace
+
+
+def loot_events(recording, kinds):
+    return map(recording.loot.event, np.flatnonzero(np.isin(recording.loot.kinds, list(kinds))).tolist())

@@ -13,7 +13,7 @@ from debugger.model.engine.events import Kind
 from debugger.model.engine.flow.events import StartRequested
 from debugger.model.recording.recorder import simulate
 from debugger.model.recording.recording import Cursor
-from tests.builders import agent, kill, record, sample, start
+from tests.builders import agent, kill, loot_events, record, sample, start
 from tests.qa_builders import known
 from tests.strategies import TAGS, matches
 
@@ -45,7 +45,7 @@ def test_a_failed_roll_gives_its_numbers():
         "drops": {"Grunt": [{"asset": "Coin", "spawn_probability": [0, 0.04, 1, 0.04]}]},
     }
     recording = record(agent(1), loot=loot)
-    roll = next(recording.loot_events([Kind.SKIPPED])).drop.roll
+    roll = next(loot_events(recording, [Kind.SKIPPED])).drop.roll
     assert f"Rolled {roll:.2f} against 0.04, the chance with 1 agent Dying" in said(recording, Kind.SKIPPED)
 
 

@@ -15,7 +15,7 @@ from debugger.model.engine.snapshots import deserialise, serialise
 from debugger.model.engine.summary import reuse_rate
 from debugger.model.recording.recorder import simulate
 from debugger.model.recording.recording import Cursor
-from tests.builders import agent, kill, match, record, set_value
+from tests.builders import agent, kill, loot_events, match, record, set_value
 
 QUARTER_TURN = [0, 0, 0.5**0.5, 0.5**0.5]
 
@@ -33,7 +33,7 @@ def state(recording, tick):
 
 
 def ticks_of(recording, kind):
-    return [event.tick for event in recording.loot_events([kind])]
+    return [event.tick for event in loot_events(recording, [kind])]
 
 
 def order(at, kind, tick=0, owner=1):
@@ -71,7 +71,7 @@ def test_drop_rates_follow_the_chance_without_stripes(crowd, chance):
     recording = record(
         *(agent(1, uid) for uid in range(crowd)), loot=loot(spawn_probability=[0, 1, 5000, 0]), duration=1
     )
-    drops = [event.drop for event in recording.loot_events([Kind.HOST_CREATED])]
+    drops = [event.drop for event in loot_events(recording, [Kind.HOST_CREATED])]
     dropped = [not drop.skipped for drop in drops]
     assert sum(dropped) / crowd == pytest.approx(chance, abs=3 * (chance * (1 - chance) / crowd) ** 0.5)
     for lag in (1, 2, 3, 8, 22):
@@ -82,8 +82,8 @@ def test_drop_rates_follow_the_chance_without_stripes(crowd, chance):
 
 def test_editing_one_input_changes_no_other_roll_or_key():
     def rolls(*inputs):
-        events = record(*inputs, loot=loot()).loot_events([Kind.BORN])
-        return {event.drop.request.ref: (event.drop.roll, event.key) for event in events}
+        events = loot_events(record(*inputs, loot=loot()), [Kind.BORN])
+        return {event.drop.ref: (event.drop.roll, event.key) for event in events}
 
     before, after = (
         rolls(agent(1, 5), agent(1, 5), agent(2, 6)),
@@ -98,8 +98,8 @@ def test_editing_one_input_changes_no_other_roll_or_key():
 )
 def test_requests_are_sorted_by_owner_with_ties_in_arrival_order(sort, owners):
     recording = record(*(agent(0, uid) for uid in (9, 2, 9, -1)), loot=loot(pool={"sort_commands": sort}))
-    requests = [host.drop.request for host in state(recording, 0).hosts.values()]
-    assert [(request.owner.uid, request.repeat) for request in requests] == owners
+    drops = [host.drop for host in state(recording, 0).hosts.values()]
+    assert [(drop.ref.owner, drop.ref.repeat) for drop in drops] == owners
 
 
 def test_only_enabled_entries_of_the_state_make_requests():
@@ -223,7 +223,7 @@ def test_inheritance(receiver, field):
     recording = record(
         agent(0, state="Appearing", event_receiver="Director", flow_field="Arena"), agent(1), loot=rules
     )
-    assert next(recording.loot_events([Kind.CONTENT])).content.drop.event_receiver == (
+    assert next(loot_events(recording, [Kind.CONTENT])).content.drop.event_receiver == (
         "Director" if receiver else None
     )
     now = state(recording, 30)
@@ -242,8 +242,8 @@ def test_each_moment_spawns_its_content_when_enabled(claim_after, moments):
     def spawned(enable):
         content = {"enable": enable, "actors": ["A"], "fx": ["F1", "F2"], "sounds": ["S"]}
         spawn = dict.fromkeys(("on_birth", "on_collect_begin", "on_collect_end", "on_destroy"), content)
-        events = record(agent(0), loot=loot({"claim_after": claim_after, "spawn": spawn})).loot_events(
-            [Kind.CONTENT]
+        events = loot_events(
+            record(agent(0), loot=loot({"claim_after": claim_after, "spawn": spawn})), [Kind.CONTENT]
         )
         return [(event.tick, event.content.occasion, event.content.name) for event in events]
 
@@ -274,7 +274,7 @@ def test_inputs_claim_an_item_and_flag_a_host():
 
 def test_a_shorter_life_span_lets_a_newer_host_be_trimmed_first():
     inputs = agent(0, 1), agent(0.5, 2), set_value(1.2, "PoolIdleLifeSpan", 2)
-    trims = record(*inputs, loot=loot({"life_span": 1})).loot_events([Kind.HOST_TRIMMED])
+    trims = loot_events(record(*inputs, loot=loot({"life_span": 1})), [Kind.HOST_TRIMMED])
     assert [(event.tick, event.host) for event in trims] == [(105, 2), (480, 1)]
 
 
@@ -317,7 +317,7 @@ def test_prewarmed_hosts_count_as_created_and_keep_the_starting_life_span():
     inputs = set_value(0, "PoolIdleLifeSpan", 1), set_value(0, "PoolPrewarm", 9), agent(1)
     recording = record(*inputs, loot=loot(pool={"prewarm": 3}), duration=60)
     assert [event.host for event in recording.events_at(0) if event.kind == Kind.HOST_PREWARMED] == [1, 2, 3]
-    trims = recording.loot_events([Kind.HOST_TRIMMED])
+    trims = loot_events(recording, [Kind.HOST_TRIMMED])
     assert [(event.tick, event.host) for event in trims] == [(360, 3), (450, 1), (450, 2)]
     pool = recording.loot.run.pool
     assert (pool.totals().created, pool.totals().reused, pool.result.worst_tick) == (3, 1, 0)

@@ -5,11 +5,11 @@ import random
 import pytest
 from msgspec.structs import astuple
 
-from debugger.analysis.systems.loot import drop_of
+from debugger.analysis.systems.loot import drop_of, drop_outcomes
 from debugger.model.engine.events import LOOT_KINDS, Kind
 from debugger.model.engine.loot import events
 from debugger.model.recording.recording import Cursor
-from tests.builders import agent, kill, record, set_value
+from tests.builders import agent, kill, loot_events, record, set_value
 from tests.model.literal_loot import LiteralLoot
 
 SEEDS = range(80)
@@ -84,7 +84,7 @@ def subject_of(event):
     if isinstance(event, events.AgentEvent):
         return event.agent.uid
     if isinstance(event, events.LootRequested):
-        return astuple(event.request.ref)
+        return astuple(event.drop.ref)
     return drop_of(event) and drop_of(event).serial
 
 
@@ -103,7 +103,7 @@ def state_of(loot):
 def test_the_columns_equal_the_literal_model(seed):
     recording = random_recording(seed)
     literal = LiteralLoot(recording.loot.run.sources)
-    ours = list(recording.loot_events(LOOT_KINDS))
+    ours = list(loot_events(recording, LOOT_KINDS))
     places = {event.key: place for place, event in enumerate(ours)}
     told = [(e.tick, e.kind.name, e.host, subject_of(e), places.get(e.cause)) for e in ours]
     assert told == [event for event, _ in literal.events]
@@ -124,11 +124,11 @@ def test_a_drop_s_outcome_is_what_its_events_tell(seed):
         Kind.EXPIRED: "expired",
         Kind.LOOT_DESTROYED: "destroyed",
     }
-    for event in recording.loot_events([Kind.HOST_ORPHANED, Kind.HOST_FLAGGED]):
+    for event in loot_events(recording, [Kind.HOST_ORPHANED, Kind.HOST_FLAGGED]):
         told[event.drop.serial] = "cancelled"
-    for event in recording.loot_events(words):
+    for event in loot_events(recording, words):
         told[event.drop.serial] = words[event.kind]
-    outcomes = recording.loot.run.drops.lives.outcomes().tolist()
+    outcomes = drop_outcomes(recording.loot.run.drops.lives).tolist()
     assert outcomes == [
         told.get(serial, "waiting") for serial in range(1, recording.loot.final.requested + 1)
     ]

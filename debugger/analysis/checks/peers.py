@@ -90,7 +90,7 @@ def comparing_peers(recording: Recording) -> Work[PeerResult]:
     second = Engine(recording.schedule, restored)
     found += yield from _comparing_flows(recording, first, second, recording.last_tick)
     run = yield from quietly(running_loot(second.loot_sources(), arrival=_owners_reversed))
-    found += yield from _comparing_loot(recording.loot, (yield from LootTrack.listing(run)))
+    found += yield from _comparing_loot(recording.loot, LootTrack(run))
     desync = min(reversed(found), key=lambda each: each.tick, default=None)
     requests = run.drops.requests
     owner_changes = requests.ticks[1:][(np.diff(requests.ticks) == 0) & (np.diff(requests.uids) != 0)]
@@ -119,7 +119,7 @@ def _comparing_flows(recording: Recording, first: Engine, second: Engine, until:
 
 def _comparing_loot(ours: LootTrack, theirs: LootTrack) -> Work[list[Desync]]:
     """Hosts change only by events, so only ticks whose events differ need a look, and the last."""
-    for tick in (*ours.ticks_unlike(theirs).tolist(), ours.final.tick):
+    for tick in (*_ticks_unlike(ours, theirs).tolist(), ours.final.tick):
         one = ours.state_at(tick)
         other = theirs.state_at(tick)
         span = ours.span(tick)
@@ -129,6 +129,14 @@ def _comparing_loot(ours: LootTrack, theirs: LootTrack) -> Work[list[Desync]]:
         if found:
             return found[:1]
     return []
+
+
+def _ticks_unlike(ours: LootTrack, theirs: LootTrack) -> Array:
+    """The ticks on which two tracks differ in an event, its drop's serial or its host."""
+    shared = slice(min(len(ours), len(theirs)))
+    pairs = (ours.keys, theirs.keys), (ours.rows, theirs.rows), (ours.hosts, theirs.hosts)
+    is_unlike = np.any([one[shared] != other[shared] for one, other in pairs], axis=0)
+    return np.unique(ours.ticks[shared][is_unlike])
 
 
 def _comparing_hosts(

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from debugger.analysis.reports.exports import Row, event_rows
+from debugger.analysis.systems.loot import drop_outcomes, owner_kinds
 from debugger.formats.csv_export import Value
 from debugger.model.basics.columns import Array
 from debugger.model.basics.errors import InputError, suggestion
@@ -84,12 +85,12 @@ def drop_rows(recording: Recording) -> Iterator[Row]:
         "tick": requests.ticks.tolist(),
         "seconds": seconds(requests.instants),
         "owner": requests.uids.tolist(),
-        "kind": run.drops.agents.kinds(requests.owners).tolist(),
+        "kind": owner_kinds(requests),
         "entry": (requests.places + 1).tolist(),
         "asset": [entry.config.asset for entry in entries],
         "chance": requests.chances.astype(float).tolist(),
         "value": [float(entry.template.value) if entry.template else None for entry in entries],
-        "outcome": lives.outcomes().tolist(),
+        "outcome": drop_outcomes(lives).tolist(),
         "born_seconds": seconds(lives.born),
         "claimed_seconds": seconds(lives.claimed),
         "gone_seconds": seconds(lives.gone()),

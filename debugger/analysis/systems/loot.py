@@ -7,12 +7,16 @@ import numpy as np
 from debugger.analysis.describe import Spell, agent_name, asset_name, player_with_uid
 from debugger.analysis.systems.loot_reasons import AnyLootEvent, explain_loot_event
 from debugger.analysis.systems.system import TICK_END, About, Look, Stops, System
+from debugger.model.basics.columns import Array
 from debugger.model.basics.wording import number
 from debugger.model.document.checks import HostBreak, PoolBreak
 from debugger.model.document.inputs import ClaimLoot
+from debugger.model.engine.commands import NEVER
 from debugger.model.engine.events import Event, Kind
 from debugger.model.engine.loot import events as loot
-from debugger.model.engine.loot.records import Drop, Request
+from debugger.model.engine.loot.lives import DropLives
+from debugger.model.engine.loot.records import Drop
+from debugger.model.engine.loot.requests import Requests
 from debugger.model.recording.recording import Recording
 
 _DROP_LINES = {
@@ -63,6 +67,8 @@ class LootSystem(System[AnyLootEvent, HostBreak | PoolBreak]):
 
     def line(self, recording: Recording, event: AnyLootEvent) -> str:
         match event:
+            case loot.LootRequested(drop=drop):
+                return f"{agent_name(recording, drop.owner)} requests {asset_name(drop)}"
             case loot.DropEvent():
                 return _DROP_LINES[event.kind].format(host=event.host, asset=asset_name(event.drop))
             case loot.HostPrewarmed():
@@ -73,9 +79,6 @@ class LootSystem(System[AnyLootEvent, HostBreak | PoolBreak]):
                 return f"{agent_name(recording, agent)} is {agent.state}"
             case loot.AgentRemoved(agent=agent):
                 return f"{agent_name(recording, agent)} removed"
-            case loot.LootRequested(request=request):
-                entry = recording.loot_match.loot.entries_of(request.owner.kind)[request.entry]
-                return f"{agent_name(recording, request.owner)} requests {entry.asset or '(no asset)'}"
             case loot.ContentSpawned(content=content):
                 return f"{content.occasion} {content.category} {content.name}"
             case loot.LootValueSet(change=change):
@@ -96,8 +99,8 @@ class LootSystem(System[AnyLootEvent, HostBreak | PoolBreak]):
     def about(self, recording: Recording, event: AnyLootEvent) -> About:
         if isinstance(event, loot.AgentEvent):
             return About(player=player_with_uid(recording, event.agent.uid))
-        request = request_of(event)
-        return About(player=None if request is None else player_with_uid(recording, request.owner.uid))
+        drop = drop_of(event)
+        return About(player=None if drop is None else player_with_uid(recording, drop.owner.uid))
 
     def breakpoint_line(self, point: HostBreak | PoolBreak, spell: Spell) -> str:
         if isinstance(point, HostBreak):
@@ -117,11 +120,23 @@ class LootSystem(System[AnyLootEvent, HostBreak | PoolBreak]):
 def drop_of(event: Event) -> Drop | None:
     if isinstance(event, loot.ContentSpawned):
         return event.content.drop
-    return event.drop if isinstance(event, loot.DropEvent | loot.HostTrimmed) else None
+    return event.drop if isinstance(event, loot.DropEvent | loot.StayEvent) else None
 
 
-def request_of(event: Event) -> Request | None:
-    if isinstance(event, loot.LootRequested):
-        return event.request
-    drop = drop_of(event)
-    return None if drop is None else drop.request
+def drop_outcomes(lives: DropLives) -> Array:
+    """What has become of each drop when the match ends: the first of these that it has reached."""
+    reached = {
+        "skipped": lives.skipped,
+        "collected": lives.collected,
+        "expired": lives.expired,
+        "destroyed": lives.lost,
+        "alive": lives.born,
+        "cancelled": lives.flagged,
+    }
+    return np.select([instants < NEVER for instants in reached.values()], list(reached), "waiting")
+
+
+def owner_kinds(requests: Requests) -> list[str]:
+    """The kind of each drop's owner, spelled as its input has it."""
+    agents = requests.agents
+    return [agents.roles[role][0] for role in agents.role[requests.owners].tolist()]

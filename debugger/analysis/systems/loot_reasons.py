@@ -18,7 +18,6 @@ AnyLootEvent = (
     | loot.HostTrimmed
     | loot.AgentChanged
     | loot.AgentRemoved
-    | loot.LootRequested
     | loot.ContentSpawned
     | loot.LootValueSet
     | loot.OrderGiven
@@ -36,6 +35,11 @@ _PLAIN = {
 
 def explain_loot_event(recording: Recording, event: AnyLootEvent) -> list[str]:
     match event:
+        case loot.LootRequested(drop=drop):
+            return [
+                f"Entry {entry_name(drop.owner.kind, drop.ref.entry)} is for state {drop.owner.state}.",
+                _roll(drop),
+            ]
         case loot.DropEvent():
             return [_PLAIN[event.kind]] if event.kind in _PLAIN else _drop_event(recording, event)
         case loot.HostPrewarmed():
@@ -49,13 +53,6 @@ def explain_loot_event(recording: Recording, event: AnyLootEvent) -> list[str]:
         case loot.AgentRemoved(agent=agent):
             return [
                 f"It had been Dying for {_since(recording, event, agent.since)}. Its handle is now invalid."
-            ]
-        case loot.LootRequested(request=request):
-            taken = recording.effects(event)
-            rolled = [_roll(effect.drop) for effect in taken if isinstance(effect, loot.DropEvent)]
-            return [
-                f"Entry {entry_name(request.owner.kind, request.entry)} is for state {request.owner.state}.",
-                *rolled,
             ]
         case loot.ContentSpawned(content=content):
             inherited = content.drop.event_receiver
@@ -159,7 +156,7 @@ def _host(recording: Recording, moment: Moment, host: Host) -> list[str]:
         return [f"Its countdown is zero, but the pool is at its minimum ({minimum:,}), so it stays."]
     if drop is None or drop.skipped:
         return [] if drop is None else [_roll(drop)]
-    thing = f"{asset_name(drop)} from {agent_name(recording, drop.request.owner)}"
+    thing = f"{asset_name(drop)} from {agent_name(recording, drop.owner)}"
     if status == "Flagged":
         return ["bShouldDestroy is set, so it is destroyed on the next tick."]
     if status == "Waiting":

@@ -13,7 +13,6 @@ from debugger.model.basics.columns import Array
 from debugger.model.document.fields import Vector
 from debugger.model.document.geometry import ORIGIN, compose
 from debugger.model.engine.loot.events import DropKey
-from debugger.model.engine.loot.reader import Reader
 from debugger.model.engine.loot.records import Agent, Drop
 from debugger.model.engine.loot.state import LootState
 from debugger.model.recording.recording import Recording
@@ -48,19 +47,15 @@ class LootPlace(NamedTuple):
     @property
     def origin(self) -> Vector:
         """Where SpawnOrigin was when it was requested. The entry's Transform is measured from there."""
-        return self.drop.request.origin.translation
+        return self.drop.origin.translation
 
     @property
     def subject(self) -> Subject:
-        return (
-            EventSubject(self.drop.request.key + DropKey.BORN)
-            if self.host is None
-            else HostSubject(self.host)
-        )
+        return EventSubject(self.drop.key + DropKey.BORN) if self.host is None else HostSubject(self.host)
 
     def text(self, recording: Recording) -> str:
         config = self.drop.entry.config
-        owner = agent_name(recording, self.drop.request.owner)
+        owner = agent_name(recording, self.drop.owner)
         whose = f"attached to {owner}" if self.parent else f"from {owner}"
         offset = config.transform.translation
         shifted = "" if offset == ORIGIN else f", offset {_vector(offset)}"
@@ -95,10 +90,9 @@ def places_at(state: LootState, rate: int, chosen_host: int | None = None) -> Pl
 
 def usual_positions(recording: Recording) -> Array:
     """A sample of where agents are over the whole match, as rows of X, Y and Z: enough to frame a map."""
-    run = recording.loot.run
-    count = len(run.drops.agents.uids)
-    reader = Reader(run)
-    return np.array([reader.agent(row).position for row in _some(range(count), count)] or [ORIGIN])
+    agents = recording.loot.run.drops.agents
+    count = len(agents.uids)
+    return np.array([agents.agent(row).position for row in _some(range(count), count)] or [ORIGIN])
 
 
 def _loot_place(state: LootState, serial: int, rate: int) -> LootPlace:

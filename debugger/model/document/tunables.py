@@ -16,6 +16,8 @@ from debugger.model.document.loot_rules import MULTIPLIED, LootEntry, multiplier
 from debugger.model.document.match import Match, value_at, with_value_at
 from debugger.model.document.walk import FieldPath, Mention, mentions
 
+# What MAX_TUNING_CHANGES counts, in each stage.
+VALUES_SET = "values set during a run"
 CHAIN_TIME_LIMIT = "ChainTimeLimit"
 POOL_IDLE_LIFE_SPAN = "PoolIdleLifeSpan"
 POOL_MINIMUM = "PoolMinimum"
@@ -122,7 +124,7 @@ def note_change(rules: Match, state: TunedState, tunable: Tunable, value: float)
     """Keep a `set` input's value in a stage's state, and return the rules from then on."""
     state.value_changes += 1
     if state.value_changes > MAX_TUNING_CHANGES:
-        raise past_limit(MAX_TUNING_CHANGES, "values set during a run", state.tick, rules.tick_rate)
+        raise past_limit(MAX_TUNING_CHANGES, VALUES_SET, state.tick, rules.tick_rate)
     state.values[tunable.name] = value
     return tunable.applied(rules, value)
 

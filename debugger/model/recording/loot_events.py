@@ -1,130 +1,128 @@
-"""Lists the loot's events, each with its key and its cause, and sorts them by instant."""
+"""Lists the loot's events as columns, each with its key and its cause."""
 
-from collections.abc import Iterator
-from itertools import chain
-from typing import NamedTuple, get_args
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple, get_args
 
 import numpy as np
 
 from debugger.model.basics.columns import Array, column, spread
 from debugger.model.basics.limits import MAX_SPAWN_CONTENT
-from debugger.model.basics.work import Work
 from debugger.model.document.inputs import NO_OWNER
 from debugger.model.engine.commands import NEVER
 from debugger.model.engine.events import REMOVAL_STEP, Kind, child_key
-from debugger.model.engine.loot.events import DropKey
+from debugger.model.engine.loot import events as loot
+from debugger.model.engine.loot.events import Content, DropKey
+from debugger.model.engine.loot.hosts import NO_DROP
+from debugger.model.engine.loot.instants import only
 from debugger.model.engine.loot.lives import returns_on_spawn
+from debugger.model.engine.loot.records import Drop
 from debugger.model.engine.loot.stage import Drops, LootRun
-from debugger.model.engine.loot.templates import Category
+from debugger.model.engine.loot.templates import Category, Occasion, contents_of
 
 NO_CAUSE = 0
 _KEYS_PER_OCCASION = len(get_args(Category)) * MAX_SPAWN_CONTENT
 
 
-class Events(NamedTuple):
-    """Events as columns. While they are gathered, a row whose instant is NEVER stands for no event."""
+class Series(NamedTuple):
+    """Events of one class, a row each. A row whose instant is NEVER stands for no event."""
 
-    kinds: Array
+    event_type: Any
     instants: Array
     keys: Array
     causes: Array
-    # The agent, input, drop or stay in the pool that each is about, as its kind requires.
-    rows: Array
+    # Makes the record of a row's facts.
+    read: Callable[[int], object]
+    hosts: Array | None = None
 
 
-def sorting_events(run: LootRun) -> Work[Events]:
-    """All of a run's events in order. They are gathered twice, as keeping them would double the memory."""
-    instants = np.concatenate([some.instants[some.instants < NEVER] for some in _gathered(run)])
-    yield None
-    places = np.empty(len(instants), np.int32)
-    # The sort is stable, so content follows the event whose instant it shares.
-    places[instants.argsort(kind="stable")] = np.arange(len(places), dtype=np.int32)
-    table = Events(
-        np.empty(len(places), np.uint8), instants, *map(np.empty_like, (instants, instants, places))
-    )
-    for some in _gathered(run):
-        yield None
-        kept = np.flatnonzero(some.instants < NEVER)
-        here = places[: len(kept)].astype(np.intp)
-        places = places[len(kept) :]
-        for whole, part in zip(table, some, strict=True):
-            whole[here] = part[kept]
-    return table
+def all_series(run: LootRun) -> list[Series]:
+    """Content comes after the drops' own events, since it follows the one whose instant it shares."""
+    content = (_of_content(run, occasion) for occasion in get_args(Occasion))
+    return [*_of_inputs(run), *_of_drops(run), *content, *_of_stays(run)]
 
 
-def _gathered(run: LootRun) -> Iterator[Events]:
-    return chain(_input_events(run.drops), _drop_events(run), _content(run.drops), _pool_events(run))
-
-
-def _events(
-    kind: Kind | Array, instants: Array, keys: Array, causes: Array, rows: Array | None = None
-) -> Events:
-    kinds = np.broadcast_to(kind, len(instants))
-    return Events(kinds, instants, keys, causes, np.arange(len(instants)) if rows is None else rows)
-
-
-def _input_events(drops: Drops) -> Iterator[Events]:
-    inputs = drops.inputs
-    agents = drops.agents
+def _of_inputs(run: LootRun) -> Iterator[Series]:
+    inputs = run.drops.inputs
+    agents = run.drops.agents
+    orders = run.drops.orders
     causes = np.zeros_like(inputs.keys)
     causes[: len(inputs.given)] = column(command.cause or NO_CAUSE for command in inputs.given)
-    yield _events(Kind.AGENT, agents.began, agents.keys, causes[agents.inputs])
-    rows = np.flatnonzero((agents.last == np.arange(len(agents.last))) & (agents.uids != NO_OWNER))
-    keys = agents.keys[rows]
-    yield _events(Kind.AGENT_REMOVED, agents.ended[rows], child_key(keys, REMOVAL_STEP), keys, rows)
-    for kind, numbers in ((Kind.LOOT_VALUE_SET, inputs.sets), (Kind.LOOT_ORDER, inputs.orders)):
-        yield _events(kind, inputs.instants[numbers], inputs.keys[numbers], causes[numbers])
-    keys = inputs.keys[inputs.orders]
-    yield _events(
-        Kind.ORDER_MISSED, drops.orders.misses(drops.lives), child_key(keys, Kind.ORDER_MISSED), keys
-    )
+    yield Series(loot.AgentChanged, agents.began, agents.keys, causes[agents.inputs], agents.agent)
+    removals = only((agents.last == np.arange(len(agents.last))) & (agents.uids != NO_OWNER), agents.ended)
+    yield Series(loot.AgentRemoved, removals, child_key(agents.keys, REMOVAL_STEP), agents.keys, agents.agent)
+    sets = inputs.sets
+    change = run.stretches.changes.__getitem__
+    yield Series(loot.LootValueSet, inputs.instants[sets], inputs.keys[sets], causes[sets], change)
+    order = orders.actions.__getitem__
+    yield Series(loot.OrderGiven, inputs.instants[inputs.orders], orders.keys, causes[inputs.orders], order)
+    misses = orders.misses(run.drops.lives)
+    yield Series(loot.OrderMissed, misses, child_key(orders.keys, Kind.ORDER_MISSED), orders.keys, order)
 
 
-def _drop_events(run: LootRun) -> Iterator[Events]:
+def _of_drops(run: LootRun) -> Iterator[Series]:
     drops = run.drops
     lives = drops.lives
     requests = drops.requests
     key = requests.keys
-    yield _events(Kind.REQUEST, requests.instants, key, drops.agents.keys[requests.owners])
-    taken = np.where(lives.taken < NEVER, key + DropKey.TAKEN, key)
-    yield _events(np.where(run.hosts.reused, Kind.HOST_REUSED, Kind.HOST_CREATED), lives.taken, taken, key)
-    yield _events(Kind.SKIPPED, lives.skipped, key + DropKey.SKIPPED, taken)
-    removal = child_key(drops.agents.keys[drops.agents.last[requests.owners]], REMOVAL_STEP)
+    askers = drops.agents.keys[requests.owners]
+    yield Series(loot.LootRequested, requests.instants, key, askers, requests.drop)
+    keys = {step: key + step for step in DropKey}
+    taken = np.where(lives.taken < NEVER, keys[DropKey.TAKEN], key)
+    removal = child_key(drops.agents.keys[requests.owners_last], REMOVAL_STEP)
     flagger = _or_order(drops, lives.flagged, np.where(requests.uids == NO_OWNER, taken, removal))
-    flagging = np.where(lives.flagged_by_order(), Kind.HOST_FLAGGED, Kind.HOST_ORPHANED)
-    yield _events(flagging, lives.flagged, key + DropKey.FLAGGED, flagger)
-    yield _events(Kind.BORN, lives.born, key + DropKey.BORN, taken)
-    claimer = _or_order(drops, lives.claimed, key + DropKey.BORN)
-    yield _events(Kind.CLAIMED, lives.claimed, key + DropKey.CLAIMED, claimer)
-    yield _events(Kind.COLLECTED, lives.collected, key + DropKey.GONE, key + DropKey.CLAIMED)
-    yield _events(Kind.EXPIRED, lives.expired, key + DropKey.GONE, key + DropKey.BORN)
-    yield _events(Kind.LOOT_DESTROYED, lives.lost, key + DropKey.GONE, key + DropKey.DESTROYED)
+    claimer = _or_order(drops, lives.claimed, keys[DropKey.BORN].copy())
     leaves_early = returns_on_spawn(requests, run.sources.match.loot.pool)
-    ending = np.select([requests.skipped, leaves_early], [DropKey.SKIPPED, DropKey.BORN], DropKey.GONE)
-    yield _events(Kind.HOST_POOLED, lives.pooled, key + DropKey.POOLED, key + ending)
-    yield _events(Kind.HOST_DESTROYED, lives.destroyed, key + DropKey.DESTROYED, key + DropKey.FLAGGED)
+    ending = key + np.select([requests.skipped, leaves_early], [DropKey.SKIPPED, DropKey.BORN], DropKey.GONE)
+    for event_type, instants, step, causes in (
+        (loot.HostCreated, only(~run.hosts.reused, lives.taken), DropKey.TAKEN, key),
+        (loot.HostReused, only(run.hosts.reused, lives.taken), DropKey.TAKEN, key),
+        (loot.DropSkipped, lives.skipped, DropKey.SKIPPED, taken),
+        (loot.HostOrphaned, only(~lives.flagged_by_order(), lives.flagged), DropKey.FLAGGED, flagger),
+        (loot.HostFlagged, only(lives.flagged_by_order(), lives.flagged), DropKey.FLAGGED, flagger),
+        (loot.LootBorn, lives.born, DropKey.BORN, taken),
+        (loot.LootClaimed, lives.claimed, DropKey.CLAIMED, claimer),
+        (loot.LootCollected, lives.collected, DropKey.GONE, keys[DropKey.CLAIMED]),
+        (loot.LootExpired, lives.expired, DropKey.GONE, keys[DropKey.BORN]),
+        (loot.LootDestroyed, lives.lost, DropKey.GONE, keys[DropKey.DESTROYED]),
+        (loot.HostPooled, lives.pooled, DropKey.POOLED, ending),
+        (loot.HostDestroyed, lives.destroyed, DropKey.DESTROYED, keys[DropKey.FLAGGED]),
+    ):
+        yield Series(event_type, instants, keys[step], causes, requests.drop, run.hosts.of_drops)
 
 
-def _content(drops: Drops) -> Iterator[Events]:
-    for occasion, instants in drops.occasions().items():
-        rows, nth = spread(drops.content_counts(occasion))
-        key = drops.requests.keys[rows]
-        spawner = {"OnBirth": DropKey.BORN, "OnCollectBegin": DropKey.CLAIMED}.get(occasion, DropKey.GONE)
-        first = 1 + max(DropKey) + spawner * _KEYS_PER_OCCASION
-        yield _events(Kind.CONTENT, instants[rows], key + first + nth, key + spawner, rows)
+def _of_content(run: LootRun, occasion: Occasion) -> Series:
+    rows, nth = spread(run.drops.content_counts(occasion))
+
+    def read(place: int) -> Content:
+        drop = run.drops.requests.drop(rows.item(place))
+        return Content(drop, occasion, *contents_of(drop.entry, occasion)[nth[place]])
+
+    key = run.drops.requests.keys[rows]
+    spawner = {"OnBirth": DropKey.BORN, "OnCollectBegin": DropKey.CLAIMED}.get(occasion, DropKey.GONE)
+    keys = key + 1 + max(DropKey) + spawner * _KEYS_PER_OCCASION + nth
+    instants = run.drops.occasions()[occasion][rows]
+    return Series(loot.ContentSpawned, instants, keys, key + spawner, read, run.hosts.of_drops[rows])
 
 
-def _pool_events(run: LootRun) -> Iterator[Events]:
+def _of_stays(run: LootRun) -> Iterator[Series]:
     pool = run.pool
+    hosts = run.hosts
+
+    def served(stay: int) -> Drop | None:
+        row = hosts.stay_drops.item(stay)
+        return None if row == NO_DROP else run.drops.requests.drop(row)
+
     # A prewarmed host has no request to take its keys from, so its number stands in for one.
     own = child_key(np.arange(pool.prewarm), Kind.HOST_PREWARMED)
-    yield _events(Kind.HOST_PREWARMED, pool.prewarms, own + DropKey.POOLED, np.full(len(own), NO_CAUSE))
-    key = np.append(own, run.drops.requests.keys[run.hosts.stay_drops[pool.prewarm :]])[pool.trimmed]
-    yield _events(Kind.HOST_TRIMMED, pool.trims, key + DropKey.TRIMMED, key + DropKey.POOLED, pool.trimmed)
+    key = np.append(own, run.drops.requests.keys[hosts.stay_drops[pool.prewarm :]])
+    pooled = key + DropKey.POOLED
+    prewarmed = only(hosts.stay_drops == NO_DROP, pool.began)
+    yield Series(loot.HostPrewarmed, prewarmed, pooled, np.full_like(key, NO_CAUSE), served, hosts.of_stays)
+    yield Series(loot.HostTrimmed, pool.trimmed, key + DropKey.TRIMMED, pooled, served, hosts.of_stays)
 
 
 def _or_order(drops: Drops, instants: Array, causes: Array) -> Array:
     """These causes, but the input's key for each drop that an input claimed or flagged at its instant."""
     carried_out = drops.orders.carried_out(instants)
-    causes[drops.orders.rows[carried_out]] = drops.inputs.keys[drops.inputs.orders[carried_out]]
+    causes[drops.orders.rows[carried_out]] = drops.orders.keys[carried_out]
     return causes

@@ -77,7 +77,7 @@ def _running_flow(schedule: Schedule, previous: Recording | None) -> Work[FlowTr
 
 def _loot_for(sources: LootSources, previous: Recording | None = None) -> Work[LootTrack]:
     run = yield from running_loot(sources, None if previous is None else previous.loot.run)
-    return (yield from LootTrack.listing(run))
+    return LootTrack(run)
 
 
 def _preview(schedule: Schedule, flow: FlowTrack, previous: Recording | None) -> Recording:

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
-import numpy as np
 from msgspec import Struct
 
 from debugger.model.document.match import Match
 from debugger.model.document.tunables import with_values
-from debugger.model.engine.events import Event, Kind
+from debugger.model.engine.events import Event
 from debugger.model.engine.flow.state import FlowState
 from debugger.model.engine.loot.events import LootEvent
 from debugger.model.engine.loot.state import LootState
@@ -101,10 +100,6 @@ class Recording:
         found: list[Any] = self.flow.events_of(*types).copy()
         return found
 
-    def loot_events(self, kinds: Iterable[Kind]) -> Iterator[LootEvent]:
-        """These can be very many: prefer the track's columns for counting."""
-        return map(self.loot.event, np.flatnonzero(np.isin(self.loot.kinds, list(kinds))).tolist())
-
     def events_at(self, tick: int) -> list[Event]:
         """The tick's events from both stages, in the order they happened."""
         if tick not in self._by_tick:
@@ -126,7 +121,7 @@ class Recording:
         for stub in stubs:
             # Within a slot, a loot event follows the flow event that led to it; the sort is stable.
             places[stub.key] = after = places.get(stub.cause or 0, -1)
-            slot = self.loot.slot(stub.place)
+            slot = self.loot.run.drops.inputs.slot_at(self.loot.instant(stub.place))
             ranked.append(((slot, after if slot <= self.flow.slots[flow_span[-1]] else -1), stub))
         return [event for _, event in sorted(ranked, key=lambda pair: pair[0])]
 

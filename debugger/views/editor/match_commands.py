@@ -77,13 +77,13 @@ class MatchCommands:
         drop = self._drop_in(focus)
         if drop is None or not self._can_claim(drop):
             raise InputError("select a host whose item is lying unclaimed at the cursor")
-        self.inputs.add([ClaimLoot(drop.request.ref)])
+        self.inputs.add([ClaimLoot(drop.ref)])
 
     def flag(self, focus: Focus) -> None:
         drop = self._drop_in(focus)
         if drop is None or not self._can_flag(drop):
             raise InputError("select a host that is busy, and not yet flagged, at the cursor")
-        self.inputs.add([FlagHost(drop.request.ref)])
+        self.inputs.add([FlagHost(drop.ref)])
 
     def ask_to_add_phase(self, parent: str | None = None) -> None:
         workspace = self._workspace

@@ -143,9 +143,7 @@ class PoolPanel(Panel):
 
     def _owner(self, host: Host) -> str:
         return (
-            "–"
-            if host.is_pooled or not host.drop
-            else agent_name(self._workspace.recording, host.drop.request.owner)
+            "–" if host.is_pooled or not host.drop else agent_name(self._workspace.recording, host.drop.owner)
         )
 
     def _cells(self, row: int) -> list[Cell]:

@@ -7,6 +7,7 @@ import numpy as np
 
 from debugger.analysis.checks.problems.problem import Case, Findings, Problem
 from debugger.analysis.lab.pool_settings import SHARED_LIFE_SPAN
+from debugger.analysis.systems.loot import drop_outcomes, owner_kinds
 from debugger.model.basics.wording import counted, seconds
 from debugger.model.document.inputs import NO_OWNER
 from debugger.model.document.loot_rules import entry_name, spelling_among
@@ -25,7 +26,7 @@ FEWEST_ORPHANS = 3
 
 
 def _cursor(recording: Recording, place: int) -> Cursor:
-    return Cursor(int(recording.loot.ticks[place]), int(recording.loot.keys[place]))
+    return Cursor(int(recording.loot.ticks[place]), recording.loot.stub(place).key)
 
 
 def missing_assets(case: Case) -> Findings:
@@ -40,7 +41,7 @@ def missing_assets(case: Case) -> Findings:
     drops = recording.loot.run.drops
     requests = drops.requests
     for row in np.flatnonzero(requests.each(lambda entry: entry.asset is None, bool)).tolist():
-        asset = requests.entry_of(row).config.asset
+        asset = requests.entries[requests.entry[row]].config.asset
         kind, _ = drops.agents.roles[drops.agents.role[requests.owners[row]]]
         unrequested.pop(asset, None)
         yield _missing(
@@ -77,12 +78,11 @@ def stuck_hosts(case: Case) -> Findings:
         if item is None or not waits_for_ever or host.should_destroy:
             yield None
         elif not (config.attached and config.despawn_when_no_parent):
-            request = item.drop.request
             yield Problem(
                 "host-never-returns",
                 "warning",
                 (config.asset,),
-                Cursor(request.owner.since, request.key + DropKey.TAKEN),
+                Cursor(item.drop.owner.since, item.drop.key + DropKey.TAKEN),
                 f"Hosts of {config.asset} never return",
                 f"{config.asset} has no LifeSpan and is never claimed, so its host stays busy for good "
                 "and the pool grows with every drop.",
@@ -99,11 +99,11 @@ def orphans(case: Case) -> Findings:
     is_orphan = (lives.destroyed < NEVER) & ~lives.flagged_by_order()
     if not is_orphan.any():
         return
-    outcomes = lives.outcomes()
+    outcomes = drop_outcomes(lives)
     orphaned = is_orphan & np.isin(outcomes, ("cancelled", "destroyed"))
     rules = case.recording.match.loot
     kinds = {kind: spelling_among(rules.drops, kind) for kind, _ in drops.agents.roles}
-    of_kind = np.array([kinds[kind] for kind in drops.agents.kinds(requests.owners).tolist()], object)
+    of_kind = np.array([kinds[kind] for kind in owner_kinds(requests)], object)
     for kind, place in dict.fromkeys(
         zip(of_kind[orphaned].tolist(), requests.places[orphaned].tolist(), strict=True)
     ):
@@ -118,7 +118,7 @@ def orphans(case: Case) -> Findings:
                 "warning",
                 (kind, place),
                 Cursor(tick_of(lives.destroyed.item(first)), requests.keys.item(first) + DropKey.DESTROYED),
-                f"Most {requests.entry_of(first).config.asset} drops of {kind} are orphaned",
+                f"Most {requests.drop(first).entry.config.asset} drops of {kind} are orphaned",
                 f"{len(lost):,} of the {len(rows):,} drops of entry {entry_name(kind, place)} were destroyed "
                 f"with their owner, {unborn:,} before they were born. Their hosts are destroyed, not pooled.",
                 "Switch off bDespawnWhenNoParent or bAttached, or have it claimed before its owner goes.",

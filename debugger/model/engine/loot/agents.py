@@ -7,11 +7,16 @@ import numpy as np
 from debugger.model.basics.columns import Array, column, run_starts
 from debugger.model.basics.passes import Passes
 from debugger.model.basics.ticks import length_in_ticks
-from debugger.model.document.inputs import NO_OWNER, AgentState
+from debugger.model.document.geometry import ORIGIN, Transform
+from debugger.model.document.inputs import NO_OWNER, AgentState, Elimination
 from debugger.model.engine.commands import NEVER, Command
 from debugger.model.engine.loot.inputs import Inputs, Stretches
-from debugger.model.engine.loot.instants import Step, end_of, instant, only, tick_of
+from debugger.model.engine.loot.instants import Step, count_by, end_of, instant, only, tick_of
+from debugger.model.engine.loot.records import Agent, Handle
 
+RECORDS_KEPT = 20_000
+# An agent's record follows from its earlier ones. Keeping one in this many bounds the next walk back.
+_STRIDE = 256
 # Numbers each kind and state as it is first seen. Its results are each input's number and UID in turn.
 _READING = Passes[Command, dict[tuple[str, AgentState], int], int]()
 
@@ -20,30 +25,32 @@ class Agents:
     """An agent keeps one handle from its first row to its removal. If its UID returns, it is a new agent."""
 
     def __init__(self, inputs: Inputs, stretches: Stretches, last_tick: int) -> None:
-        self._read(inputs)
+        self._inputs = inputs
+        self._rate = stretches.rules[0].tick_rate
+        self._known: dict[int, Agent] = {}
+        self._read(inputs, last_tick)
         self.began: Array = inputs.instants[self.inputs]
         self.keys: Array = inputs.keys[self.inputs]
         removals = self._removals(stretches)
         self._link(only(removals <= end_of(last_tick), removals))
 
-    def _read(self, inputs: Inputs) -> None:
+    def _read(self, inputs: Inputs, last_tick: int) -> None:
         generated = inputs.generated
-        count = inputs.generated_count
         commands = list(map(inputs.given.__getitem__, inputs.changes.tolist()))
         reading = _READING.over(commands, {}, inputs.player_uids)
         codes = reading.state
         for change in map(inputs.change_in, reading):
             reading.results += codes.setdefault((change.kind, change.state), len(codes)), change.agent
         roles, given_uids = column(reading.results).reshape(-1, 2).T
-        numbers = np.append(inputs.changes, len(inputs.given) + np.arange(count))
-        order = inputs.instants[numbers].argsort(kind="stable")
+        numbers = np.append(inputs.changes, len(inputs.given) + np.arange(len(generated)))
+        instants = inputs.instants[numbers]
+        order = instants.argsort(kind="stable")[: count_by(instants, end_of(last_tick))]
         # Each kind and state that a row can have, and each row's place in that list.
         self.roles = [*codes, *generated.roles]
-        self.role: Array = np.append(roles, len(codes) + generated.role[:count])[order].astype(np.int32)
+        self.role: Array = np.append(roles, len(codes) + generated.role)[order].astype(np.int32)
         # The number of each row's input.
         self.inputs: Array = numbers[order].astype(np.int32)
-        uids = np.append(given_uids, generated.uids[:count])
-        self.uids: Array = uids[order].astype(np.int32)
+        self.uids: Array = np.append(given_uids, generated.uids)[order].astype(np.int32)
 
     def _removals(self, stretches: Stretches) -> Array:
         """When each Dying agent goes, unless another input for it comes first."""
@@ -73,11 +80,6 @@ class Agents:
         found: Array = np.array([each == state for _, each in self.roles], bool)[self.role]
         return found
 
-    def kinds(self, rows: Array) -> Array:
-        """The kind of the agent in each of these rows, spelled as its input has it."""
-        found: Array = np.array([kind for kind, _ in self.roles], object)[self.role[rows]]
-        return found
-
     def crowds(self, state: AgentState, instants: Array) -> Array:
         """How many agents are in the state at each instant."""
         rows = self.are_in(state)
@@ -88,8 +90,50 @@ class Agents:
         """The row of each agent that exists at this instant."""
         return np.flatnonzero(self.ended[: self.began.searchsorted(now, "right")] > now)
 
-    def row_of(self, uid: int, now: int) -> int | None:
-        """The row of the agent that has this UID at this instant, if any has."""
+    def pose_of(self, uid: int, now: int) -> Transform | None:
+        """Where the agent that has this UID is at this instant, if any has."""
         place = bisect_right(self._by_uid, (uid, now), key=lambda r: (self.uids.item(r), self.began.item(r)))
-        row: int = self._by_uid.item(place - 1) if place else 0
-        return row if place and self.uids[row] == uid and self.ended[row] > now else None
+        row = self._by_uid.item(place - 1) if place else 0
+        exists = place and self.uids[row] == uid and self.ended[row] > now
+        return self.agent(row).pose_at(tick_of(now), self._rate) if exists else None
+
+    def target_pose(self, row: int) -> Transform | None:
+        """Where this row's target is at its input. An eliminated player's target is the instigator."""
+        command = self._inputs.command(self.inputs.item(row))
+        if isinstance(kill := command.action, Elimination):
+            return None if kill.instigator in (None, kill.target) else Transform(kill.instigator_position)
+        uid = self._inputs.change_in(command).target
+        return None if uid is None else self.pose_of(uid, self.began.item(row))
+
+    def agent(self, row: int) -> Agent:
+        """The agent as the input of this row left it."""
+        if len(self._known) > RECORDS_KEPT:
+            self._known.clear()
+        rows = [row]
+        while rows[-1] not in self._known and (earlier := self.previous.item(rows[-1])) >= 0:
+            rows.append(earlier)
+        first = rows.pop()
+        agent = self._known.get(first) or self._changed(None, first)
+        while rows:
+            agent = self._changed(agent, later := rows.pop())
+            if len(rows) % _STRIDE == 0:
+                self._known[later] = agent
+        return agent
+
+    def _changed(self, old: Agent | None, row: int) -> Agent:
+        """An input keeps the position, event receiver and flow field that it does not give."""
+        command = self._inputs.command(self.inputs.item(row))
+        change = self._inputs.change_in(command)
+        return Agent(
+            uid=change.agent,
+            handle=old.handle if old else None if change.agent == NO_OWNER else Handle(change.agent, row + 1),
+            kind=change.kind,
+            state=change.state,
+            key=command.key,
+            since=command.tick,
+            position=change.position or (old.position_at(command.tick, self._rate) if old else ORIGIN),
+            rotation=change.rotation,
+            velocity=change.velocity,
+            event_receiver=change.event_receiver or (old.event_receiver if old else None),
+            flow_field=change.flow_field or (old.flow_field if old else None),
+        )

@@ -1,13 +1,13 @@
 """The loot stage's events. Each has a host number (0 for none) and one record of facts."""
 
 from enum import IntEnum, auto
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from msgspec import Struct
 
 from debugger.model.document.inputs import ClaimLoot, FlagHost
-from debugger.model.engine.events import Event, Kind, event_types
-from debugger.model.engine.loot.records import Agent, Drop, Request
+from debugger.model.engine.events import Event, Kind
+from debugger.model.engine.loot.records import Agent, Drop
 from debugger.model.engine.loot.templates import Category, Occasion
 
 
@@ -59,11 +59,6 @@ class OrderMissed(OrderEvent, frozen=True):
     kind: ClassVar[Kind] = Kind.ORDER_MISSED
 
 
-class LootRequested(LootEvent, frozen=True):
-    kind: ClassVar[Kind] = Kind.REQUEST
-    request: Request
-
-
 class ContentSpawned(LootEvent, frozen=True):
     kind: ClassVar[Kind] = Kind.CONTENT
     content: Content
@@ -71,6 +66,10 @@ class ContentSpawned(LootEvent, frozen=True):
 
 class DropEvent(LootEvent, frozen=True):
     drop: Drop
+
+
+class LootRequested(DropEvent, frozen=True):
+    kind: ClassVar[Kind] = Kind.REQUEST
 
 
 class HostCreated(DropEvent, frozen=True):
@@ -117,21 +116,21 @@ class HostPooled(DropEvent, frozen=True):
     kind: ClassVar[Kind] = Kind.HOST_POOLED
 
 
-class HostPrewarmed(LootEvent, frozen=True):
+class StayEvent(LootEvent, frozen=True):
+    # The one that the host served last, or None for a prewarmed host that was never taken.
+    drop: Drop | None
+
+
+class HostPrewarmed(StayEvent, frozen=True):
     kind: ClassVar[Kind] = Kind.HOST_PREWARMED
 
 
-class HostTrimmed(LootEvent, frozen=True):
+class HostTrimmed(StayEvent, frozen=True):
     kind: ClassVar[Kind] = Kind.HOST_TRIMMED
-    # The one that it served last, or None for a prewarmed host that was never taken.
-    drop: Drop | None
 
 
 class HostDestroyed(DropEvent, frozen=True):
     kind: ClassVar[Kind] = Kind.HOST_DESTROYED
-
-
-LOOT_EVENT_TYPES: dict[int, Any] = {each.kind: each for each in event_types(LootEvent)}
 
 
 class DropKey(IntEnum):

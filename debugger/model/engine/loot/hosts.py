@@ -1,7 +1,5 @@
 """Which host serves which drop. Hosts are numbered from 1 as they are created, the prewarmed ones first."""
 
-from itertools import count
-
 import numpy as np
 
 from debugger.model.basics.columns import Array
@@ -16,32 +14,25 @@ NO_DROP = -1
 class Hosts:
     def __init__(self, lives: DropLives, pool: Pool) -> None:
         self._lives = lives
-        takers = np.flatnonzero(lives.taken < NEVER)
+        # For each drop, the stay in the pool that its take ended.
+        found = np.full(len(lives.taken), NO_STAY)
+        found[lives.taken < NEVER] = pool.found
+        self.reused: Array = found != NO_STAY
+        # For each stay: the drop that its host served last, and when it began and ended.
         returners = lives.pooled.argsort(kind="stable")[: len(pool.demand.returns)]
-        is_reuse = pool.found != NO_STAY
-        self.reused = np.zeros(len(lives.taken), bool)
-        self.reused[takers] = is_reuse
-        # For each stay in the pool: the drop that its host served last, and when it began and ended.
         self.stay_drops: Array = np.append(np.full(pool.prewarm, NO_DROP), returners)
-        self._stays_began = pool.began
-        self._stays_ended = np.full(len(pool.began), NEVER)
-        self._stays_ended[pool.found[is_reuse]] = pool.demand.takes[is_reuse]
-        self._stays_ended[pool.trimmed] = pool.trims
+        self._began = pool.began
+        self._ended = pool.trimmed.copy()
+        self._ended[found[self.reused]] = lives.taken[self.reused]
+        # A *user* of a host is a prewarming or a drop, numbered in that order. Each reuse has an earlier one.
+        users = np.append(np.arange(pool.prewarm), pool.prewarm + returners)
+        earlier = np.arange(pool.prewarm + len(found))
+        earlier[pool.prewarm :][self.reused] = users[found[self.reused]]
+        creates = np.append(np.ones(pool.prewarm, bool), (lives.taken < NEVER) & ~self.reused)
+        numbers = (creates.cumsum(dtype=np.int32) * creates)[_first_users(earlier)]
         # Each drop's host, or 0 if it took none, and each stay's.
-        self.of_drops = np.zeros(len(lives.taken), np.int32)
-        self._number(takers, pool)
-        self.of_stays: Array = np.append(np.arange(1, pool.prewarm + 1), self.of_drops[returners])
-
-    def _number(self, takers: Array, pool: Pool) -> None:
-        """A take gets a new number, a prewarmed host's, or that of the drop whose host it found."""
-        numbers = self.of_drops.data
-        served = self.stay_drops.data
-        new = count(pool.prewarm + 1)
-        for row, stay in zip(takers.data, pool.found.data, strict=True):
-            if stay == NO_STAY:
-                numbers[row] = next(new)
-            else:
-                numbers[row] = stay + 1 if served[stay] == NO_DROP else numbers[served[stay]]
+        self.of_drops: Array = numbers[pool.prewarm :]
+        self.of_stays: Array = numbers[users]
 
     def busy_at(self, now: int) -> Array:
         """The rows of the drops that hold a host at this instant."""
@@ -51,7 +42,14 @@ class Hosts:
     def at(self, now: int) -> tuple[Array, Array]:
         """The numbers of the hosts that exist at this instant, rising, and the drop that each last took."""
         busy = self.busy_at(now)
-        stays = np.flatnonzero((self._stays_began <= now) & (self._stays_ended > now))
+        stays = np.flatnonzero((self._began <= now) & (self._ended > now))
         numbers = np.append(self.of_drops[busy], self.of_stays[stays])
         order = numbers.argsort()
         return numbers[order], np.append(busy, self.stay_drops[stays])[order]
+
+
+def _first_users(earlier: Array) -> Array:
+    """Follow each user back to its host's first, which names itself. Each round goes twice as far."""
+    while not np.array_equal(further := earlier[earlier], earlier):
+        earlier = further
+    return earlier

@@ -3,10 +3,9 @@
 from operator import attrgetter
 
 import numpy as np
-from msgspec import Struct
 
 from debugger.model.basics.columns import Array, column
-from debugger.model.basics.limits import MAX_DROP_ENTRIES
+from debugger.model.basics.limits import MAX_DROP_ENTRIES, MAX_TUNING_CHANGES
 from debugger.model.document.inputs import (
     FIRST_PLAYER_UID,
     PLAYER_KIND,
@@ -17,10 +16,10 @@ from debugger.model.document.inputs import (
     SetValue,
 )
 from debugger.model.document.match import Match
-from debugger.model.document.tunables import find_tunable, note_change
+from debugger.model.document.tunables import VALUES_SET, find_tunable
 from debugger.model.engine.commands import LOOT_STEP_SLOT, REMOVAL_SLOT, Command
 from debugger.model.engine.loot.events import Change
-from debugger.model.engine.loot.instants import Step, instant, rank_of
+from debugger.model.engine.loot.instants import Step, instant, rank_of, refuse_past
 from debugger.model.engine.planner import LootSources
 
 # An input's event is followed by one request for each entry, at most.
@@ -33,11 +32,9 @@ class Inputs:
     def __init__(self, sources: LootSources) -> None:
         self.given = [command for command in sources.given if command.tick <= sources.last_tick]
         self.generated = sources.generated
-        # How many of the generated inputs come before the match ends.
-        self.generated_count = int(self.generated.ticks.searchsorted(sources.last_tick, "right"))
-        ticks = self._joined("tick", self.generated.ticks)
+        ticks = np.append(column(map(attrgetter("tick"), self.given)), self.generated.ticks)
         self.instants = instant(ticks, Step.INPUT, np.arange(len(ticks)) * _RANKS_PER_INPUT)
-        self.keys = self._joined("key", self.generated.keys)
+        self.keys = np.append(column(map(attrgetter("key"), self.given)), self.generated.keys)
         players = enumerate(sources.match.players, FIRST_PLAYER_UID)
         self.player_uids = {name: uid for uid, name in players}
         types = list(map(type, map(attrgetter("action"), self.given)))
@@ -65,15 +62,6 @@ class Inputs:
         rank = rank_of(now, Step.INPUT)
         return REMOVAL_SLOT if rank < 0 else self.command(rank // _RANKS_PER_INPUT).slot
 
-    def _joined(self, name: str, generated: Array) -> Array:
-        return np.append(column(map(attrgetter(name), self.given)), generated[: self.generated_count])
-
-
-class _Tuned(Struct):
-    tick: int = 0
-    values: dict[str, float] = {}
-    value_changes: int = 0
-
 
 class Stretches:
     """The `set` inputs divide a match into stretches, each with its own rules."""
@@ -83,13 +71,12 @@ class Stretches:
         # Each `set` input's instant, and what it changed.
         self.instants: Array = inputs.instants[inputs.sets]
         self.changes: list[Change] = []
-        tuned = _Tuned()
+        refuse_past(MAX_TUNING_CHANGES, VALUES_SET, np.ones_like(inputs.sets), self.instants, match.tick_rate)
         for command in map(inputs.command, inputs.sets.tolist()):
             assert isinstance(command.action, SetValue)
             tunable = find_tunable(self.rules[-1], command.action.name)
             self.changes.append(Change(tunable.name, tunable.value(self.rules[-1]), command.action.value))
-            tuned.tick = command.tick
-            self.rules.append(note_change(self.rules[-1], tuned, tunable, command.action.value))
+            self.rules.append(tunable.applied(self.rules[-1], command.action.value))
 
     def at(self, instants: Array | int) -> Array:
         """The stretch in which each instant lies."""

@@ -8,6 +8,7 @@ from enum import IntEnum
 import numpy as np
 
 from debugger.model.basics.columns import Array, Ints
+from debugger.model.basics.refusals import past_limit
 from debugger.model.engine.commands import NEVER
 
 _TICK_SHIFT = 32
@@ -60,3 +61,10 @@ def only(condition: Array, instants: Array) -> Array:
 def count_by(instants: Array, now: int) -> int:
     """How many of these have happened by `now`."""
     return int(np.count_nonzero(instants <= now))
+
+
+def refuse_past(limit: int, things: str, counts: Array, instants: Array, rate: int) -> None:
+    """Refuse a match whose rows count more things than the limit, at the row that passes it."""
+    if counts.sum() > limit:
+        instant = instants.item(counts.cumsum().searchsorted(limit, "right"))
+        raise past_limit(limit, things, tick_of(instant), rate)

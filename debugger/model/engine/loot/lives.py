@@ -12,7 +12,6 @@ from debugger.model.basics.randomness import next_state
 from debugger.model.document.inputs import ClaimLoot, FlagHost
 from debugger.model.document.loot_rules import PoolRules
 from debugger.model.engine.commands import NEVER
-from debugger.model.engine.loot.agents import Agents
 from debugger.model.engine.loot.inputs import Inputs
 from debugger.model.engine.loot.instants import ENDLESS, Step, end_of, instant, only, rank_of, tick_of
 from debugger.model.engine.loot.requests import Requests
@@ -44,18 +43,6 @@ class DropLives(NamedTuple):
         found: Array = np.minimum(np.minimum(self.collected[rows], self.expired[rows]), self.lost[rows])
         return found
 
-    def outcomes(self) -> Array:
-        """What has become of each drop when the match ends: the first of these that it has reached."""
-        reached = {
-            "skipped": self.skipped,
-            "collected": self.collected,
-            "expired": self.expired,
-            "destroyed": self.lost,
-            "alive": self.born,
-            "cancelled": self.flagged,
-        }
-        return np.select([instants < NEVER for instants in reached.values()], list(reached), "waiting")
-
     def flagged_by_order(self) -> Array:
         """For each drop, whether an input flagged its host. Any other flag is an orphan's."""
         return rank_of(self.flagged, Step.ORPHAN) >= _SECOND
@@ -65,9 +52,10 @@ class Orders:
     """The inputs that claim an item or flag a host."""
 
     def __init__(self, inputs: Inputs, requests: Requests) -> None:
-        actions = [inputs.given[number].action for number in inputs.orders.tolist()]
-        refs = [action.drop for action in actions if isinstance(action, ClaimLoot | FlagHost)]
-        self.are_claims = np.array([isinstance(action, ClaimLoot) for action in actions], bool)
+        actions = (inputs.given[number].action for number in inputs.orders.tolist())
+        self.actions = [action for action in actions if isinstance(action, ClaimLoot | FlagHost)]
+        self.are_claims = np.array([isinstance(action, ClaimLoot) for action in self.actions], bool)
+        self.keys: Array = inputs.keys[inputs.orders]
         ticks = tick_of(inputs.instants[inputs.orders])
         ranks = 2 * inputs.orders
         # When each takes effect, or misses.
@@ -75,7 +63,7 @@ class Orders:
             self.are_claims, instant(ticks, Step.LOOT, ranks), instant(ticks, Step.ORPHAN, _SECOND + ranks)
         )
         # The row of the drop that each names, or -1.
-        self.rows = requests.rows_named(refs)
+        self.rows = requests.rows_named([action.drop for action in self.actions])
 
     def first(self, are_wanted: Array, not_before: Array) -> Array:
         """For each drop, the first of the wanted orders that names it and does not come too early."""
@@ -97,7 +85,7 @@ class Orders:
         return only(~self.carried_out(lives.claimed) & ~self.carried_out(lives.flagged), self.instants)
 
 
-def live(requests: Requests, agents: Agents, orders: Orders, rules: PoolRules, last_tick: int) -> DropLives:
+def live(requests: Requests, orders: Orders, rules: PoolRules, last_tick: int) -> DropLives:
     """Every drop's life. What would come after the last tick does not happen."""
     # Within a step, drops go in their rows' order. Each has two ranks, for an event and what follows at once.
     ranks = 2 * np.arange(len(requests))
@@ -105,7 +93,7 @@ def live(requests: Requests, agents: Agents, orders: Orders, rules: PoolRules, l
     born = _spawn(requests, ranks)
     claimed, gone = _loot(requests, orders, born, ranks)
     pooled = _recycle(requests, rules, taken, born, gone, ranks)
-    orphaned = _orphan(requests, agents, claimed, ranks)
+    orphaned = _orphan(requests, claimed, ranks)
     flagged = np.minimum(orphaned, orders.first(~orders.are_claims, taken))
     flagged = only(flagged < pooled, flagged)
     destroyed = _destroy(flagged)
@@ -142,12 +130,12 @@ def _take(requests: Requests, rules: PoolRules, ranks: Array) -> tuple[Array, Ar
     return only(needs_host, served), only(requests.skipped, served + 1)
 
 
-def _orphan(requests: Requests, agents: Agents, claimed: Array, ranks: Array) -> Array:
+def _orphan(requests: Requests, claimed: Array, ranks: Array) -> Array:
     """Step 3. A host that despawns without its parent is flagged with it, unless its loot is claimed."""
     despawns = requests.each(
         lambda entry: entry.config.attached and entry.config.despawn_when_no_parent, bool
     )
-    orphaned = instant(tick_of(agents.ended[agents.last[requests.owners]]), Step.ORPHAN, ranks)
+    orphaned = instant(tick_of(requests.agents.ended[requests.owners_last]), Step.ORPHAN, ranks)
     return only(despawns & ~requests.skipped & (orphaned < claimed), orphaned)
 
 

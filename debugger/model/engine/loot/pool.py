@@ -4,7 +4,6 @@ A *stay* is one host's time in the pool, from its return until it is taken or tr
 the order they begin, those of prewarmed hosts first.
 """
 
-from array import array
 from bisect import bisect_left, bisect_right
 from collections import deque
 from collections.abc import Callable
@@ -21,7 +20,7 @@ from debugger.model.document.loot_rules import PoolRules
 from debugger.model.document.tunables import POOL_IDLE_LIFE_SPAN, POOL_MINIMUM
 from debugger.model.engine.commands import NEVER
 from debugger.model.engine.loot.inputs import Stretches
-from debugger.model.engine.loot.instants import Step, end_of, instant, tick_of
+from debugger.model.engine.loot.instants import ENDLESS, Step, end_of, instant, tick_of
 from debugger.model.engine.loot.lives import DropLives
 
 # What a take finds when no host is idle.
@@ -62,14 +61,14 @@ class Demand:
         self.tick_rate = stretches.rules[0].tick_rate
         self.ticks_per_frame = stretches.rules[0].ticks_per_frame
         # The instants of each, in order.
-        self.takes, self.returns, self.destroys = (
-            np.sort(instants[instants < NEVER]) for instants in (lives.taken, lives.pooled, lives.destroyed)
-        )
+        self.takes, self.returns, self.destroys = map(_in_order, (lives.taken, lives.pooled, lives.destroyed))
         # Each `set` input's instant, and what it changed.
         self._changes = list(zip(stretches.instants.tolist(), stretches.changes, strict=True))
-        # The ticks on which anything is asked or set, and the takes and returns by the end of each.
+        # The ticks on which anything is asked or set.
         asked = np.concatenate([[0], self.takes, self.returns, self.destroys, stretches.instants])
         self.ticks = _distinct(tick_of(asked[asked <= end_of(last_tick)]))
+        # For each of those: the next, and the takes and returns by its end.
+        self.following = np.append(self.ticks[1:], last_tick + 1)
         self.taken_by = self.takes.searchsorted(end_of(self.ticks))
         self.returned_by = self.returns.searchsorted(end_of(self.ticks))
         freed = self.returns.searchsorted(self.takes) + self.destroys.searchsorted(self.takes)
@@ -87,23 +86,21 @@ class Demand:
 class Pool:
     """What one pool did with a demand."""
 
-    def __init__(self, demand: Demand, began: Array, found: Array, trimmed: Array, trim_ticks: Array) -> None:
+    def __init__(self, demand: Demand, began: Array, found: Array, trim_ticks: Array) -> None:
         self.demand = demand
-        # When each stay began.
+        # When each stay began, and when it was trimmed.
         self.began = began
-        self.prewarm = len(began) - len(demand.returns)
+        self.trimmed = instant(trim_ticks, Step.TRIM, np.arange(len(began)))
         # For each take, the stay that it ended, or NO_STAY if it created a host.
         self.found = found
-        self.creations: Array = demand.takes[found == NO_STAY]
-        # The stays that were trimmed, in order, and when.
-        self.trimmed = trimmed
-        self.trims = instant(trim_ticks, Step.TRIM, np.arange(len(trimmed)))
-        self.prewarms = began[: self.prewarm]
+        self.prewarm = len(began) - len(demand.returns)
+        self._creations: Array = demand.takes[found == NO_STAY]
+        self._trims = _in_order(self.trimmed)
 
     @cached_property
     def rows(self) -> Array:
         """The counts at the end of each tick on which they may have changed, as POOL_ROWS."""
-        ticks = _distinct(np.append(self.demand.ticks, tick_of(self.trims)))
+        ticks = _distinct(np.append(self.demand.ticks, tick_of(self._trims)))
         rows = np.empty(len(ticks), POOL_ROWS)
         for name, counts in {"tick": ticks, **self._counts(end_of(ticks))}.items():
             rows[name] = counts
@@ -125,19 +122,19 @@ class Pool:
     def result(self) -> PoolResult:
         """The figures of the whole match."""
         totals = self.totals()
-        _, creations = np.unique(tick_of(self.creations) // self.demand.ticks_per_frame, return_counts=True)
+        _, creations = np.unique(tick_of(self._creations) // self.demand.ticks_per_frame, return_counts=True)
         mean_idle = totals.idle_host_ticks / (self.demand.last_tick + 1)
         return PoolResult(totals, int(creations.max(initial=0)), mean_idle)
 
     def _counts(self, now: Array) -> dict[str, Array]:
         demand = self.demand
-        moves = demand.takes, demand.returns, demand.destroys, self.prewarms, self.creations, self.trims
-        taken, returned, destroyed, prewarmed, made, trimmed = (m.searchsorted(now, "right") for m in moves)
+        moves = demand.takes, demand.returns, demand.destroys, self.began, self._creations, self._trims
+        taken, returned, destroyed, stays, made, trimmed = (m.searchsorted(now, "right") for m in moves)
         reused = taken - made
         return {
             "busy": taken - returned - destroyed,
-            "idle": prewarmed + returned - reused - trimmed,
-            "created": prewarmed + made,
+            "idle": stays - reused - trimmed,
+            "created": stays - returned + made,
             "reused": reused,
             "trimmed": trimmed,
             "destroyed": destroyed,
@@ -159,37 +156,32 @@ def pooling(demand: Demand, rules: PoolRules) -> Work[Pool]:
     # The present stays, longest idle first.
     idle = deque(range(rules.prewarm))
     take = idle.pop if rules.reuse == "newest" else idle.popleft
-    found, trimmed, trim_ticks = (array("q") for _ in range(3))
-    rows = zip(*(each.data for each in _tick_columns(demand, rules)), strict=True)
+    found: list[int] = []
+    trim_ticks = np.full(len(began), ENDLESS)
+    takes = 0
+    stay = rules.prewarm
+    minimums = demand.in_force(POOL_MINIMUM, rules.minimum, end_of(demand.ticks), int)
+    columns = demand.ticks, demand.following, demand.taken_by, rules.prewarm + demand.returned_by, minimums
+    rows = zip(*(each.data for each in columns), strict=True)
     for done in range(0, len(demand.ticks), _TICKS_PER_SLICE):
-        for tick, next_tick, takes, first_stay, last_stay, minimum in islice(rows, _TICKS_PER_SLICE):
+        for tick, next_tick, takes_by, stays_by, minimum in islice(rows, _TICKS_PER_SLICE):
             # Step 2, take: an idle host, or else a new one.
-            while takes:
+            while takes < takes_by:
                 found.append(take() if idle else NO_STAY)
-                takes -= 1
+                takes += 1
             # Step 6, recycle.
-            while first_stay < last_stay:
-                idle.append(first_stay)
-                first_stay += 1
+            while stay < stays_by:
+                idle.append(stay)
+                stay += 1
             # Step 7, trim: on this tick, and on the quiet ones up to the next.
             while len(idle) > minimum and soonest[idle[0]] < next_tick:
                 place = _next_to_trim(idle, lowered, deadlines, tick) if lowered else 0
                 if deadlines[idle[place]] >= next_tick:
                     break
-                trimmed.append(idle[place])
-                trim_ticks.append(max(tick, deadlines[idle[place]]))
+                trim_ticks[idle[place]] = max(tick, deadlines[idle[place]])
                 del idle[place]
         yield done / len(demand.ticks)
-    return Pool(demand, began, *(np.array(each) for each in (found, trimmed, trim_ticks)))
-
-
-def _tick_columns(demand: Demand, rules: PoolRules) -> list[Array]:
-    """For each tick that asks anything: it, the next, its takes, the range of its new stays, its minimum."""
-    minimums = demand.in_force(POOL_MINIMUM, rules.minimum, end_of(demand.ticks), int)
-    stays = rules.prewarm + np.append(0, demand.returned_by)
-    following = np.append(demand.ticks[1:], demand.last_tick + 1)
-    takes = np.diff(demand.taken_by, prepend=0)
-    return [demand.ticks, following, takes, stays[:-1], stays[1:], minimums]
+    return Pool(demand, began, column(found), trim_ticks)
 
 
 def _next_to_trim(idle: deque[int], lowered: list[int], deadlines: memoryview, tick: int) -> int:
@@ -200,6 +192,10 @@ def _next_to_trim(idle: deque[int], lowered: list[int], deadlines: memoryview, t
     inside = lowered[bisect_right(lowered, idle[0]) : bisect_right(lowered, idle[-1])]
     places = (0, *(bisect_left(idle, stay) for stay in inside))
     return min(places, key=lambda place: max(tick, deadlines[idle[place]]))
+
+
+def _in_order(instants: Array) -> Array:
+    return np.sort(instants[instants < NEVER])
 
 
 def _distinct(ticks: Array) -> Array:

@@ -1,4 +1,4 @@
-"""The frozen records of agents, requests, drops, hosts and items, as the inspector and events show them."""
+"""The frozen records of agents, drops, hosts and items, as the inspector and events show them."""
 
 from __future__ import annotations
 
@@ -7,9 +7,10 @@ from collections.abc import Mapping
 from msgspec import Struct
 from msgspec.structs import replace
 
+from debugger.model.basics.randomness import fraction_of
 from debugger.model.basics.ticks import length_in_ticks
 from debugger.model.document.fields import Quaternion, Vector
-from debugger.model.document.geometry import IDENTITY, ORIGIN, Transform
+from debugger.model.document.geometry import IDENTITY, ORIGIN, Transform, compose, relative_to
 from debugger.model.document.inputs import AgentState, DropRef
 from debugger.model.document.loot_rules import DEFAULT_IDLE_LIFE_SPAN, LootAsset, LootEntry
 from debugger.model.engine.loot.templates import ResolvedEntry, Template
@@ -50,45 +51,41 @@ class Agent(Struct, frozen=True, gc=False):
         return Transform(self.position_at(tick, rate), self.rotation)
 
 
-class Request(Struct, frozen=True, gc=False):
-    """FLootOptCommand, with what the loot step needs to carry it out."""
-
-    owner: Agent
-    entry: int
-    repeat: int
-    key: int
-    origin: Transform
-
-    @property
-    def ref(self) -> DropRef:
-        return DropRef(self.owner.since, self.owner.uid, self.entry, self.repeat)
-
-
 class Drop(Struct, frozen=True, gc=False):
-    """A request once rolled. Its serial, given in sorted order, is also its loot's UID."""
+    """An FLootOptCommand and its roll. Its serial, given in sorted order, is also its loot's UID."""
 
     serial: int
-    request: Request
+    ref: DropRef
+    # The key of its request's event.
+    key: int
+    owner: Agent
+    origin: Transform
+    # For an attached entry, where the owner is in the loot step, if it exists then.
+    parent_pose: Transform | None
     entry: ResolvedEntry
     crowd: int
     chance: float
-    roll: float
+    # The state of its own stream after the roll.
+    stream: int
     skipped: bool
 
     @property
+    def roll(self) -> float:
+        return fraction_of(self.stream)
+
+    @property
     def spawn_tick(self) -> int:
-        return self.request.owner.since + self.entry.delay_ticks
+        return self.owner.since + self.entry.delay_ticks
 
     @property
     def event_receiver(self) -> str | None:
         """The receiver that its loot inherits, if any."""
-        inherits = self.entry.config.inherit_from_spawner.event_receiver
-        return self.request.owner.event_receiver if inherits else None
+        return self.owner.event_receiver if self.entry.config.inherit_from_spawner.event_receiver else None
 
     @property
     def flow_field(self) -> str | None:
         """The flow field that its host and loot inherit, if any."""
-        return self.request.owner.flow_field if self.entry.config.inherit_from_spawner.flow_field else None
+        return self.owner.flow_field if self.entry.config.inherit_from_spawner.flow_field else None
 
 
 class Host(Struct, frozen=True, gc=False):
@@ -115,6 +112,27 @@ class Host(Struct, frozen=True, gc=False):
     # PoolCountdown is derived from these two.
     pooled_at: int = 0
     deadline: int = 0
+
+    @classmethod
+    def serving(cls, drop: Drop) -> Host:
+        """The host just after step 2 has expanded the drop's entry into it."""
+        config = drop.entry.config
+        pose = compose(config.transform, drop.origin)
+        return cls(
+            config=config,
+            drop=drop,
+            asset=drop.entry.asset,
+            template=drop.entry.template,
+            stream=drop.stream,
+            owner=drop.owner.handle,
+            attach_to=drop.owner.handle if config.attached else None,
+            spawn_transform=pose,
+            initial_relative=IDENTITY if drop.parent_pose is None else relative_to(pose, drop.parent_pose),
+            from_point=drop.owner.position,
+            flow_field=None if drop.flow_field is None else FlowField(drop.flow_field),
+            flow_field_soft=drop.flow_field,
+            initialized=True,
+        )
 
     def reset(self, tick: int, rate: int, idle_life_span: float = DEFAULT_IDLE_LIFE_SPAN) -> Host:
         return replace(

@@ -4,16 +4,17 @@ from collections.abc import Callable
 
 import numpy as np
 
-from debugger.model.basics.columns import Array, column, run_starts, spread
-from debugger.model.basics.errors import InputError
+from debugger.model.basics.columns import Array, column, run_starts
 from debugger.model.basics.limits import MAX_DROP_ENTRIES, MAX_DROPS
 from debugger.model.basics.randomness import fraction_of, mixed_seed, next_state
+from debugger.model.document.geometry import Transform
 from debugger.model.document.inputs import FIRST_PLAYER_UID, NO_OWNER, DropRef
-from debugger.model.document.loot_rules import LootRules
+from debugger.model.document.match import Match
 from debugger.model.engine.events import REQUEST_STEP, child_key
 from debugger.model.engine.loot.agents import Agents
 from debugger.model.engine.loot.inputs import Stretches
-from debugger.model.engine.loot.instants import end_of, tick_of
+from debugger.model.engine.loot.instants import end_of, refuse_past, tick_of
+from debugger.model.engine.loot.records import Drop
 from debugger.model.engine.loot.templates import ResolvedEntry, resolve, spawn_chance
 
 # Given the requests' ticks and owners, the order in which they reach a peer. Each stays within its tick.
@@ -25,8 +26,9 @@ class Requests:
     """One row for each request, in the order they are served. A drop's serial is its row plus one."""
 
     def __init__(self, agents: Agents, stretches: Stretches, arrival: Arrival | None = None) -> None:
+        self.agents = agents
         rules = stretches.rules[0]
-        owners, places = _asking(agents, rules.loot)
+        owners, places = _asking(agents, rules)
         ticks = tick_of(agents.began[owners])
         uids = agents.uids[owners]
         order = np.arange(len(owners)) if arrival is None else arrival(ticks, uids)
@@ -35,6 +37,8 @@ class Requests:
         # The row of the agent that asks, and the entry's place among those of its kind.
         self.owners: Array = owners[order].astype(np.int32)
         self.places: Array = places[order].astype(np.int32)
+        # That agent's last row, at whose end it is removed.
+        self.owners_last: Array = agents.last[self.owners]
         self.uids: Array = uids[order]
         self.ticks: Array = ticks[order]
         self.repeats: Array = _repeats(asker_of(ticks, uids, places))[order].astype(np.int32)
@@ -46,9 +50,27 @@ class Requests:
     def __len__(self) -> int:
         return len(self.ticks)
 
-    def entry_of(self, row: int) -> ResolvedEntry:
-        """One request's entry."""
-        return self.entries[int(self.entry[row])]
+    def drop(self, row: int) -> Drop:
+        """The request of this row, as it was rolled."""
+        owner = self.agents.agent(self.owners.item(row))
+        entry = self.entries[self.entry.item(row)]
+        is_at_target = entry.config.spawn_origin == "AtTarget"
+        target = self.agents.target_pose(self.owners.item(row)) if is_at_target else None
+        return Drop(
+            serial=row + 1,
+            ref=DropRef(owner.since, owner.uid, self.places.item(row), self.repeats.item(row)),
+            key=self.keys.item(row),
+            owner=owner,
+            origin=target or Transform(owner.position, owner.rotation),
+            parent_pose=self.agents.pose_of(owner.uid, end_of(owner.since))
+            if entry.config.attached
+            else None,
+            entry=entry,
+            crowd=self.crowds.item(row),
+            chance=self.chances.item(row),
+            stream=self.streams.item(row),
+            skipped=self.skipped.item(row),
+        )
 
     def each(self, read: Callable[[ResolvedEntry], object], dtype: type = np.int64) -> Array:
         """A column of what `read` finds in each request's entry."""
@@ -86,8 +108,9 @@ class Requests:
     def _roll(self, agents: Agents, seed: int) -> None:
         """The first draw of a request's own stream must be below the chance for that tick's crowd."""
         self.crowds = np.zeros(len(self), np.int32)
-        for state in {entry.config.agent_behavior_state for entry in self.entries}:
-            rows = np.array([e.config.agent_behavior_state == state for e in self.entries])[self.entry]
+        states = [entry.config.agent_behavior_state for entry in self.entries]
+        for state in set(states):
+            rows = np.array([each == state for each in states])[self.entry]
             self.crowds[rows] = agents.crowds(state, end_of(self.ticks[rows]))
         cases, users = np.unique(self.entry * np.int64(_UIDS) + self.crowds, return_inverse=True)
         curves = [entry.config.spawn_probability for entry in self.entries]
@@ -105,22 +128,14 @@ def asker_of(ticks: Array, uids: Array, places: Array | int = 0) -> Array:
     return askers
 
 
-def _asking(agents: Agents, rules: LootRules) -> tuple[Array, Array]:
+def _asking(agents: Agents, rules: Match) -> tuple[Array, ...]:
     """An agent that enters a state asks once for each enabled entry that this state triggers."""
-    triggered = [
-        [
-            place
-            for place, entry in enumerate(rules.entries_of(kind))
-            if entry.enable and entry.trigger == state
-        ]
-        for kind, state in agents.roles
-    ]
-    sizes = column(map(len, triggered))
-    counts = sizes[agents.role]
-    refuse_past(MAX_DROPS, "drops", counts, agents.began)
-    owners, nth = spread(counts)
-    firsts = sizes.cumsum() - sizes
-    return owners, column(place for each in triggered for place in each)[firsts[agents.role[owners]] + nth]
+    triggers = np.zeros((len(agents.roles), max(map(len, rules.loot.drops.values()), default=0)), bool)
+    for role, (kind, state) in enumerate(agents.roles):
+        for place, entry in enumerate(rules.loot.entries_of(kind)):
+            triggers[role, place] = entry.enable and entry.trigger == state
+    refuse_past(MAX_DROPS, "drops", triggers.sum(axis=1)[agents.role], agents.began, rules.tick_rate)
+    return triggers[agents.role].nonzero()
 
 
 def _repeats(askers: Array) -> Array:
@@ -129,10 +144,3 @@ def _repeats(askers: Array) -> Array:
     repeats = np.empty_like(order)
     repeats[order] = np.arange(len(order)) - run_starts(np.diff(askers[order], prepend=-1) != 0)
     return repeats
-
-
-def refuse_past(limit: int, things: str, counts: Array, instants: Array) -> None:
-    """Refuse a match whose rows count more things than the limit, at the row that passes it."""
-    if counts.sum() > limit:
-        tick = tick_of(instants.item(counts.cumsum().searchsorted(limit, "right")))
-        raise InputError(f"the match passes the limit of {limit:,} {things}", f"tick {tick:,}")

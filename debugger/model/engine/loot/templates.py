@@ -2,7 +2,7 @@
 
 import math
 from fractions import Fraction
-from typing import Literal
+from typing import Literal, get_args
 
 from msgspec import Struct
 
@@ -61,18 +61,10 @@ def claim_ticks(line: tuple[Ints, Ints, Ints], stream_state: Ints) -> Ints:
 def contents_of(entry: ResolvedEntry, occasion: Occasion) -> list[tuple[Category, str]]:
     """What the entry's loot spawns on this occasion, in order."""
     spawn = LootSpawn() if entry.template is None else entry.template.spawn
-    content = {
-        "OnBirth": spawn.on_birth,
-        "OnCollectBegin": spawn.on_collect_begin,
-        "OnCollectEnd": spawn.on_collect_end,
-        "OnDestroy": spawn.on_destroy,
-    }[occasion]
-    lists: dict[Category, tuple[str, ...]] = {
-        "actor": content.actors,
-        "FX": content.fx,
-        "sound": content.sounds,
-    }
-    return [(category, name) for category, names in lists.items() for name in names if content.enable]
+    tables = spawn.on_birth, spawn.on_collect_begin, spawn.on_collect_end, spawn.on_destroy
+    content = tables[get_args(Occasion).index(occasion)]
+    lists = zip(get_args(Category), (content.actors, content.fx, content.sounds), strict=True)
+    return [(category, name) for category, names in lists for name in names if content.enable]
 
 
 def resolve(entry: LootEntry, rules: LootRules, rate: int) -> ResolvedEntry:
