@@ -15,7 +15,7 @@ from debugger.formats.bundled import sample_path
 from debugger.model.basics.limits import MAX_SECONDS
 from debugger.model.document import tunables
 from debugger.model.engine.engine import run
-from tests.builders import kill, match, set_value, start, starting
+from tests.builders import agent, kill, match, set_value, start, starting
 from tests.logs import begin, world
 
 RACE = sample_path("bug-warmup-race")
@@ -71,11 +71,6 @@ def test_too_much_is_refused_before_any_run(matchscope, file_of, fields, words):
         ("engine.flow.context.MAX_FLOW_EVENTS", starting("A"), "500 phase and chain events"),
         ("engine.flow.context.MAX_FLOW_EVENTS", kill(None), "500 phase and chain events"),
         ("engine.loot.requests.MAX_DROPS", {"type": "agent", "agent": 1, "kind": "Grunt"}, "500 drops"),
-        (
-            "engine.flow.stage.MAX_LOOT_ACTIONS",
-            {"type": "agent", "agent": 1, "kind": "Grunt"},
-            "500 loot actions",
-        ),
         ("document.tunables.MAX_TUNING_CHANGES", set_value(None, "PoolMinimum", 1), "500 values set"),
     ],
 )
@@ -127,8 +122,12 @@ CROWD = [f"P{number}" for number in range(990)]
             },
             "very many players",
         ),
+        (
+            {"observers": [{"when": "agent_death", "kind": "Player", "do": [agent(None)] * 50}]},
+            "many actions",
+        ),
     ],
-    ids=["observers", "alive", "late", "queue", "fights"],
+    ids=["observers", "alive", "late", "queue", "fights", "actions"],
 )
 def test_work_that_leaves_no_event_meets_the_limit_too(matchscope, file_of, monkeypatch, fields, words):
     monkeypatch.setattr("debugger.model.engine.flow.context.MAX_FLOW_EVENTS", 3_000)

@@ -2,11 +2,14 @@ import pytest
 
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.limits import MAX_PENDING_TIMERS
+from debugger.model.basics.randomness import LongStream, RandomStream
 from debugger.model.basics.ticks import length_in_ticks, nearest_tick, seconds_at
 from debugger.model.engine.engine import run, tuned
 from debugger.model.engine.flow import context
 from debugger.model.engine.flow import events as flow
+from debugger.model.engine.flow.active_tags import ActiveTags
 from debugger.model.engine.flow.messages import MessageBus, VerbMessage
+from debugger.model.engine.flow.state import ActivePhase
 from debugger.model.recording.recording import Cursor
 from tests.builders import end, kill, match, record, set_value, start, starting
 
@@ -220,3 +223,27 @@ def test_generated_players_are_unequal_and_fight_in_bursts():
     )
     even, uneven = (chains_and_scores(burstiness=0, skill_spread=spread)[1] for spread in (0, 1))
     assert sum(even) == 600 and even[-1] < 2 * even[0] and uneven[-1] > 4 * uneven[0]
+
+
+def test_the_index_of_active_tags_follows_every_change():
+    active = {}
+    tags = ActiveTags(active)
+    assert tags.allows(None) and not tags.allows("G")
+    active.update({7: ActivePhase(7, "G.Play", 0), 3: ActivePhase(3, "g.PLAY", 0)})
+    assert tags.runs_of("G.play") == [7, 3] and tags.runs_of("G") == []
+    assert tags.allows("g") and not tags.allows("G.Pl") and not tags.allows("G.Play.Sub")
+    del active[3]
+    active[4] = ActivePhase(4, "G.Post", 0)
+    assert tags.runs_of("G.Play") == [7] and tags.allows("G.Post")
+    del active[7]
+    assert not tags.allows("G.Play")
+
+
+def test_a_long_stream_draws_what_a_plain_one_does():
+    plain, long = RandomStream(2**32 - 5), LongStream(2**32 - 5)
+    assert [plain.fraction() for _ in range(5_000)] == [long.fraction() for _ in range(5_000)]
+
+
+def test_a_score_observer_that_registers_late_hears_a_score_already_passed():
+    late = {"when": "score", "count": 1, "registered": 3, "do": starting("Won")}
+    assert runs(record(kill(1), kill(2), kill(4), observers=[late])) == [("Won", 120, None, None)]

@@ -31,6 +31,5 @@ MAX_FLOW_EVENTS = 1_000_000
 # A step is work that leaves no event, such as testing a condition. This many count as one event.
 STEPS_PER_EVENT = 3
 MAX_DROPS = 2_000_000
-MAX_LOOT_ACTIONS = 1_000_000
 MAX_SPAWNED_CONTENT = 10_000_000
 MAX_TUNING_CHANGES = 10_000

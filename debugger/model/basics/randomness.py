@@ -1,5 +1,7 @@
 """Unreal's FRandomStream, and the hash that seeds one stream for each purpose."""
 
+from collections.abc import Iterator
+from itertools import chain
 from typing import Any, overload
 
 import numpy as np
@@ -11,6 +13,7 @@ _MASK_32 = (1 << 32) - 1
 _MASK_64 = (1 << 64) - 1
 _FACTOR = 196314165
 _INCREMENT = 907633515
+_BLOCK = 2_048
 
 
 def next_state(state: Ints) -> Ints:
@@ -68,3 +71,17 @@ class RandomStream:
 
     def below(self, count: int) -> int:
         return int(self.fraction() * count)
+
+
+class LongStream(RandomStream):
+    """The same draws, made a block at a time, which is quicker when there are thousands."""
+
+    def __init__(self, seed: int) -> None:
+        self.fraction = chain.from_iterable(_blocks(seed & _MASK_32)).__next__  # type: ignore[method-assign]
+
+
+def _blocks(state: int) -> Iterator[list[float]]:
+    while True:
+        states = states_after(np.array([state], np.uint64), np.arange(1, _BLOCK + 1))
+        yield fraction_of(states).tolist()
+        state = states.item(-1)

@@ -24,14 +24,19 @@ def tag_path(tag: str) -> TagPath:
     return tuple(tag.casefold().split("."))
 
 
+@lru_cache(maxsize=65_536)
+def _dotted(tag: str) -> str:
+    """With a dot after every segment, a tag starts with each tag above it and with no other."""
+    return f"{tag.casefold()}."
+
+
 def same_tag(first: str, second: str) -> bool:
-    return tag_path(first) == tag_path(second)
+    return _dotted(first) == _dotted(second)
 
 
 def matches(tag: str, parent: str) -> bool:
     """Whether `tag` is `parent` or lies under it."""
-    prefix = tag_path(parent)
-    return tag_path(tag)[: len(prefix)] == prefix
+    return _dotted(tag).startswith(_dotted(parent))
 
 
 def matches_as(tag: str, wanted: str, match_type: MatchType) -> bool:

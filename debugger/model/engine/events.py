@@ -67,10 +67,12 @@ class Kind(IntEnum):
 FLOW_KINDS = frozenset(kind for kind in Kind if kind < Kind.AGENT)
 LOOT_KINDS = frozenset(Kind) - FLOW_KINDS
 
-# The steps taken for every kill, as plain numbers: an enum member costs more than the hash that it goes into.
-AGENT_STEP, CHAIN_STEP, SCORE_STEP = int(Kind.AGENT), int(Kind.CHAIN), int(Kind.SCORE)
-ACCOLADE_STEP, RELAY_STEP = int(Kind.ACCOLADE), int(Kind.RELAY)
-REQUEST_STEP, REMOVAL_STEP = int(Kind.REQUEST), int(Kind.AGENT_REMOVED)
+# Steps of `child_key` as plain numbers, for kinds that have no class of event at hand.
+AGENT_STEP = int(Kind.AGENT)
+ACCOLADE_STEP = int(Kind.ACCOLADE)
+START_STEP = int(Kind.START)
+REQUEST_STEP = int(Kind.REQUEST)
+REMOVAL_STEP = int(Kind.AGENT_REMOVED)
 _KEY_MASK = (1 << 60) - 1
 
 
@@ -93,6 +95,8 @@ def child_key(parent: Ints, step: Ints | int) -> Ints:
 
     A root event's key is its input's id, so a key is a hash of the root and the path of causes. The path
     itself would grow without bound along a chain of timers.
+
+    Where speed matters, give the kind as `TimerSet.kind`: Python 3.11 is slow to look up `Kind.TIMER_SET`.
     """
     value = (parent * 0x1F3D5B79A1C3E587 + (step * 0x16A09E667F3BCC91 & _KEY_MASK)) & _KEY_MASK
     return value ^ value >> 29

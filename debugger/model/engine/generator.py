@@ -8,7 +8,7 @@ from collections.abc import Generator
 from itertools import accumulate
 from operator import attrgetter
 
-from debugger.model.basics.randomness import RandomStream, mixed_seed
+from debugger.model.basics.randomness import LongStream, RandomStream, mixed_seed
 from debugger.model.document.fields import Vector
 from debugger.model.document.inputs import Elimination
 from debugger.model.document.traffic import Fights, kill_count
@@ -29,7 +29,7 @@ def generating_fights(
 ) -> Generator[None, None, list[Command]]:
     if fights is None or len(players) < 2:
         return []
-    stream = RandomStream(mixed_seed(seed, _FIGHTS))
+    stream = LongStream(mixed_seed(seed, _FIGHTS))
     skills = list(accumulate(skill_of(fights, seed, place) for place in range(len(players))))
     wanted = kill_count(fights)
     kills: list[Command] = []
@@ -63,5 +63,6 @@ def _burst(fights: Fights, stream: RandomStream) -> list[float]:
 
 
 def _spot(stream: RandomStream) -> Vector:
-    x, y = stream.below(2 * ARENA_RADIUS), stream.below(2 * ARENA_RADIUS)
+    x = stream.below(2 * ARENA_RADIUS)
+    y = stream.below(2 * ARENA_RADIUS)
     return float(x - ARENA_RADIUS), float(y - ARENA_RADIUS), 0.0

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from debugger.model.basics.tags import leaf_of, matches, parent_of, same_tag
 from debugger.model.basics.ticks import length_in_ticks
 from debugger.model.document.flow_rules import Accolade
-from debugger.model.engine.events import RELAY_STEP, child_key
+from debugger.model.engine.events import child_key
 from debugger.model.engine.flow.context import FlowContext
 from debugger.model.engine.flow.events import AccoladeRelayed
 from debugger.model.engine.flow.messages import VerbMessage
@@ -79,7 +79,7 @@ class AccoladeRelay:
                 turns.append(Showing(showing.tag, start, free_from, showing.location))
         turn = Showing(message.verb, free_from, free_from + display.ticks, display.location)
         state.screens[player] = (*turns, turn)
-        key = child_key(cause, RELAY_STEP)
+        key = child_key(cause, AccoladeRelayed.kind)
         relayed = AccoladeRelayed(
             state.tick, key, cause, player, turn.tag, turn.start, turn.end, tuple(removed)
         )

@@ -5,7 +5,7 @@ from typing import ClassVar, Literal
 
 from debugger.model.basics.ticks import exact, longest_gap
 from debugger.model.document.match import Match
-from debugger.model.engine.events import CHAIN_STEP, Event, Kind, child_key
+from debugger.model.engine.events import Event, Kind, child_key
 from debugger.model.engine.flow.events import AccoladeAwarded
 from debugger.model.engine.flow.messages import VerbMessage
 from debugger.model.engine.flow.processor import Processor
@@ -57,17 +57,22 @@ class ChainProcessor(Processor):
         return True
 
     def on_elimination(self, message: VerbMessage, cause: int) -> None:
-        context, state = self._context, self._context.state
-        rules, player, tick = context.rules.chains, message.instigator, state.tick
-        key, limit = child_key(cause, CHAIN_STEP), rules.chain_time_limit
+        context = self._context
+        state = context.state
+        rules = context.rules.chains
+        player = message.instigator
+        tick = state.tick
+        key = child_key(cause, ChainStepped.kind)
+        limit = rules.chain_time_limit
         outcome: ChainOutcome
-        if player is None or player == message.target or not state.allows(rules.during):
+        if player is None or player == message.target or not context.active.allows(rules.during):
             outcome = "world" if player is None else "self" if player == message.target else "outside_phase"
             context.emit(ChainStepped(tick, key, cause, player, outcome, None, limit, 0, 0))
             self._award_chain(None, message, cause, key)
             return
         info = state.chains.get(player)
-        gap, before = (None, 0) if info is None else (tick - info.last_tick, info.counter)
+        gap = None if info is None else tick - info.last_tick
+        before = 0 if info is None else info.counter
         if info is None or gap is None:
             outcome = "first"
         elif info.last_tick == 0:

@@ -8,7 +8,8 @@ from debugger.model.basics.refusals import past_limit
 from debugger.model.document.inputs import Input
 from debugger.model.document.match import Match
 from debugger.model.document.tunables import find_tunable, note_change, with_values
-from debugger.model.engine.events import Event, EventReached, Kind, child_key
+from debugger.model.engine.events import START_STEP, Event, EventReached, Kind, child_key
+from debugger.model.engine.flow.active_tags import ActiveTags
 from debugger.model.engine.flow.events import LimitReached, ValueSet
 from debugger.model.engine.flow.state import FlowState
 from debugger.model.engine.flow.witness import Witness
@@ -18,18 +19,23 @@ Perform = Callable[[Input, int, int | None], None]
 # Real matches have far fewer phases active at once.
 _MANY_PHASES = 50
 _MULTIPLYING = "observers or timers that multiply each other"
+_MANY_ACTIONS = "observers that run many actions very often"
+_STEPS_TO_ACT = 2 * STEPS_PER_EVENT
 
 
 class FlowContext:
     def __init__(self, match: Match, state: FlowState, witness: Witness | None = None) -> None:
         self.state = state
         self.witness = witness
+        self.active = ActiveTags(state.active)
         # The match as `set` inputs have left it.
         self.rules = with_values(match, state.values)
         self.events: list[Event] = []
         self.slots: list[int] = []
         self.slot = 0
         self.stop_at = MAX_FLOW_EVENTS + 1
+        # The root has used up its budget, and its further actions are dropped.
+        self.is_spent = False
         self._steps = 0
         self._budget = 0
         self._root_place = 0
@@ -73,6 +79,7 @@ class FlowContext:
     def begin_root(self, slot: int, input_key: int = 0) -> None:
         """A root is a timer, a registration or an input. Each has its own budget of actions."""
         self.slot = slot
+        self.is_spent = False
         self._budget = MAX_ACTIONS_PER_CAUSE
         self._root_place = len(self.events)
         self._input_key = input_key
@@ -82,14 +89,11 @@ class FlowContext:
         """The key of the present input, or of the first event of a timer or a registration."""
         return self._input_key or self.events[self._root_place].key
 
-    @property
-    def is_spent(self) -> bool:
-        return self._budget < 0
-
     def spend(self, cause: int) -> bool:
         """Count one start or other action against its root; False means drop it."""
         self._budget -= 1
         if self._budget == -1:
+            self.is_spent = True
             self.emit(LimitReached(self.state.tick, child_key(cause, Kind.LIMIT), cause, "actions"))
         return self._budget >= 0
 
@@ -97,5 +101,9 @@ class FlowContext:
 def run_actions(context: FlowContext, perform: Perform, actions: tuple[Input, ...], cause: int) -> None:
     """An observer's or a callback's actions, in order, as far as the root's budget goes."""
     for place, action in enumerate(actions):
-        if context.spend(cause):
-            perform(action, child_key(cause, Kind.START + 64 * place), cause)
+        if not context.spend(cause):
+            return
+        if place:
+            # The event that ran them pays for the first, and an action on loot leaves none of its own.
+            context.count_steps(_STEPS_TO_ACT, _MANY_ACTIONS)
+        perform(action, child_key(cause, START_STEP + 64 * place), cause)

@@ -5,7 +5,8 @@ state only drops a draw or aims it at other players.
 """
 
 from bisect import bisect_right
-from itertools import accumulate
+from collections.abc import Collection
+from itertools import accumulate, filterfalse
 
 from msgspec.structs import replace
 
@@ -18,6 +19,7 @@ from debugger.model.engine.generator import skill_of
 
 # Keeps this stream apart from the generator's and the observers'.
 _AIMING = -4
+_STEPS_TO_AIM = 9
 
 
 class Aiming:
@@ -27,41 +29,46 @@ class Aiming:
         self._seed = match.seed
         self._during = fights.during
         self._skills = {name: skill_of(fights, match.seed, place) for place, name in enumerate(match.players)}
-        self._teams = {name: team for team, members in match.scoring.teams.items() for name in members}
+        self._teams = {name: team for team in map(set, match.scoring.teams.values()) for name in team}
 
     def aimed(self, draw: Elimination, key: int, state: FlowState) -> Elimination | None:
         """The elimination that the draw with this key becomes, or None if there can be no fight now."""
-        if not state.allows(self._during):
+        if not self._context.active.allows(self._during):
             return None
+        killer = draw.instigator
+        target = draw.target
+        assert killer is not None and target is not None
+        if killer not in state.dead and self._can_fight(killer, target, state):
+            return draw
         stream = RandomStream(mixed_seed(self._seed, _AIMING, key))
         killer_roll = stream.fraction()
         target_roll = stream.fraction()
-        killer = draw.instigator
-        if killer is None or killer in state.dead:
+        if killer in state.dead:
             killer = self._living_killer(killer_roll, state)
         if killer is None:
             return None
-        target = draw.target
-        if target is None or not self._can_fight(killer, target, state):
-            self._count_search()
-            enemies = [name for name in self._skills if self._can_fight(killer, name, state)]
+        if not self._can_fight(killer, target, state):
+            enemies = list(filterfalse(self._side_of(killer).__contains__, self._living(state)))
             if not enemies:
                 return None
             target = enemies[int(target_roll * len(enemies))]
         return replace(draw, instigator=killer, target=target)
 
     def _living_killer(self, roll: float, state: FlowState) -> str | None:
-        self._count_search()
-        living = [name for name in self._skills if name not in state.dead]
+        living = self._living(state)
         if not living:
             return None
-        skills = list(accumulate(self._skills[name] for name in living))
+        skills = list(accumulate(map(self._skills.__getitem__, living)))
         return living[min(bisect_right(skills, roll * skills[-1]), len(living) - 1)]
 
-    def _count_search(self) -> None:
-        self._context.count_steps(len(self._skills) // 4, "very long fights among very many players")
+    def _living(self, state: FlowState) -> list[str]:
+        steps = _STEPS_TO_AIM + len(self._skills) // 4
+        self._context.count_steps(steps, "very long fights among very many players")
+        return list(filterfalse(state.dead.__contains__, self._skills))
+
+    def _side_of(self, player: str) -> Collection[str]:
+        """The player and their teammates."""
+        return self._teams.get(player, (player,))
 
     def _can_fight(self, killer: str, target: str, state: FlowState) -> bool:
-        team = self._teams.get(killer)
-        is_teammate = team is not None and team == self._teams.get(target)
-        return target != killer and not is_teammate and target not in state.dead
+        return target not in self._side_of(killer) and target not in state.dead

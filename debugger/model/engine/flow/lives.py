@@ -2,7 +2,7 @@
 
 from debugger.model.basics.tags import same_tag
 from debugger.model.basics.ticks import length_in_ticks
-from debugger.model.engine.events import Kind, child_key
+from debugger.model.engine.events import child_key
 from debugger.model.engine.flow.context import FlowContext
 from debugger.model.engine.flow.events import PlayerDied, PlayerRespawned
 from debugger.model.engine.flow.state import Timer
@@ -15,7 +15,7 @@ def die(context: FlowContext, player: str, cause: int) -> None:
     wait = context.rules.lives.respawn_after
     if wait == 0:
         return
-    key = child_key(cause, Kind.DIED)
+    key = child_key(cause, PlayerDied.kind)
     kill_timer(state, state.dead.get(player))
     until = None if wait is None else state.tick + length_in_ticks(wait, context.rules.tick_rate)
     timer = None if until is None else Timer(until, state.tick, key, None, None, None, player)
@@ -26,7 +26,7 @@ def die(context: FlowContext, player: str, cause: int) -> None:
 def respawn(context: FlowContext, player: str, cause: int, phase: str | None = None, place: int = 0) -> None:
     state = context.state
     kill_timer(state, state.dead.pop(player))
-    key = child_key(cause, Kind.RESPAWNED + 64 * place)
+    key = child_key(cause, PlayerRespawned.kind + 64 * place)
     context.emit(PlayerRespawned(state.tick, key, cause, player, phase))
 
 

@@ -12,7 +12,7 @@ from debugger.model.document.inputs import Input, is_about_phases
 from debugger.model.document.loot_rules import spelling_among
 from debugger.model.document.match import Match
 from debugger.model.engine.commands import NEVER
-from debugger.model.engine.events import Kind, child_key
+from debugger.model.engine.events import child_key
 from debugger.model.engine.flow.conditions import holds, steps_to_test
 from debugger.model.engine.flow.context import FlowContext, Perform, run_actions
 from debugger.model.engine.flow.dice import Dice
@@ -23,7 +23,8 @@ from debugger.model.engine.flow.timers import set_timer
 # A registration is a root with no input, so its key lies above every written input's id.
 FIRST_REGISTRATION_KEY = 1 << 39
 _TESTED_OFTEN = "many observers or conditions that are tested very often"
-_STEPS_TO_ROLL = 3
+_STEPS_TO_EXAMINE = 1
+_STEPS_TO_ROLL = 6
 
 
 def hears(observer: Observer, when: Trigger, tag: str, reason: EndReason | None = None) -> bool:
@@ -38,9 +39,7 @@ def hears(observer: Observer, when: Trigger, tag: str, reason: EndReason | None 
 def _may_act(observer: Observer, context: FlowContext) -> bool:
     """Whether its `during` and its `if` hold now."""
     state = context.state
-    if observer.during is not None and observer.when == "condition":
-        context.count_steps(len(state.active), _TESTED_OFTEN)
-    if not state.allows(observer.during):
+    if observer.during is not None and not context.active.allows(observer.during):
         return False
     for condition in observer.conditions:
         context.count_steps(steps_to_test(condition, context.rules, state), _TESTED_OFTEN)
@@ -76,7 +75,7 @@ class Observers:
         for place in order:
             self._by_path.setdefault(tag_path(observers[place].tag or ""), []).append(place)
         self.scorers = [place for place in order if observers[place].when == "score"]
-        # The lowest score that can still fire one, until a `set` input replaces these observers.
+        # The lowest score that can still fire one, until one registers or a `set` input changes these.
         self._next_score = 0
         self._scored_under = observers
         self.watchers = [place for place in order if observers[place].when == "condition"]
@@ -86,17 +85,18 @@ class Observers:
             if (kind := observers[place].kind) is not None:
                 self.by_agent_kind.setdefault(kind, []).append(place)
         self._dice = Dice(observers, context.rules.seed)
-
-    def next_registration(self) -> int:
-        """The tick on which the next late observer registers."""
-        done = self._context.state.registrations
-        return self._late[done][0] if done < len(self._late) else NEVER
+        self._late.append((NEVER, 0))
+        # The tick on which the next late observer registers.
+        self.next_registration = self._late[context.state.registrations][0]
 
     def register_next(self) -> None:
         """As WhenPhaseStartsOrIsActive does, a start observer fires for a phase that is already active."""
-        context, state = self._context, self._context.state
+        context = self._context
+        state = context.state
         _, place = self._late[state.registrations]
         state.registrations += 1
+        self.next_registration = self._late[state.registrations][0]
+        self._next_score = 0
         key = context.emit(ObserverRegistered(state.tick, FIRST_REGISTRATION_KEY + place, None, place))
         observer = context.rules.observers[place]
         if observer.when == "phase_start":
@@ -109,7 +109,12 @@ class Observers:
     def notify(
         self, when: Trigger, tag: str, cause: int, reason: EndReason | None = None, run: int | None = None
     ) -> None:
-        for place in self._hearers(when, tag, reason):
+        places = self._hearing.get((when, tag, reason))
+        if places is None:
+            places = self._hearing[when, tag, reason] = self._hearers(when, tag, reason)
+        for place in places:
+            if self._context.is_spent:
+                return
             if self._is_listening(place):
                 self._fire(place, cause, run, None if run is None else tag)
 
@@ -118,11 +123,12 @@ class Observers:
         observers = self._context.rules.observers
         if observers is self._scored_under and score < self._next_score:
             return
-        for place in filter(self._is_listening, self.scorers):
+        listening = list(filter(self._is_listening, self.scorers))
+        for place in listening:
             if place not in state.spent_observers and score >= (observers[place].count or 0):
                 state.spent_observers[place] = state.tick
                 self._fire(place, cause)
-        waiting = (observers[place] for place in self.scorers if place not in state.spent_observers)
+        waiting = (observers[place] for place in listening if place not in state.spent_observers)
         self._next_score = min((observer.count or 0 for observer in waiting), default=NEVER)
         self._scored_under = observers
 
@@ -131,9 +137,11 @@ class Observers:
         agent_kind = spelling_among(self.by_agent_kind, agent_kind)
         if agent_kind in self.by_agent_kind:
             key = context.emit(
-                AgentDied(context.state.tick, child_key(cause, Kind.AGENT_DIED), cause, agent_kind)
+                AgentDied(context.state.tick, child_key(cause, AgentDied.kind), cause, agent_kind)
             )
             for place in filter(self._is_listening, self.by_agent_kind[agent_kind]):
+                if context.is_spent:
+                    return
                 self._fire(place, key)
 
     def examine_conditions(self) -> None:
@@ -146,11 +154,12 @@ class Observers:
             firings += 1
 
     def timer_fired(self, timer: Timer, place: int) -> None:
-        context, state = self._context, self._context.state
+        context = self._context
+        state = context.state
         observer = context.rules.observers[place]
         outlived = timer.run is not None and timer.run not in state.active
         skipped = not _may_act(observer, context)
-        key = child_key(timer.key, Kind.TIMER_FIRED)
+        key = child_key(timer.key, TimerFired.kind)
         context.emit(
             TimerFired(state.tick, key, timer.key, timer.tag, place, timer.set_at, outlived, skipped)
         )
@@ -164,20 +173,18 @@ class Observers:
         return False
 
     def _hearers(self, when: Trigger, tag: str, reason: EndReason | None) -> list[int]:
-        places = self._hearing.get((when, tag, reason))
-        if places is None:
-            path, observers = tag_path(tag), self._context.rules.observers
-            near = (place for depth in range(len(path)) for place in self._by_path.get(path[: depth + 1], ()))
-            places = [place for place in near if hears(observers[place], when, tag, reason)]
-            places.sort(key=self._turns.__getitem__)
-            self._hearing[when, tag, reason] = places
-        return places
+        """In their turns, and without those that have nothing to do."""
+        path = tag_path(tag)
+        observers = self._context.rules.observers
+        near = (place for depth in range(len(path)) for place in self._by_path.get(path[: depth + 1], ()))
+        places = (place for place in near if hears(observers[place], when, tag, reason))
+        return sorted(filter(self._actions.__getitem__, places), key=self._turns.__getitem__)
 
     def _first_true_watcher(self) -> int | None:
         """On the way to it, each observer that is false is armed again."""
         context = self._context
         state = context.state
-        context.count_steps(len(self.watchers), _TESTED_OFTEN)
+        context.count_steps(_STEPS_TO_EXAMINE + len(self.watchers), _TESTED_OFTEN)
         for place in filter(self._is_listening, self.watchers):
             if not _may_act(context.rules.observers[place], context):
                 state.spent_observers.pop(place, None)
@@ -188,11 +195,12 @@ class Observers:
     def _fire(
         self, place: int, cause: int, run: int | None = None, tag: str | None = None, repeat: int = 0
     ) -> None:
-        context, state = self._context, self._context.state
+        context = self._context
+        state = context.state
         if context.is_spent or not self._actions[place]:
             return
         observer = context.rules.observers[place]
-        key = child_key(cause, Kind.OBSERVER + 64 * (place + MAX_OBSERVERS * repeat))
+        key = child_key(cause, ObserverHeard.kind + 64 * (place + MAX_OBSERVERS * repeat))
         heard = ObserverHeard(state.tick, key, cause, place, "ran")
         delay = observer.after
         if observer.is_random:
@@ -214,7 +222,8 @@ class Observers:
     def _delay(
         self, heard: ObserverHeard, seconds: float, cause: int, run: int | None, tag: str | None
     ) -> None:
-        context, state = self._context, self._context.state
+        context = self._context
+        state = context.state
         observer = context.rules.observers[heard.observer]
         owner = state.active.get(run or 0)
         if observer.with_phase and owner is None:

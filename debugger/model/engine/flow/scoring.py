@@ -2,7 +2,7 @@
 
 from debugger.model.basics.tags import same_tag
 from debugger.model.document.inputs import ChangeCounter
-from debugger.model.engine.events import SCORE_STEP, Kind, child_key
+from debugger.model.engine.events import Kind, child_key
 from debugger.model.engine.flow.context import FlowContext
 from debugger.model.engine.flow.events import CounterChanged, Scored, ScoreOutcome, ScoresReset
 from debugger.model.engine.flow.observers import Observers
@@ -16,11 +16,12 @@ class Scorer:
         self._teams = {player: team for team, players in teams.items() for player in players}
 
     def score(self, player: str, target: str | None, cause: int) -> None:
-        context, state = self._context, self._context.state
+        context = self._context
+        state = context.state
         rules = context.rules.scoring
         team = self._teams.get(player)
         outcome: ScoreOutcome = "counted"
-        if not state.allows(rules.during):
+        if not context.active.allows(rules.during):
             outcome = "outside_phase"
         elif team is not None and not rules.team_kills and team == self._teams.get(target or ""):
             outcome = "team_kill"
@@ -28,7 +29,7 @@ class Scorer:
         score = state.scores[player] = state.scores.get(player, 0) + points
         if team is not None:
             score = state.team_scores[team] = state.team_scores.get(team, 0) + points
-        key = child_key(cause, SCORE_STEP)
+        key = child_key(cause, Scored.kind)
         context.emit(Scored(state.tick, key, cause, player, team, score, outcome))
         if points and self._observers.scorers:
             self._observers.notify_score(score, key)

@@ -4,8 +4,7 @@ import sys
 from contextlib import suppress
 from typing import assert_never
 
-from debugger.model.basics.limits import MAX_ACTIONS_PER_CAUSE, MAX_LOOT_ACTIONS
-from debugger.model.basics.refusals import past_limit
+from debugger.model.basics.limits import MAX_ACTIONS_PER_CAUSE
 from debugger.model.document.inputs import (
     PLAYER_KIND,
     AgentChange,
@@ -53,6 +52,7 @@ class FlowStage:
         # What the loot stage must act on.
         self.passed_on: list[Command] = []
         self._commands = schedule.flow
+        self._next_input = self._tick_of_input(self.state.next_command)
         self._observers = Observers(context, self._perform)
         self._phases = Phases(context, self._observers, self._perform, schedule.spellings)
         self._scorer = Scorer(context, self._observers)
@@ -63,12 +63,22 @@ class FlowStage:
     def run(self, until: int, pause_at: int = NEVER) -> bool:
         """Run through tick `until` and return True, or pause between ticks after `pause_at` events."""
         state = self.state
-        while (tick := self.next_tick()) <= until:
-            if state.event_count >= pause_at:
+        observers = self._observers
+        while True:
+            timer_due = next_due(state)
+            tick = min(timer_due, observers.next_registration, self._next_input)
+            if tick > until:
+                state.tick = max(state.tick, until)
+                return True
+            if tick > state.tick and state.event_count >= pause_at:
                 return False
-            self._run_tick(tick)
-        state.tick = max(state.tick, until)
-        return True
+            state.tick = tick
+            if tick == timer_due:
+                self._run_timer(pop_timer(state))
+            elif tick == observers.next_registration:
+                self._register_observer()
+            else:
+                self._run_input(self._take_input())
 
     def run_to_event(self, tick: int, event_count: int) -> None:
         """Stop inside `tick` once the match has had `event_count` events. The stage cannot run on."""
@@ -79,26 +89,29 @@ class FlowStage:
                 self.run(tick)
         self.state.tick = tick
 
-    def next_tick(self) -> int:
-        """The next tick on which anything may happen."""
-        place = self.state.next_command
-        command = self._commands[place].tick if place < len(self._commands) else NEVER
-        return min(command, next_due(self.state), self._observers.next_registration())
+    def _tick_of_input(self, place: int) -> int:
+        return self._commands[place].tick if place < len(self._commands) else NEVER
 
-    def _run_tick(self, tick: int) -> None:
-        context, state, commands = self.context, self.state, self._commands
-        state.tick = tick
-        while state.timer_heap and state.timer_heap[0][0] <= tick and next_due(state) == tick:
-            context.begin_root(TIMER_SLOT)
-            self._fire(pop_timer(state))
-            self._end_root()
-        while self._observers.next_registration() == tick:
-            context.begin_root(TIMER_SLOT)
-            self._observers.register_next()
-            self._end_root()
-        while state.next_command < len(commands) and (command := commands[state.next_command]).tick == tick:
-            state.next_command += 1
-            self._run_input(command)
+    def _take_input(self) -> Command:
+        place = self.state.next_command
+        self.state.next_command = place + 1
+        self._next_input = self._tick_of_input(place + 1)
+        return self._commands[place]
+
+    def _run_timer(self, timer: Timer) -> None:
+        self.context.begin_root(TIMER_SLOT)
+        if timer.observer is not None:
+            self._observers.timer_fired(timer, timer.observer)
+        elif timer.player is not None:
+            respawn(self.context, timer.player, timer.key)
+        elif timer.run is not None:
+            self._phases.time_up(timer.run, timer.key, timer.set_at)
+        self._end_root()
+
+    def _register_observer(self) -> None:
+        self.context.begin_root(TIMER_SLOT)
+        self._observers.register_next()
+        self._end_root()
 
     def _run_input(self, command: Command) -> None:
         action: Input | None = command.action
@@ -122,14 +135,6 @@ class FlowStage:
         if self._observers.watchers:
             self._observers.examine_conditions()
 
-    def _fire(self, timer: Timer) -> None:
-        if timer.observer is not None:
-            self._observers.timer_fired(timer, timer.observer)
-        elif timer.player is not None:
-            respawn(self.context, timer.player, timer.key)
-        elif timer.run is not None:
-            self._phases.time_up(timer.run, timer.key, timer.set_at)
-
     def _perform(self, action: Input, key: int, cause: int | None) -> None:
         context = self.context
         match action:
@@ -147,21 +152,15 @@ class FlowStage:
             case SetValue() if is_for_flow(context.rules, action):
                 context.emit(context.set_value(action.name, action.value, key, cause))
             case SetValue() | AgentChange() | ClaimLoot() | FlagHost():
-                self._pass_on(Command(self.state.tick, context.slot, key, action, cause))
+                self.passed_on.append(Command(self.state.tick, context.slot, key, action, cause))
                 self._tell_of_death(action, key)
             case _:
                 assert_never(action)
 
-    def _pass_on(self, command: Command) -> None:
-        # These are no flow events, and one observer can make a hundred, so they need a limit of their own.
-        if len(self.passed_on) - self.state.next_command >= MAX_LOOT_ACTIONS:
-            things = "loot actions that observers ask for"
-            raise past_limit(MAX_LOOT_ACTIONS, things, command.tick, self.context.rules.tick_rate)
-        self.passed_on.append(command)
-
     def _eliminate(self, kill: Elimination, key: int, cause: int | None) -> None:
         """The target dies, the processors hear of it in turn, and then it scores."""
-        context, tick = self.context, self.state.tick
+        context = self.context
+        tick = self.state.tick
         context.emit(Eliminated(tick, key, cause, kill))
         if kill.target is not None:
             self.passed_on.append(Command(tick, context.slot, child_key(key, AGENT_STEP), kill, key))
@@ -173,7 +172,7 @@ class FlowStage:
             self._observers.notify_death(PLAYER_KIND, key)
 
     def _tell_of_death(self, action: Input, key: int) -> None:
-        if isinstance(action, AgentChange) and action.state == "Dying":
+        if type(action) is AgentChange and action.state == "Dying" and self._observers.by_agent_kind:
             self._observers.notify_death(action.kind, key)
 
     def _tell_observers(self, message: VerbMessage, cause: int) -> None:

@@ -45,7 +45,8 @@ class StreakProcessor(Processor):
     def _raise_streak(self, player: str, kill: VerbMessage, cause: int) -> None:
         state = self._context.state
         count = state.streaks[player] = state.streaks.get(player, 0) + 1
-        key = self._context.emit(StreakRose(state.tick, child_key(cause, Kind.STREAK), cause, player, count))
+        key = child_key(cause, StreakRose.kind)
+        self._context.emit(StreakRose(state.tick, key, cause, player, count))
         if (witness := self._context.witness) is not None:
             if (logged := witness.streak_awards.get(cause)) is not None:
                 self._award(StreakAwarded, logged.tag, logged.magnitude, kill, key)
@@ -56,5 +57,5 @@ class StreakProcessor(Processor):
         state = self._context.state
         count = state.streaks.pop(player, 0)
         if count:
-            key = child_key(cause, Kind.STREAK_ENDED)
+            key = child_key(cause, StreakEnded.kind)
             self._context.emit(StreakEnded(state.tick, key, cause, player, count, by))

@@ -5,7 +5,7 @@ from heapq import heappop, heappush
 from debugger.model.basics.limits import MAX_PENDING_TIMERS
 from debugger.model.basics.ticks import length_in_ticks
 from debugger.model.engine.commands import NEVER
-from debugger.model.engine.events import Kind, child_key
+from debugger.model.engine.events import child_key
 from debugger.model.engine.flow.context import FlowContext
 from debugger.model.engine.flow.events import LimitReached, TimerSet
 from debugger.model.engine.flow.state import FlowState, Timer
@@ -16,13 +16,13 @@ def set_timer(
 ) -> None:
     """The new timer's number is `timers_set` as it stood before the call."""
     state = context.state
-    key = child_key(cause, Kind.TIMER_SET)
+    key = child_key(cause, TimerSet.kind)
     if len(state.timers) >= MAX_PENDING_TIMERS:
         state.timers_set += 1
         context.emit(LimitReached(state.tick, key, cause, "timers"))
         return
     # A random delay can roll 0.
-    due = state.tick + max(1, length_in_ticks(seconds, context.rules.tick_rate))
+    due = state.tick + (length_in_ticks(seconds, context.rules.tick_rate) or 1)
     add_timer(state, Timer(due, state.tick, key, run, tag, observer))
     context.emit(TimerSet(state.tick, key, cause, due, tag, observer))
 
