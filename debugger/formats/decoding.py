@@ -5,6 +5,7 @@ so that a log, which is never held whole, reads exactly as a table or an ini doe
 """
 
 import codecs
+import io
 import math
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -28,14 +29,14 @@ class Line(NamedTuple):
 
 
 class Text(NamedTuple):
-    # Each with its line end.
-    lines: list[str]
+    whole: str
     # The number of the first line whose code page is assumed, or 0.
     doubtful_line: int
 
     @property
-    def whole(self) -> str:
-        return "".join(self.lines)
+    def lines(self) -> list[str]:
+        """Each with its line end. They are split anew each time."""
+        return io.StringIO(self.whole, newline="").readlines()
 
     @property
     def remarks(self) -> list[str]:
@@ -51,7 +52,7 @@ def decode_text(data: bytes) -> Text:
     """All of a file's text. Any bytes give some text."""
     data = Narrower().feed(data, is_last=True)
     if data.isascii():
-        return Text(list(map(bytes.decode, data.splitlines(keepends=True))), 0)
+        return Text(data.decode("ascii"), 0)
     lines: list[str] = []
     doubtful_line = 0
     for written in data.splitlines(keepends=True):
@@ -59,7 +60,7 @@ def decode_text(data: bytes) -> Text:
         lines.append(text)
         if is_assumed and not doubtful_line:
             doubtful_line = len(lines)
-    return Text(lines, doubtful_line)
+    return Text("".join(lines), doubtful_line)
 
 
 def decode_line(line: bytes) -> Line:

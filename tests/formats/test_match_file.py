@@ -11,7 +11,7 @@ from debugger.formats.matchfile.json_reading import parse_json
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.limits import MAX_NESTING
 from debugger.model.engine.engine import schedule_of
-from tests.builders import document, kill, set_value, start
+from tests.builders import agent, document, kill, set_value, start, starting
 
 
 def refusal(text):
@@ -43,6 +43,11 @@ def refusal(text):
         pytest.param('{"format": 1, "seed": ' + "9" * 5000 + "}", "too many digits", id="digits"),
         pytest.param('{"format": 1, "name": ' + "[" * 40 + "]" * 40 + "}", "nests deeper", id="deep"),
         pytest.param('{"a":' * 100_000, "nests deeper", id="deeper"),
+        ('{"format": 1, "inputs": [],\n"inputs": []}', "line 2: the key 'inputs' is given twice"),
+        ('{"format": 1, "inputs": [{"type": "elimination", "at": 1,\n"at": 1}]}', "line 2: the key 'at' is"),
+        ('{"format": 1, "inputs": [{"type": "message", "at": 1, "tag": "\\ud800"}]}', "surrogate"),
+        ('{"format": 1, "inputs": [{"type": "elimination", "at": 1e999}]}', "inputs[0].at: expected a"),
+        ('{"format": 3, "inputs": [{"type": "teleport"}]}', "newer than this Matchscope"),
         ({"tickrate": 30}, "unknown key 'tickrate' (did you mean 'tick_rate'?)"),
         ({"inputs": [{"at": 0, "type": []}]}, "inputs[0].type"),
         ({"inputs": {}}, "inputs: expected a list"),
@@ -108,6 +113,27 @@ def test_a_long_file_is_read_with_its_players_in_time_order():
     match = parse_document(text).match
     assert match.players == ("P2", "P4", "P3", "P1", "P0")
     assert [written.id for written in match.inputs] == list(range(1, 5001))
+
+
+def test_inputs_read_alike_in_every_form():
+    plain = [agent(1), start(2, "A") | {"on_ended": [starting("B")]}, kill(3)]
+    spelt_out = [agent(1, muted=False, line=None), start(2, "A") | {"on_ended": starting("B")}, kill(3)]
+    escaped = json.dumps({"format": 1, "name": ":", "inputs": plain}).replace('":"', r'"\u003a"')
+    assert document(*plain, name=":") == document(*spelt_out, name=":") == parse_document(escaped)
+
+
+def test_an_input_may_not_nest_past_the_limit():
+    action = starting("A")
+    for _ in range(MAX_NESTING // 2 - 2):
+        action = starting("A") | {"on_ended": [action]}
+    assert document(action | {"at": 0}).match.inputs[0].on_ended
+    assert "nests deeper" in refusal({"inputs": [start(0, "A") | {"on_ended": [action]}]})
+
+
+@pytest.mark.parametrize("last", [kill(1), {}])
+def test_one_input_too_many_is_refused_before_any_is_read(monkeypatch, last):
+    monkeypatch.setattr("debugger.formats.matchfile.inputs.MAX_INPUTS", 3)
+    assert refusal({"inputs": [kill(1)] * 3 + [last]}) == "inputs: there are more than the limit of 3 inputs"
 
 
 def test_other_rules_get_the_same_generated_play():

@@ -1,20 +1,18 @@
 """Reads and writes `*.match.json`."""
 
 import json
-from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
 import msgspec
 from msgspec.structs import replace
 
-from debugger.formats.matchfile.json_errors import explain_refusal
+from debugger.formats.matchfile.inputs import give_ids, read_inputs, refuse_ids
+from debugger.formats.matchfile.json_errors import converted
 from debugger.formats.matchfile.json_layout import lay_out
 from debugger.formats.matchfile.json_reading import parse_json
 from debugger.model.basics.errors import InputError
-from debugger.model.basics.limits import MAX_INPUTS
 from debugger.model.document.document import Document
-from debugger.model.document.inputs import Input, StartPhase, with_nested
 from debugger.model.document.match import Match, normalised
 from debugger.model.document.migration import FORMAT, migrate
 from debugger.model.document.validation import check_match, check_mentions, unchecked_places
@@ -25,7 +23,7 @@ _SECTIONS = frozenset(Document.__struct_fields__) - {"match"}
 
 def parse_document(text: str) -> Document:
     """The document that a match file's text holds, checked whole."""
-    tree = parse_json(text)
+    tree = parse_json(text, unread="inputs")
     if not isinstance(tree, dict) or "format" not in tree:
         raise InputError('this is not a match file: it has no "format" key at the top')
     version = tree.pop("format")
@@ -38,10 +36,16 @@ def parse_document(text: str) -> Document:
             f"the format must be a number from 1 to {FORMAT}, not {json.dumps(version)[:40]}", "format"
         )
     sections = {name: tree.pop(name) for name in _SECTIONS if name in tree}
+    if isinstance(tree.get("inputs"), msgspec.Raw):
+        tree["inputs"] = read_inputs(tree["inputs"], version, text)
     migrate(tree, version)
-    match = _convert_match(tree)
+    match = converted(tree, Match)
+    for index, observer in enumerate(match.observers):
+        refuse_ids(observer.do, f"observers[{index}].do")
+    refuse_ids(match.inputs, "inputs")
+    give_ids(match.inputs)
     check_match(match)
-    document: Document = _convert(sections, Document)
+    document = converted(sections, Document)
     match = normalised(match)
     check_mentions(match, document.checks, "checks")
     if version == 1 and document.observed is not None:
@@ -50,24 +54,6 @@ def parse_document(text: str) -> Document:
 
         document = replace(document, observed=completed(document.observed, match))
     return replace(document, match=match)
-
-
-def _convert_match(tree: dict[str, Any]) -> Match:
-    written = tree.get("inputs")
-    if isinstance(written, list) and len(written) > MAX_INPUTS:
-        raise InputError(f"there are more than the limit of {MAX_INPUTS:,} inputs", "inputs")
-    match: Match = _convert(tree, Match)
-    for index, observer in enumerate(match.observers):
-        _refuse_ids(observer.do, f"observers[{index}].do[{{}}]")
-    _refuse_ids(match.inputs, "inputs[{}]")
-    return match
-
-
-def _refuse_ids(roots: Sequence[Input], place: str) -> None:
-    """Ids are given on load. The record has a key for one only so that unsaved work can be copied whole."""
-    for index, root in enumerate(roots):
-        if root.id or (type(root) is StartPhase and any(action.id for action in with_nested(root))):
-            raise InputError("unknown key '_id'", place.format(index))
 
 
 def format_document(document: Document) -> str:
@@ -84,14 +70,14 @@ def check_document(document: Document, known_good: Document | None = None) -> No
     """Refuse a document that could not be loaded again. What it shares with `known_good` is not rechecked."""
     match, old = document.match, known_good or Document()
     if match is not old.match:
-        _convert(_as_tree(replace(match, inputs=())), Match)
+        converted(_as_tree(replace(match, inputs=())), Match)
         fresh = tuple(match.inputs[place] for place in unchecked_places(match, old.match))
-        _convert(_as_tree(Match(inputs=fresh)), Match)
+        converted(_as_tree(Match(inputs=fresh)), Match)
         check_match(match, old.match)
     changed = {
         name: part for name in _SECTIONS if (part := getattr(document, name)) is not getattr(old, name)
     }
-    _convert(_as_tree(Document(**changed)), Document)
+    converted(_as_tree(Document(**changed)), Document)
     check_mentions(match, document.checks, "checks")
 
 
@@ -127,12 +113,3 @@ def _defaults(record_type: type[msgspec.Struct]) -> list[tuple[str, str, Any]]:
 
 def _tidied(written: dict[str, Any]) -> dict[str, Any]:
     return {"at": written["at"], **written}
-
-
-def _convert(tree: dict[str, Any], record_type: type[msgspec.Struct]) -> Any:
-    try:
-        return msgspec.convert(tree, record_type, str_keys=True)
-    except msgspec.ValidationError as error:
-        raise explain_refusal(error, tree, record_type) from None
-    except UnicodeEncodeError:
-        raise InputError("a text holds half of a Unicode surrogate pair") from None

@@ -2,13 +2,14 @@
 
 import json
 import re
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 import msgspec
 from msgspec import inspect
 
 from debugger.model.basics.errors import InputError, suggestion
 
+R = TypeVar("R", bound=msgspec.Struct)
 _WORDS = {
     "`float`": "a number",
     "`int`": "a whole number",
@@ -19,7 +20,17 @@ _WORDS = {
 }
 
 
-def explain_refusal(error: msgspec.ValidationError, tree: Any, record_type: type) -> InputError:
+def converted(tree: dict[str, Any], record_type: type[R]) -> R:
+    """The record that a tree describes, or an InputError that says where it goes wrong."""
+    try:
+        return msgspec.convert(tree, record_type, str_keys=True)
+    except msgspec.ValidationError as error:
+        raise _explained(error, tree, record_type) from None
+    except UnicodeEncodeError:
+        raise InputError("a text holds half of a Unicode surrogate pair") from None
+
+
+def _explained(error: msgspec.ValidationError, tree: Any, record_type: type) -> InputError:
     message, _, where = str(error).partition(" - at ")
     path = where.rpartition("$")[2].rstrip("`")
     place, value, schema = _follow(path, tree, inspect.type_info(record_type))
@@ -49,19 +60,25 @@ def _follow(path: str, value: Any, schema: Any) -> tuple[str, Any, Any]:
     """Walk the data and its type together, naming the map keys that msgspec writes as `[...]`."""
     place = ""
     for name, index in re.findall(r"\.(\w+)|\[(\d+|\.\.\.)\]", path):
-        parent, schema = _bare(schema), _narrowed(schema, value)
+        parent = _bare(schema)
+        schema = _narrowed(schema, value)
         if name:
             fields = {field.encode_name: field.type for field in getattr(schema, "fields", ())}
-            value, schema, place = value.get(name), fields.get(name, parent), f"{place}.{name}"
+            value = value.get(name)
+            schema = fields.get(name, parent)
+            place += f".{name}"
         elif index == "...":
             key = next(
                 (key for key, item in value.items() if not _fits(item, schema.value_type)), next(iter(value))
             )
-            value, schema, place = value[key], schema.value_type, f"{place}.{key}"
+            value = value[key]
+            schema = schema.value_type
+            place += f".{key}"
         else:
             items = getattr(schema, "item_types", None)
             schema = items[int(index)] if items else schema.item_type
-            value, place = value[int(index)], f"{place}[{index}]"
+            value = value[int(index)]
+            place += f"[{index}]"
     return place.lstrip("."), value, schema
 
 

@@ -9,10 +9,15 @@ from functools import partial
 from typing import Any
 
 import msgspec
+import numpy as np
 
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.limits import MAX_NESTING
 
+# What msgspec raises for text that it cannot read.
+UNSOUND = (ValueError, RecursionError, msgspec.DecodeError)
+# It could make up for the colon of a key that is given twice.
+_ESCAPED_COLON = re.compile(r"\\u003[aA]")
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 _TOO_DEEP = f"the file nests deeper than the limit of {MAX_NESTING} levels"
 _TRAILING_COMMA = "no comma may come before a closing bracket"
@@ -27,23 +32,36 @@ _PLAINER = {
 }
 
 
-def parse_json(text: str) -> Any:
-    """The tree, or an InputError that names the line where it can."""
-    if not text.strip():
+def parse_json(text: str, unread: str | None = None) -> Any:
+    """The tree, or an InputError that names the line where it can.
+
+    The value of the top-level key `unread` may be left as `msgspec.Raw`, for the caller to read and check.
+    """
+    if not text or text.isspace():
         raise InputError("the file is empty")
-    tree = _quick_tree(text) or _careful_tree(text)
-    _check_depth(tree)
+    tree = _quick_tree(text, unread) or _careful_tree(text)
+    check_depth(tree)
     return tree
 
 
-def _quick_tree(text: str) -> Any:
+def _quick_tree(text: str, unread: str | None) -> Any:
     """msgspec's tree if the text is surely sound, or else None. It is thrice as quick, but names no fault."""
-    with suppress(ValueError, RecursionError, msgspec.DecodeError):
-        tree = msgspec.json.decode(text)
-        # A key that is given twice loses its colon. Only a colon written as an escape could make up for it.
-        if "\\u003" not in text and msgspec.json.encode(tree).count(b":") == text.count(":"):
-            return tree
+    if "\\" in text and _ESCAPED_COLON.search(text):
+        return None
+    with suppress(*UNSOUND):
+        if unread is None:
+            tree = msgspec.json.decode(text)
+            return tree if colons_of(tree) == text.count(":") else None
+        parts = msgspec.json.decode(text, type=dict[str, msgspec.Raw])
+        tree = {key: part if key == unread else msgspec.json.decode(part) for key, part in parts.items()}
+        return tree if len(tree) + sum(map(colons_of, tree.values())) == text.count(":") else None
     return None
+
+
+def colons_of(value: object) -> int:
+    """The colons in a value's JSON. A key that is given twice is decoded once, so its text has more."""
+    data = value if isinstance(value, msgspec.Raw) else msgspec.json.encode(value)
+    return int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord(":")))
 
 
 def _careful_tree(text: str) -> Any:
@@ -65,12 +83,13 @@ def _careful_tree(text: str) -> Any:
     return tree
 
 
-def _check_depth(tree: Any) -> None:
+def check_depth(tree: Any) -> None:
+    """Refuse a tree of lists and objects that nests too deeply."""
     level = [tree]
     for _ in range(MAX_NESTING):
         # What the level's lists and objects hold, with no Python loop over a million values.
         level = gc.get_referents(*level)
-    if any(isinstance(item, dict | list) for item in level):
+    if any(isinstance(item, dict | list | tuple) for item in level):
         raise InputError(_TOO_DEEP)
 
 

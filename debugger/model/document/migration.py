@@ -1,6 +1,7 @@
 """Brings a match, as the tree that JSON gives, to the present format. Each step keeps its results the same.
 
 The tree is not yet checked, so whatever has the wrong type is left for the loader to refuse by name.
+A file's inputs are records already, but for any that are not written as the present format has them.
 """
 
 from collections.abc import Iterator

@@ -16,10 +16,11 @@ def sheet_of_text(sample: Sample, progress: Progress) -> Sheet:
     delimiter = delimiter_of(sample.head)
     check_size(_count_rows(data, delimiter.encode()))
     text = decode_text(data)
+    lines = text.lines
     rows: list[Row] = []
-    for row in rows_of(text.lines, delimiter):
+    for row in rows_of(lines, delimiter):
         if len(rows) % _ROWS_PER_REPORT == 0:
-            progress(row.line / len(text.lines) / 2)
+            progress(row.line / len(lines) / 2)
         rows.append(row)
     return Sheet(name_of(sample.path), rows, delimiter, remarks=tuple(text.remarks))
 

@@ -39,9 +39,10 @@ def sheet_of_json(path: Path, options: ImportOptions) -> Sheet:
     whole = text.whole.lstrip()
     lines: list[int] = []
     if whole.startswith("{") and _SECOND_RECORD.match(whole):
-        lines = [number for number, line in enumerate(text.lines, 1) if line.strip()]
+        written = text.lines
+        lines = [number for number, line in enumerate(written, 1) if not line.isspace()]
         check_size(len(lines))
-        tree = [_parse(text.lines[number - 1], number) for number in lines]
+        tree = [_parse(written[number - 1], number) for number in lines]
     else:
         tree = _parse(text.whole, 0)
     return _best_sheet(tree, name_of(path), options, lines, text.remarks)
