@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from debugger.formats.project_choice import ProjectChoice, RuleChoice
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.limits import MAX_INPUTS, MAX_PHASES
+from debugger.model.basics.passes import Indexing
 from debugger.model.basics.tags import tag_path
 from debugger.model.basics.wording import listed
 from debugger.model.document.conditions import ALIVE, SCORE
@@ -24,7 +25,7 @@ from debugger.model.document.inputs import (
     is_about_phases,
 )
 from debugger.model.document.loot_rules import spelling_among
-from debugger.model.document.match import Match, Replay, normalised
+from debugger.model.document.match import Match, Replay, normalised, phase_inputs
 from debugger.model.document.notes import Notes
 from debugger.model.document.validation import check_match
 from debugger.model.document.walk import collected
@@ -37,6 +38,7 @@ MAX_MATCHES = 10_000
 TIME_UNITS = ("s", "ms", "us", "min", "frames")
 STAND_IN_REMARK = "With no rules given, each death drops one stand-in item. Use --rules for your loot."
 _NO_LOOT_REMARK = "The rules have no loot entries for"
+_KINDS = Indexing[Input, str, None]()
 
 
 class ImportOptions(Struct, frozen=True):
@@ -107,7 +109,7 @@ def under_rules(data: Document, rules: Document) -> Document:
     """The data's inputs, players and length, under everything else of `rules`."""
     played, match = data.match, rules.match
     inputs = played.inputs
-    if any(map(is_about_phases, inputs)):
+    if phase_inputs(played):
         replay = Replay(_name_of(match), True, _script_of(match))
         match = replace(match, phases=_as_played(match.phases, played.phases), replay=replay)
     else:
@@ -182,6 +184,8 @@ def _as_played(rules: PhaseRules, played: PhaseRules) -> PhaseRules:
 
 
 def _unmatched_kinds(played: Match, rules: Match) -> tuple[str, ...]:
-    kinds = {written.kind for written in played.inputs if isinstance(written, AgentChange)}
+    kinds = _KINDS.of(
+        played.inputs, lambda part: {each.kind: None for each in part if type(each) is AgentChange}
+    )
     missing = sorted(kind for kind in kinds if spelling_among(rules.loot.drops, kind) not in rules.loot.drops)
     return (f"{_NO_LOOT_REMARK} {listed(missing)}, so those drop nothing.",) * bool(missing)

@@ -1,9 +1,11 @@
 """A loop over a growing list skips only what it has truly been over."""
 
+from operator import itemgetter
+
 from hypothesis import given
 from hypothesis import strategies as st
 
-from debugger.model.basics.passes import STOP_SPACING, Passes, shared_length
+from debugger.model.basics.passes import STOP_SPACING, Passes, Sorting, shared_length
 
 
 def running_totals(passes, numbers, factor=1):
@@ -34,6 +36,24 @@ def test_any_change_gives_what_a_first_pass_does(changes):
         numbers[place] += 1
         fresh, _ = running_totals(Passes(), numbers[:length], factor)
         assert running_totals(passes, numbers[:length], factor)[0] == fresh
+
+
+def test_sorting_lists_that_grow_looks_only_at_their_ends():
+    looked_at = []
+    sorting = Sorting(lambda number: looked_at.append(number) or number)
+    sorting.of(range(0, 5000, 2), range(1, 5000, 2))
+    looked_at.clear()
+    assert sorting.of(range(0, 5004, 2), range(1, 5004, 2)) == tuple(range(5004))
+    assert len(looked_at) < 50
+
+
+@given(st.lists(st.tuples(st.integers(0, 1), st.integers(0, 3), st.integers(-8, 3))))
+def test_sorting_is_a_stable_sort_after_any_change(changes):
+    sorting = Sorting(itemgetter(0))
+    lists = [[(number, which) for number in range(10)] for which in range(2)]
+    for number, (which, dropped, step) in enumerate(changes):
+        lists[which] = [*lists[which][: len(lists[which]) - dropped], (10 + number + step, -number)]
+        assert list(sorting.of(*lists)) == sorted(lists[0] + lists[1], key=itemgetter(0))
 
 
 @given(st.integers(0, 300), st.integers(0, 300), st.integers(0, 300))

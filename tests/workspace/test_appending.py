@@ -22,9 +22,9 @@ from debugger.model.document.match import normalised, with_value_at
 from debugger.model.recording import keyframes
 from debugger.model.recording.recorder import simulate
 from debugger.model.recording.recording import Cursor
-from tests import logs
+from tests import builders, logs
 from tests.analysis.logs.test_written_logs import is_worth_writing, modes, written
-from tests.builders import sample
+from tests.builders import sample, start, starting
 
 DEATHMATCH = sample("deathmatch")
 
@@ -87,8 +87,8 @@ def check_following(text, options, cuts, edits):
     document = readings = recording = None
     made = []
     ends = [len(data) * cut // 1000 for cut in (*sorted(cuts), 1000)]
-    for start, end in zip([0, *ends], ends, strict=False):
-        scanner.feed(data[start:end])
+    for first, end in zip([0, *ends], ends, strict=False):
+        scanner.feed(data[first:end])
         if not scanner.matches:
             continue
         reading = reading_of(scanner, options)
@@ -161,3 +161,12 @@ def test_a_log_of_any_mode_followed_under_its_rules_is_the_log_read_at_once(matc
     luck = random.Random(seed)
     lines = [text for _, text in written(simulate(match)) if luck.random() > 0.05]
     check_following("".join(lines), ImportOptions(rules=Document(match)), cuts, edits)
+
+
+def test_the_limit_on_testing_conditions_grows_with_a_followed_log(monkeypatch):
+    monkeypatch.setattr("debugger.analysis.logs.facts.MAX_TESTS", 500)
+    tests = [{"type": "compare", "left": "Score.Ada", "op": "==", "right": 900 + n} for n in range(10)]
+    observers = [{"when": "condition", "if": [test], "do": starting("P.Post")} for test in tests]
+    rules = builders.document(start(0, "P.Warmup"), format=2, players=["Ada"], observers=observers)
+    text = logs.world() + logs.begin(1, "Warmup") + "".join(logs.kill(10 * n) for n in range(1, 80))
+    check_following(text, ImportOptions(rules=rules), [100, 400], [])

@@ -13,12 +13,13 @@ import numpy as np
 from msgspec import Struct
 
 from debugger.analysis.logs.comparison import start_lines
-from debugger.model.basics.passes import Gathering
+from debugger.model.basics.passes import Gathering, Sifting
 from debugger.model.basics.tags import same_tag, tag_path
 from debugger.model.basics.ticks import nearest_tick
 from debugger.model.basics.work import Work
 from debugger.model.document.document import Document
-from debugger.model.document.inputs import Elimination, EndPhase, Input, StartPhase
+from debugger.model.document.inputs import Elimination, Input, StartPhase
+from debugger.model.document.match import phase_inputs
 from debugger.model.document.observed import LoggedAccolade, LoggedPhase, Observed
 from debugger.model.document.what_if import has_logged_inputs
 from debugger.model.engine.events import Kind, child_key
@@ -88,7 +89,7 @@ class History(Struct, dict=True):
         return list(dict.fromkeys(active.values()))
 
 
-_SIFTING = Gathering[Input, Input]()
+_UNLOGGED = Sifting[Eliminated]()
 _AWARDING = Gathering[LoggedAccolade, Awarded]()
 
 
@@ -135,9 +136,7 @@ def _logged_phases(recording: Recording, observed: Observed) -> list[PhaseChange
     match, logged = recording.match, {phase.line: phase for phase in observed.phases}
     ticks: dict[int, int] = {}
     starts: list[tuple[StartPhase, int, LoggedPhase]] = []
-    for root in _SIFTING.of(
-        match.inputs, lambda each: [each] if isinstance(each, StartPhase | EndPhase) else []
-    ):
+    for root in phase_inputs(match):
         for action, depth in _running(root):
             if action.line is None:
                 return None
@@ -186,7 +185,7 @@ def _end(
 
 
 def _logged_awards(recording: Recording, observed: Observed) -> list[Awarded] | None:
-    if None in map(attrgetter("kill.line"), recording.flow_events(Eliminated)):
+    if _UNLOGGED.of(recording.flow.events_of(Eliminated), lambda event: event.kill.line is None):
         return None
     rate = recording.match.tick_rate
     accolades = observed.accolades
@@ -203,4 +202,4 @@ def _logged_awards(recording: Recording, observed: Observed) -> list[Awarded] | 
             Awarded(nearest_tick(each.at, rate), each.line * _PER_LINE, each.tag, each.player, each.is_chain)
         ]
 
-    return _AWARDING.of(accolades, awarded, rate)
+    return list(_AWARDING.of(accolades, awarded, rate))

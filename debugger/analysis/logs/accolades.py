@@ -5,8 +5,8 @@ other way round. Only what both runs agree on is held against the game.
 """
 
 import math
-from bisect import bisect_left
-from collections.abc import Iterator
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
 from operator import attrgetter
 
 from msgspec import Struct
@@ -18,7 +18,7 @@ from debugger.model.basics.tags import TagPath, tag_path
 from debugger.model.basics.work import Work
 from debugger.model.document.flow_rules import ChainRules
 from debugger.model.document.match import Match
-from debugger.model.document.observed import LoggedAccolade
+from debugger.model.document.observed import LoggedAccolade, LoggedKill
 from debugger.model.engine.flow.chains import ChainAwarded
 from debugger.model.engine.flow.context import FlowContext
 from debugger.model.engine.flow.events import AccoladeAwarded
@@ -100,22 +100,24 @@ class _Run:
 
 
 _OWING = Passes[News, _Owed, None]()
+_CHAINING = Passes[LoggedKill, dict[int | None, LoggedKill], tuple[int | None, float]]()
 
 
 def auditing_accolades(evidence: Evidence) -> Work[Awarding]:
     """Compare what the game awarded with what was due."""
     lowest, highest = _limits(evidence)
     unsent = yield from _unsent(evidence, lowest, highest)
-    lengths = {kill.line: kill.length for kill in evidence.observed.kills} if unsent else {}
+    kills, gaps = _chained(evidence.observed.kills, highest)
     missing = [
         each
         for each in unsent
         if not _may_be_cut_off(each.kill, evidence)
-        and not _is_chain_of(each.award, lengths.get(each.kill.line))
+        and not _is_chain_of(each.award, kills.get(each.kill.line))
     ]
     if not evidence.observed.has_times:
         missing = [each for each in missing if not isinstance(each.award, ChainAwarded)]
-    undue = list(_undue(evidence, highest)) if evidence.has_rules and evidence.kills else []
+    accolades = evidence.observed.accolades if gaps and evidence.has_rules and evidence.kills else ()
+    undue = [Undue(each, gaps[each.kill]) for each in accolades if each.is_chain and each.kill in gaps]
     return Awarding(lowest, missing, undue)
 
 
@@ -134,9 +136,13 @@ def _unsent(evidence: Evidence, lowest: float, highest: float) -> Work[list[Miss
     observed = evidence.observed
     rules = replace(evidence.rules, tick_rate=_RATE, players=())
     first = _Owed(FlowState(), FlowState())
-    owing = _OWING.over(
-        evidence.news, first, (rules, lowest, highest), lambda news: observed.stalls_before(news.at)
-    )
+
+    def stalls_through(news: News) -> object:
+        # By the last elimination's time, since a phase line takes the first time of its frame.
+        count = bisect_right(evidence.kills, news.line, key=attrgetter("line"))
+        return count and observed.stalls_before(evidence.kills[count - 1].at or 0.0)
+
+    owing = _OWING.over(evidence.news, first, (rules, lowest, highest), stalls_through)
     owed = owing.state
     mean = _Run(rules, max(0.0, lowest - _HITCH_SECONDS), owed.mean)
     generous = _Run(rules, highest + _HITCH_SECONDS, owed.generous)
@@ -169,9 +175,9 @@ def _agreed(first: _Awards, second: _Awards) -> dict[TagPath, AccoladeAwarded]:
     }
 
 
-def _is_chain_of(award: AccoladeAwarded, length: int | None) -> bool:
+def _is_chain_of(award: AccoladeAwarded, kill: LoggedKill | None) -> bool:
     """A chain of the right length counts as sent, even if the rules have another tag for it."""
-    return isinstance(award, ChainAwarded) and award.message.magnitude == length
+    return isinstance(award, ChainAwarded) and kill is not None and award.message.magnitude == kill.length
 
 
 def _may_be_cut_off(kill: KillNews, evidence: Evidence) -> bool:
@@ -179,12 +185,17 @@ def _may_be_cut_off(kill: KillNews, evidence: Evidence) -> bool:
     return evidence.observed.teardown_line is None and evidence.end - kill.at <= evidence.instant
 
 
-def _undue(evidence: Evidence, limit: float) -> Iterator[Undue]:
-    kills = {kill.line: kill for kill in evidence.observed.kills}
-    for accolade in evidence.observed.accolades:
-        kill = kills.get(accolade.kill or 0)
-        earlier = None if kill is None else kills.get(kill.previous or 0)
-        if accolade.is_chain and kill is not None and earlier is not None:
+def _chained(
+    kills: Sequence[LoggedKill], limit: float
+) -> tuple[dict[int | None, LoggedKill], dict[int | None, float]]:
+    """By line: the kills, and the gap before each that the game counted in a chain though it came late."""
+    chaining = _CHAINING.over(kills, {}, limit)
+    by_line = chaining.state
+    for kill in chaining:
+        by_line[kill.line] = kill
+        earlier = by_line.get(kill.previous)
+        if kill.length is not None and earlier is not None:
             gap = kill.at - earlier.at
             if gap - kill.stalled > limit + _HITCH_SECONDS:
-                yield Undue(accolade, gap)
+                chaining.results.append((kill.line, gap))
+    return by_line, dict(chaining.results)

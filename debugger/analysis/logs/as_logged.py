@@ -1,9 +1,9 @@
 """The recording that a document shows: what its game did, or, once it is edited, what its rules give."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from debugger.analysis.logs.comparison import meetings
-from debugger.model.basics.passes import Gathering
+from debugger.model.basics.passes import Indexing
 from debugger.model.basics.tags import tag_path
 from debugger.model.basics.work import Work
 from debugger.model.document.document import Document
@@ -16,7 +16,7 @@ from debugger.model.engine.flow.witness import LoggedAward, Witness
 from debugger.model.recording.recorder import simulating, witnessing
 from debugger.model.recording.recording import Recording
 
-_TRACING = Gathering[AccoladeAwarded, tuple[int, LoggedAward]]()
+_TRACING = Indexing[AccoladeAwarded, int, LoggedAward]()
 
 
 def showing(
@@ -38,11 +38,15 @@ def showing(
 def awards_by_kill(recording: Recording, kind: type[AccoladeAwarded]) -> dict[int, LoggedAward]:
     """One processor's accolades, by the key of the elimination that earned each."""
 
-    def with_kill(event: AccoladeAwarded) -> list[tuple[int, LoggedAward]]:
-        step = recording.cause_of(event)
-        return [(step.cause or 0, LoggedAward(event.message.verb, event.message.magnitude))] if step else []
+    # An award's key is made from its path of causes, so equal awards have the same elimination.
+    def by_kill(awards: Sequence[AccoladeAwarded]) -> dict[int, LoggedAward]:
+        return {
+            step.cause or 0: LoggedAward(award.message.verb, award.message.magnitude)
+            for award in awards
+            if (step := recording.cause_of(award))
+        }
 
-    return dict(_TRACING.of(recording.flow_events(kind), with_kill))
+    return _TRACING.of(recording.flow.events_of(kind), by_kill)
 
 
 def _agrees(ruled: Recording, observed: Observed, witness: Witness) -> bool:

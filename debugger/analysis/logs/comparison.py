@@ -10,11 +10,12 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from debugger.model.basics.passes import Gathering
+from debugger.model.basics.passes import Indexing
 from debugger.model.basics.tags import same_tag
 from debugger.model.basics.wording import seconds
 from debugger.model.document.flow_rules import PHASE_RULES, PhaseRule
 from debugger.model.document.inputs import Input, StartPhase, with_nested
+from debugger.model.document.match import phase_inputs
 from debugger.model.document.observed import LoggedKill, LoggedPhase, Observed
 from debugger.model.engine.events import Kind, child_key
 from debugger.model.engine.flow.cancellation import cancels
@@ -24,7 +25,7 @@ from debugger.model.recording.recording import Recording
 
 # Far more than any game has at once; it keeps a log in which nothing ever ends from taking for ever.
 _MOST_ACTIVE = 100
-_SIFTING = Gathering[Input, StartPhase]()
+_KILLS = Indexing[Eliminated, int, Eliminated]()
 
 
 class Disagreement(Struct, frozen=True):
@@ -84,8 +85,7 @@ def restricted_to(observed: Observed, inputs: Iterable[Input]) -> Observed:
 
 def start_lines(recording: Recording) -> dict[int, int]:
     """The log line of each imported start, nested ones included, by the key of its event."""
-    starts = _SIFTING.of(recording.match.inputs, lambda each: [each] if isinstance(each, StartPhase) else [])
-    actions = {written.id: written for written in starts}
+    actions = {each.id: each for each in phase_inputs(recording.match) if isinstance(each, StartPhase)}
     for start in recording.flow_events(StartRequested):
         cause = recording.cause_of(start)
         if cause is not None:
@@ -100,8 +100,8 @@ def start_lines(recording: Recording) -> dict[int, int]:
 
 def kill_events(recording: Recording) -> dict[int, Eliminated]:
     """The imported eliminations, by their line."""
-    kills = recording.flow_events(Eliminated)
-    return {event.kill.line: event for event in kills if event.kill.line is not None}
+    kills = recording.flow.events_of(Eliminated)
+    return _KILLS.of(kills, lambda part: {e.kill.line: e for e in part if e.kill.line is not None})
 
 
 def meetings(observed: Observed, recording: Recording) -> Iterator[Meeting]:
@@ -171,6 +171,9 @@ def _explains(rule: PhaseRule, observed: Observed) -> bool:
 
 
 def _chain_disagreements(observed: Observed, recording: Recording) -> Iterator[Disagreement]:
+    # A limit that fits all of the log's kills fits any of them.
+    if fit_limit(observed.kills, observed.chain_lengths).misfit is None:
+        return
     kills = shared_kills(observed, recording)
     exact = fit_limit(kills, observed.chain_lengths)
     if exact.misfit is None:

@@ -2,6 +2,7 @@
 
 import math
 from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
 from functools import cached_property
 from itertools import pairwise
 from operator import attrgetter
@@ -10,12 +11,12 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from debugger.model.basics.passes import Gathering
+from debugger.model.basics.passes import Gathering, Sorting
 from debugger.model.document.conditions import ALIVE, SCORE, Compare
 from debugger.model.document.document import Document
 from debugger.model.document.flow_rules import PHASE_TRIGGERS, Observer
 from debugger.model.document.inputs import ChangeCounter, Elimination, Input, SetValue, with_nested
-from debugger.model.document.match import Match, players_named
+from debugger.model.document.match import Match, players_named, written_kills
 from debugger.model.document.observed import LoggedAccolade, LoggedPhase, Observed
 from debugger.model.document.tunables import find_tunable
 from debugger.model.document.what_if import has_logged_inputs
@@ -43,7 +44,8 @@ class KillNews(Struct, frozen=True, gc=False):
 
 News = PhaseNews | KillNews | LoggedAccolade
 _TELLING = Gathering[Elimination, KillNews]()
-_SIFTING = Gathering[Input, Elimination]()
+_line = attrgetter("line")
+_BY_LINE = Sorting[News](_line)
 
 
 class Evidence:
@@ -105,15 +107,15 @@ class Evidence:
         return max(later - earlier for earlier, later in pairwise(times))
 
     @cached_property
-    def news(self) -> list[News]:
+    def news(self) -> Sequence[News]:
         """In the order of the lines. Only an end tells how its run ended, so later lines change little."""
         kills = _TELLING.of(self.kills, lambda kill: [KillNews(kill.at or 0.0, kill.line or 0, kill)])
-        found: list[News] = [*_phase_news(self.observed.phases), *kills, *self.observed.accolades]
-        found.sort(key=attrgetter("line"))
-        return found[: bisect_left(found, self.observed.teardown_line or math.inf, key=attrgetter("line"))]
+        of_phases = sorted(_phase_news(self.observed.phases), key=_line)
+        found = _BY_LINE.of(of_phases, kills, self.observed.accolades)
+        return found[: bisect_left(found, self.observed.teardown_line or math.inf, key=_line)]
 
     @cached_property
-    def kills(self) -> list[Elimination]:
+    def kills(self) -> Sequence[Elimination]:
         """The logged eliminations; none once they have been edited, as the match is then a what-if."""
         return [] if self.are_kills_edited else self._written_kills
 
@@ -191,8 +193,8 @@ class Evidence:
         return is_heard and not compares and not observer.is_random
 
     @cached_property
-    def _written_kills(self) -> list[Elimination]:
-        return _SIFTING.of(self.match.inputs, _if_kill)
+    def _written_kills(self) -> Sequence[Elimination]:
+        return written_kills(self.match)
 
     @cached_property
     def _shows_play(self) -> bool:
@@ -215,10 +217,6 @@ def evidence_of(document: Document) -> Evidence | None:
     """None unless the document came from a log."""
     observed = document.observed
     return Evidence(document, observed) if observed is not None and observed.is_log else None
-
-
-def _if_kill(written: Input) -> list[Elimination]:
-    return [written] if isinstance(written, Elimination) and not written.muted else []
 
 
 def _changes(action: Input, counter: str) -> bool:

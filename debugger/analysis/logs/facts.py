@@ -47,7 +47,7 @@ class Facts:
         self._evidence = evidence
         self._match = evidence.match
         self._steps = 0
-        self._tests_left = MAX_TESTS + MAX_TESTS_PER_EVENT * len(evidence.news)
+        self._tests_left = MAX_TESTS
         self._seen_tags: set[str] = set()
         self._counters = {
             name: frozenset([float(value)]) if evidence.observed.is_whole else UNKNOWN
@@ -123,6 +123,10 @@ class Facts:
             if isinstance(change, ChangeCounter) and place not in firing.applied:
                 firing.applied.add(place)
                 self._change(change, firing, is_sure)
+
+    def allow_for_event(self) -> None:
+        """Raise the limit on tests as each event comes, so that it is the same however the log was read."""
+        self._tests_left += MAX_TESTS_PER_EVENT
 
     def _count_tests(self, count: int) -> None:
         self._tests_left -= count

@@ -98,6 +98,7 @@ class _Follower:
         return self._agenda.run_until(at)
 
     def take(self, news: News) -> Iterator[None]:
+        self._facts.allow_for_event()
         yield from self.run_until(news.at)
         if isinstance(news, PhaseNews):
             self._take_phase(news)

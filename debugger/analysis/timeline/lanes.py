@@ -1,13 +1,14 @@
 """Each player's eliminations as the chain processor saw them."""
 
 from bisect import bisect_left, bisect_right
-from collections import Counter
 from operator import attrgetter, itemgetter
 
+from debugger.model.basics.passes import Indexing, Passes
 from debugger.model.basics.ticks import exact
 from debugger.model.document.tunables import CHAIN_TIME_LIMIT
 from debugger.model.engine.flow.chains import ChainAwarded, ChainStepped
 from debugger.model.engine.flow.events import ValueSet
+from debugger.model.engine.flow.messages import VerbMessage
 from debugger.model.recording.recording import Recording, reads_flow_only
 
 _tick = attrgetter("tick")
@@ -15,18 +16,23 @@ _tick = attrgetter("tick")
 NEAR_MISS_SHARE = 0.25
 
 
+class _StepsByPlayer(dict[str, list[ChainStepped]]):
+    def __copy__(self) -> "_StepsByPlayer":
+        return _StepsByPlayer({player: steps.copy() for player, steps in self.items()})
+
+
+_DEALING = Passes[ChainStepped, _StepsByPlayer, None]()
+_AWARDS = Indexing[ChainAwarded, int | None, VerbMessage]()
+
+
 @reads_flow_only
 class Lanes:
     def __init__(self, recording: Recording) -> None:
         """Use `recording.derived(Lanes)`."""
         self.rate = recording.match.tick_rate
-        self._awards = {award.cause: award.message for award in recording.flow_events(ChainAwarded)}
-        self.steps: dict[str, list[ChainStepped]] = {player: [] for player in recording.match.players}
-        steps = recording.flow_events(ChainStepped)
-        for step in steps:
-            if step.player is not None:
-                self.steps[step.player].append(step)
-        self.lengths = Counter([step.counter for step in steps if step.counter > 1])
+        awards = recording.flow.events_of(ChainAwarded)
+        self._awards = _AWARDS.of(awards, lambda part: {award.cause: award.message for award in part})
+        self.steps = _steps_by_player(recording)
         changes = recording.flow_events(ValueSet)
         self._limit_changes = [
             (change.tick, change.new) for change in changes if change.name == CHAIN_TIME_LIMIT
@@ -81,6 +87,18 @@ class Lanes:
 
     def _is_followed(self, step: ChainStepped, before: int) -> bool:
         return any(later.counter for later in self.between(step.player or "", step.tick + 1, before - 1))
+
+
+def _steps_by_player(recording: Recording) -> dict[str, list[ChainStepped]]:
+    players = recording.match.players
+    empty = _StepsByPlayer({player: [] for player in players})
+    dealing = _DEALING.over(recording.flow.events_of(ChainStepped), empty, players)
+    steps = dealing.state
+    for part in dealing.slices():
+        for step in part:
+            if step.player is not None:
+                steps[step.player].append(step)
+    return steps
 
 
 def lateness(step: ChainStepped, rate: int) -> float:

@@ -87,6 +87,11 @@ class LineFilter:
         return any(word.encode() in lowered for word in self._wanted)
 
 
+class _Known(NamedTuple):
+    line: int
+    at: float
+
+
 class LineTimes:
     """The match's time of any line: by its prefix, or else by the nearest line whose time is known."""
 
@@ -94,11 +99,9 @@ class LineTimes:
         self._zero = zero_of(observed)
         self._frame_rate = frame_rate
         self._end = observed.end_at or float("inf")
-        known = {phase.line: phase.at for phase in observed.phases}
-        known |= {kill.line: kill.at for kill in observed.kills}
-        known |= {accolade.line: accolade.at for accolade in observed.accolades}
-        known |= {phase.end_line: phase.end_at or 0.0 for phase in observed.phases if phase.end_line}
-        self._known = sorted((known | {mark.line: mark.at for mark in observed.marks}).items())
+        ends = [_Known(phase.end_line, phase.end_at or 0.0) for phase in observed.phases if phase.end_line]
+        # Each is in the order of its lines.
+        self._known = (observed.phases, observed.kills, observed.accolades, sorted(ends), observed.marks)
 
     def timed(self, lines: Iterable[tuple[int, str]]) -> Iterator[RawLine]:
         """The lines are in order, and their times never go back."""
@@ -111,8 +114,12 @@ class LineTimes:
     def of(self, line: int, stamp: Stamp | None) -> float:
         if stamp is not None and self._zero is not None and stamp.clock == self._zero.clock:
             return min(self._end, stamp.since(self._zero) / 1000)
-        place = bisect_right(self._known, (line, float("inf")))
-        return self._known[place - 1][1] if place else 0.0
+        nearest = _Known(0, 0.0)
+        for known in self._known:
+            place = bisect_right(known, line, key=attrgetter("line"))
+            if place and known[place - 1].line >= nearest.line:
+                nearest = _Known(known[place - 1].line, known[place - 1].at)
+        return nearest.at
 
 
 def kept_lines(observed: Observed, times: LineTimes, wanted: LineFilter) -> Work[Excerpt]:
@@ -148,7 +155,7 @@ class LogFile:
         refuse_device(self.path)
         while self._places[-1].first_line <= observed.last_line and self._index_piece():
             yield None
-        for line in (min(observed.lines, default=1), max(observed.lines, default=1)):
+        for line in (next(iter(observed.lines), 1), next(reversed(observed.lines), 1)):
             place = self._place_of(line)
             found = dict(self._lines_in(place, line, line, LineFilter())).get(line, "")
             if found.strip() != observed.lines.get(line, found).strip():

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from debugger.formats.logs.lines import Message
 from debugger.formats.logs.scanner import Entry
-from debugger.model.basics.passes import Gathering, Passes
+from debugger.model.basics.passes import Passes, Sifting
 from debugger.model.basics.tags import same_tag
 from debugger.model.document.inputs import Elimination, Input
 from debugger.model.document.match import players_in
@@ -22,7 +22,7 @@ _STREAK_NAME = re.compile(r"streak\.?0*([1-9]\d{0,3})$", re.I)
 _CHAIN_NAME = re.compile(r"chain|multi|combo|double|triple|quad|penta|\.\d+x$", re.I)
 _LENGTH_IN_NAME = re.compile(r"\.(\d{1,4})x$", re.I)
 _COUNTING = Passes[Entry, Counter[tuple[bool, str]], None]()
-_SIFTING = Gathering[Entry, Entry]()
+_SIFTING = Sifting[Entry]()
 
 
 def without_copies(entries: list[Entry]) -> list[Entry]:
@@ -36,11 +36,13 @@ def without_copies(entries: list[Entry]) -> list[Entry]:
     server = _likeliest_server(kills)
     kept = {True: server, False: server if server in accolades else _likeliest_server(accolades)}
 
-    def unless_copy(entry: Entry) -> list[Entry]:
-        is_copy = isinstance(entry.says, Message) and entry.says.context != kept[entry.says.is_elimination]
-        return [] if is_copy else [entry]
+    def is_original(entry: Entry) -> bool:
+        return not isinstance(entry.says, Message) or entry.says.context == kept[entry.says.is_elimination]
 
-    return _SIFTING.of(entries, unless_copy, kept)
+    # Most logs have no copies.
+    if all(context == kept[is_kill] for is_kill, context in counting.state):
+        return list(counting.items)
+    return list(_SIFTING.of(counting.items, is_original, kept))
 
 
 def _likeliest_server(counts: Counter[str]) -> str:

@@ -16,16 +16,20 @@ from debugger.formats.logs.played import INVENTED_MILLISECONDS, Played, playing
 from debugger.formats.logs.scanner import Entry, LogScanner, World
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.limits import MAX_NAME_LENGTH, MAX_SECONDS
+from debugger.model.basics.passes import Sorting
 from debugger.model.basics.wording import counted, listed
 from debugger.model.basics.work import Work, in_slices
 from debugger.model.document.document import Document
 from debugger.model.document.flow_rules import ChainRules, PhaseRule, PhaseRules, StreakRules
+from debugger.model.document.inputs import Input
 from debugger.model.document.match import Match
 from debugger.model.document.observed import LoggedPlayer, share_frame
 from debugger.model.document.what_if import taken_as_logged
 from debugger.model.engine.flow.limit_fit import describe_ranges, fit_limit, roundest_limit
 from debugger.model.engine.flow.processors import accolade_channels
 
+_id = attrgetter("id")
+_BY_ID = Sorting[Input](_id)
 _STOCK_LIMIT = ChainRules().chain_time_limit
 NO_PHASES = (
     "Only the server logs phases, so open the server's or the editor's log, not a client's; "
@@ -82,7 +86,7 @@ def assembling(scanner: LogScanner, world: World, source: str, options: ImportOp
         phases=PhaseRules(rule, phases.declared(), phases.sequencing()),
         chains=ChainRules(roundest_limit(fit, _STOCK_LIMIT), tags=messages.chain_tags()),
         streaks=StreakRules(messages.streak_tags()),
-        inputs=tuple(sorted(phases.inputs(seconds) + messages.inputs, key=attrgetter("id"))),
+        inputs=_BY_ID.of(sorted(phases.inputs(seconds), key=_id), messages.inputs),
     )
     yield None
     summary = [*_counts(world, entries, played), *_assumptions(world, match, options)]

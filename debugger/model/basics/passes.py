@@ -4,8 +4,10 @@ A followed log is read, run and checked again after each append. Each long loop 
 written once for the whole list. It skips the start of the list if it has been over equal items before.
 """
 
+from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from copy import copy
+from itertools import chain, takewhile, zip_longest
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from debugger.model.basics.work import ITEMS_PER_SLICE
@@ -68,7 +70,7 @@ class Pass(Generic[T, S, R]):
             place = stop.place
             if place > len(self.items) or stop.reads != self._reads(self.items[place - 1]):
                 continue
-            if self.items[:place] == earlier.items[:place]:
+            if self.items is earlier.items or self.items[:place] == earlier.items[:place]:
                 self.place = place
                 self.state = copy(stop.state)
                 self.results = earlier.results[: stop.result_count]
@@ -93,6 +95,7 @@ class Passes(Generic[T, S, R]):
         """A pass that starts in the state `first`, or as late as an earlier pass allows.
 
         Besides the items so far, the loop may depend only on `reads`, and on `reads_to` of the item in hand.
+        Only the last item's `reads_to` is compared, so it must take in that of every item before it.
         """
         new = Pass[T, S, R](items, first, lambda item: (reads, reads_to and reads_to(item)))
         if len(items) > STOP_SPACING:
@@ -108,17 +111,85 @@ class Gathering(Generic[T, R]):
     def __init__(self) -> None:
         self._passes = Passes[T, None, R]()
 
-    def of(self, items: Sequence[T], results_of: Callable[[T], Sequence[R]], reads: object = None) -> list[R]:
+    def of(
+        self, items: Sequence[T], results_of: Callable[[T], Sequence[R]], reads: object = None
+    ) -> Sequence[R]:
         """`results_of` may depend only on its item and on `reads`."""
         gathering = self._passes.over(items, None, reads)
-        for item in gathering:
-            gathering.results += results_of(item)
-        return gathering.results.copy()
+        for part in gathering.slices():
+            gathering.results += chain.from_iterable(map(results_of, part))
+        return gathering.results
+
+
+class Sifting(Generic[T]):
+    """A loop that keeps some of its items."""
+
+    def __init__(self) -> None:
+        self._passes = Passes[T, None, T]()
+
+    def of(self, items: Sequence[T], is_kept: Callable[[T], bool], reads: object = None) -> Sequence[T]:
+        """`is_kept` may depend only on its item and on `reads`."""
+        sifting = self._passes.over(items, None, reads)
+        for part in sifting.slices():
+            sifting.results += filter(is_kept, part)
+        return sifting.results
+
+
+class Indexing(Generic[T, S, R]):
+    """A loop that makes a table of values R by keys S."""
+
+    def __init__(self) -> None:
+        self._passes = Passes[T, dict[S, R], None]()
+
+    def of(self, items: Sequence[T], table_of: Callable[[Sequence[T]], dict[S, R]]) -> dict[S, R]:
+        """`table_of` is given the items a run at a time, and may depend on nothing else."""
+        indexing = self._passes.over(items, {})
+        for part in indexing.slices():
+            indexing.state.update(table_of(part))
+        return indexing.state
+
+
+class Sorting(Generic[T]):
+    """Sorts lists into one. If only their ends have changed since last time, it sorts only those."""
+
+    def __init__(self, key: Callable[[T], Any]) -> None:
+        self._key = key
+        self._lists: list[tuple[T, ...]] = []
+        self._sorted: tuple[T, ...] = ()
+
+    def of(self, *lists: Sequence[T]) -> tuple[T, ...]:
+        """The same as a stable sort of all the lists, one after another."""
+        fresh = list(map(tuple, lists))
+        resumed = self._resumed(fresh)
+        self._sorted = tuple(sorted(chain(*fresh), key=self._key)) if resumed is None else resumed
+        self._lists = fresh
+        return self._sorted
+
+    def _resumed(self, lists: list[tuple[T, ...]]) -> tuple[T, ...] | None:
+        changed: list[T] = []
+        for old, new in zip_longest(self._lists, lists, fillvalue=()):
+            shared = shared_length(old, new)
+            changed += old[shared:] + new[shared:]
+        if not changed:
+            return self._sorted
+        if len(changed) > len(self._sorted):
+            return None
+        least = min(map(self._key, changed))
+        kept = bisect_left(self._sorted, least, key=self._key)
+        rest: list[T] = []
+        for each in lists:
+            rest += reversed(list(takewhile(lambda item: self._key(item) >= least, reversed(each))))
+        # A list that is out of order may hold more such items before its end.
+        if kept + len(rest) != sum(map(len, lists)):
+            return None
+        return self._sorted[:kept] + tuple(sorted(rest, key=self._key))
 
 
 def shared_length(old: Sequence[T], new: Sequence[T]) -> int:
     """How many items two lists or two tuples start with alike. Quickest when they part near the end."""
     most = min(len(old), len(new))
+    if old is new:
+        return most
     step = STOP_SPACING
     while old[: max(0, most - step)] != new[: max(0, most - step)]:
         step *= 4

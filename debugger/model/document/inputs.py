@@ -137,7 +137,7 @@ class Nested(Saved, frozen=True):
 
 
 def is_about_phases(action: Input) -> bool:
-    return isinstance(action, StartPhase | EndPhase)
+    return type(action) is StartPhase or type(action) is EndPhase
 
 
 def with_nested(action: Input) -> list[Input]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Generator, Iterable, Sequence
+from operator import lt
 from typing import Annotated, Any, TypeVar
 
 from msgspec import Meta, Struct
@@ -16,7 +17,7 @@ from debugger.model.basics.limits import (
     MAX_OBSERVERS,
     MAX_PLAYERS,
 )
-from debugger.model.basics.passes import Passes
+from debugger.model.basics.passes import Gathering, Passes, Sifting
 from debugger.model.basics.tags import TagPath, tag_path
 from debugger.model.basics.ticks import nearest_tick
 from debugger.model.basics.work import finish, in_slices
@@ -30,7 +31,14 @@ from debugger.model.document.flow_rules import (
     Scoring,
     StreakRules,
 )
-from debugger.model.document.inputs import AgentChange, Elimination, Input, StartPhase, with_nested
+from debugger.model.document.inputs import (
+    AgentChange,
+    Elimination,
+    Input,
+    StartPhase,
+    is_about_phases,
+    with_nested,
+)
 from debugger.model.document.loot_rules import LootRules
 from debugger.model.document.traffic import Traffic
 from debugger.model.document.walk import FieldPath, mentions
@@ -39,6 +47,10 @@ Rate = Annotated[int, Meta(ge=1, le=1000, extra={"unit": "Hz"})]
 MatchTime = Annotated[float, Meta(ge=0, le=MAX_MATCH_SECONDS, extra={"unit": "s"})]
 T = TypeVar("T")
 _NAMING = Passes[Input, set[str], None]()
+# Its state is the last id.
+_RISING = Passes[Input, int, None]()
+_SIFTING = Sifting[Input]()
+_KILLS = Gathering[Input, Elimination]()
 
 
 class Replay(Saved, frozen=True):
@@ -128,6 +140,8 @@ def same_cast(old: Match, new: Match) -> bool:
 
 
 def _giving_ids(inputs: tuple[Input, ...]) -> Generator[None, None, tuple[Input, ...]]:
+    if (yield from _have_rising_ids(inputs)):
+        return inputs
     ids: set[int] = set()
     for part in in_slices(inputs):
         ids.update([written.id for written in part])
@@ -143,6 +157,18 @@ def _giving_ids(inputs: tuple[Input, ...]) -> Generator[None, None, tuple[Input,
             result.append(written)
         yield
     return tuple(result)
+
+
+def _have_rising_ids(inputs: tuple[Input, ...]) -> Generator[None, None, bool]:
+    """Those of an import rise, which is a quicker proof that each has its own."""
+    rising = _RISING.over(inputs, 0)
+    for part in rising.slices():
+        ids = [rising.state, *(written.id for written in part)]
+        if not all(map(lt, ids, ids[1:])):
+            return False
+        rising.state = ids[-1]
+        yield
+    return True
 
 
 def _gathering_players(match: Match) -> Generator[None, None, tuple[str, ...]]:
@@ -189,10 +215,22 @@ def players_in(roots: Iterable[Input]) -> list[str]:
     ]
 
 
+def phase_inputs(match: Match) -> Sequence[Input]:
+    """Those that start or end a phase."""
+    return _SIFTING.of(match.inputs, is_about_phases)
+
+
+def written_kills(match: Match) -> Sequence[Elimination]:
+    """The inputs that are eliminations, and not muted."""
+    return _KILLS.of(
+        match.inputs, lambda each: (each,) if type(each) is Elimination and not each.muted else ()
+    )
+
+
 def phase_spellings(match: Match) -> dict[TagPath, str]:
     """Every phase that the match declares or mentions, in the first spelling seen, rules before inputs."""
     spellings = {tag_path(phase.tag): phase.tag for phase in match.phases.tags}
-    for path, tag, _, owner in mentions(match, "phase"):
+    for path, tag, _, owner in mentions(replace(match, inputs=tuple(phase_inputs(match))), "phase"):
         is_message = isinstance(owner, Observer) and path[-1] == "tag" and owner.when not in PHASE_TRIGGERS
         if not is_message:
             spellings.setdefault(tag_path(tag), tag)

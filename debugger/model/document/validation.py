@@ -70,7 +70,7 @@ def _check_rules(match: Match) -> None:
 
 def unchecked_places(match: Match, known_good: Match | None) -> Sequence[int]:
     """Of the inputs that are new, and those that may name a number or a counter that has gone."""
-    if known_good is None:
+    if known_good is None or not match.inputs:
         return range(len(match.inputs))
     same_names = set(tunables(known_good)) <= set(tunables(match))
     same_names = same_names and known_good.counters.keys() <= match.counters.keys()

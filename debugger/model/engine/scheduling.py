@@ -8,7 +8,7 @@ from operator import attrgetter
 from msgspec import Struct
 from msgspec.structs import replace
 
-from debugger.model.basics.passes import Passes
+from debugger.model.basics.passes import Passes, Sorting
 from debugger.model.document.inputs import Input
 from debugger.model.document.loot_rules import spelling_among
 from debugger.model.document.match import Match, normalising, phase_spellings
@@ -20,6 +20,7 @@ from debugger.model.engine.waves import GeneratedAgents
 
 # Its results are the flow's commands.
 _DEALING = Passes[Input, "_Dealt", Command]()
+_ORDERING = Sorting[Command](in_order)
 
 
 def scheduling(match: Match, previous: Schedule | None = None) -> Generator[None, None, Schedule]:
@@ -40,8 +41,8 @@ def scheduling(match: Match, previous: Schedule | None = None) -> Generator[None
     flow, loot = yield from _dealing(match)
     spellings = phase_spellings(match)
     yield
-    flow += kills + _noticed_agents(match, agents)
-    return Schedule(match, spellings, sorted(flow, key=in_order), loot, kills, agents)
+    commands = list(_ORDERING.of(flow, kills, _noticed_agents(match, agents)))
+    return Schedule(match, spellings, commands, loot, kills, agents)
 
 
 def _noticed_agents(match: Match, agents: GeneratedAgents) -> list[Command]:
@@ -80,4 +81,4 @@ def _dealing(match: Match) -> Generator[None, None, tuple[list[Command], list[Co
                 slots[tick] = slot + 1
                 (flow if is_for_flow(written) else loot).append(Command(tick, slot, written.id, written))
         yield
-    return flow.copy(), sorted(loot, key=attrgetter("tick"))
+    return flow, sorted(loot, key=attrgetter("tick"))

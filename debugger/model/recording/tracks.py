@@ -6,7 +6,7 @@ from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
 from functools import cached_property
 from operator import attrgetter
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -17,8 +17,13 @@ from debugger.model.engine.flow.stage import FlowStage
 from debugger.model.engine.flow.state import FlowState
 from debugger.model.recording.keyframes import Keyframes
 
+E = TypeVar("E", bound=Event)
 _tick = attrgetter("tick")
 _KIND_CODES = {cls: int(cls.kind) for cls in event_types(Event)}
+
+
+def _ticks_of(events: list[Event]) -> Array:
+    return np.fromiter(map(_tick, events), np.int32, len(events))
 
 
 def kinds_of(events: list[Event]) -> Array:
@@ -38,7 +43,7 @@ class FlowTrack:
     def __post_init__(self) -> None:
         self.last_tick = self.final.tick
         self.derived: dict[object, Any] = {}
-        self._by_types: dict[tuple[type[Event], ...], list[Event]] = {}
+        self._by_types: dict[tuple[type[Event], ...], list[Any]] = {}
 
     @classmethod
     def of(cls, stage: FlowStage, keyframes: Keyframes) -> FlowTrack:
@@ -54,7 +59,7 @@ class FlowTrack:
 
     @cached_property
     def ticks(self) -> Array:
-        return np.fromiter(map(_tick, self.events), np.int32, len(self.events))
+        return _ticks_of(self.events)
 
     @cached_property
     def kinds(self) -> Array:
@@ -64,29 +69,32 @@ class FlowTrack:
         """For each event, whether it is of one of these classes or those under them."""
         is_wanted = np.zeros(256, bool)
         is_wanted[[found.kind for base in types for found in event_types(base)]] = True
-        return is_wanted[self.kinds]
+        return is_wanted.take(self.kinds)
 
-    def events_of(self, *types: type[Event]) -> list[Event]:
+    def events_of(self, *types: type[E]) -> list[E]:
         """The events of these classes and those under them, in order. The list is shared: never change it."""
         if types not in self._by_types:
-            self._by_types[types] = self._pick(self.are(*types), 0)
+            places = np.flatnonzero(self.are(*types)).tolist()
+            self._by_types[types] = list(map(self.events.__getitem__, places))
         return self._by_types[types]
 
     def take_indexes(self, earlier: FlowTrack, shared: int) -> None:
         """Reuse what has been worked out of a track whose first so many events are this one's."""
         fresh = self.events[shared:]
+        dropped = earlier.events[shared:]
         self.kinds = np.append(earlier.kinds[:shared], kinds_of(fresh))
+        if "ticks" in vars(earlier):
+            self.ticks = np.append(earlier.ticks[:shared], _ticks_of(fresh))
         if "places" in vars(earlier):
             self.places = earlier.places.copy()
-            for event in earlier.events[shared:]:
+            for event in dropped:
                 self.places.pop(event.key, None)
             self.places.update((event.key, place) for place, event in enumerate(fresh, shared))
-        for types, found in earlier._by_types.items():
-            are = self.are(*types)
-            self._by_types[types] = found[: np.count_nonzero(are[:shared])] + self._pick(are, shared)
-
-    def _pick(self, are: Array, start: int) -> list[Event]:
-        return list(map(self.events.__getitem__, (np.flatnonzero(are[start:]) + start).tolist()))
+        # Where most is new, picking them by kind when they are asked for is quicker.
+        for types, found in earlier._by_types.items() if len(fresh) + len(dropped) < shared else ():
+            kept = len(found) - sum(isinstance(event, types) for event in dropped)
+            self._by_types[types] = found[:kept]
+            self._by_types[types] += (event for event in fresh if isinstance(event, types))
 
     def place_of(self, key: int, likely_tick: int | None = None) -> int | None:
         """Most causes share their effect's tick, which spares a fresh run the index of all keys."""

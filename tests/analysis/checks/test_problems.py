@@ -113,6 +113,14 @@ def test_chains_across_a_phase_change():
     assert codes(document(start(1, "G.A"), kill(1), kill(3), start(3, "G.B"))) == set()
 
 
+def test_moving_a_start_past_a_kill_of_its_tick_changes_which_chain_crosses_it():
+    rest = [kill(10 * second) for second in range(1, 50)]
+    crossing = document(kill(1), start(2, "G.A"), kill(2), *rest)
+    first, begun, second, *later = crossing.match.inputs
+    assert codes(crossing) == {"chain-crosses-phase"}
+    assert codes(with_value_at(crossing, ("match", "inputs"), (first, second, begun, *later))) == set()
+
+
 @pytest.mark.parametrize(("gap", "is_near"), [(133, False), (134, True), (136, True), (137, False)])
 def test_chains_within_a_tick_of_the_limit(gap, is_near):
     assert codes(document(kill(1), kill(1 + gap / 30))) == ({"chain-near-limit"} if is_near else set())

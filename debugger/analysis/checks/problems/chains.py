@@ -1,6 +1,9 @@
 """Chains that the game may score otherwise than a designer expects."""
 
 from bisect import bisect_right
+from operator import attrgetter
+
+import numpy as np
 
 from debugger.analysis.checks.problems.problem import Case, Findings, Problem
 from debugger.model.basics.passes import Passes
@@ -17,23 +20,23 @@ _NEARING = Passes[ChainStepped, None, Problem]()
 
 def chains_across_phases(case: Case) -> Findings:
     flow = case.recording.flow
-    changes = sorted(
-        (*case.recording.flow_events(PhaseBegan), *case.recording.flow_events(PhaseEnded)),
-        key=lambda change: flow.places[change.key],
-    )
-    places = [flow.places[change.key] for change in changes]
+    changes = flow.events_of(PhaseBegan, PhaseEnded)
+    step_places = np.flatnonzero(flow.are(ChainStepped))
+    # How many steps come before each change.
+    steps_before = step_places.searchsorted(np.flatnonzero(flow.are(PhaseBegan, PhaseEnded))).tolist()
 
-    def seen_at(step: ChainStepped) -> int:
-        return bisect_right(places, flow.places[step.key])
+    def changes_through(step: ChainStepped) -> object:
+        count = bisect_right(changes, step.tick, key=attrgetter("tick"))
+        return changes[:count], steps_before[:count]
 
-    steps = case.recording.flow_events(ChainStepped) if changes else []
-    crossing = _CROSSING.over(steps, {}, reads_to=lambda step: changes[: seen_at(step)])
+    steps = flow.events_of(ChainStepped) if changes else []
+    crossing = _CROSSING.over(steps, {}, reads_to=changes_through)
     for step in crossing:
         yield None
         if not step.counter:
             continue
         before = crossing.state.get(step.player, 0)
-        crossing.state[step.player] = seen = seen_at(step)
+        crossing.state[step.player] = seen = bisect_right(steps_before, crossing.place)
         if step.outcome == "continued" and seen > before:
             change = changes[seen - 1]
             assert isinstance(change, PhaseBegan | PhaseEnded)
@@ -63,7 +66,7 @@ def chains_near_limit(case: Case) -> Findings:
         return
     rate, frame = match.tick_rate, match.ticks_per_frame
     limits: dict[float, float] = {}
-    nearing = _NEARING.over(case.recording.flow_events(ChainStepped), None, (rate, frame))
+    nearing = _NEARING.over(case.recording.flow.events_of(ChainStepped), None, (rate, frame))
     for step in nearing:
         if step.limit not in limits:
             limits[step.limit] = float(exact(step.limit) * rate)
@@ -90,7 +93,7 @@ def _decided_by_frame(step: ChainStepped, rate: int) -> Problem:
 def _undecided_by_clock(case: Case, clock_step: float) -> Findings:
     """A true gap is less than one step of the clock from the written one."""
     rate = case.recording.match.tick_rate
-    for step in case.recording.flow_events(ChainStepped):
+    for step in case.recording.flow.events_of(ChainStepped):
         gap = (step.gap or 0) / rate
         if step.outcome not in ("continued", "broken") or round(abs(gap - step.limit), 9) >= clock_step:
             yield None

@@ -1,12 +1,19 @@
 """A log's word on what each start cancelled and each elimination earned, which overrides the rules."""
 
-from typing import NamedTuple
+from bisect import bisect_right
+from collections.abc import Sequence
+from typing import NamedTuple, TypeVar
 
+from msgspec import Struct
+
+from debugger.model.basics.passes import Passes, shared_length
 from debugger.model.basics.tags import TagPath, tag_path
 from debugger.model.document.inputs import Elimination, Input, StartPhase, with_nested
-from debugger.model.document.match import Match
-from debugger.model.document.observed import Observed
+from debugger.model.document.match import Match, phase_inputs, written_kills
+from debugger.model.document.observed import LoggedAccolade, LoggedKill, Observed
 from debugger.model.engine.flow.events import Ruling
+
+L = TypeVar("L", bound=Elimination | LoggedKill)
 
 
 class LoggedAward(NamedTuple):
@@ -24,50 +31,51 @@ class SecondEnd(NamedTuple):
     by: int | None
 
 
+class _Awards(Struct):
+    # By the key of the elimination that earned them.
+    chains: dict[int, LoggedAward] = {}
+    streaks: dict[int, LoggedAward] = {}
+    chain_tags: set[str] = set()
+
+    def __copy__(self) -> "_Awards":
+        return _Awards(self.chains.copy(), self.streaks.copy(), self.chain_tags.copy())
+
+
+class _Earned(Struct, frozen=True, gc=False):
+    kill: Elimination
+    award: LoggedAward
+    is_chain: bool
+
+
+_AWARDING = Passes[LoggedAccolade, _Awards, _Earned]()
+
+
 class Witness:
     def __init__(self, match: Match, observed: Observed) -> None:
-        """`match` is normalised, so that an elimination's id is the key of its event."""
-        self._inputs = match.inputs
+        """`match` is as logged and normalised: its kills are in the lines' order, and their ids are keys."""
+        self._starts = [each for each in phase_inputs(match) if type(each) is StartPhase]
         self._cancelled: dict[int | None, set[TagPath]] = {phase.line: set() for phase in observed.phases}
         for phase in observed.phases:
             for line in phase.cancelled_by:
                 self._cancelled.setdefault(line, set()).add(tag_path(phase.tag))
         self.second_ends = _second_ends(match, observed)
-        # By the key of the elimination that earned them.
-        self.chain_awards: dict[int, LoggedAward] = {}
-        self.streak_awards: dict[int, LoggedAward] = {}
-        keys = {each.line: each.id for each in match.inputs if type(each) is Elimination}
-        lengths = {kill.line: kill.length for kill in observed.kills}
-        mapped = {tag_path(tag): length for length, tag in match.chains.tags.items()}
-        streaks = {tag_path(tag): count for count, tag in match.streaks.tags.items()}
-        for accolade in observed.accolades:
-            if accolade.kill is None or accolade.kill not in keys:
-                continue
-            key = keys[accolade.kill]
-            path = tag_path(accolade.tag)
-            if accolade.is_chain and (length := lengths.get(accolade.kill) or mapped.get(path)):
-                self.chain_awards.setdefault(key, LoggedAward(accolade.tag, length))
-            elif path in streaks:
-                self.streak_awards.setdefault(key, LoggedAward(accolade.tag, streaks[path]))
-
-    @property
-    def channels(self) -> set[str]:
-        """The chain accolades that the game sent, which the rules may not know."""
-        return {award.tag for award in self.chain_awards.values()}
+        awards, self._earned = _awards(match, observed)
+        self.chain_awards = awards.chains
+        self.streak_awards = awards.streaks
+        # The chain accolades that the game sent, which the rules may not know.
+        self.channels = awards.chain_tags
 
     def told_otherwise(self, other: "Witness") -> list[Input]:
-        """The inputs of which another reading of the log says something else."""
-        awards = self.chain_awards.items() ^ other.chain_awards.items()
-        keys = {key for key, _ in awards | (self.streak_awards.items() ^ other.streak_awards.items())}
-        keys |= {end.run for end in {*self.second_ends} ^ {*other.second_ends}}
+        """The inputs of which another reading of the log may say something else."""
+        shared = shared_length(self._earned, other._earned)
+        told: list[Input] = [each.kill for each in self._earned[shared:] + other._earned[shared:]]
+        keys = {end.run for end in {*self.second_ends} ^ {*other.second_ends}}
         starts = self._cancelled.keys() | other._cancelled.keys()
         lines = {line for line in starts if self._cancelled.get(line) != other._cancelled.get(line)}
-        return [
-            root
-            for root in (self._inputs if keys or lines else ())
-            if root.id in keys
-            or (type(root) is StartPhase and any(a.line in lines for a in with_nested(root)))
-        ]
+        for root in self._starts:
+            if root.id in keys or any(action.line in lines for action in with_nested(root)):
+                told.append(root)
+        return told
 
     def ruling(self, start_line: int | None, active: str, cancellable: bool, by_rule: Ruling) -> Ruling:
         """What the start on that line did to an active phase; `by_rule` if the log has no such start."""
@@ -79,11 +87,48 @@ class Witness:
         return "cancelled" if cancellable else "uncancellable"
 
 
+def _awards(match: Match, observed: Observed) -> tuple[_Awards, list[_Earned]]:
+    mapped = {tag_path(tag): length for length, tag in match.chains.tags.items()}
+    streaks = {tag_path(tag): count for count, tag in match.streaks.tags.items()}
+    kills = written_kills(match)
+
+    def played_before(accolade: LoggedAccolade) -> object:
+        return [each[: _count_through(each, accolade.line)] for each in (kills, observed.kills)]
+
+    awarding = _AWARDING.over(observed.accolades, _Awards(), (mapped, streaks), played_before)
+    awards = awarding.state
+    for accolade in awarding:
+        kill = _on_line(kills, accolade.kill)
+        if kill is None:
+            continue
+        logged = _on_line(observed.kills, accolade.kill)
+        path = tag_path(accolade.tag)
+        length = (logged.length if logged else None) or mapped.get(path)
+        if accolade.is_chain and length:
+            if kill.id not in awards.chains:
+                awards.chains[kill.id] = LoggedAward(accolade.tag, length)
+                awards.chain_tags.add(accolade.tag)
+                awarding.results.append(_Earned(kill, awards.chains[kill.id], is_chain=True))
+        elif path in streaks and kill.id not in awards.streaks:
+            awards.streaks[kill.id] = LoggedAward(accolade.tag, streaks[path])
+            awarding.results.append(_Earned(kill, awards.streaks[kill.id], is_chain=False))
+    return awards, awarding.results
+
+
+def _count_through(items: Sequence[Elimination | LoggedKill], line: int) -> int:
+    return bisect_right(items, line, key=lambda item: item.line or 0)
+
+
+def _on_line(items: Sequence[L], line: int | None) -> L | None:
+    count = _count_through(items, line) if line else 0
+    return items[count - 1] if count and items[count - 1].line == line else None
+
+
 def _second_ends(match: Match, observed: Observed) -> list[SecondEnd]:
     """Only a game whose starts wait ends a run twice, so each such run is an input and not nested in one."""
     twice = {phase.line: phase for phase in observed.phases if phase.second_end_line is not None}
     return [
         SecondEnd(start.id, start.tag, twice[start.line].second_end_by)
-        for start in (match.inputs if twice else ())
+        for start in phase_inputs(match)
         if type(start) is StartPhase and start.line in twice
     ]
