@@ -5,7 +5,8 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from debugger.editing.marks import with_cursor
-from debugger.formats.saving import save_document
+from debugger.formats.matchfile.codec import format_document
+from debugger.formats.saving import write_atomically
 from debugger.formats.text import digest_of
 from debugger.workspace.workspace import Workspace
 
@@ -36,9 +37,11 @@ class DiskFile(QObject):
     def save(self, path: Path) -> None:
         """Write the document with its cursor. On an InputError the file and the edits are as they were."""
         workspace = self._workspace
-        save_document(with_cursor(workspace.document, workspace.cursor.tick), path)
+        content = format_document(with_cursor(workspace.document, workspace.cursor.tick)).encode()
+        write_atomically(path, content)
         workspace.path = path
         workspace.undo.setClean()
+        self.digest_now = digest_of(content)
         self.accept()
         self.saved.emit()
 
@@ -56,9 +59,10 @@ class DiskFile(QObject):
             self.changed.emit()
 
     def _on_opened(self) -> None:
+        self.digest = None if self._workspace.path is None else self._workspace.opened_digest
+        self.digest_now = self.digest
         # The file may have changed since it was read, while its match was being run.
         self._read_file()
-        self.digest = None if self._workspace.path is None else self._workspace.opened_digest
         self.changed.emit()
 
     def _glance(self) -> None:
@@ -68,7 +72,13 @@ class DiskFile(QObject):
     def _read_file(self) -> None:
         path = self._workspace.path
         self._stamp = _stamp_of(path)
-        self.digest_now = _digest_at(path)
+        try:
+            self.digest_now = None if path is None else digest_of(path.read_bytes())
+        except PermissionError:
+            # Windows refuses while another program is writing it. The next poll tries again.
+            self._stamp = None
+        except OSError:
+            self.digest_now = None
         if path is None:
             self._timer.stop()
         else:
@@ -81,10 +91,3 @@ def _stamp_of(path: Path | None) -> tuple[int, int] | None:
     except OSError:
         return None
     return None if status is None else (status.st_mtime_ns, status.st_size)
-
-
-def _digest_at(path: Path | None) -> str | None:
-    try:
-        return None if path is None else digest_of(path.read_bytes())
-    except OSError:
-        return None

@@ -153,6 +153,18 @@ def test_a_deleted_file_leaves_the_match_unsaved(hands, path):
     assert path.exists()
 
 
+def test_a_file_that_another_program_is_writing_is_not_taken_for_deleted(hands, path, monkeypatch, qtbot):
+    def held(_):
+        raise PermissionError(errno.EACCES, "Permission denied")
+
+    save_document(document(chains={"chain_time_limit": 9}), path)
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "read_bytes", held)
+        hands.shell.findChild(Saving).disk.look()
+    assert not hands.shell.notices.texts and not hands.window.isWindowModified()
+    qtbot.waitUntil(lambda: "changed on disk" in hands.shell.notices.texts.get("disk", ""), timeout=20_000)
+
+
 def test_work_is_recovered_after_the_process_is_killed_and_not_before(hands, tmp_path, qtbot):
     path, folder = tmp_path / "mode.match.json", hands.shell.data_folder / "recovery"
     save_document(document(kill(1), duration=60), path)
