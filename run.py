@@ -31,6 +31,7 @@ TASKS = {
     "pictures": ("app", [["tools.pictures"]]),
     "standalone": ("standalone", [["tools.standalone"]]),
 }
+# The tasks and commands that never load Qt.
 WITHOUT_QT = {
     "lint",
     "run",
@@ -89,6 +90,7 @@ def main(arguments: list[str]) -> int:
 
 
 def missing_packages(libraries: dict[str, str]) -> list[str]:
+    """The Debian packages of those libraries that cannot be loaded, and a font if there is none."""
     if not sys.platform.startswith("linux"):
         return []
     missing = [package for library, package in libraries.items() if not can_load(library)]
@@ -106,6 +108,7 @@ def can_load(library: str) -> bool:
 
 
 def provide_system_packages(packages: list[str]) -> None:
+    """Install them when run as root on Debian; otherwise exit with the command that would."""
     if not packages:
         return
     names = " ".join(packages)
@@ -132,7 +135,17 @@ def provide_environment(requirements: str) -> None:
     install = PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"
     must(*install, "-r", str(ROOT / "requirements" / f"{requirements}.txt"))
     must(*install, "--no-deps", "--editable", str(ROOT))
+    make_link_relative(ROOT)
     stamp.write_text(wanted)
+
+
+def make_link_relative(root: Path) -> None:
+    """Rewrite the file through which .venv finds the project, so that it holds only dots and slashes.
+
+    The install writes the folder's path in UTF-8, and Python 3.11 on Windows reads it in the local code page.
+    """
+    for link in root.glob(".venv/**/*matchscope.pth"):
+        link.write_text(os.path.relpath(root, link.parent))
 
 
 def allows_long_paths() -> bool:
@@ -149,11 +162,11 @@ def allows_long_paths() -> bool:
 
 
 def check_path_length(root: Path) -> None:
-    """Otherwise pip fails halfway through PySide6, with "No such file or directory"."""
+    """Exit if the path is too long, where pip would fail halfway with "No such file or directory"."""
     room = MAX_PATH - LONGEST_IN_WHEEL - len("/.venv/Lib/site-packages/")
     if len(str(root)) > room:
         sys.exit(
-            f"This folder's path has {len(str(root))} characters, and Windows can install Qt only below one "
+            f"This folder's path has {len(str(root))} characters. To install Qt in it, Windows needs a path "
             f"of at most {room}:\n  {root}\n"
             "Move it to a shorter path, such as C:\\matchscope, or turn on Windows' setting LongPathsEnabled."
         )

@@ -11,6 +11,7 @@ _INSTEAD = (
     "Without one, `matchscope run FILE` reports on a match, "
     "and `matchscope screenshot FILE --out PNG` draws it."
 )
+_WITHOUT_QT = "Only the window and `screenshot` need it. The other commands still work."
 _LIBRARY_HINT = (
     "On Debian or Ubuntu: sudo apt-get install libegl1 libgl1 libglib2.0-0 libdbus-1-3 libfontconfig1 "
     "libxkbcommon-x11-0 libxcb-cursor0 libxcb-icccm4 libxcb-keysyms1 libxcb-shape0 fonts-dejavu-core"
@@ -44,7 +45,8 @@ def require_qt() -> None:
     try:
         import PySide6.QtWidgets  # noqa: F401
     except ImportError as error:
-        raise InputError(f"Qt could not be loaded ({error}). {_LIBRARY_HINT}") from None
+        hint = _LIBRARY_HINT if sys.platform == "linux" else _WITHOUT_QT
+        raise InputError(f"Qt could not be loaded ({error}). {hint}") from None
 
 
 def _has_wayland() -> bool:

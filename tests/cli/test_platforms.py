@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 from PySide6.QtGui import QImage
 
+from debugger.cli.display import require_qt
 from debugger.formats.bundled import sample_path
 from debugger.formats.saving import check_writable, write_atomically
 from debugger.model.basics.errors import InputError
@@ -66,3 +67,21 @@ def test_a_clone_too_deep_for_windows_is_explained():
     check_path_length(Path("x" * 83))
     with pytest.raises(SystemExit, match=r"has 84 characters.* at most 83"):
         check_path_length(Path("x" * 84))
+
+
+@pytest.mark.parametrize("platform", ["linux", "win32", "darwin"])
+def test_only_linux_is_told_to_install_packages_for_qt(monkeypatch, platform):
+    with monkeypatch.context() as patch, pytest.raises(InputError, match="Qt could not be loaded") as raised:
+        patch.setitem(sys.modules, "PySide6.QtWidgets", None)
+        patch.setattr(sys, "platform", platform)
+        require_qt()
+    assert ("apt-get" in str(raised.value)) == (platform == "linux")
+
+
+def test_a_clone_whose_path_is_not_ascii_is_found_in_any_code_page(tmp_path):
+    root = tmp_path / "Zoë 戦"
+    link = root / ".venv" / "Lib" / "site-packages" / "_matchscope.pth"
+    link.parent.mkdir(parents=True)
+    link.write_text(str(root), "utf-8")
+    runpy.run_path(str(ROOT / "run.py"))["make_link_relative"](root)
+    assert (link.parent / link.read_text("ascii")).samefile(root)
