@@ -128,7 +128,7 @@ class Studies(QObject):
         def unvaried(match: Match) -> Match:
             return with_values(match, {t.name: t.lowest for t in tunables(match) if t.name in vary})
 
-        return self.matches.key(unvaried)
+        return self.matches.key(unvaried), self._workspace.document.lab.host_bytes
 
     def _asking(self, question: Callable[[Sequence[Member]], Work[T]]) -> Work[T]:
         members = yield from self.matches.gathering()

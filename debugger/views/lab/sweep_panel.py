@@ -77,6 +77,8 @@ class SweepPanel(StudyPanel):
         # The measure of each column after the values.
         self._shown: list[Measure] = []
         self._drawn: object = None
+        # A host's size changes the sweep's figures, but not the recording.
+        self.refresh_on(shell.workspace.document_changed)
         self.first = _Variation(shell, "first", [])
         self.second = _Variation(shell, "second", [_NOTHING])
         self.run_button = QPushButton("Run")

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QAbstractButton, QComboBox, QFileDialog, QLineEdit
 from debugger.analysis.lab import batch
 from debugger.analysis.lab.frontier import WORST_TICK
 from debugger.analysis.lab.scores import score_of
+from debugger.editing.goals import with_host_bytes
 from debugger.formats.saving import save_document
 from debugger.views.frame.sharing import picture_of
 from debugger.views.kit.prompt import Prompt
@@ -194,6 +195,16 @@ def test_a_click_on_the_frontier_applies_any_setting_prewarm_included(qtbot, win
     click(qtbot, window, plot.widget.viewport(), plot.pointer.pixel_of(*place))
     assert score_of(workspace.recording).pool.worst_tick == 0
     assert panel.prewarm.currentText() == "Prewarm: 9" and panel.studies.pool.result is grid
+
+
+def test_a_sweep_goes_stale_when_a_hosts_size_changes(qtbot, window):
+    panel = panel_on(window, growing_waves(), "sweep")
+    panel.first.name.setCurrentText("Coin.LifeSpan")
+    enter(qtbot, window, panel.first.values, "1,30")
+    workspace = window.shell.workspace
+    workspace.edit("Set a host's size", with_host_bytes(workspace.document, 2048))
+    window.settle()
+    assert "stale" in panel.caption
 
 
 def test_a_sweep_runs_applies_a_row_goes_stale_and_saves(qtbot, window, tmp_path):
