@@ -27,6 +27,13 @@ def test_a_bug_is_shown_once_logged_and_costs_no_edit(window, monkeypatch):
     assert workspace.match.chains.chain_time_limit == 7 and workspace.undo.canUndo()
 
 
+def test_a_bug_about_a_file_whose_name_is_not_utf_8_is_logged_too(window, monkeypatch):
+    monkeypatch.setattr(sys, "stderr", None)
+    sink = ErrorSink(window.shell)
+    sink(ValueError, ValueError("caf\udce9.log"), None)
+    assert r"caf\udce9.log" in sink.log.read_text("utf-8") and "bug" in window.shell.notices.texts
+
+
 def test_a_match_that_cannot_run_leaves_the_open_one_open(window, monkeypatch):
     workspace = show(window, sample("cancellation-walkthrough"))
     monkeypatch.setattr(context, "MAX_FLOW_EVENTS", 500)

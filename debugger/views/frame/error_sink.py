@@ -36,7 +36,7 @@ class ErrorSink:
             print(report, file=sys.stderr)
         with suppress(OSError):
             self.log.parent.mkdir(parents=True, exist_ok=True)
-            with self.log.open("a", encoding="utf-8") as file:
+            with self.log.open("a", encoding="utf-8", errors="backslashreplace") as file:
                 file.write(f"{datetime.now():%Y-%m-%d %H:%M:%S} Matchscope {__version__}\n{report}\n")
         self._shell.playback.pause()
         text = (
