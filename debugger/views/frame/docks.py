@@ -79,7 +79,9 @@ class Docks(QObject):
                     break
 
     def focused(self) -> Dock | None:
-        """The dock that holds the keyboard's focus."""
+        """The dock that fills the window, or else the one that holds the keyboard's focus."""
+        if self.is_enlarged:
+            return next((dock for dock in self.docks.values() if not dock.isHidden()), None)
         focus = QApplication.focusWidget() or self._window.focusWidget()
         return next((dock for dock in self.docks.values() if focus and dock.isAncestorOf(focus)), None)
 
@@ -114,7 +116,7 @@ class Docks(QObject):
             self.enlarged_changed.emit()
 
     def _version(self) -> int:
-        """Qt refuses a saved layout of another version. One made for other panels would strand some."""
+        """Qt refuses a saved layout of another version. One saved with other panels would hide some."""
         places = sorted(f"{name} {dock.spec.slot}" for name, dock in self.docks.items())
         return crc32(" ".join(places).encode()) >> 1
 

@@ -57,6 +57,14 @@ def test_an_enlarged_panel_shows_the_way_back(window, qtbot):
     assert in_front(window) == before
 
 
+def test_the_key_puts_an_enlarged_panel_back_wherever_the_focus_is(window):
+    before = in_front(window)
+    window.shell.docks.toggle_enlarged("why")
+    window.setFocus()
+    window.shell.actions.trigger("view.enlarge")
+    assert in_front(window) == before
+
+
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_ten_lanes_and_ten_phases_fit_a_small_screen(window, layout):
     window.shell.docks.use_layout(layout)
