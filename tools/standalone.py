@@ -5,6 +5,8 @@ import subprocess
 from pathlib import Path
 
 import PyInstaller.__main__ as pyinstaller
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QImageReader
 
 ROOT = Path(__file__).resolve().parent.parent
 
@@ -31,9 +33,20 @@ def main() -> None:
             "--noconfirm",
             "--log-level=WARN",
             *unused,
+            *([f"--icon={_write_icon(build)}"] if os.name == "nt" else []),
         ]
     )
     _try_out(ROOT / "dist" / "matchscope", build)
+
+
+def _write_icon(folder: Path) -> Path:
+    """The window's icon, in the form that Explorer shows on a program."""
+    reader = QImageReader(str(ROOT / "resources" / "icon.svg"))
+    reader.setScaledSize(QSize(256, 256))
+    folder.mkdir(exist_ok=True)
+    icon = folder / "matchscope.ico"
+    reader.read().save(str(icon))
+    return icon
 
 
 def _try_out(folder: Path, scratch: Path) -> None:
