@@ -29,7 +29,7 @@ class Alerts(QObject):
         self._workspace = workspace
         self._following = following
         self._checking = checking
-        # The last line examined in full. None until the log's past, which is no news, has been.
+        # The last line examined in full. None until the first look, whose findings raise no alert.
         self._line: int | None = None
         self._tick = 0
         self._seen: set[object] = set()

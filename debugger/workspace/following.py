@@ -23,8 +23,8 @@ POLL_MILLISECONDS = 250
 _JOB = "follow"
 _BASELINE_JOB = "follow baseline"
 _WIDEST_SECONDS = 60
-# Lines that only move the clock are shown after one poll for each so many of the match's lines that matter.
-# What an append still costs in a long match then takes the same small share of the time.
+# Showing new lines costs more in a longer match. So lines that only move the clock wait one poll for every
+# so many entries that the match has.
 _ENTRIES_PER_QUIET_POLL = 2_000
 
 
@@ -54,8 +54,9 @@ class Following(QObject):
         # What the baseline is a run of, or None if the user has chosen another file's.
         self._baseline: Document | None = None
         self._is_setting_baseline = False
-        # How much that matters the last reading had, and the polls since lines were first left unshown.
+        # What the last reading found, apart from lines that only move the clock.
         self._news: object = None
+        # The polls since the log grew by lines that are not shown yet. None if all are shown.
         self._polls_waited: int | None = None
         self._length = 0
         self._timer = QTimer(self, interval=POLL_MILLISECONDS)

@@ -59,7 +59,7 @@ class GoalStudy:
         return goal_near(measure, (yield from scoring_each(members, {}, None)))
 
     def key(self) -> object:
-        """Equal while the answer is."""
+        """All that the answer depends on. It is solved again when this changes."""
         lab = self._workspace.document.lab
         start = self._start(self.varied())
         return self._matches.key(lambda match: with_values(match, start)), lab.goals, lab.vary, lab.host_bytes

@@ -47,13 +47,14 @@ class Jobs(QObject):
         failed: Callable[[InputError], None] | None = None,
         cancelled: Callable[[], None] | None = None,
     ) -> None:
-        """Replace any job of this name, whose stale result is never delivered."""
+        """Start `work` in place of any job of this name. The replaced job's result is never delivered."""
         self.drop(name)
         self.running[name] = Job(work, done, failed or self.failed.emit, label, cancelled)
         self._timer.start(0)
         self.changed.emit()
 
     def drop(self, name: str) -> None:
+        """Stop a job, if it is running, without calling any of its callbacks."""
         if (job := self.running.pop(name, None)) is not None:
             job.work.close()
             self.changed.emit()

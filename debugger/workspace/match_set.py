@@ -81,7 +81,7 @@ class MatchSet(QObject):
         self.changed.emit()
 
     def key(self, part: Callable[[Match], Match]) -> object:
-        """Equal while the matches are the same in the `part` that an answer depends on."""
+        """A value that changes when the matches do, counting only the `part` of each that an answer reads."""
         if self.playtests is not None:
             return self.playtests, self.uses_open_rules and part(self.rules.match)
         match = self._workspace.match

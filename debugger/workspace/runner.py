@@ -72,7 +72,7 @@ class Runner(QObject):
         started = perf_counter()
 
         def preview(recording: Recording) -> None:
-            # A run that ends within the hurry needs no preview.
+            # Held back, since a run that ends before this call returns needs no preview.
             if is_hurrying:
                 previews.append(recording)
             else:

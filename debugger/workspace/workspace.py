@@ -116,7 +116,7 @@ class Workspace(QObject):
     ) -> None:
         """Run `document`, and only then show it. `digest` is of the file at `path`, as it was read.
 
-        The caller answers for the edits made so far; `may_leave` is asked about any made during the run.
+        The caller has already asked about unsaved edits. `may_leave` is asked about any made during the run.
         If the document cannot run, the open one stays, unless `must_run` is False.
         """
         revision = self.revision

@@ -1,6 +1,7 @@
 """Edits to the inputs, each as one undo step. Those that make inputs return their ids."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from PySide6.QtGui import QGuiApplication
 
@@ -16,12 +17,21 @@ from debugger.views.kit.prompt import Prompt, Question
 from debugger.views.shell import Shell
 
 
+class _Drag(NamedTuple):
+    """Each move starts again from the match that the drag began on, so a detour leaves no trace."""
+
+    gesture: object
+    before: Match
+    # The same match, with the dragged kill as a written input.
+    movable: Match
+    first_tick: int
+
+
 class InputCommands:
     def __init__(self, shell: Shell) -> None:
         self._shell = shell
         self._workspace = shell.workspace
-        # A drag always starts again from the match that it began on, so a detour leaves no trace.
-        self._drag: tuple[object, Match, Match, int] | None = None
+        self._drag: _Drag | None = None
 
     def add(self, actions: Sequence[Input], tick: int | None = None) -> set[int]:
         workspace = self._workspace
@@ -99,14 +109,10 @@ class InputCommands:
 
     def drag_kill(self, kill: Eliminated, tick: int, gesture: object) -> None:
         workspace = self._workspace
-        if self._drag is None or self._drag[0] is not gesture:
+        if self._drag is None or self._drag.gesture is not gesture:
             movable = self.with_input_of(kill)
-            self._drag = (
-                gesture,
-                workspace.match,
-                movable,
-                movable.tick_of(inputs.chosen(movable, {kill.key})[0]),
-            )
+            written = inputs.chosen(movable, {kill.key})[0]
+            self._drag = _Drag(gesture, workspace.match, movable, movable.tick_of(written))
         _, before, movable, origin = self._drag
         match = before if tick == origin else inputs.moved(movable, {kill.key}, max(0, tick) - origin)
         workspace.edit_match("Move an elimination", match, gesture)
@@ -134,6 +140,7 @@ class InputCommands:
         return self._making(verb, len(copies), inputs.pasted(workspace.match, copies, workspace.cursor.tick))
 
     def _making(self, verb: str, count: int, match: Match) -> set[int]:
+        """Make the edit, and return the ids that it gave to the inputs that had none."""
         self._edit(verb, count, match)
         return {
             new.id for old, new in zip(match.inputs, self._workspace.match.inputs, strict=False) if not old.id

@@ -122,19 +122,20 @@ class InputsPanel(Panel):
                 ("Move to the cursor", "", partial(commands.move_to_cursor, ids)),
                 ("One tick earlier", "Alt+Left", partial(commands.move, ids, -1)),
                 ("One tick later", "Alt+Right", partial(commands.move, ids, 1)),
+            ]
+        if len(ids) == 1:
+            offers += [
+                ("Run earlier within its tick", "Alt+Up", partial(commands.reorder, min(ids), -1)),
+                ("Run later within its tick", "Alt+Down", partial(commands.reorder, min(ids), 1)),
+            ]
+        if ids:
+            offers += [
                 ("Mute or unmute", "Ctrl+M", partial(commands.toggle_mute, ids)),
                 ("Copy", "Ctrl+C", partial(commands.copy, ids)),
                 ("Cut", "Ctrl+X", partial(commands.cut, ids)),
                 ("Duplicate at the cursor", "Ctrl+D", partial(commands.duplicate, ids)),
                 ("Delete", "Del", partial(commands.delete, ids)),
             ]
-        if len(ids) == 1:
-            offers.insert(
-                4, ("Run earlier within its tick", "Alt+Up", partial(commands.reorder, min(ids), -1))
-            )
-            offers.insert(
-                5, ("Run later within its tick", "Alt+Down", partial(commands.reorder, min(ids), 1))
-            )
         offers += [
             ("Paste at the cursor", "Ctrl+V", commands.paste),
             ("Select all", "Ctrl+A", self.table.select_all),

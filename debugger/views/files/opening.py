@@ -113,7 +113,7 @@ def open_listed(shell: Shell, path: Path, number: int) -> None:
 
 
 def open_dropped(shell: Shell, paths: list[Path]) -> None:
-    """A match file or project dropped with data gives it its rules. Folders and several files are listed."""
+    """Open one file, or list several. A match file or project among them gives the others its rules."""
 
     def run() -> None:
         rules = {path: file for path in paths if (file := _rules_in(path)) is not None}

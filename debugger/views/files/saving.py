@@ -119,7 +119,7 @@ class Saving(QObject):
         shell.notices.dismiss(_SAVE_TOPIC)
         remember_folder_of(shell, path)
         shell.say(f"Saved {path}")
-        # The title bar shows the file's name.
+        # The title follows this signal, and a match that was already clean may have a new name now.
         self._workspace.undo.cleanChanged.emit(True)
         return True
 

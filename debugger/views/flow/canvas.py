@@ -249,7 +249,7 @@ class FlowCanvas(FlowView):
         return node if node is not None and self.diagram.nodes[node].head.contains(point) else None
 
     def _target_at(self, at: QPointF, source: str) -> str | None:
-        """Free space around the source is for a new phase, so its parents count by their titles alone."""
+        """The phase under a dragged arrow. In the source's own parents, only the title bar counts."""
         node = None if self.diagram is None else self.diagram.node_at(self.on_diagram(at))
         if node is None or not is_tag(node):
             return None

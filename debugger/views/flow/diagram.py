@@ -186,8 +186,7 @@ def _node(graph: FlowGraph, name: str, box: Box) -> PhaseBox:
 
 
 def _route(arrow: Arrow, lines: list[Phrase]) -> ArrowPath:
-    run = arrow.label
-    assert run is not None
-    return ArrowPath(
-        path_of(arrow), QRectF(run.left, run.level.y - run.height / 2, run.width, run.height), lines
-    )
+    label = arrow.label
+    assert label is not None
+    box = QRectF(label.left, label.level.y - label.height / 2, label.width, label.height)
+    return ArrowPath(path_of(arrow), box, lines)

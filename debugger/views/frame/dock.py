@@ -130,7 +130,7 @@ class Dock(QDockWidget):
         self._header.insertWidget(self._header.count() - 1, control)
 
     def set_caveat(self, caveat: str) -> None:
-        """Dim a panel that shows the recording, and say why in its header. No text undoes that."""
+        """Dim a panel that shows the recording, and say why in its header. An empty text undoes that."""
         self._caveat = caveat
         if self._panel is None or not self._panel.shows_recording or caveat == self._caption.caveat:
             return

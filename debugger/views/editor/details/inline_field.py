@@ -61,7 +61,7 @@ class InlineField(TextField):
         self.deleteLater()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        """Escape is one of the window's shortcuts too."""
+        """Take Escape before the window's shortcut of that key does."""
         return answer_key(event, lambda key: self.dismiss if key.key() == Qt.Key.Key_Escape else None)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

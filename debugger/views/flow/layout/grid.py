@@ -14,7 +14,7 @@ from math import ceil, inf, sqrt
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.work import Work
 
-MAX_RUNS = 6_000
+MAX_HOPS = 6_000
 _SWEEPS = 3
 
 
@@ -117,7 +117,7 @@ class _Leg:
 
 
 def arranging(root: Box, arrows: list[Arrow]) -> Work[None]:
-    """Fill in every box's columns and channels, and every arrow's hops. Raises InputError above MAX_RUNS."""
+    """Fill in every box's columns and channels, and every arrow's hops. Raises InputError above MAX_HOPS."""
     routes = {arrow: _legs(arrow) for arrow in arrows}
     inside: dict[Box, list[_Leg]] = {box: [] for box in root.family() if box.children}
     for route in routes.values():
@@ -126,13 +126,13 @@ def arranging(root: Box, arrows: list[Arrow]) -> Work[None]:
     for box, legs in inside.items():
         _rank(box, legs)
         yield None
-    runs = 0
+    hops = 0
     # Those that go back come last, to put their labels where there is room already.
     for arrow in sorted(arrows, key=lambda arrow: arrow.back):
         _thread(arrow, routes[arrow])
-        runs += len(arrow.hops)
-        if runs > MAX_RUNS:
-            raise InputError(f"its arrows cross more than {MAX_RUNS:,} columns in all")
+        hops += len(arrow.hops)
+        if hops > MAX_HOPS:
+            raise InputError(f"its arrows cross more than {MAX_HOPS:,} columns in all")
         yield None
     # From the inside out, and in again: the order inside a box and the order around it depend on each other.
     for box in (*inside, *reversed(inside)):
@@ -201,11 +201,11 @@ def _without_cycles(box: Box, legs: list[_Leg]) -> dict[Box, list[Box]]:
 
 
 def _thread(arrow: Arrow, route: list[tuple[Box, _Leg]]) -> None:
-    run = Stretch(arrow)
+    stretch = Stretch(arrow)
     first_box, first_leg = route[0]
     if first_leg.source is None:
-        first_box.columns[0].append(run)
-    arrow.source.side(first_leg.source is None).append(run)
+        first_box.columns[0].append(stretch)
+    arrow.source.side(first_leg.source is None).append(stretch)
     for box, leg in route:
         end = Stretch(arrow)
         if leg.target is None:
@@ -215,8 +215,8 @@ def _thread(arrow: Arrow, route: list[tuple[Box, _Leg]]) -> None:
             leg.target.left_side.append(end)
             if leg.target is not arrow.target:
                 leg.target.columns[0].append(end)
-        _cross(box, leg, run, end)
-        run = end
+        _cross(box, leg, stretch, end)
+        stretch = end
 
 
 def _cross(box: Box, leg: _Leg, start: Stretch, end: Stretch) -> None:
@@ -224,21 +224,21 @@ def _cross(box: Box, leg: _Leg, start: Stretch, end: Stretch) -> None:
     first = 0 if leg.source is None else leg.source.column
     last = len(box.columns) - 1 if leg.target is None else leg.target.column
     goes_back = last <= first
-    runs = {
+    stretches = {
         column: Stretch(arrow)
         for column in (range(first, last - 1, -1) if goes_back else range(first + 1, last))
     }
     if leg.has_label:
-        roomiest = max(runs, key=lambda column: _room_in(box.columns[column]))
-        arrow.label = runs[roomiest if goes_back else first + 1]
+        roomiest = max(stretches, key=lambda column: _room_in(box.columns[column]))
+        arrow.label = stretches[roomiest if goes_back else first + 1]
         arrow.label.width, arrow.label.height = arrow.label_size
     previous = start
-    for column, run in runs.items():
-        box.columns[column].append(run)
-        hop = Hop(previous, run, previous is start or not goes_back, goes_back)
+    for column, stretch in stretches.items():
+        box.columns[column].append(stretch)
+        hop = Hop(previous, stretch, previous is start or not goes_back, goes_back)
         box.channels[column if goes_back else column - 1].append(hop)
         arrow.hops.append(hop)
-        previous = run
+        previous = stretch
     hop = Hop(previous, end, not goes_back)
     box.channels[last - 1].append(hop)
     arrow.hops.append(hop)
@@ -260,9 +260,9 @@ def _untangling(box: Box) -> Work[None]:
         yield None
     for items, hops in zip(box.columns, box.channels, strict=False):
         turning = {hop.start for hop in hops if hop.is_turn}
-        for place, run in enumerate(run for item in items for run in _side(item, False)):
-            if run in turning:
-                run.arrow.outside = -place
+        for place, stretch in enumerate(stretch for item in items for stretch in _side(item, False)):
+            if stretch in turning:
+                stretch.arrow.outside = -place
     for column in range(1, last + 1):
         _sort(box, column, by_left=True)
     _follow_border(box, is_left=True)
@@ -271,7 +271,9 @@ def _untangling(box: Box) -> Work[None]:
 
 def _sort(box: Box, column: int, by_left: bool) -> None:
     beside = box.columns[column - 1 if by_left else column + 1]
-    places = {run: place for place, run in enumerate(r for item in beside for r in _side(item, not by_left))}
+    places = {
+        stretch: place for place, stretch in enumerate(r for item in beside for r in _side(item, not by_left))
+    }
     pulls: dict[Stretch, int] = {}
     for hop in box.channels[column - 1 if by_left else column]:
         near, far = (hop.end, hop.start) if by_left else (hop.start, hop.end)
@@ -281,7 +283,7 @@ def _sort(box: Box, column: int, by_left: bool) -> None:
     wanted: dict[Box | Stretch, float] = {}
     pull = -1.0
     for item in items:
-        found = [pulls[run] for run in _side(item, by_left) if run in pulls]
+        found = [pulls[stretch] for stretch in _side(item, by_left) if stretch in pulls]
         # With no arrow on this side, it stays under the item that it is under now.
         wanted[item] = pull = sum(found) / len(found) if found else pull
         if isinstance(item, Box):
@@ -295,13 +297,15 @@ def _sort_side(box: Box, is_left: bool, pulls: dict[Stretch, int]) -> None:
     if is_left:
         # Those bound for one child may change places; the children's own order stands.
         firsts: dict[Box, int] = {}
-        runs = [run for run in border if isinstance(run, Stretch)]
-        groups = {run: firsts.setdefault(run.arrow.target, place) for place, run in enumerate(runs)}
-        border[:] = sorted(runs, key=lambda run: (groups[run], pulls.get(run, -1)))
-    onward = [run for run in box.side(is_left) if not run.arrow.back]
-    going_back = [run for run in box.side(is_left) if run.arrow.back]
-    onward.sort(key=lambda run: pulls.get(run, inf))
-    going_back.sort(key=lambda run: run.arrow.depth, reverse=True)
+        stretches = [stretch for stretch in border if isinstance(stretch, Stretch)]
+        groups = {
+            stretch: firsts.setdefault(stretch.arrow.target, place) for place, stretch in enumerate(stretches)
+        }
+        border[:] = sorted(stretches, key=lambda stretch: (groups[stretch], pulls.get(stretch, -1)))
+    onward = [stretch for stretch in box.side(is_left) if not stretch.arrow.back]
+    going_back = [stretch for stretch in box.side(is_left) if stretch.arrow.back]
+    onward.sort(key=lambda stretch: pulls.get(stretch, inf))
+    going_back.sort(key=lambda stretch: stretch.arrow.depth, reverse=True)
     box.side(is_left)[:] = onward + going_back
     _follow_border(box, is_left)
 
@@ -310,8 +314,8 @@ def _follow_border(box: Box, is_left: bool) -> None:
     """The arrows that pass through a side keep their places on it, but in the order that they have inside."""
     border = box.border(is_left)
     passing = set(border)
-    inside = (run for run in border if isinstance(run, Stretch))
-    box.side(is_left)[:] = [next(inside) if run in passing else run for run in box.side(is_left)]
+    inside = (stretch for stretch in border if isinstance(stretch, Stretch))
+    box.side(is_left)[:] = [next(inside) if stretch in passing else stretch for stretch in box.side(is_left)]
 
 
 def _side(item: Box | Stretch, is_left: bool) -> list[Stretch]:

@@ -19,7 +19,7 @@ _STRETCH = 72.0
 
 
 def levelling(root: Box, arrows: list[Arrow]) -> Work[None]:
-    """Set the level of every box's top and bottom, and of every run."""
+    """Set the level of every box's top and bottom, and of every stretch."""
     boxes = list(root.family())
     for box in boxes:
         _keep_apart(box)

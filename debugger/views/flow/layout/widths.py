@@ -20,7 +20,9 @@ _INSET = 9.0
 def spread(box: Box, left: float = 0.0) -> None:
     """Set `left` for the box and all inside it, widening it to hold them."""
     box.left = left
-    has_dots = any(isinstance(run, Stretch) and run.arrow.source is box for run in box.border(is_left=True))
+    has_dots = any(
+        isinstance(item, Stretch) and item.arrow.source is box for item in box.border(is_left=True)
+    )
     x = left + (_INSET if has_dots else 0.0)
     for place, column in enumerate(box.columns):
         for item in column:
@@ -56,7 +58,7 @@ def path_of(arrow: Arrow) -> QPainterPath:
 
 
 def _fill_channel(hops: list[Hop], left: float, next_column: list[Box | Stretch]) -> float:
-    """Returns where the channel ends."""
+    """Set where each hop bends, and return the channel's right edge."""
     outward = _uprights([hop for hop in hops if hop.is_turn and hop.starts_left])
     inward = _uprights([hop for hop in hops if hop.is_turn and not hop.starts_left])
     crossing = [hop for hop in hops if not hop.is_turn]
