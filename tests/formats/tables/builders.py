@@ -1,12 +1,18 @@
 """Small tables in each format, and what they become."""
 
 import json
+import os
+import sys
 import zipfile
+from pathlib import Path
 from xml.sax.saxutils import escape
+
+import pytest
 
 from debugger.formats.importing import ImportOptions
 from debugger.formats.opening import read_matches
 
+_CALAMINE_NEEDS = "bcryptprimitives.dll"
 _MAIN = 'xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"'
 _RELATIONS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 
@@ -35,6 +41,8 @@ def said(found):
 
 def write_workbook(path, **sheets):
     """A number in a tuple is a share of a day, formatted as a time."""
+    if sys.platform == "win32" and not Path(os.environ["SYSTEMROOT"], "System32", _CALAMINE_NEEDS).exists():
+        pytest.skip(f"python-calamine needs {_CALAMINE_NEEDS}, which Windows has and Wine 8 lacks")
 
     def cell(place, value):
         if isinstance(value, str):
