@@ -11,6 +11,8 @@ from debugger.model.document.observed import Observed
 MOST_EXCERPT_LINES = 30
 # Of the lines that a match keeps, this many on each side of the problem's.
 _CONTEXT = 4
+# Of the game's errors and warnings at that time, the nearest. More would crowd out the problem's own line.
+_MOST_FAULTS = 8
 
 
 def excerpts(document: Document, problems: Sequence[Problem]) -> list[list[str]]:
@@ -40,12 +42,12 @@ def _around(
         place = bisect_left(numbers, anchor)
         near = numbers[max(0, place - _CONTEXT) : place + _CONTEXT + 1]
         texts |= {number: observed.lines[number] for number in near}
-    details: dict[int, tuple[str, ...]] = {}
-    for mark in observed.marks:
-        is_fault_then = mark.kind in ("error", "warning") and abs(mark.at - at) <= slack
-        if mark.line in anchors or is_fault_then:
-            texts.setdefault(mark.line, f"{mark.category}: {mark.text}")
-            details[mark.line] = mark.detail if mark.line in anchors else ()
+    own = [mark for mark in observed.marks if mark.line in anchors]
+    faults = [m for m in observed.marks if m.kind in ("error", "warning") and abs(m.at - at) <= slack]
+    faults.sort(key=lambda mark: abs(mark.line - anchors[0]))
+    for mark in own + faults[:_MOST_FAULTS]:
+        texts.setdefault(mark.line, f"{mark.category}: {mark.text}")
+    details = {mark.line: mark.detail for mark in own}
     lines = [
         text
         for number in sorted(texts)

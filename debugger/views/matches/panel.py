@@ -28,7 +28,6 @@ _PARTLY_CHECKED = "No problems in what was checked"
 _INDENT = 17
 _GAP = 12
 _WIDEST_MAP = 130
-_WIDEST_VERDICT = 210
 _TO_THE_DAY = len("2026-03-09 ")
 
 
@@ -171,8 +170,7 @@ class MatchesPanel(Panel):
         began = result.started_at.partition(".")[0] if ":" in result.started_at else result.started_at
         if not self._shows_days and "-" in began[1:]:
             began = began[_TO_THE_DAY:]
-        parts = (tally(result.problems, ", "), "partly checked" if result.unchecked else "")
-        verdict = " · ".join(filter(None, parts)) or "no problems"
+        verdict = tally(result.problems, ", ") or ("partly checked" if result.unchecked else "no problems")
         return began, result.title, clock(int(result.seconds)), verdict
 
     def _unchecked_in(self, place: int) -> str:
@@ -210,7 +208,7 @@ def _columns(facts: list[tuple[str, str, str, str]]) -> list[Column]:
         Column("Began", began),
         Column("Map", min(level, _WIDEST_MAP)),
         Column("Length", length, "right"),
-        Column("Verdict", min(verdict, _WIDEST_VERDICT)),
+        Column("Verdict", verdict),
     ]
 
 

@@ -12,11 +12,13 @@ from debugger.formats.importing import ImportOptions, imported
 from debugger.formats.matchfile.codec import format_document, parse_document
 from debugger.formats.opening import read_matches, read_rules
 from debugger.model.basics.work import finish
+from debugger.model.document.checks import ExpectNever
+from debugger.model.document.conditions import PhaseIs
 from debugger.model.document.observed import share_frame
 from debugger.model.recording.recording import Cursor
 from tests import builders
 from tests.builders import document, start, starting
-from tests.logs import CHAIN, accolade, begin, ended, kill, line, read, teardown, world
+from tests.logs import CHAIN, accolade, begin, crash, ended, kill, line, read, teardown, world
 from tests.qa_builders import CASES
 
 TICKETS = CASES / "tickets"
@@ -324,3 +326,34 @@ def test_a_pause_is_no_excuse_for_an_observer_that_acts_at_once(log):
     observer = {"when": "phase_start", "tag": "P.Warmup", "do": starting("P.Post")}
     problems = finish(finding(case_of(log(rules_of(observer), teardown(20))), ["phase-overdue"]))
     assert "pause" not in problems[0].cause
+
+
+def test_a_skipped_expectation_withholds_the_green_tick():
+    opened = filed("healthy-with-medals")
+    never = ExpectNever(PhaseIs("ShooterGame.GamePhase.Warmup"), "ShooterGame.GamePhase.Playing.SuddenDeath")
+    opened = replace(opened, checks=replace(opened.checks, expectations=(never,)))
+    assert verdict_line([], case_of(opened).unchecked).endswith("not checked: 1 expectation (skipped)")
+
+
+def test_a_flood_of_warnings_does_not_crowd_the_crash_out_of_its_ticket(log):
+    flood = [line(20, f"LogNet: Warning: lost {number}") for number in range(45)]
+    case = case_of(log(None, *flood, crash(20)))
+    text = ticket(case.document, finish(finding(case))[0]).partition("## Likely fix")[0]
+    assert "lost 44" in text and "[Callstack] 0x1 A!B()" in text
+
+
+@pytest.mark.parametrize(
+    ("frames", "where"),
+    [
+        (["G.dll!DispatchCheckVerify<bool>() [A.h:1]", "G.dll!UHero::Init() [B.cpp:2]"], "UHero::Init()"),
+        (["KERNELBASE.dll!UnknownFunction []", "Game-Win64.dll!UnknownFunction []"], "Game-Win64.dll"),
+    ],
+)
+def test_an_ensure_is_placed_below_the_engines_reporting_and_two_are_told_apart(log, frames, where):
+    def report(at, source):
+        texts = ["=== Handled ensure: ===", rf"Ensure condition failed: false [File:D:\G\{source}] [Line: 7]"]
+        texts += ["No pawn", "Stack:", *(f"[Callstack] 0x1f {frame}" for frame in frames)]
+        return "".join(line(at, f"LogOutputDevice: Error: {text}") for text in texts)
+
+    first, _ = finish(finding(case_of(log(None, report(5, "Hero.cpp"), report(9, "Gun.cpp")))))
+    assert first.cause.endswith(f": false. No pawn. It is in {where}, at Hero.cpp:7.")

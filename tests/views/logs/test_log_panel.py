@@ -13,7 +13,7 @@ from debugger.views.phases.looks import Looks
 from debugger.views.transport.source import AS_LOGGED, WHAT_IF, SourceBadge
 from tests.builders import sample, show
 from tests.driving import panel, rows_of, why
-from tests.logs import begin, ended, ensure, kill, line, teardown, world
+from tests.logs import begin, crash, ended, ending, ensure, kill, line, teardown, world
 
 
 def test_the_qa_layout_puts_an_open_log_in_front(window):
@@ -161,3 +161,18 @@ def test_a_start_says_that_it_was_logged_until_it_is_moved(window, tmp_path):
     moved = replace(workspace.match, inputs=(replace(workspace.match.inputs[0], at=0.5),))
     workspace.edit("Move", replace(workspace.document, match=moved))
     assert rows_of(panel(window, "phases").checks)[1] == "0:00.5 · edited from what was logged on line 2"
+
+
+@pytest.mark.parametrize(
+    ("rest", "words"),
+    [
+        (teardown(5) + ended(5, "A"), "It ended with the world"),
+        (begin(5, "B") + ending(5, "A") + crash(5), "this end is assumed"),
+    ],
+    ids=["teardown", "crash"],
+)
+def test_why_tells_of_an_end_that_the_game_did_not_choose(window, tmp_path, rest, words):
+    opened(window, tmp_path, world(), begin(1, "A"), rest)
+    workspace = window.shell.workspace
+    workspace.go_to(workspace.recording.flow_events(PhaseEnded)[0])
+    assert words in why(window)

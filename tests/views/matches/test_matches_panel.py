@@ -47,7 +47,7 @@ def test_a_dropped_folder_is_grouped_by_cause_and_a_click_opens_a_match_at_its_p
         "Playing is overdue, 1",
         "No problems in what was checked, 1",
     ]
-    assert "20:00:00   L_Yard   15:00   1 error · partly checked" in matches.rows.row_text(5)
+    assert "20:00:00   L_Yard   15:00   1 error" in matches.rows.row_text(5)
     assert matches.caption == "problems in 3 of 4 matches · rules: The intended flow · night"
     click(window, matches.rows.viewport(), matches.rows.row_centre(5))
     workspace = window.shell.workspace
@@ -74,17 +74,18 @@ def test_no_verdict_is_clipped_and_a_long_name_keeps_its_number(window, tmp_path
     drop(window, path)
     rows = panel(window, "matches").rows
     name, *_, verdict = (width for _, width in rows.spans())
-    assert verdict > text_width("1 error · partly checked")
+    assert verdict > text_width("1 error")
     assert keeping_ends(f"{path.name}, match 2", name - 30).endswith(", match 2")
     assert "Not checked: when phases start (no rules)" in rows.row_text(1)
 
 
-def test_an_empty_window_opens_the_gravest_match_and_the_qa_layout_keeps_the_list(window, night):
-    drop(window, night, RULES)
-    assert window.shell.workspace.match.name == "L_Yard (crash.log)"
+def test_an_empty_window_opens_the_gravest_match_and_the_qa_layout_keeps_the_list(window):
+    drop(window, TICKETS, RULES)
+    assert window.shell.workspace.match.name == "L_Yard (crash-inside-a-start.log)"
     window.shell.docks.use_layout("QA")
     window.settle()
     assert window.shell.docks.docks["matches"].is_in_front()
+    assert window.shell.docks.docks["matches"].height() > window.height() / 3
 
 
 def test_a_large_folder_is_read_in_workers(window, night):

@@ -20,8 +20,9 @@ from debugger.analysis.checks.problems import (
     traffic,
 )
 from debugger.analysis.checks.problems.problem import SEVERITIES, Case, Finder, Findings, Problem
-from debugger.analysis.logs.audit import auditing
+from debugger.analysis.logs.audit import Unchecked, auditing
 from debugger.model.basics.errors import InputError, suggestion
+from debugger.model.basics.wording import counted
 from debugger.model.basics.work import Work
 from debugger.model.document.document import Document
 from debugger.model.recording.recorder import simulating
@@ -96,6 +97,10 @@ def opening_case(document: Document, recording: Recording) -> Work[Case]:
     for expectation in document.checks.expectations:
         verdicts.append(judge(expectation, recording, history, evidence))
         yield None
+    skipped = sum(verdict.outcome == "skipped" for verdict in verdicts)
+    if audit is not None and skipped:
+        gap = Unchecked(counted(skipped, "expectation"), "skipped", "Checks says why.")
+        audit = replace(audit, unchecked=[*audit.unchecked, gap])
     return Case(document, recording, history, verdicts, audit)
 
 

@@ -12,6 +12,7 @@ from debugger.analysis.logs.audit import Audit
 from debugger.analysis.logs.comparison import kill_events, start_lines
 from debugger.analysis.logs.firings import Firing
 from debugger.analysis.logs.follower import Unexpected
+from debugger.analysis.logs.stacks import innermost_code, own_message, source_place
 from debugger.model.basics.tags import leaf_of, same_tag, tag_path
 from debugger.model.basics.ticks import nearest_tick
 from debugger.model.basics.wording import clock, seconds
@@ -35,7 +36,7 @@ def reported_faults(case: Case) -> Findings:
                 (),
                 _cursor(case, mark.at),
                 "The game crashed",
-                f"The match ends in a fatal error (line {mark.line:,}): {_sentence(mark.text)}{_place(mark)}",
+                f"The match ends in a fatal error (line {mark.line:,}): {_report(mark)}",
                 "Give a programmer the stack in the log, and the crash's folder under Saved/Crashes.",
                 "The match runs until its world is torn down.",
                 lines=(mark.line,),
@@ -44,10 +45,10 @@ def reported_faults(case: Case) -> Findings:
             yield Problem(
                 "game-ensure",
                 "warning",
-                (mark.text,),
+                (mark.text, source_place(mark)),
                 _cursor(case, mark.at),
                 f"Ensure failed: {mark.text}"[:_LONGEST_TITLE],
-                f"An ensure failed (line {mark.line:,}): {_sentence(mark.text)}{_place(mark)}",
+                f"An ensure failed (line {mark.line:,}): {_report(mark)}",
                 "Give a programmer the stack in the log. An ensure reports only its first failure in a "
                 "process, so later matches may have the same fault in silence.",
                 "No ensure fails.",
@@ -80,11 +81,11 @@ def broken_flow(case: Case) -> Findings:
         return
     yield from map(partial(_overdue, case, audit), audit.followed.overdue)
     # Only the first of its kind is told in full, since asking why not is slow.
-    told: dict[tuple[object, ...], Problem] = {}
+    told: set[tuple[object, ...]] = set()
     for found in audit.followed.unexpected:
         about = (tag_path(found.news.run.tag), found.news.what, found.how)
-        told[about] = _unexpected(case, audit, found, about, is_first=about not in told)
-        yield told[about]
+        yield _unexpected(case, audit, found, about, is_first=about not in told)
+        told.add(about)
 
 
 def wrong_accolades(case: Case) -> Findings:
@@ -253,10 +254,11 @@ def _rule(case: Case, firing: Firing) -> str:
     return f"{short_tag(case.recording, name)}'s {'timer' if kind == 'timer' else 'PhaseEnded callback'}"
 
 
-def _place(mark: LoggedMark) -> str:
-    """The top of the stack."""
-    top = next((line.partition("!")[2] for line in mark.detail if "[Callstack]" in line and "!" in line), "")
-    return f" It is in {top.partition(' [')[0]}." if top else ""
+def _report(mark: LoggedMark) -> str:
+    """The failure, the programmer's own words for it, and where it is."""
+    sentences = [_sentence(text) for text in (mark.text, own_message(mark)) if text]
+    where = ", at ".join(filter(None, (innermost_code(mark), source_place(mark))))
+    return " ".join(sentences) + (f" It is in {where}." if where else "")
 
 
 def _cursor(case: Case, at: float, event: int | None = None) -> Cursor:
