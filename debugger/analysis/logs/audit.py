@@ -91,6 +91,9 @@ def _other_gaps(evidence: Evidence) -> Iterator[Unchecked]:
     observed = evidence.observed
     if not observed.is_whole:
         yield Unchecked("what came before the first line", "the log begins mid-match")
+    if observed.garbled_lines:
+        remedy = "The import summary names them."
+        yield Unchecked("some phase or message lines", "not understood", remedy)
     if observed.is_still_running:
         yield Unchecked("the rest of the match", "the log stops mid-match")
     lost = observed.stalled_between(0.0, evidence.end)

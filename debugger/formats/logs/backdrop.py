@@ -63,6 +63,7 @@ def backdrop_of(world: World, source: str, seconds: dict[int, float], duration: 
         is_editor=world.pace.is_editor,
         teardown_line=world.teardown_line,
         teardown_at=teardown_at,
+        garbled_lines=world.garbled_count,
         is_still_running=not (world.is_torn_down or world.is_left or world.marks.crash),
     )
 

@@ -14,11 +14,13 @@ from debugger.formats.logs.feed import MAX_LINE_BYTES, PIECE_BYTES, LineFeed
 from debugger.formats.logs.lines import Message, Notice, PhaseLine, meaning_of
 from debugger.formats.logs.stamps import PREFIX_REACH, Stamp, stamp_of, zero_of
 from debugger.formats.text import refuse_device
+from debugger.model.basics.tags import leaf_of
 from debugger.model.basics.work import Work
 from debugger.model.document.observed import MarkKind, Observed
 
 LINES_EACH_WAY = 400
 LineKind = MarkKind | Literal["phase", "message", "plain"]
+_FRAME = re.compile(r"\[Callstack\] [^!]{1,200}!([^\s(]{1,200})")
 _PREFIX = re.compile(r"\s*(?:\[[\d.:;,\- ]{1,30}\]){1,2}")
 
 
@@ -37,26 +39,27 @@ class RawLine(NamedTuple):
 
     @property
     def gist(self) -> str:
-        """Words to put in front of a message, whose own point comes hundreds of characters in."""
-        message = meaning_of(self.written)
-        if not isinstance(message, Message):
-            return ""
-        if message.is_elimination:
-            return f"{message.instigator or 'The world'} eliminates {message.target or 'no one'} · "
-        return f"{message.instigator or 'No one'} gets {'.'.join(message.channel.split('.')[-2:])} · "
+        """Words to put in front of a line whose point comes too far in for a narrow panel."""
+        match meaning_of(self.written):
+            case PhaseLine(verb=verb, tag=tag):
+                return f"{verb.title()} {leaf_of(tag)} · "
+            case Message(is_elimination=True) as kill:
+                return f"{kill.instigator or 'The world'} eliminates {kill.target or 'no one'} · "
+            case Message() as award:
+                return f"{award.instigator or 'No one'} gets {'.'.join(award.channel.split('.')[-2:])} · "
+        frame = _FRAME.search(self.written)
+        return f"{frame[1]} · " if frame else ""
 
     @property
     def kind(self) -> LineKind:
-        meaning = meaning_of(self.written)
-        if isinstance(meaning, Notice):
-            return meaning.kind
-        return (
-            "phase"
-            if isinstance(meaning, PhaseLine)
-            else "message"
-            if isinstance(meaning, Message)
-            else "plain"
-        )
+        match meaning_of(self.written):
+            case Notice(kind=kind):
+                return kind
+            case PhaseLine():
+                return "phase"
+            case Message():
+                return "message"
+        return "plain"
 
 
 class Excerpt(NamedTuple):

@@ -151,6 +151,8 @@ class Observed(Saved, frozen=True):
     is_still_running: bool = False
     # The `Beginning` of a start that a crash or the file's end cut short. Its rest is assumed.
     cut_start: Count | None = None
+    # How many lines began like those of a phase or a message, and could not be read.
+    garbled_lines: Count = 0
     # It was first saved in format 1, which kept no marks and did not note edits.
     is_from_format_1: bool = False
     # Of the match as it was imported. Once either differs, the match is a what-if.

@@ -59,6 +59,9 @@ class Docks(QObject):
         if dock.isHidden():
             self._put_back()
         dock.show()
+        if not dock.is_in_front():
+            # Qt does nothing to raise a dock that was raised last, as one may have been before it had a tab.
+            dock.lower()
         dock.raise_()
         panel = dock.panel()
         panel.set_in_front(True)

@@ -20,6 +20,7 @@ from debugger.views.kit.panel import Panel
 from debugger.views.kit.rows import Cell, Column, RowView
 from debugger.views.kit.theme import current_theme
 from debugger.views.kit.widgets import column, flat_button
+from debugger.views.logs.state import checking_of
 from debugger.views.shell import Shell
 
 _HINT = "Drop a folder of logs on the window, with the match file of their rules if you have one."
@@ -82,6 +83,8 @@ class MatchesPanel(Panel):
         self._folded: set[Heading] = set()
         self._chosen: MatchRow | None = None
         self._shows_days = True
+        # The chosen match has yet to be shown at its problem.
+        self._is_arriving = False
         choose_rules = partial(shell.attempt, partial(ask_for_list_rules, shell))
         self._rules = flat_button("Rules…", choose_rules, "Check these matches against other rules")
         folder = flat_button("Folder…", partial(shell.actions.trigger, "file.open_folder"), "Check a folder")
@@ -93,6 +96,7 @@ class MatchesPanel(Panel):
         layout.setContentsMargins(4, 0, 4, 4)
         self.setLayout(layout)
         self.refresh_on(self._list.changed)
+        checking_of(shell).changed.connect(self._go_to_cause)
 
     def refresh(self) -> None:
         listed = self._list
@@ -186,8 +190,22 @@ class MatchesPanel(Panel):
 
     def _choose(self, place: int) -> None:
         self._chosen = row = self._rows[place]
-        if row.result is not None and not self._is_shown(row):
+        self._is_arriving = row.result is not None
+        if self._is_shown(row):
+            self._go_to_cause()
+        elif row.result is not None:
             self._shell.attempt(partial(open_listed, self._shell, Path(row.result.file), row.result.number))
+
+    def _go_to_cause(self) -> None:
+        """A match with several faults opens at the one under which it was chosen."""
+        checking = checking_of(self._shell)
+        row = self._chosen
+        if row is None or not (self._is_arriving and self._is_shown(row) and checking.has_looked):
+            return
+        self._is_arriving = False
+        cause = (row.heading.code, row.heading.title)
+        if problem := next((each for each in checking.problems if (each.code, each.title) == cause), None):
+            checking.choose(problem)
 
     def _fold(self, place: int) -> None:
         row = self._rows[place]

@@ -357,3 +357,8 @@ def test_an_ensure_is_placed_below_the_engines_reporting_and_two_are_told_apart(
 
     first, _ = finish(finding(case_of(log(None, report(5, "Hero.cpp"), report(9, "Gun.cpp")))))
     assert first.cause.endswith(f": false. No pawn. It is in {where}, at Hero.cpp:7.")
+
+
+def test_a_line_that_was_not_understood_withholds_the_green_tick(log):
+    opened = log(rules_of(), kill(5), line(9, "LogLyraGamePhase: Beginning Phase 'P.Po"), teardown(20))
+    assert [each.why for each in case_of(opened).unchecked] == ["not understood"]

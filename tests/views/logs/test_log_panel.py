@@ -151,7 +151,7 @@ def test_the_selected_events_line_is_marked_among_those_of_its_tick(window, tmp_
     assert marked == [4, 5, 6, 7, 9, 10]
     log.lines.row_chosen.emit(7)
     window.settle()
-    assert "Ending Phase" in current_text(log)
+    assert "Ending A · LogLyraGamePhase" in current_text(log)
 
 
 def test_a_start_says_that_it_was_logged_until_it_is_moved(window, tmp_path):

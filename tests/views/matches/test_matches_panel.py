@@ -9,7 +9,9 @@ from debugger.analysis.checks.problems.finding import CODES
 from debugger.analysis.timeline.subjects import PhaseSubject
 from debugger.editing.fresh import fresh_item, fresh_key
 from debugger.editing.properties import property_at
+from debugger.views.application import window_in
 from debugger.views.checks.desk import Desk
+from debugger.views.files.opening import list_files
 from debugger.views.files.state import state_of
 from debugger.views.files.tag_dialog import TagDialog
 from debugger.views.kit.painting import keeping_ends, text_width
@@ -86,6 +88,26 @@ def test_an_empty_window_opens_the_gravest_match_and_the_qa_layout_keeps_the_lis
     window.settle()
     assert window.shell.docks.docks["matches"].is_in_front()
     assert window.shell.docks.docks["matches"].height() > window.height() / 3
+
+
+def test_a_match_opens_at_the_fault_under_which_it_is_chosen(window):
+    drop(window, TICKETS / "crash.log", TICKETS / "ended-twice.log", RULES)
+    rows = panel(window, "matches").rows
+    for title in ("PostGame starts again", "Playing ends twice"):
+        rows.row_chosen.emit(row_with(rows, title) + 1)
+        window.settle()
+        assert window.shell.findChild(Desk).checking.chosen.title == title
+
+
+def test_a_folder_given_at_launch_is_listed_in_front(tmp_path, qtbot):
+    window = window_in(tmp_path, (1366, 768))
+    qtbot.addWidget(window)
+    list_files(window.shell, [TICKETS / "crash.log", TICKETS / "ended-twice.log"])
+    window.show()
+    for hook in window.shell.on_launch:
+        hook()
+    window.settle()
+    assert window.shell.docks.docks["matches"].is_in_front()
 
 
 def test_a_large_folder_is_read_in_workers(window, night):

@@ -139,7 +139,8 @@ def double_ends(case: Case) -> Findings:
             if run.second_end_at is not None and (run.second_end_by is None or run.second_end_by in runs):
                 tick = nearest_tick(run.second_end_at, case.recording.match.tick_rate)
                 problem = _ended_twice(case.recording, Cursor(tick), run.tag)
-                yield replace(problem, lines=(run.second_end_line or run.line,))
+                cause = f"In the log, {run.tag} ends twice in one frame. Most likely: {problem.cause}"
+                yield replace(problem, cause=cause, lines=(run.second_end_line or run.line,))
         return
     for end in case.recording.flow_events(PhaseEndedAgain):
         yield _ended_twice(case.recording, Cursor(end.tick, end.key), end.tag)
