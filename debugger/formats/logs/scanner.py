@@ -254,7 +254,7 @@ class LogScanner:
             raise InputError(f"the log has more than the limit of {MAX_MATCHES:,} matches", f"line {line:,}")
         self.worlds.append(World(up.path, line, line, up.frame_rate, self._engine, self._build, zero=stamp))
         self.worlds_seen += 1
-        self._stall_finder.last_stamp = stamp
+        self._stall_finder = StallFinder(stamp)
 
 
 def _kept(text: str) -> str:

@@ -45,11 +45,16 @@ class Silence(Struct, frozen=True, gc=False):
 
 
 class StallFinder:
-    """Halves a block until each part is too brief or too busy to hide a stall, so few lines are read."""
+    """Halves a block until each part is too brief to hide a stall, so few lines are read.
 
-    def __init__(self) -> None:
+    A part with many frames may still hide one, since an editor can run faster than its `max tick rate`.
+    """
+
+    def __init__(self, first: Stamp | None = None) -> None:
         # Of the last line so far that has one.
-        self.last_stamp: Stamp | None = None
+        self.last_stamp = first
+        # Of the last line that was not written late, with a time well before its neighbour's.
+        self._in_order = first
 
     def gaps(self, block: bytes, start: int, end: int, pace: Pace) -> Iterator[Silence]:
         """The stalls up to the last of the whole lines from `start` to `end`, in order."""
@@ -62,11 +67,13 @@ class StallFinder:
         stretches = [(first or last, last)]
         while stretches:
             low, high = stretches.pop()
-            if not _may_hide_stall(low.stamp, high.stamp, pace):
+            if self._in_order is None or not _is_later(self._in_order, low.stamp):
+                self._in_order = low.stamp
+            if _is_brief(low.stamp, high.stamp):
                 continue
             if middle := _stamped_between(block, low.offset, high.offset, start, pace):
                 stretches += [(middle, high), (low, middle)]
-            elif gap := _gap(low.stamp, high, pace):
+            elif gap := _gap(self._in_order, high, pace):
                 yield gap
 
 
@@ -76,12 +83,13 @@ def _frames_between(before: Stamp, after: Stamp) -> int | None:
     return (after.frame - before.frame) % _FRAME_MODULUS
 
 
-def _may_hide_stall(before: Stamp, after: Stamp, pace: Pace) -> bool:
-    frames = _frames_between(before, after)
-    if frames is None:
-        return before != after and (before.frame, after.frame) != (None, None)
-    busy = frames * 1000 / pace.frame_rate if pace.frame_rate else 0
-    return after.since(before) - busy > LONGEST_FRAME_MILLISECONDS
+def _is_brief(before: Stamp, after: Stamp) -> bool:
+    return before.clock == after.clock and 0 <= after.since(before) <= LONGEST_FRAME_MILLISECONDS
+
+
+def _is_later(stamp: Stamp, other: Stamp) -> bool:
+    """By more than a frame can last."""
+    return stamp.clock == other.clock and stamp.since(other) > LONGEST_FRAME_MILLISECONDS
 
 
 def _gap(before: Stamp, after: Stamped, pace: Pace) -> Silence | None:
@@ -115,7 +123,7 @@ def _stamp_at(block: bytes, offset: int, pace: Pace) -> Stamp | None:
 
 def _stamped_from(block: bytes, start: int, end: int, pace: Pace) -> Stamped | None:
     """The first line with a stamp. Lines with no bracket are passed over in one search."""
-    while (bracket := block.find(b"][", start, end)) >= 0:
+    while (bracket := block.find(b"]", start, end)) >= 0:
         start = max(start, block.rfind(b"\n", start, bracket) + 1)
         if stamp := _stamp_at(block, start, pace):
             return Stamped(start, stamp)
