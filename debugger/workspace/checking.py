@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, Signal
 
 from debugger.analysis.checks.breakpoints import Hits, Stop, hits_of, next_stop
 from debugger.analysis.checks.problems.problem import Case, Problem
-from debugger.analysis.timeline.subjects import EventSubject
+from debugger.analysis.timeline.subjects import EventSubject, PhaseSubject
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.work import WAITING, Work
 from debugger.model.document.checks import Breakpoint, Expectation
@@ -64,6 +64,10 @@ class Checking(QObject):
         picked = (problem for problem in self.problems if problem.identity == self._chosen)
         return next(picked, self.problems[0] if self.problems else None)
 
+    def overdue_starts(self) -> list[tuple[str, int]]:
+        """Each phase that a log should have started and did not, with the tick on which it was due."""
+        return [(each.awaited, place.tick) for each in self.problems if each.awaited for place in each.places]
+
     def case(self) -> Case:
         """The open document with its finished run."""
         if self._workspace.refusal is not None:
@@ -101,6 +105,8 @@ class Checking(QObject):
     def choose(self, problem: Problem, repeat: int = 0) -> None:
         self._chosen = problem.identity
         self.show(problem.places[repeat])
+        if problem.awaited is not None:
+            self._workspace.select(PhaseSubject(problem.awaited))
         self.changed.emit()
 
     def show(self, cursor: Cursor) -> None:

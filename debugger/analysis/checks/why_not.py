@@ -165,7 +165,9 @@ class _Asking:
 
     def _due(self, tick: int) -> str:
         wait = seconds(abs(tick - self._tick) / self.rules.tick_rate)
-        if tick >= self._tick:
+        if tick == self._tick:
+            return f"runs out now, at {self._clock(tick)}"
+        if tick > self._tick:
             return f"runs out at {self._clock(tick)}, in {wait}"
         return f"ran out at {self._clock(tick)}, {wait} ago"
 

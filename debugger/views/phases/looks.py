@@ -1,5 +1,6 @@
 """How each tag of the tree should look at a cursor, as numbers from 0 to 1 that an animation can ease."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from debugger.analysis.describe import describe_end
@@ -39,8 +40,10 @@ class PhaseLook(NamedTuple):
 
 
 class Looks:
-    def __init__(self, recording: Recording, moment: Moment) -> None:
+    def __init__(self, recording: Recording, moment: Moment, overdue: Iterable[tuple[str, int]] = ()) -> None:
+        """`overdue` holds the starts that a log lacks, each with its tick."""
         self._moment = moment
+        self._due = {tag_path(tag): tick for tag, tick in overdue if tick <= moment.flow.tick}
         self._rate = recording.match.tick_rate
         self._history = history = recording.derived(PhaseHistory)
         self._active = active = list(moment.flow.active.values())
@@ -66,9 +69,19 @@ class Looks:
     def of(self, node: TagNode) -> PhaseLook:
         look = self._as_recorded(node)
         is_running = tag_path(node.tag) in self._runs
+        if not is_running and (due := self._overdue_since(node.tag)) is not None:
+            return look._replace(
+                glyph="warning", status=f"overdue {clock(due // self._rate)}", is_warning=True
+            )
         if self._ruled is None or is_running == (tag_path(node.tag) in self._ruled):
             return look
         return look._replace(status="rule: cancelled" if is_running else "rule: kept", is_warning=True)
+
+    def _overdue_since(self, tag: str) -> int | None:
+        """The tick on which its start was due, unless it has run since."""
+        due = self._due.get(tag_path(tag))
+        ended = None if due is None else self._history.last_end(tag, self._moment)
+        return None if due is None or (ended is not None and ended.tick > due) else due
 
     def _as_recorded(self, node: TagNode) -> PhaseLook:
         tag = node.tag

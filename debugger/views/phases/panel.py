@@ -19,6 +19,7 @@ from debugger.views.kit.panel import Panel
 from debugger.views.kit.rows import ROW_HEIGHT, Cell, Column, RowView
 from debugger.views.kit.theme import current_theme
 from debugger.views.kit.widgets import column
+from debugger.views.logs.state import checking_of
 from debugger.views.phases.tree import PhaseTree
 from debugger.views.shell import Shell
 
@@ -56,7 +57,7 @@ class PhasesPanel(Panel):
         self.setLayout(layout)
         self.setContentsMargins(3, 0, 3, 5)
         self.refresh_on(workspace.recording_changed, workspace.cursor_changed, workspace.selection_changed)
-        self.refresh_on(self.tree.hover_changed)
+        self.refresh_on(self.tree.hover_changed, checking_of(shell).changed)
 
     def refresh(self) -> None:
         rules = self._workspace.recording.match.phases

@@ -21,6 +21,7 @@ from debugger.model.basics.tags import TagPath, same_tag, tag_path
 from debugger.views.kit.glyphs import draw_glyph
 from debugger.views.kit.painting import NO_PEN, draw_box, draw_hint, draw_text, smooth, text_width
 from debugger.views.kit.theme import Theme, current_theme, faded, mix
+from debugger.views.logs.state import checking_of
 from debugger.views.phases.looks import Blend, Looks, PhaseLook
 from debugger.views.shell import Shell
 
@@ -99,7 +100,8 @@ class PhaseTree(QAbstractScrollArea):
         )
 
     def _aim(self) -> None:
-        looks = Looks(self._workspace.recording, self._workspace.moment)
+        overdue = checking_of(self._shell).overdue_starts()
+        looks = Looks(self._workspace.recording, self._workspace.moment, overdue)
         first = self.verticalScrollBar().value()
         last = min(len(self.nodes), (first + self.viewport().height()) // self.pitch + 1)
         self.looks = {place: looks.of(self.nodes[place]) for place in range(first // self.pitch, last)}

@@ -170,3 +170,14 @@ def test_why_not_is_told_for_a_phase_that_is_not_running(window):
     menu = window.shell.context_menu("phases", PhaseSubject("ShooterGame.GamePhase.Playing"), 91_000)
     next(action for action in menu.actions() if action.text() == "Why has Playing not started?").trigger()
     assert "Warmup's timer of 30 s ran out at 0:31, 1:00 ago." in why(window)
+
+
+def test_an_overdue_phase_is_marked_in_the_tree_and_asked_why_not(window):
+    drop(window, TICKETS / "stuck-in-warmup.log", RULES)
+    assert "logged a warning then, on line 5" in panel(window, "problems").cause.text()
+    assert "Warmup's timer of 30 s runs out now, at 0:31." in why(window)
+    tree = panel(window, "phases").tree
+    playing = tree.place_of("ShooterGame.GamePhase.Playing")
+    assert tree.looks[playing].status == "overdue 0:31"
+    press(window, "Left")
+    assert tree.looks[playing].status == ""

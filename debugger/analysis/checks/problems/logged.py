@@ -23,6 +23,7 @@ from debugger.model.recording.recording import Cursor
 
 _LONGEST_TITLE = 80
 _NO_TAG = "None"
+_COMPLAINTS = {"warning": "a warning", "error": "an error", "ensure": "a failed ensure"}
 
 
 def reported_faults(case: Case) -> Findings:
@@ -132,11 +133,23 @@ def _overdue(case: Case, audit: Audit, found: Overdue) -> Problem:
         cursor,
         f"{leaf_of(tag)} {'is overdue' if is_start else 'does not finish'}",
         f"{_capital(rule)} was bound to {verb} {tag} at {_clock(case, firing.due)}. {outcome} "
-        f"Active then: {active or 'nothing'}.{_about_pauses(audit, firing, came)}",
+        f"Active then: {active or 'nothing'}.{_complaint_near(audit, firing.due)}"
+        f"{_about_pauses(audit, firing, came)}",
         f"Look at the game's code for {rule}, and at any warning logged around that time. "
         "If the game is meant to wait, change the rules.",
         f"{short_tag(case.recording, tag)} {verb}{'s' if is_start else 'es'} at {_clock(case, firing.due)}.",
+        awaited=tag if is_start else None,
     )
+
+
+def _complaint_near(audit: Audit, at: float) -> str:
+    """Only its line is named, as its text may hold names that a report must not."""
+    marks = audit.evidence.observed.marks
+    near = (mark for mark in marks if abs(mark.at - at) <= audit.evidence.slack)
+    for mark in near:
+        if mark.kind in _COMPLAINTS:
+            return f" The game logged {_COMPLAINTS[mark.kind]} then, on line {mark.line:,}."
+    return ""
 
 
 def _about_pauses(audit: Audit, firing: Firing, came: float | None) -> str:

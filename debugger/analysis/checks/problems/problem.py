@@ -36,6 +36,8 @@ class Problem(Struct, frozen=True):
     repeats: tuple[Cursor, ...] = ()
     # The lines of the log that show it.
     lines: tuple[int, ...] = ()
+    # The phase that should have started here, if that is the problem.
+    awaited: str | None = None
 
     @property
     def identity(self) -> tuple[object, ...]:
