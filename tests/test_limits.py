@@ -71,7 +71,8 @@ def test_too_much_is_refused_before_any_run(matchscope, file_of, fields, words):
         ("engine.flow.context.MAX_FLOW_EVENTS", starting("A"), "500 phase and chain events"),
         ("engine.flow.context.MAX_FLOW_EVENTS", kill(None), "500 phase and chain events"),
         ("engine.loot.requests.MAX_DROPS", {"type": "agent", "agent": 1, "kind": "Grunt"}, "500 drops"),
-        ("document.tunables.MAX_TUNING_CHANGES", set_value(None, "PoolMinimum", 1), "500 values set"),
+        ("engine.loot.inputs.MAX_TUNING_CHANGES", set_value(None, "PoolMinimum", 1), "500 values set"),
+        ("engine.flow.context.MAX_TUNING_CHANGES", set_value(None, "ChainTimeLimit", 1), "500 values set"),
     ],
 )
 def test_observers_that_multiply_meet_a_limit(matchscope, file_of, monkeypatch, limit, action, words):
@@ -81,7 +82,7 @@ def test_observers_that_multiply_meet_a_limit(matchscope, file_of, monkeypatch, 
     path = file_of(duration=10, observers=observers, inputs=[start(0, "A")], loot=waves(0)["loot"])
     status, _, errors = matchscope("check", path)
     assert status == 2 and words in errors
-    assert "drops" in words or re.search(r"a.match.json: 0:0\d \(tick \d+\): the match passes", errors)
+    assert re.search(r"a.match.json: 0:0\d \(tick \d+\): the match passes", errors)
 
 
 def equals(left, right):

@@ -19,6 +19,7 @@ from debugger.model.engine.loot.stage import running_loot
 from debugger.model.engine.loot.state import LootState
 from debugger.model.engine.snapshots import deserialise, serialise
 from debugger.model.engine.summary import LootTotals
+from debugger.model.recording.loot_events import all_series
 from debugger.model.recording.loot_track import LootTrack
 from debugger.model.recording.recording import Recording
 
@@ -90,7 +91,7 @@ def comparing_peers(recording: Recording) -> Work[PeerResult]:
     second = Engine(recording.schedule, restored)
     found += yield from _comparing_flows(recording, first, second, recording.last_tick)
     run = yield from quietly(running_loot(second.loot_sources(), arrival=_owners_reversed))
-    found += yield from _comparing_loot(recording.loot, LootTrack(run))
+    found += yield from _comparing_loot(recording.loot, LootTrack(run, all_series(run)))
     desync = min(reversed(found), key=lambda each: each.tick, default=None)
     requests = run.drops.requests
     owner_changes = requests.ticks[1:][(np.diff(requests.ticks) == 0) & (np.diff(requests.uids) != 0)]

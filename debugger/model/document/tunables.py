@@ -3,14 +3,13 @@
 from collections import deque
 from collections.abc import Iterator
 from operator import attrgetter, is_
-from typing import Literal, NamedTuple, Protocol, cast
+from typing import Literal, NamedTuple, cast
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from debugger.model.basics.errors import InputError, suggestion
-from debugger.model.basics.limits import MAX_NUMBER, MAX_PREWARM, MAX_SECONDS, MAX_TUNING_CHANGES
-from debugger.model.basics.refusals import past_limit
+from debugger.model.basics.limits import MAX_NUMBER, MAX_PREWARM, MAX_SECONDS
 from debugger.model.document.inputs import SetValue
 from debugger.model.document.loot_rules import MULTIPLIED, LootEntry, multiplier_name
 from debugger.model.document.match import Match, value_at, with_value_at
@@ -112,21 +111,6 @@ def differs_only_in_tuning(old: Match, new: Match) -> bool:
 def _untimed(match: Match) -> Match:
     inputs = tuple(written for written in match.inputs if not isinstance(written, SetValue))
     return replace(match, inputs=inputs, duration=None)
-
-
-class TunedState(Protocol):
-    tick: int
-    values: dict[str, float]
-    value_changes: int
-
-
-def note_change(rules: Match, state: TunedState, tunable: Tunable, value: float) -> Match:
-    """Keep a `set` input's value in a stage's state, and return the rules from then on."""
-    state.value_changes += 1
-    if state.value_changes > MAX_TUNING_CHANGES:
-        raise past_limit(MAX_TUNING_CHANGES, VALUES_SET, state.tick, rules.tick_rate)
-    state.values[tunable.name] = value
-    return tunable.applied(rules, value)
 
 
 def _index_of(match: Match) -> _Index:

@@ -1,6 +1,7 @@
 """Lists the loot's events as columns, each with its key and its cause."""
 
 from collections.abc import Callable, Iterator
+from itertools import chain
 from typing import Any, NamedTuple, get_args
 
 import numpy as np
@@ -38,7 +39,9 @@ class Series(NamedTuple):
 def all_series(run: LootRun) -> list[Series]:
     """Content comes after the drops' own events, since it follows the one whose instant it shares."""
     content = (_of_content(run, occasion) for occasion in get_args(Occasion))
-    return [*_of_inputs(run), *_of_drops(run), *content, *_of_stays(run)]
+    others = chain(_of_drops(run), content, _of_stays(run))
+    # Most matches lack several kinds of event, whose columns would only take up memory.
+    return [*_of_inputs(run), *(series for series in others if (series.instants < NEVER).any())]
 
 
 def _of_inputs(run: LootRun) -> Iterator[Series]:

@@ -16,7 +16,7 @@ from debugger.model.engine.loot.events import LootEvent
 from debugger.model.engine.loot.instants import end_of, tick_of
 from debugger.model.engine.loot.stage import LootRun
 from debugger.model.engine.loot.state import LootState
-from debugger.model.recording.loot_events import Series, all_series
+from debugger.model.recording.loot_events import Series
 
 
 class Stub(NamedTuple):
@@ -29,21 +29,18 @@ class Stub(NamedTuple):
 
 
 class LootTrack:
-    def __init__(self, run: LootRun) -> None:
+    def __init__(self, run: LootRun, series: list[Series]) -> None:
         self.run = run
-        self._series = all_series(run)
-        sizes = [len(series.instants) for series in self._series]
+        self._series = series
+        sizes = [len(each.instants) for each in series]
         self._starts = [0, *accumulate(sizes)]
-        instants = np.concatenate([series.instants for series in self._series])
-        rows = np.flatnonzero(instants < NEVER).astype(np.int32)
-        instants = instants[rows]
-        order = instants.argsort(kind="stable")
-        # Each event's row, counting through all the series.
-        self.rows: Array = rows[order]
+        instants = np.concatenate([each.instants[each.instants < NEVER] for each in series])
+        order = instants.argsort(kind="stable").astype(np.int32)
         self.ticks: Array = tick_of(instants).astype(np.int32)[order]
-        self.kinds: Array = np.array([s.event_type.kind for s in self._series], np.uint8).repeat(sizes)[
-            self.rows
-        ]
+        happens = np.concatenate([each.instants < NEVER for each in series])
+        # Each event's row, counting through all the series.
+        self.rows: Array = np.arange(len(happens), dtype=np.int32)[happens][order]
+        self.kinds: Array = np.array([s.event_type.kind for s in series], np.uint8).repeat(sizes)[self.rows]
         self.pool = run.pool.rows
         self.final = self._latest = LootState.at_end(run, len(self))
 

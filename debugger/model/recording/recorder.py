@@ -16,6 +16,7 @@ from debugger.model.engine.schedule import Schedule
 from debugger.model.engine.scheduling import scheduling
 from debugger.model.engine.waves import GeneratedAgents
 from debugger.model.recording.keyframes import Keyframes
+from debugger.model.recording.loot_events import all_series
 from debugger.model.recording.loot_track import LootTrack
 from debugger.model.recording.recording import Recording
 from debugger.model.recording.resuming import can_resume, resuming
@@ -77,7 +78,9 @@ def _running_flow(schedule: Schedule, previous: Recording | None) -> Work[FlowTr
 
 def _loot_for(sources: LootSources, previous: Recording | None = None) -> Work[LootTrack]:
     run = yield from running_loot(sources, None if previous is None else previous.loot.run)
-    return LootTrack(run)
+    series = all_series(run)
+    yield None
+    return LootTrack(run, series)
 
 
 def _preview(schedule: Schedule, flow: FlowTrack, previous: Recording | None) -> Recording:

@@ -3,11 +3,16 @@
 from collections.abc import Callable
 
 from debugger.model.basics.errors import InputError
-from debugger.model.basics.limits import MAX_ACTIONS_PER_CAUSE, MAX_FLOW_EVENTS, STEPS_PER_EVENT
+from debugger.model.basics.limits import (
+    MAX_ACTIONS_PER_CAUSE,
+    MAX_FLOW_EVENTS,
+    MAX_TUNING_CHANGES,
+    STEPS_PER_EVENT,
+)
 from debugger.model.basics.refusals import past_limit
 from debugger.model.document.inputs import Input
 from debugger.model.document.match import Match
-from debugger.model.document.tunables import find_tunable, note_change, with_values
+from debugger.model.document.tunables import VALUES_SET, find_tunable, with_values
 from debugger.model.engine.events import START_STEP, Event, EventReached, Kind, child_key
 from debugger.model.engine.flow.active_tags import ActiveTags
 from debugger.model.engine.flow.events import LimitReached, ValueSet
@@ -73,7 +78,11 @@ class FlowContext:
     def set_value(self, name: str, value: float, key: int, cause: int | None) -> ValueSet:
         tunable = find_tunable(self.rules, name)
         old = tunable.value(self.rules)
-        self.rules = note_change(self.rules, self.state, tunable, value)
+        self.state.value_changes += 1
+        if self.state.value_changes > MAX_TUNING_CHANGES:
+            raise past_limit(MAX_TUNING_CHANGES, VALUES_SET, self.state.tick, self.rules.tick_rate)
+        self.state.values[tunable.name] = value
+        self.rules = tunable.applied(self.rules, value)
         return ValueSet(self.state.tick, key, cause, tunable.name, old, value)
 
     def begin_root(self, slot: int, input_key: int = 0) -> None:

@@ -14,7 +14,7 @@ from debugger.model.engine.loot.inputs import Inputs, Stretches
 from debugger.model.engine.loot.instants import Step, count_by, end_of, instant, only, tick_of
 from debugger.model.engine.loot.records import Agent, Handle
 
-RECORDS_KEPT = 20_000
+_RECORDS_KEPT = 20_000
 # An agent's record follows from its earlier ones. Keeping one in this many bounds the next walk back.
 _STRIDE = 256
 # Numbers each kind and state as it is first seen. Its results are each input's number and UID in turn.
@@ -107,7 +107,7 @@ class Agents:
 
     def agent(self, row: int) -> Agent:
         """The agent as the input of this row left it."""
-        if len(self._known) > RECORDS_KEPT:
+        if len(self._known) > _RECORDS_KEPT:
             self._known.clear()
         rows = [row]
         while rows[-1] not in self._known and (earlier := self.previous.item(rows[-1])) >= 0:

@@ -114,7 +114,7 @@ class Host(Struct, frozen=True, gc=False):
     deadline: int = 0
 
     @classmethod
-    def serving(cls, drop: Drop) -> Host:
+    def serving(cls, drop: Drop, should_destroy: bool = False) -> Host:
         """The host just after step 2 has expanded the drop's entry into it."""
         config = drop.entry.config
         pose = compose(config.transform, drop.origin)
@@ -132,6 +132,7 @@ class Host(Struct, frozen=True, gc=False):
             flow_field=None if drop.flow_field is None else FlowField(drop.flow_field),
             flow_field_soft=drop.flow_field,
             initialized=True,
+            should_destroy=should_destroy,
         )
 
     def reset(self, tick: int, rate: int, idle_life_span: float = DEFAULT_IDLE_LIFE_SPAN) -> Host:

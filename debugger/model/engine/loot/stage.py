@@ -1,8 +1,7 @@
 """Runs the loot: first every drop's life, then the pool that gives the drops their hosts."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 
@@ -10,13 +9,12 @@ from debugger.model.basics.columns import Array
 from debugger.model.basics.limits import MAX_SPAWNED_CONTENT
 from debugger.model.basics.work import Work
 from debugger.model.engine.commands import NEVER
-from debugger.model.engine.loot.agents import RECORDS_KEPT, Agents
+from debugger.model.engine.loot.agents import Agents
 from debugger.model.engine.loot.hosts import Hosts
 from debugger.model.engine.loot.inputs import Inputs, Stretches
 from debugger.model.engine.loot.instants import refuse_past
 from debugger.model.engine.loot.lives import DropLives, Orders, live
 from debugger.model.engine.loot.pool import Demand, Pool, pooling
-from debugger.model.engine.loot.records import Host
 from debugger.model.engine.loot.requests import Arrival, Requests
 from debugger.model.engine.loot.templates import Occasion, contents_of
 from debugger.model.engine.planner import LootSources, loot_rerun
@@ -37,12 +35,6 @@ class Drops:
     def values(self) -> Array:
         """What each drop's item is worth."""
         return self.requests.each(lambda entry: entry.template.value if entry.template else 0, float)
-
-    @cached_property
-    def expanded(self) -> Callable[[int], Host]:
-        """Gives a row's host as its drop took it. The latest are kept, as each step shows them again."""
-        requests = self.requests
-        return lru_cache(RECORDS_KEPT)(lambda row: Host.serving(requests.drop(row)))
 
     def occasions(self) -> dict[Occasion, Array]:
         """The instants at which each drop's item spawns the content of each of its four tables."""

@@ -129,7 +129,7 @@ def _host(run: LootRun, now: int, row: int) -> Host:
     lives = run.drops.lives
     if row == NO_DROP:
         return _pooled(run, Host(LootEntry()), 0)
-    host = replace(run.drops.expanded(row), should_destroy=lives.flagged.item(row) <= now)
+    host = Host.serving(run.drops.requests.drop(row), lives.flagged.item(row) <= now)
     if host.template is not None and lives.born[row] <= now:
         stream = host.stream if host.template.claim_line is None else next_state(host.stream)
         host = replace(host, spawned=True, spawned_loot=row + 1, stream=stream)
@@ -143,7 +143,7 @@ def _pooled(run: LootRun, host: Host, instant: int) -> Host:
 
 def _item(run: LootRun, now: int, row: int) -> Item:
     """At an instant in its life, the item of this row's drop."""
-    host = run.drops.expanded(row)
+    host = Host.serving(run.drops.requests.drop(row))
     template = host.template
     assert template is not None and host.drop is not None
     born = host.drop.spawn_tick
@@ -155,12 +155,12 @@ def _item(run: LootRun, now: int, row: int) -> Item:
     elif template.claim_line is not None:
         drawn = born + claim_ticks(template.claim_line, next_state(host.stream))
         claim_at = drawn if expires_at is None or drawn < expires_at else None
-    return Item(host.drop, *_placed(run.drops, now, row, template.scale), claim_at, expires_at, arrives_at)
+    transform, parent = _placed(run.drops, now, row, host, template.scale)
+    return Item(host.drop, transform, parent, claim_at, expires_at, arrives_at)
 
 
-def _placed(drops: Drops, now: int, row: int, scale: float) -> tuple[Transform, Handle | None]:
+def _placed(drops: Drops, now: int, row: int, host: Host, scale: float) -> tuple[Transform, Handle | None]:
     """An item's transform and parent. Attached loot follows until claimed, or its parent goes."""
-    host = drops.expanded(row)
     parent_gone = drops.agents.ended.item(drops.requests.owners_last[row])
     parent = host.attach_to if parent_gone > drops.lives.born[row] else None
     pose = host.spawn_transform if parent is None else host.initial_relative
