@@ -4,7 +4,7 @@ import random
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 from pathlib import Path
-from statistics import median
+from statistics import mean, median
 from tempfile import TemporaryDirectory
 from time import process_time
 
@@ -24,6 +24,7 @@ from debugger.views.logs.following import follow_path
 _SHORT = 400
 _LONG = 4_000
 _APPENDS = 15
+_QUIET_POLLS = 16
 _PLAYERS = 12
 _START = datetime(2026, 3, 9, 20)
 
@@ -32,13 +33,14 @@ def figures() -> Iterator[Figure]:
     application()
     ruled = ImportOptions(read_rules(sample_path("deathmatch")))
     for name, options in (("no rules", NO_OPTIONS), ("Deathmatch's rules", ruled)):
-        short = _cost_of_append(_SHORT, options)
-        long = _cost_of_append(_LONG, options)
+        short, _ = _costs(_SHORT, options)
+        long, quiet = _costs(_LONG, options)
         yield Figure(f"A kill added to {_LONG:,}, {name}", long, f"added to {_SHORT}", short, 1.5)
+        yield Figure(f"An irrelevant line added to {_LONG:,}, {name}", quiet, "a kill added", long, 0.33)
 
 
-def _cost_of_append(count: int, options: ImportOptions) -> float:
-    """The median, in milliseconds of CPU."""
+def _costs(count: int, options: ImportOptions) -> tuple[float, float]:
+    """Milliseconds of CPU: the median for a kill, and the mean for a line that only moves the clock."""
     kills = _kills()
     with TemporaryDirectory() as folder:
         path = Path(folder, "live.log")
@@ -55,17 +57,23 @@ def _cost_of_append(count: int, options: ImportOptions) -> float:
         for timer in following.findChildren(QTimer):
             timer.stop()
         window.settle()
-        costs = []
-        for _ in range(_APPENDS):
+
+        def cost_of(text: str) -> float:
             with path.open("a") as file:
-                file.write(next(kills))
+                file.write(text)
             started = process_time()
             following.poll()
             window.settle()
             QApplication.processEvents()
-            costs.append((process_time() - started) * 1000)
+            return (process_time() - started) * 1000
+
+        of_kills = [cost_of(next(kills)) for _ in range(_APPENDS)]
+        end = window.shell.workspace.match.duration or 0
+        chatter = (_line(end + poll / 4, "LogNet: Verbose: Sending") for poll in range(1, _QUIET_POLLS + 1))
+        # The mean, since most of these wait and are shown together.
+        of_chatter = mean(map(cost_of, chatter))
         window.close()
-    return median(costs)
+    return median(of_kills), of_chatter
 
 
 def _kills() -> Iterator[str]:

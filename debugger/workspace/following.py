@@ -17,14 +17,16 @@ from debugger.model.basics.work import Work
 from debugger.model.document.document import Document
 from debugger.model.document.what_if import is_as_logged
 from debugger.model.recording.recording import Recording
+from debugger.workspace.fetched_rules import FetchedRules
 from debugger.workspace.workspace import Workspace
 
 POLL_MILLISECONDS = 250
 _JOB = "follow"
 _BASELINE_JOB = "follow baseline"
 _WIDEST_SECONDS = 60
-# Showing new lines costs more in a longer match. So lines that only move the clock wait one poll for every
-# so many entries that the match has.
+# Lines that only move the clock are shown at most once in so many polls, which is once a second.
+_POLLS_PER_QUIET_SHOWING = 4
+# Showing lines costs more in a very long match, so that waits one poll for every so many of its entries.
 _ENTRIES_PER_QUIET_POLL = 2_000
 
 
@@ -34,7 +36,10 @@ class Following(QObject):
     # A poll found nothing new, after one that did.
     went_quiet = Signal()
 
-    def __init__(self, workspace: Workspace, path: Path, options: ImportOptions) -> None:
+    def __init__(
+        self, workspace: Workspace, path: Path, options: ImportOptions, replaces_edits: bool = False
+    ) -> None:
+        """`replaces_edits` says that the user has agreed to give up the edits made so far."""
         super().__init__(workspace)
         self.path = path
         self.is_active = True
@@ -47,8 +52,11 @@ class Following(QObject):
         # A newer match that is not shown yet, because the user has stepped back or has unsaved edits.
         self.waiting: tuple[World, Document] | None = None
         self._workspace = workspace
-        self._options = options
-        self._tail = LogTail(path, options)
+        self._given_up = workspace.revision if replaces_edits else None
+        self._project = FetchedRules(options.rulebook) if options.rulebook else None
+        self.options = options
+        self._fetched_options = replace(options, rulebook=self._project)
+        self._tail = LogTail(path, self._fetched_options)
         self._shown: tuple[World, Readings] | None = None
         self._opening: tuple[World, Document] | None = None
         # What the baseline is a run of, or None if the user has chosen another file's.
@@ -56,8 +64,9 @@ class Following(QObject):
         self._is_setting_baseline = False
         # What the last reading found, apart from lines that only move the clock.
         self._news: object = None
-        # The polls since the log grew by lines that are not shown yet. None if all are shown.
-        self._polls_waited: int | None = None
+        self._has_unshown_lines = False
+        # How many more polls must pass before lines that only move the clock are shown.
+        self._polls_to_wait = 0
         self._length = 0
         self._timer = QTimer(self, interval=POLL_MILLISECONDS)
         self._timer.timeout.connect(self.poll)
@@ -118,10 +127,12 @@ class Following(QObject):
     def _has_same_rules(self, old: Document, new: Document) -> bool:
         """Under a project, each experience has its own."""
         before, after = (each.observed and each.observed.experience for each in (old, new))
-        return self._options.rulebook is None or before == after
+        return self._project is None or before == after
 
     def _reading(self) -> Work[list[tuple[World, Document]]]:
         """The shown match and the last one, if the log has grown in a way that is worth showing yet."""
+        if self._project is not None:
+            yield from self._project.fetching_tags()
         with naming_file(self.path):
             has_grown = yield from self._tail.catching_up()
             self._note_growth(has_grown)
@@ -132,27 +143,32 @@ class Following(QObject):
                 return []
             readings = []
             for world in worlds:
-                found = yield from assembling(scanner, world, name_of(self.path), self._options)
+                if self._project is not None:
+                    yield from self._project.fetching_rules(world.experience)
+                found = yield from assembling(scanner, world, name_of(self.path), self._fetched_options)
                 readings.append((world, found.document))
             return readings
 
     def _note_growth(self, has_grown: bool) -> None:
         self._has_gone_quiet = not has_grown and not self.is_quiet
         self.is_quiet = not has_grown
-        if self._polls_waited is not None:
-            self._polls_waited += 1
-        elif has_grown:
-            self._polls_waited = 0
+        self._has_unshown_lines |= has_grown
+        self._polls_to_wait = max(0, self._polls_to_wait - 1)
 
     def _is_due(self, worlds: list[World]) -> bool:
-        if self._polls_waited is None:
+        if not self._has_unshown_lines:
             return False
-        news = [(world, len(world.entries), world.teardown_line, world.marks.grave_lines) for world in worlds]
-        patience = sum(len(world.entries) for world in worlds) // _ENTRIES_PER_QUIET_POLL
-        if news == self._news and self._polls_waited < patience:
-            return False
+        news = [
+            (world, len(world.entries), world.experience, world.teardown_line, world.marks.grave_lines)
+            for world in worlds
+        ]
+        if news == self._news:
+            if self._polls_to_wait:
+                return False
+            entries = sum(len(world.entries) for world in worlds)
+            self._polls_to_wait = max(_POLLS_PER_QUIET_SHOWING, entries // _ENTRIES_PER_QUIET_POLL)
         self._news = news
-        self._polls_waited = None
+        self._has_unshown_lines = False
         return True
 
     def _take(self, readings: list[tuple[World, Document]]) -> None:
@@ -173,7 +189,8 @@ class Following(QObject):
             if self._has_gone_quiet:
                 self.went_quiet.emit()
             # Never in the poll that ended the shown match, so that its last lines are checked too.
-            if self.waiting is not None and self.is_at_end and workspace.undo.isClean():
+            may_leave = workspace.undo.isClean() or workspace.revision == self._given_up
+            if self.waiting is not None and self.is_at_end and may_leave:
                 self.show_waiting()
                 return
         if readings:

@@ -7,13 +7,16 @@ from PySide6.QtCore import QTimer
 
 from debugger.editing.names import renamed
 from debugger.formats.bundled import sample_path
+from debugger.formats.opening import read_matches
 from debugger.model.document.checks import Checks, PhaseBreak
 from debugger.model.document.inputs import Elimination
 from debugger.model.document.match import with_value_at
 from debugger.model.document.what_if import is_as_logged
 from debugger.views.files.opening import open_path
 from debugger.views.logs.following import ALERT_TOPIC, FOLLOW_TOPIC, follow_path
+from debugger.views.logs.state import state_of
 from tests.logs import begin, ended, ending, kill, line, read, teardown, world
+from tests.views.test_files import answer_with
 
 # Appends what it is sent, holding the file open as a game does; "restart" renames it and begins another.
 GAME = """
@@ -212,16 +215,47 @@ def test_a_new_error_alerts_but_a_start_that_is_half_written_does_not(window, fo
     assert following.is_held
 
 
-def test_lines_that_only_move_the_clock_do_not_run_a_long_match_again_at_once(window, followed, monkeypatch):
-    monkeypatch.setattr("debugger.workspace.following._ENTRIES_PER_QUIET_POLL", 250)
+def test_lines_that_only_move_the_clock_are_shown_once_in_four_polls(window, followed):
     _, write = followed
+    ends = []
+    for second in range(2, 8):
+        write(line(second, "LogNet: chatter"))
+        ends.append(window.shell.workspace.recording.last_tick // 1000)
+    assert ends == [2, 2, 2, 2, 6, 6]
+    for _ in range(3):
+        write()
+    assert window.shell.workspace.recording.last_tick == 7000
+    write(kill(8))
+    assert window.shell.workspace.recording.last_tick == 8000
+
+
+def apply_deathmatch(window):
+    window.shell.actions.trigger("file.apply_rules")
+    answer_with(window, sample_path("deathmatch"))
+    following = state_of(window.shell).following
+    following.findChild(QTimer).stop()
+    return following
+
+
+def test_rules_that_are_applied_while_following_hold_the_lines_to_come(window, followed):
+    before, write = followed
     workspace = window.shell.workspace
-    write(*(kill(10 * second) for second in range(1, 501)))
-    recording = workspace.recording
-    write(line(5001, "LogNet: quiet"))
-    assert workspace.recording is recording
-    write()
-    write()
-    assert workspace.recording.last_tick == 5_001_000
-    write(kill(5010))
-    assert workspace.recording.last_tick == 5_010_000
+    write(kill(2))
+    workspace.edit("Rename", renamed(workspace.document, "player", "Ada", "Zoe"))
+    window.shell.guards[:] = [lambda: True]
+    following = apply_deathmatch(window)
+    for text in ("", kill(9, 2)):
+        write(text)
+        following.poll()
+        window.settle()
+    assert kill_times(workspace) == [2, 9]
+    assert is_as_logged(workspace.document)
+    assert workspace.document == read_matches(before.path, following.options)[0].document
+    assert workspace.match.chains.chain_time_limit == 4.5, "a limit from the rules is never refitted"
+
+
+def test_rules_are_not_applied_while_following_if_the_user_keeps_their_edits(window, followed):
+    following, _ = followed
+    window.shell.guards[:] = [lambda: False]
+    assert apply_deathmatch(window) is following
+    assert following.is_active

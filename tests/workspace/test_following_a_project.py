@@ -33,7 +33,9 @@ def test_a_log_in_a_projects_saved_folder_offers_the_project(window, tmp_path):
     assert state_of(window.shell).following.is_active
 
 
-def test_each_match_is_held_to_the_experience_that_it_names(window, tmp_path):
+def test_each_match_is_held_to_the_experience_that_it_names(window, tmp_path, monkeypatch):
+    # Only a worker process may scan the project, and it does not see this.
+    monkeypatch.setattr("debugger.formats.unreal.rulebook.Drafter", None)
     path = saved_log(tmp_path, (None, None))
     follow_path(window.shell, path, with_rules(NO_OPTIONS, next(tmp_path.glob("game/*.uproject"))))
     assert "phase-overdue" not in catch_up(window)

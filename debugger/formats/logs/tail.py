@@ -5,6 +5,7 @@ from pathlib import Path
 
 from debugger.formats.importing import ImportOptions
 from debugger.formats.logs.feed import PIECE_BYTES
+from debugger.formats.logs.scanner import LogScanner
 from debugger.formats.logs.worlds import scanner_for
 from debugger.formats.text import refuse_device
 from debugger.model.basics.work import Work
@@ -17,11 +18,11 @@ class LogTail:
 
     def __init__(self, path: Path, options: ImportOptions) -> None:
         self.path = path
-        # A new one after each restart of the game.
-        self.scanner = scanner_for(options)
+        # A new one for the first piece, and after each restart of the game.
+        self.scanner = LogScanner()
         self._options = options
         self._offset = 0
-        self._identity = 0
+        self._identity: int | None = None
         self._first = self._last = b""
 
     def catching_up(self) -> Work[bool]:

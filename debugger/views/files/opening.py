@@ -21,6 +21,7 @@ from debugger.model.document.document import Document
 from debugger.model.document.what_if import has_logged_inputs, taken_as_logged
 from debugger.views.files.state import IMPORT_TOPIC, PROJECT_TOPIC, state_of
 from debugger.views.frame.asking import ask_for_file, ask_for_folder
+from debugger.views.logs.state import state_of as log_state_of
 from debugger.views.project.opening import import_accolades, open_project
 from debugger.views.shell import Shell
 from debugger.workspace.reading import IN_PLACE_BYTES, start_reading
@@ -67,6 +68,13 @@ def ask_for_rules(shell: Shell) -> None:
     """Ask for a match file, and put the open match under its rules in one undo step."""
 
     def apply(path: Path) -> None:
+        following = log_state_of(shell).following
+        if following is not None and following.is_active:
+            # Not at the top, since most launches follow no log.
+            from debugger.views.logs.following import follow_under
+
+            follow_under(shell, following, path)
+            return
         workspace = shell.workspace
         ruled = imported(workspace.document, (), read_rules(path)).document
         if has_logged_inputs(workspace.document):

@@ -3,6 +3,7 @@
 from functools import partial
 from pathlib import Path
 
+from msgspec.structs import replace
 from PySide6.QtWidgets import QApplication
 
 from debugger.formats.importers import importer_for
@@ -32,7 +33,9 @@ def ask_to_follow(shell: Shell) -> None:
     ask_for_file(shell, "Follow a running game's log", "Logs (*.log *.txt)", partial(follow_path, shell))
 
 
-def follow_path(shell: Shell, path: Path, options: ImportOptions = NO_OPTIONS) -> Following:
+def follow_path(
+    shell: Shell, path: Path, options: ImportOptions = NO_OPTIONS, replaces_edits: bool = False
+) -> Following:
     with naming_file(path):
         sample = sample_of(path) if path.exists() else None
         can_tell = sample and (sample.is_folder or sample.head.count("\n") >= _LINES_TO_TELL)
@@ -42,15 +45,22 @@ def follow_path(shell: Shell, path: Path, options: ImportOptions = NO_OPTIONS) -
     state.stop_following()
     if state.following is not None:
         state.following.deleteLater()
-    state.following = following = Following(shell.workspace, path, options)
+    state.following = following = Following(shell.workspace, path, options, replaces_edits)
     following.changed.connect(_Notice(shell, following))
     alerts = Alerts(shell.workspace, following, checking_of(shell))
     alerts.raised.connect(partial(_tell_of, shell, following, alerts))
     if options.rules is None and options.rulebook is None and (project := project_above(path)):
-        following.changed.connect(_ProjectOffer(shell, following, project, options))
+        following.changed.connect(_ProjectOffer(shell, following, project))
     following.changed.emit()
     following.poll()
     return following
+
+
+def follow_under(shell: Shell, following: Following, rules: Path) -> None:
+    """Read the log again under a match file or a project, since rules change how its lines are read."""
+    options = with_rules(replace(following.options, rules=None, rulebook=None), rules)
+    if shell.may_leave():
+        follow_path(shell, following.path, options, replaces_edits=True)
 
 
 def _tell_of(shell: Shell, following: Following, alerts: Alerts, alert: Alert) -> None:
@@ -69,25 +79,20 @@ def _tell_of(shell: Shell, following: Following, alerts: Alerts, alert: Alert) -
 class _ProjectOffer:
     """A log under a project's Saved folder can be held to that project's rules. This says so once."""
 
-    def __init__(self, shell: Shell, following: Following, project: Path, options: ImportOptions) -> None:
+    def __init__(self, shell: Shell, following: Following, project: Path) -> None:
         self._shell = shell
         self._following = following
         self._project = project
-        self._options = options
         self._is_made = False
 
     def __call__(self) -> None:
         # Not before the first match is shown, since showing it dismisses the notice.
         if self._following.has_match and not self._is_made:
             self._is_made = True
-            again = partial(_follow_under, self._shell, self._following.path, self._project, self._options)
+            again = partial(follow_under, self._shell, self._following, self._project)
             choice = ("Check it against the project", partial(self._shell.attempt, again))
             text = f"This log comes from {self._project.name}."
             self._shell.notices.post(text, "info", [choice], PROJECT_TOPIC)
-
-
-def _follow_under(shell: Shell, path: Path, project: Path, options: ImportOptions) -> None:
-    follow_path(shell, path, with_rules(options, project))
 
 
 class _Notice:
