@@ -59,9 +59,9 @@ class Docks(QObject):
         if dock.isHidden():
             self._put_back()
         dock.show()
-        if not dock.is_in_front():
-            # Qt does nothing to raise a dock that was raised last, as one may have been before it had a tab.
-            dock.lower()
+        if not self._window.isVisible():
+            # A dock that was closed has no tab to raise until the layout has run again.
+            self._activate_layout()
         dock.raise_()
         panel = dock.panel()
         panel.set_in_front(True)
@@ -167,6 +167,10 @@ class Docks(QObject):
             [top for top, _ in columns], [round(width * s) for s, _ in shares.values()], across
         )
 
+    def _activate_layout(self) -> None:
+        if (layout := self._window.layout()) is not None:
+            layout.activate()
+
     def _stack(self, docks: list[Dock]) -> None:
         for dock in docks[1:]:
             self._window.tabifyDockWidget(docks[0], dock)
@@ -175,6 +179,5 @@ class Docks(QObject):
             dock.setVisible(dock in shown)
         if shown:
             # Until the layout has made its tab bars, raising a dock does nothing.
-            if (layout := self._window.layout()) is not None:
-                layout.activate()
+            self._activate_layout()
             next((dock for dock in shown if self.layout in dock.spec.in_front), shown[0]).raise_()

@@ -24,19 +24,12 @@ def install(shell: Shell) -> None:
     open_folder = partial(ask_to_check_folder, shell)
     shell.actions.add(Action("file.open_folder", "Open a folder of logs…", open_folder, "File", group=10))
     shell.docks.layout_changed.connect(partial(_keep_list, shell))
-    # A dock cannot be raised before its window is shown.
-    shell.on_launch.append(partial(_show_list, shell))
     state_of(shell).match_list.changed.connect(partial(_open_first, shell))
 
 
 def _keep_list(shell: Shell) -> None:
     """Someone who turns to the QA layout with a folder open still wants its list."""
-    if shell.docks.layout == "QA":
-        _show_list(shell)
-
-
-def _show_list(shell: Shell) -> None:
-    if state_of(shell).match_list.places:
+    if shell.docks.layout == "QA" and state_of(shell).match_list.places:
         shell.docks.show_panel("matches")
 
 

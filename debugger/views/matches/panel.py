@@ -117,7 +117,8 @@ class MatchesPanel(Panel):
             return ""
         progress = "" if listed.is_complete else " so far" if listed.is_checking else ", stopped early"
         faulty = sum(result.has_fault for result in listed.results)
-        count = f"problems in {faulty:,} of {counted(len(listed.results), 'match', 'matches')}{progress}"
+        total = counted(len(listed.results), "match", "matches")
+        count = f"problems found in {faulty:,} of {total}{progress}"
         place = listed.places[0].name if len(listed.places) == 1 else "dropped files"
         return " · ".join((count, _rules_of(listed.options), place))
 

@@ -70,9 +70,8 @@ class Looks:
         look = self._as_recorded(node)
         is_running = tag_path(node.tag) in self._runs
         if not is_running and (due := self._overdue_since(node.tag)) is not None:
-            return look._replace(
-                glyph="warning", status=f"overdue {clock(due // self._rate)}", is_warning=True
-            )
+            status = f"overdue {clock(due // self._rate)}"
+            return look._replace(glyph="warning", status=status, is_warning=True)
         if self._ruled is None or is_running == (tag_path(node.tag) in self._ruled):
             return look
         return look._replace(status="rule: cancelled" if is_running else "rule: kept", is_warning=True)

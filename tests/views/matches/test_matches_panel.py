@@ -11,10 +11,11 @@ from debugger.editing.fresh import fresh_item, fresh_key
 from debugger.editing.properties import property_at
 from debugger.views.application import window_in
 from debugger.views.checks.desk import Desk
-from debugger.views.files.opening import list_files
+from debugger.views.files.opening import open_path
 from debugger.views.files.state import state_of
 from debugger.views.files.tag_dialog import TagDialog
 from debugger.views.kit.painting import keeping_ends, text_width
+from debugger.workspace.workspace import OPEN_JOB
 from tests.driving import click, panel, press, rows_of, why
 from tests.qa_builders import CASES
 
@@ -50,7 +51,7 @@ def test_a_dropped_folder_is_grouped_by_cause_and_a_click_opens_a_match_at_its_p
         "No problems in what was checked, 1",
     ]
     assert "20:00:00   L_Yard   15:00   1 error" in matches.rows.row_text(5)
-    assert matches.caption == "problems in 3 of 4 matches · rules: The intended flow · night"
+    assert matches.caption == "problems found in 3 of 4 matches · rules: The intended flow · night"
     click(window, matches.rows.viewport(), matches.rows.row_centre(5))
     workspace = window.shell.workspace
     assert (workspace.match.name, workspace.cursor.tick) == ("L_Yard (stuck-in-warmup.log)", 31_000)
@@ -99,15 +100,15 @@ def test_a_match_opens_at_the_fault_under_which_it_is_chosen(window):
         assert window.shell.findChild(Desk).checking.chosen.title == title
 
 
-def test_a_folder_given_at_launch_is_listed_in_front(tmp_path, qtbot):
+@pytest.mark.parametrize(("path", "name"), [(TICKETS, "matches"), (TICKETS / "crash.log", "log")])
+def test_what_is_opened_before_the_window_shows_has_its_panel_in_front(tmp_path, qtbot, path, name):
     window = window_in(tmp_path, (1366, 768))
     qtbot.addWidget(window)
-    list_files(window.shell, [TICKETS / "crash.log", TICKETS / "ended-twice.log"])
+    open_path(window.shell, path)
+    window.shell.workspace.jobs.finish(OPEN_JOB)
     window.show()
-    for hook in window.shell.on_launch:
-        hook()
     window.settle()
-    assert window.shell.docks.docks["matches"].is_in_front()
+    assert window.shell.docks.docks[name].is_in_front()
 
 
 def test_a_large_folder_is_read_in_workers(window, night):
