@@ -6,7 +6,7 @@ from importlib import import_module
 
 from debugger.cli.display import use_no_display
 
-PARTS = ("batch", "lab", "logs", "following", "project", "night", "window")
+PARTS = ("batch", "lab", "logs", "following", "project", "night", "refusals", "window")
 
 
 def main() -> None:
