@@ -63,7 +63,8 @@ def _runs() -> Iterator[Case]:
     waves = {"waves": [{"count": 1, "size": limits.MAX_GENERATED_AGENTS}]}
     yield _looping("990,000 agents and a loop", traffic=waves, loot=_loot(2))
     hearing = {"when": "agent_death", "kind": "Grunt", "do": _COUNT}
-    yield _looping("990,000 deaths that an observer hears", traffic=waves, observers=[hearing], inputs=[])
+    waves = {"waves": [{"count": 1, "size": limits.MAX_HEARD_DEATHS}]}
+    yield _looping("200,000 deaths that observers hear", traffic=waves, observers=[hearing] * 3, inputs=[])
     yield _looping("90 loot actions a tick", observers=[_on_start([_DEATH] * 90)])
     setting = {"type": "set", "name": "A.Duration", "value": 0.001}
     idle = [{"tag": f"P.N{number}", "duration": 1} for number in range(MAX_PHASES - 1)]
@@ -163,7 +164,6 @@ def _other_files() -> Iterator[Case]:
     yield Case(
         "a log of 10,001 matches", "a.log", _lines(world, [begin, world] * MAX_MATCHES), "10,000 matches"
     )
-    yield Case("a log of 2,000,001 events", "a.log", _lines(world, [begin] * rows), "2,000,000 events")
     tags = (f'+GameplayTagList=(Tag="Phase.N{number}",DevComment="")' for number in range(MAX_TAGS + 1))
     section = "[/Script/GameplayTags.GameplayTagsSettings]"
     yield Case("500,001 tags", "a.ini", _lines(section, tags), "500,000 tags")

@@ -50,6 +50,10 @@ def waves(size, entries=1, **asset):
         (waves(10**9), "traffic.waves: 1,000,000,000 agents are over the limit"),
         (waves(900_000, 100), "traffic: 90,000,000 drops are over the limit"),
         (waves(100_000, spawn={"on_birth": LISTS}), "traffic: 10,000,000 actors, FX and sounds are over"),
+        (
+            waves(200_001) | {"observers": [{"when": "agent_death", "kind": "grunt", "do": starting("A")}]},
+            "traffic.waves: 200,001 deaths that observers hear are over the limit",
+        ),
         ({"traffic": {"fights": {"kills_per_minute": 1e9}}}, "eliminations are over the limit"),
         ({"traffic": {"waves": [{"count": 10**6, "size": 0}]}}, "traffic.waves[0]: the waves go on past"),
         (

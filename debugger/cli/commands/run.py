@@ -22,6 +22,7 @@ from debugger.cli.common import (
 from debugger.cli.output import print_json, say
 from debugger.cli.sources import blaming, one_match
 from debugger.model.basics.wording import clock, listed_clock
+from debugger.model.basics.work import collector_paused
 from debugger.model.engine.engine import run, tuned
 from debugger.model.engine.summary import Summary, reuse_rate
 
@@ -41,10 +42,9 @@ def command(
 ) -> None:
     """Simulate a match and report its phases, accolades, loot and pool."""
     options = import_options(rules, experience, players, frame_rate, columns, time_unit, where)
-    found = one_match(file, number, options)
-    match = found.document.match
-    with blaming(file):
-        match = tuned(match, parse_settings(settings))
+    with collector_paused(), blaming(file):
+        found = one_match(file, number, options)
+        match = tuned(found.document.match, parse_settings(settings))
         summary = run(match)
     if as_json:
         print_json({**asdict(summary), "assumptions": found.remarks})

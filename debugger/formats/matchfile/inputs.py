@@ -1,8 +1,8 @@
 """A match file's inputs, read straight into records. They are nearly all of a long file."""
 
+import re
 from collections import deque
 from collections.abc import Sequence
-from contextlib import suppress
 from itertools import count, repeat
 from typing import Any
 
@@ -10,15 +10,14 @@ import msgspec
 from msgspec.structs import force_setattr
 
 from debugger.formats.matchfile.json_errors import converted
-from debugger.formats.matchfile.json_reading import UNSOUND, check_depth, colons_of, parse_json
+from debugger.formats.matchfile.json_reading import UNSOUND, check_depth, colons_of, parse_json, signs_in
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.limits import MAX_INPUTS
 from debugger.model.document.inputs import Input, StartPhase, with_nested
 from debugger.model.document.match import Match
 from debugger.model.document.migration import migrate
 
-# No input that can be read is shorter, so a list of fewer bytes than this for each needs no counting.
-_SHORTEST_INPUT = len('{"type":"elimination"}')
+_NAMED_PLACE = re.compile(r" - at `\$\[(\d+)\][^`]*`$")
 
 
 def read_inputs(written: msgspec.Raw, version: int, text: str) -> Any:
@@ -37,13 +36,19 @@ def read_inputs(written: msgspec.Raw, version: int, text: str) -> Any:
 
 
 def _decoded(written: msgspec.Raw, version: int) -> Sequence[Input]:
-    if len(written) > MAX_INPUTS * _SHORTEST_INPUT:
+    # Every input has a brace, and they are quicker to count than the inputs.
+    if signs_in(written, "{") > MAX_INPUTS:
         _listed(written)
-    with suppress(msgspec.ValidationError):
+    try:
         return msgspec.json.decode(written, type=tuple[Input, ...])
+    except msgspec.ValidationError as error:
+        items = _listed(written)
+        # If the one that it names is wrong, say so before reading all those before it again.
+        for place in map(int, _NAMED_PLACE.findall(str(error))):
+            _read_slowly(items[place], place, version)
     decode = msgspec.json.Decoder(Input).decode
     inputs: list[Input] = []
-    for item in _listed(written):
+    for item in items:
         try:
             inputs.append(decode(item))
         except msgspec.ValidationError:

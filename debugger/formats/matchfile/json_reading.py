@@ -60,12 +60,18 @@ def _quick_tree(text: str, unread: str | None) -> Any:
 
 def colons_of(value: object) -> int:
     """The colons in a value's JSON. A key that is given twice is decoded once, so its text has more."""
-    data = value if isinstance(value, msgspec.Raw) else msgspec.json.encode(value)
-    return int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord(":")))
+    return signs_in(value if isinstance(value, msgspec.Raw) else msgspec.json.encode(value), ":")
+
+
+def signs_in(data: bytes | msgspec.Raw, sign: str) -> int:
+    """How often the bytes hold this ASCII sign."""
+    return int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord(sign)))
 
 
 def _careful_tree(text: str) -> Any:
     try:
+        # Keeping nothing, this comes to a fault at the end of a long file much sooner.
+        json.loads(text, object_pairs_hook=len)
         tree = json.loads(text, object_pairs_hook=partial(_object, text))
         if _SURROGATE.search(text):
             json.dumps(tree, ensure_ascii=False).encode()

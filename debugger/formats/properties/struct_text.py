@@ -11,6 +11,7 @@ _TOKEN = re.compile(rf'{_QUOTED}|["(),]', re.DOTALL)
 _BARE_NAME = r"\w+(?:\[\d+\]|\(\d+\))?"
 _FIELD = re.compile(rf"({_BARE_NAME}|{_QUOTED})\s*=\s*(.*)", re.DOTALL)
 _NUMBER = re.compile(r"([-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d{1,3})?)f?", re.I | re.ASCII)
+_ESCAPE = re.compile(r"\\(.)")
 _ESCAPES = {"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r", "\t": "\\t"}
 _UNESCAPES = {"n": "\n", "r": "\r", "t": "\t", '"': '"', "'": "'", "\\": "\\"}
 
@@ -22,7 +23,9 @@ def items_of(text: str) -> list[str]:
         return []
     if not text.startswith("("):
         raise InputError(f"expected a value in brackets, not {shown(text)}")
-    items, depth, start = [], 0, 1
+    items = []
+    depth = 0
+    start = 1
     for token in _TOKEN.finditer(text):
         if token[0] == '"':
             raise InputError("a quote is not closed", f"character {token.start() + 1:,}")
@@ -41,7 +44,8 @@ def items_of(text: str) -> list[str]:
 
 def fields_of(text: str) -> dict[str, str]:
     """A struct's values by name, each exactly as written."""
-    fields, seen = {}, set()
+    fields = {}
+    seen = set()
     for item in items_of(text):
         if (found := _FIELD.fullmatch(item)) is None:
             raise InputError(f"expected Name=Value, not {shown(item)}")
@@ -65,7 +69,8 @@ def quoted(text: str) -> str:
 def unquoted(text: str) -> str:
     if len(text) < 2 or not text.startswith('"') or not text.endswith('"'):
         return text
-    return re.sub(r"\\(.)", lambda found: _UNESCAPES.get(found[1], found[0]), text[1:-1])
+    inner = text[1:-1]
+    return _ESCAPE.sub(lambda found: _UNESCAPES.get(found[1], found[0]), inner) if "\\" in inner else inner
 
 
 def number_text(value: float) -> str:

@@ -30,9 +30,8 @@ class Game(Struct, frozen=True):
         return Game(f"{self.name}, {name}".removeprefix(", "), places)
 
 
-def games_of(table: Table, times: Times) -> list[Game]:
-    """By the match column; then by any other that shows overlapping games; then where the clock restarts."""
-    games = _by_match(table)
+def parted_by_clock(table: Table, games: list[Game], times: Times) -> list[Game]:
+    """The games, parted by any column whose values overlap in time, and then where the clock restarts."""
     if table.options.columns.get("match") == "":
         return games
     seconds = list(map(float, times.seconds))
@@ -43,12 +42,18 @@ def games_of(table: Table, times: Times) -> list[Game]:
         for column in table.candidates.get("round", []):
             games = _parted(table, games, column, [_rounds(table, g, column, seconds) for g in games])
         games = _by_restarts(table, games, seconds)
-    if len(games) > MAX_MATCHES:
-        raise InputError(f"the table is over the limit of {MAX_MATCHES:,} matches")
+    check_match_count(len(games))
     return games
 
 
-def _by_match(table: Table) -> list[Game]:
+def check_match_count(count: int) -> None:
+    """Refuse a table of too many matches."""
+    if count > MAX_MATCHES:
+        raise InputError(f"the table is over the limit of {MAX_MATCHES:,} matches")
+
+
+def games_named(table: Table) -> list[Game]:
+    """One for each name in the match column, or with no such column one for the whole table."""
     places: dict[str | None, list[int]] = {}
     for place, name in enumerate(table.names["match"]):
         places.setdefault(name, []).append(place)
@@ -56,8 +61,7 @@ def _by_match(table: Table) -> list[Game]:
         raise InputError(
             "the row names no match, though others do", f"line {table.rows[places[None][0]].line:,}"
         )
-    if len(places) > MAX_MATCHES:
-        raise InputError(f"the table is over the limit of {MAX_MATCHES:,} matches")
+    check_match_count(len(places))
     return [Game(name or "", own) for name, own in places.items()]
 
 

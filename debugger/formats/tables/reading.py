@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from debugger.formats.importing import MAX_MATCHES, Found, ImportOptions
+from debugger.formats.importing import Found, ImportOptions
 from debugger.formats.tables.clocks import clock_step, read_clock, settle_unit
 from debugger.formats.tables.columns import columns_of, is_guessed, missing_roles
 from debugger.formats.tables.feeds import assemble
-from debugger.formats.tables.games import Game, games_of
+from debugger.formats.tables.games import Game, check_match_count, games_named, parted_by_clock
 from debugger.formats.tables.names import name_in
 from debugger.formats.tables.players import find_the_world, without_repeats
 from debugger.formats.tables.sheet import Sheet, UnclearTable
@@ -31,8 +31,7 @@ def read_sheets(sheets: Sequence[Sheet], options: ImportOptions) -> list[Found]:
             raise InputError(
                 error.cause, f"{sheet.source}, {place}".strip(", ") if sheets[1:] else place
             ) from None
-        if len(found) > MAX_MATCHES:
-            raise InputError(f"the table is over the limit of {MAX_MATCHES:,} matches")
+        check_match_count(len(found))
     return found
 
 
@@ -45,8 +44,9 @@ def _read(table: Table) -> list[Found]:
         raise InputError("the table has no row of data below its header")
     table.read_names()
     find_the_world(table)
+    games = games_named(table)
     times = read_clock(table)
-    games = games_of(table, times)
+    games = parted_by_clock(table, games, times)
     times = settle_unit(table, times, [game.places for game in games])
     step = clock_step(table, times)
     kept = without_repeats(table, [game.places for game in games], times.seconds)
@@ -78,10 +78,11 @@ def _find_columns(table: Table) -> None:
 
 
 def _leave_out_nameless(table: Table) -> None:
-    """Such as totals."""
+    """Leave out the rows that name no player, such as totals."""
     if "victim" not in table.columns:
         return
-    killer, victim = table.columns["killer"], table.columns["victim"]
+    killer = table.columns["killer"]
+    victim = table.columns["victim"]
     nameless = {row.line for row in table.rows if not (name_in(row, killer) or name_in(row, victim))}
     if nameless:
         table.rows = [row for row in table.rows if row.line not in nameless]

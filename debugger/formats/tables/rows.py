@@ -4,6 +4,7 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import partial
 
 from msgspec import Struct
 
@@ -43,12 +44,14 @@ def delimiter_of(head: str) -> str:
 
 def rows_of(lines: Iterable[str], delimiter: str) -> Iterator[Row]:
     """Cells are trimmed, and blank rows are left out."""
-    reader, line = csv.reader(lines, delimiter=delimiter, skipinitialspace=True), 1
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    line = 1
     try:
         for cells in reader:
-            trimmed = [_INVISIBLE.sub("", cell).strip() for cell in cells]
+            is_plain = _INVISIBLE.search("".join(cells)) is None
+            trimmed = tuple(map(str.strip, cells if is_plain else map(partial(_INVISIBLE.sub, ""), cells)))
             if any(trimmed) and not (line == 1 and _EXCEL_HINT.fullmatch(delimiter.join(cells))):
-                yield Row(line, tuple(trimmed))
+                yield Row(line, trimmed)
             line = reader.line_num + 1
     except csv.Error:
         raise InputError("a cell never ends; look for a quote that is not closed", f"line {line:,}") from None

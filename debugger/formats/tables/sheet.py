@@ -9,6 +9,8 @@ from debugger.model.basics.limits import MAX_INPUTS
 
 MAX_COLUMNS = 1_000
 MAX_CELLS = 50_000_000
+# A table is as wide as the widest of its first rows.
+ROWS_MEASURED = 1_000
 
 
 class Sheet(Struct, frozen=True):

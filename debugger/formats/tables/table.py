@@ -10,13 +10,12 @@ from debugger.formats.tables.columns import ROWS_SEARCHED, columns_of, header_of
 from debugger.formats.tables.headers import candidates
 from debugger.formats.tables.names import name_in, respellings
 from debugger.formats.tables.rows import Row, is_comment
-from debugger.formats.tables.sheet import Sheet, TableQuestion, UnclearTable, check_size
+from debugger.formats.tables.sheet import ROWS_MEASURED, Sheet, TableQuestion, UnclearTable, check_size
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.wording import listed
 
 # Roles whose cells name the same things share their spellings.
 _NAMED = {"player": ("killer", "victim"), "kind": ("kind",), "match": ("match",)}
-_ROWS_MEASURED = 1_000
 
 
 class Table:
@@ -25,7 +24,7 @@ class Table:
             raise InputError("the file has no rows")
         self.sheet = sheet
         self.options = options
-        width = max(len(row.cells) for row in sheet.rows[:_ROWS_MEASURED])
+        width = max(len(row.cells) for row in sheet.rows[:ROWS_MEASURED])
         check_size(0, width)
         self.header = header_of(sheet, options.columns)
         # Without a header, every title is empty.

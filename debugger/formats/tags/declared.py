@@ -42,8 +42,7 @@ class TagSet:
         elif "\ufffd" in declared.tag:
             self.remark(declared.source, "a tag with a damaged character is left out")
         elif (first := self.tags.get(path := tag_path(declared.tag))) is None:
-            if len(self.tags) >= MAX_TAGS:
-                raise InputError(f"there are more than the limit of {MAX_TAGS:,} tags", declared.source)
+            check_tag_count(len(self.tags) + 1, declared)
             self.tags[path] = declared
         else:
             if first.tag != declared.tag:
@@ -67,6 +66,12 @@ class TagSet:
 
     def in_order(self) -> list[DeclaredTag]:
         return [self.tags[path] for path in sorted(self.tags)]
+
+
+def check_tag_count(count: int, latest: DeclaredTag) -> None:
+    """Refuse too many tags, at the place of the latest."""
+    if count > MAX_TAGS:
+        raise InputError(f"there are more than the limit of {MAX_TAGS:,} tags", latest.source)
 
 
 def proposed_roots(tags: Iterable[str]) -> list[str]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from debugger.formats.properties.struct_text import quoted, unquoted
-from debugger.formats.tags.declared import DeclaredTag, TagSet
+from debugger.formats.tags.declared import DeclaredTag, TagSet, check_tag_count
 from debugger.model.basics.tags import TagPath, tag_fault, tag_path
 from debugger.model.basics.wording import listed
 
@@ -22,13 +22,18 @@ _LONGEST_ROW = 5_000
 
 def read_ini(lines: list[str], file: str, found: TagSet) -> None:
     rows: dict[str, dict[TagPath, list[DeclaredTag]]] = {}
-    in_section, misplaced, tables = False, list[int](), list[str]()
+    in_section = False
+    misplaced: list[int] = []
+    tables: list[str] = []
     for line, text in enumerate(map(str.strip, lines), 1):
         if text.startswith("["):
             in_section = _SECTION.match(text) is not None
         elif row := _ROW.match(text):
-            command, key, value = row[1], row[2].lower(), (row[3] or "").strip()[:_LONGEST_ROW]
-            misplaced += [line] * (not in_section)
+            command = row[1]
+            key = row[2].lower()
+            value = (row[3] or "").strip()[:_LONGEST_ROW]
+            if not in_section:
+                misplaced.append(line)
             if key == "gameplaytagtablelist":
                 tables += [value.strip('"').rpartition(".")[2]] * (command not in ("-", "!"))
             elif key == "gameplaytagredirects":
@@ -52,7 +57,8 @@ def format_ini(tags: Iterable[tuple[str, str]]) -> str:
 
 
 def _values(text: str) -> dict[str, str]:
-    values, place = dict[str, str](), 0
+    values: dict[str, str] = {}
+    place = 0
     while found := _VALUE.match(text, place):
         values.setdefault(found[1].lower(), unquoted(found[2].strip()))
         place = found.end()
@@ -76,10 +82,12 @@ def _declare(
     else:
         declared = DeclaredTag(values["tag"], values.get("devcomment", ""), file, line)
         rows.setdefault(tag_path(declared.tag), []).append(declared)
+        check_tag_count(len(rows), declared)
 
 
 def _redirect(command: str, values: dict[str, str], place: str, found: TagSet) -> None:
-    old, new = values.get("oldtagname", ""), values.get("newtagname", "")
+    old = values.get("oldtagname", "")
+    new = values.get("newtagname", "")
     if command == "!":
         found.redirects.clear()
     elif tag_fault(old) or tag_fault(new):

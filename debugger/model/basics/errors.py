@@ -6,9 +6,12 @@ import gc
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
+from heapq import nsmallest
+from itertools import pairwise
 from traceback import clear_frames
 
 OUT_OF_MEMORY = "the computer ran out of memory; close other programs, or use a smaller match or batch"
+_MOST_COMPARED = 100
 
 
 class InputError(Exception):
@@ -42,10 +45,18 @@ def refusing_without_memory() -> Iterator[None]:
 def nearest(word: str, choices: Iterable[str]) -> str | None:
     """The choice that `word` is most likely a misspelling of."""
     spellings = {choice.casefold(): choice for choice in choices}
-    close = get_close_matches(word.casefold(), spellings, n=1)
+    word = word.casefold()
+    close = get_close_matches(word, _likeliest(word, spellings), n=1)
     return spellings[close[0]] if close else None
 
 
+def _likeliest(word: str, choices: Iterable[str]) -> list[str]:
+    """A close comparison is slow, so only those that share the most pairs of letters get one."""
+    pairs = set(pairwise(word))
+    return nsmallest(_MOST_COMPARED, choices, key=lambda choice: len(pairs ^ set(pairwise(choice))))
+
+
 def suggestion(word: str, choices: Iterable[str]) -> str:
+    """A hint to end a refusal with, or nothing."""
     close = nearest(word, choices)
     return f" (did you mean '{close}'?)" if close else ""

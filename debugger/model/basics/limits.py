@@ -22,6 +22,8 @@ MAX_NESTING = 32
 MAX_GENERATED_KILLS = 200_000
 MAX_GENERATED_AGENTS = 990_000
 MAX_GENERATED_CONTENT = 4_000_000
+# Generated agents of the kinds whose deaths observers hear.
+MAX_HEARD_DEATHS = 200_000
 
 # Past these two the model drops the work and records that it did; past the others it refuses the match.
 MAX_ACTIONS_PER_CAUSE = 100

@@ -1,5 +1,6 @@
 """Gameplay tags: dotted names, compared without case and by whole segments."""
 
+import re
 from functools import lru_cache
 from typing import Literal
 
@@ -16,6 +17,7 @@ _FORBIDDEN = {
     "\n": "a line break",
     "\r": "a line break",
 }
+_FORBIDDEN_SIGN = re.compile(f"[{''.join(_FORBIDDEN)}]")
 
 
 @lru_cache(maxsize=65_536)
@@ -71,4 +73,5 @@ def tag_fault(tag: str) -> str | None:
         return "it has an empty segment"
     if len(tag) > MAX_NAME_LENGTH or tag.count(".") >= MAX_TAG_SEGMENTS:
         return f"it is over the limit of {MAX_NAME_LENGTH:,} characters or {MAX_TAG_SEGMENTS} segments"
-    return next((f"it contains {name}" for sign, name in _FORBIDDEN.items() if sign in tag), None)
+    found = _FORBIDDEN_SIGN.search(tag)
+    return None if found is None else f"it contains {_FORBIDDEN[found[0]]}"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Generator, Iterable, Sequence
+from itertools import count
 from operator import lt
 from typing import Annotated, Any, TypeVar
 
@@ -148,11 +149,13 @@ def _giving_ids(inputs: tuple[Input, ...]) -> Generator[None, None, tuple[Input,
         yield
     if len(ids) == len(inputs) and 0 not in ids:
         return inputs
-    next_id, seen, result = max(ids) + 1, {0}, []
+    new_ids = count(max(ids) + 1)
+    seen = {0}
+    result = []
     for part in in_slices(inputs):
         for written in part:
             if written.id in seen:
-                written, next_id = replace(written, id=next_id), next_id + 1
+                written = replace(written, id=next(new_ids))
             seen.add(written.id)
             result.append(written)
         yield
@@ -173,7 +176,9 @@ def _have_rising_ids(inputs: tuple[Input, ...]) -> Generator[None, None, bool]:
 
 def _gathering_players(match: Match) -> Generator[None, None, tuple[str, ...]]:
     """`players`, then other names in time order, instigator first."""
-    known, naming, ticks = set(match.players), list[Input](), list[int]()
+    known = set(match.players)
+    naming: list[Input] = []
+    ticks: list[int] = []
     has_strangers = not known >= (yield from _naming(match.inputs))
     for part in in_slices(match.inputs if has_strangers else ()):
         if not known.issuperset(players_in(part)):
@@ -256,6 +261,8 @@ def with_value_at(record: T, path: FieldPath, value: Any) -> T:
             changed = {**record, step: inner}
         else:
             assert isinstance(record, tuple) and isinstance(step, int)
-            changed = (*record[:step], inner, *record[step + 1 :])
+            items = list(record)
+            items[step] = inner
+            changed = tuple(items)
     result: T = changed
     return result

@@ -1,6 +1,6 @@
 """What a match must satisfy beyond its fields' types and ranges."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec import Struct
 from msgspec.structs import astuple, replace
@@ -11,6 +11,7 @@ from debugger.model.basics.limits import (
     MAX_GENERATED_AGENTS,
     MAX_GENERATED_CONTENT,
     MAX_GENERATED_KILLS,
+    MAX_HEARD_DEATHS,
     MAX_PLAYERS,
     MAX_SECONDS,
 )
@@ -34,14 +35,15 @@ from debugger.model.document.match import Match, normalised, players_in, players
 from debugger.model.document.shapes import Role
 from debugger.model.document.traffic import WAVE_STATES, agent_count, kill_count
 from debugger.model.document.tunables import find_tunable, tunables
-from debugger.model.document.walk import Mention, mentions, place_text
+from debugger.model.document.walk import Mention, holding, mentions, place_text
+
+_CHECKED_ROLES: tuple[Role, ...] = ("tag", "counter", "quantity")
 
 
 def check_match(match: Match, known_good: Match | None = None) -> None:
     """Raise an InputError that names the first fault's place, as a path in the match file."""
     _check_rules(match)
-    for place in unchecked_places(match, known_good):
-        _check_input(match, match.inputs[place], f"inputs[{place}]", timed=True)
+    _check_inputs(match, match.inputs, unchecked_places(match, known_good), "inputs")
     if known_good is None or not same_cast(known_good, match):
         names = {*match.players, *players_in(match.observer_actions), *players_named(match.inputs)}
         if len(names) > MAX_PLAYERS:
@@ -50,9 +52,8 @@ def check_match(match: Match, known_good: Match | None = None) -> None:
 
 def _check_rules(match: Match) -> None:
     check_mentions(match, replace(match, inputs=()))
-    _check_unique(
-        (tag_path(p.tag) for p in match.phases.tags), [p.tag for p in match.phases.tags], "phases.tags"
-    )
+    phases = [phase.tag for phase in match.phases.tags]
+    _check_unique(map(tag_path, phases), phases, "phases.tags")
     accolades = [accolade.tag for accolade in match.chains.accolades]
     _check_unique(map(tag_path, accolades), accolades, "chains.accolades")
     _check_unique(match.players, list(match.players), "players")
@@ -61,15 +62,15 @@ def _check_rules(match: Match) -> None:
     _check_counters(match)
     for index, observer in enumerate(match.observers):
         _check_observer(match, observer, f"observers[{index}]")
-    for index, written in enumerate(match.replay.script if match.replay else ()):
-        _check_input(match, written, f"replay.script[{index}]", timed=True)
+    if match.replay is not None:
+        _check_inputs(match, match.replay.script, range(len(match.replay.script)), "replay.script")
     _check_loot(match)
     _check_traffic(match)
     _check_generated_loot(match)
 
 
 def unchecked_places(match: Match, known_good: Match | None) -> Sequence[int]:
-    """Of the inputs that are new, and those that may name a number or a counter that has gone."""
+    """The places of the inputs that are new, or that may name a number or a counter that has gone."""
     if known_good is None or not match.inputs:
         return range(len(match.inputs))
     same_names = set(tunables(known_good)) <= set(tunables(match))
@@ -83,22 +84,24 @@ def unchecked_places(match: Match, known_good: Match | None) -> Sequence[int]:
 
 def check_mentions(match: Match, record: Struct, place: str = "") -> None:
     """Every tag in `record` must be valid, and every counter and quantity one that the match has."""
-    checks: dict[Role, Callable[[Match, Mention], None]] = {
-        "tag": _check_tag_mention,
-        "counter": _check_counter,
-        "quantity": _check_quantity,
-    }
-    for wanted, check in checks.items():
+    quantities: set[str] = set()
+    for wanted in _CHECKED_ROLES:
         for found in mentions(record, wanted):
             try:
-                check(match, found)
+                if wanted == "tag":
+                    _check_tag_mention(found)
+                elif wanted == "counter":
+                    _check_counter(match, found)
+                elif isinstance(found.value, str) and found.value not in match.counters:
+                    quantities = quantities or set(quantity_names(normalised(match)))
+                    _check_quantity(found.value, quantities)
             except InputError as error:
                 raise InputError(
                     error.cause, f"{place}.{place_text(record, found.path)}".lstrip(".")
                 ) from None
 
 
-def _check_tag_mention(_: Match, found: Mention) -> None:
+def _check_tag_mention(found: Mention) -> None:
     check_tag(found.value)
     # Listeners of eliminations would hear it, and a processor would feed itself.
     is_broadcast = isinstance(found.owner, SendMessage) or isinstance(found.path[-1], int)
@@ -112,12 +115,10 @@ def _check_counter(match: Match, found: Mention) -> None:
         raise InputError(f"this match has no counter named '{found.value}'{hint}")
 
 
-def _check_quantity(match: Match, found: Mention) -> None:
-    if isinstance(found.value, str) and found.value not in match.counters:
-        names = quantity_names(normalised(match))
-        if found.value not in names:
-            hint = suggestion(found.value, names) or "; use a counter, Alive, Alive.TEAM or Score.NAME"
-            raise InputError(f"this match has nothing named '{found.value}' to compare{hint}")
+def _check_quantity(name: str, known: set[str]) -> None:
+    if name not in known:
+        hint = suggestion(name, sorted(known)) or "; use a counter, Alive, Alive.TEAM or Score.NAME"
+        raise InputError(f"this match has nothing named '{name}' to compare{hint}")
 
 
 def quantity_names(match: Match) -> list[str]:
@@ -136,6 +137,7 @@ def _check_counters(match: Match) -> None:
 
 
 def check_tag(tag: str | None, place: str = "") -> None:
+    """Refuse a tag that is not valid. None passes."""
     if tag is not None and (fault := tag_fault(tag)):
         raise InputError(f"{tag[:200]!r} is not a valid tag: {fault}", place)
 
@@ -173,26 +175,39 @@ def _check_actions(match: Match, actions: tuple[Input, ...], place: str) -> None
         _check_input(match, action, f"{place}[{index}]", timed=False)
 
 
+def _check_inputs(match: Match, inputs: Sequence[Input], places: Iterable[int], holder: str) -> None:
+    """A long list repeats itself, so tags and names that an earlier input had are not checked again."""
+    checked: set[object] = set()
+    for place in places:
+        written = inputs[place]
+        try:
+            _check_input(match, written, "", timed=True)
+        except InputError as error:
+            raise InputError(error.cause, f"{holder}[{place}]{error.place}") from None
+        # The commonest input by far has no tag, counter or quantity.
+        if type(written) is not AgentChange:
+            mentioned = holding(type(written), *_CHECKED_ROLES)(written)
+            if mentioned not in checked:
+                check_mentions(match, written, f"{holder}[{place}]")
+                checked.add(mentioned)
+
+
 def _check_input(match: Match, action: Input, place: str, timed: bool) -> None:
     if timed != (action.at is not None):
         raise InputError(
             "an input needs a time, 'at'" if timed else "an action has no 'at' of its own", place
         )
-    if isinstance(action, AgentChange):
-        # The commonest input by far, and it seldom gives a rotation.
+    if type(action) is AgentChange:
         if action.rotation is not NO_ROTATION:
             _check_rotation(action.rotation, f"{place}.rotation")
-        return
-    if timed:
-        check_mentions(match, action, place)
-    if isinstance(action, SetValue):
+    elif type(action) is SetValue:
         try:
             find_tunable(match, action.name).checked(action.value)
         except InputError as error:
             raise InputError(error.cause, place) from None
-    elif isinstance(action, ChangeCounter) and action.to is not None and action.add != 1:
+    elif type(action) is ChangeCounter and action.to is not None and action.add != 1:
         raise InputError("a count takes 'add' or 'to', not both", place)
-    elif isinstance(action, StartPhase):
+    elif type(action) is StartPhase:
         for index, nested in enumerate(action.nested):
             _check_input(match, nested.do, f"{place}.nested[{index}].do", timed=False)
         _check_actions(match, action.on_ended, f"{place}.on_ended")
@@ -218,7 +233,8 @@ def _check_loot(match: Match) -> None:
 
 
 def _check_traffic(match: Match) -> None:
-    fights, sets = match.traffic.fights, match.traffic.waves
+    fights = match.traffic.fights
+    sets = match.traffic.waves
     if fights is not None and fights.end < fights.start:
         raise InputError("the fights end before they start", "traffic.fights")
     if fights is not None and fights.during is not None and not match.traffic.follows_state:
@@ -230,6 +246,11 @@ def _check_traffic(match: Match) -> None:
         raise InputError(cause, "traffic.fights")
     if (agents := sum(map(agent_count, sets))) > MAX_GENERATED_AGENTS:
         raise InputError(f"{agents:,} agents are over the limit of {MAX_GENERATED_AGENTS:,}", "traffic.waves")
+    heard = {observer.kind.casefold() for observer in match.observers if observer.kind is not None}
+    deaths = sum(agent_count(waves) for waves in sets if waves.kind.casefold() in heard)
+    if deaths > MAX_HEARD_DEATHS:
+        cause = f"{deaths:,} deaths that observers hear are over the limit of {MAX_HEARD_DEATHS:,}"
+        raise InputError(cause, "traffic.waves")
     for index, waves in enumerate(sets):
         if waves.start + (waves.count - 1) * waves.every + max(waves.life) + 1 > MAX_SECONDS:
             raise InputError(

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import cache
+from operator import attrgetter
 from typing import Any, Literal, NamedTuple, TypeVar
 
 from msgspec import Struct
@@ -46,6 +47,13 @@ def _mentions(found: Mention, wanted: Wanted) -> Iterator[Mention]:
             kind: type = type(item)
             if not shape.item.records or kind is wanted or _fields_holding(kind, wanted):
                 yield from _mentions(Mention((*path, step), item, shape.item, owner), wanted)
+
+
+@cache
+def holding(record_type: type[Struct], *wanted: Wanted) -> Callable[[Struct], object]:
+    """Reads a record's type and each field that may hold any of `wanted`. Equal readings mention the same."""
+    names = (name for each in wanted for name, _ in _fields_holding(record_type, each))
+    return attrgetter("__class__", *names)
 
 
 def place_text(record: Any, path: FieldPath) -> str:

@@ -78,12 +78,14 @@ def reaches_flow(match: Match) -> Callable[[Input], bool]:
 
     @cache
     def notices(kind: str) -> bool:
-        return takes_all or spelling_among(kinds, kind) in kinds
+        return spelling_among(kinds, kind) in kinds
 
     def reaches(action: Input) -> bool:
+        if takes_all:
+            return True
         if type(action) is AgentChange:
-            return notices(action.kind)
-        return takes_all or is_for_flow(match, action)
+            return notices(action.kind) if kinds else False
+        return is_for_flow(match, action)
 
     return reaches
 

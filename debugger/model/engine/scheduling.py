@@ -73,10 +73,15 @@ def _dealing(match: Match) -> Generator[None, None, tuple[list[Command], list[Co
     loot = dealing.state.loot
     slots = dealing.state.slots
     is_for_flow = reaches_flow(match)
+    # The time and the tick of the last input. In a long list, the next is often at the same time.
+    at: float | None = None
+    tick = 0
     for part in dealing.slices():
         for written in part:
             if not written.muted:
-                tick = match.tick_of(written)
+                if written.at != at:
+                    at = written.at
+                    tick = match.tick_of(written)
                 slot = slots.get(tick, FIRST_WRITTEN_SLOT)
                 slots[tick] = slot + 1
                 (flow if is_for_flow(written) else loot).append(Command(tick, slot, written.id, written))

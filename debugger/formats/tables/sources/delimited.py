@@ -4,7 +4,7 @@ from debugger.formats.decoding import Narrower, decode_text
 from debugger.formats.progress import Progress
 from debugger.formats.sample import Sample
 from debugger.formats.tables.rows import Row, delimiter_of, rows_of
-from debugger.formats.tables.sheet import Sheet, check_size
+from debugger.formats.tables.sheet import ROWS_MEASURED, Sheet, check_size
 from debugger.formats.text import name_of, read_bytes
 
 _ROWS_PER_REPORT = 2_000
@@ -19,6 +19,8 @@ def sheet_of_text(sample: Sample, progress: Progress) -> Sheet:
     lines = text.lines
     rows: list[Row] = []
     for row in rows_of(lines, delimiter):
+        if len(rows) < ROWS_MEASURED:
+            check_size(0, len(row.cells))
         if len(rows) % _ROWS_PER_REPORT == 0:
             progress(row.line / len(lines) / 2)
         rows.append(row)

@@ -3,12 +3,15 @@
 import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
+import msgspec
+
 from debugger.formats.importing import ImportOptions
-from debugger.formats.matchfile.json_reading import parse_json
+from debugger.formats.matchfile.json_reading import UNSOUND, parse_json
 from debugger.formats.tables.columns import is_feed
 from debugger.formats.tables.headers import candidates
 from debugger.formats.tables.rows import Row
@@ -44,6 +47,7 @@ def sheet_of_json(path: Path, options: ImportOptions) -> Sheet:
         check_size(len(lines))
         tree = [_parse(written[number - 1], number) for number in lines]
     else:
+        _check_record_count(text.whole)
         tree = _parse(text.whole, 0)
     return _best_sheet(tree, name_of(path), options, lines, text.remarks)
 
@@ -62,6 +66,17 @@ def sheet_of_data(data: Any, options: ImportOptions) -> Sheet:
     if not all(isinstance(record, Mapping) for record in records):
         raise InputError("each row must map column names to values, as a dict does")
     return _best_sheet(list(map(dict, records)), "rows", options, [], [])
+
+
+def _check_record_count(text: str) -> None:
+    """Refuse too long a list, at the top or one level down, before any record is made."""
+    if text.count("{") > MAX_INPUTS:
+        with suppress(*UNSOUND):
+            top = msgspec.json.decode(text, type=list[msgspec.Raw] | dict[str, msgspec.Raw])
+            check_size(len(top))
+            for part in top.values() if isinstance(top, dict) else ():
+                with suppress(*UNSOUND):
+                    check_size(len(msgspec.json.decode(part, type=list[msgspec.Raw])))
 
 
 def _parse(text: str, line: int) -> Any:
@@ -101,6 +116,7 @@ class _Lists:
         self._gather(tree if isinstance(tree, list) else _members(tree) or [tree], "", {}, 0)
 
     def _gather(self, items: list[Any], path: str, inherited: Fields, depth: int) -> None:
+        check_size(len(items))
         for item in items:
             if isinstance(item, list):
                 self._gather(item, path, inherited, _deeper(depth))

@@ -8,6 +8,9 @@ from debugger.model.engine.flow.events import PlayerDied, PlayerRespawned
 from debugger.model.engine.flow.state import Timer
 from debugger.model.engine.flow.timers import add_timer, kill_timer
 
+# Its timer and its respawn take longer than their two events.
+_STEPS_TO_DIE = 6
+
 
 def die(context: FlowContext, player: str, cause: int) -> None:
     """A new death replaces the timer of an earlier one."""
@@ -15,6 +18,7 @@ def die(context: FlowContext, player: str, cause: int) -> None:
     wait = context.rules.lives.respawn_after
     if wait == 0:
         return
+    context.count_steps(_STEPS_TO_DIE, "very long fights")
     key = child_key(cause, PlayerDied.kind)
     kill_timer(state, state.dead.get(player))
     until = None if wait is None else state.tick + length_in_ticks(wait, context.rules.tick_rate)

@@ -4,7 +4,7 @@ from itertools import filterfalse
 
 from msgspec.structs import replace
 
-from debugger.model.basics.limits import MAX_OBSERVERS, STEPS_PER_EVENT
+from debugger.model.basics.limits import MAX_OBSERVERS
 from debugger.model.basics.tags import TagPath, matches, matches_as, tag_path
 from debugger.model.basics.ticks import nearest_tick
 from debugger.model.document.flow_rules import EndReason, Observer, Trigger
@@ -25,6 +25,7 @@ FIRST_REGISTRATION_KEY = 1 << 39
 _TESTED_OFTEN = "many observers or conditions that are tested very often"
 _STEPS_TO_EXAMINE = 1
 _STEPS_TO_ROLL = 6
+_STEPS_TO_DELAY = 6
 
 
 def hears(observer: Observer, when: Trigger, tag: str, reason: EndReason | None = None) -> bool:
@@ -231,6 +232,6 @@ class Observers:
         elif context.spend(cause):
             context.emit(replace(heard, outcome="delayed"))
             if observer.with_phase and owner is not None:
-                context.count_steps(STEPS_PER_EVENT + len(owner.delays) // 100, _TESTED_OFTEN)
+                context.count_steps(_STEPS_TO_DELAY + len(owner.delays) // 100, _TESTED_OFTEN)
                 state.active[owner.run] = replace(owner, delays=(*owner.delays, state.timers_set))
             set_timer(context, seconds, heard.key, run, tag, heard.observer)
