@@ -27,6 +27,8 @@ from debugger.workspace.workspace import OPEN_JOB
 
 
 def application() -> QApplication:
+    # Qt would hand each tall fill to other threads and wait for them, which takes longer than the fill.
+    os.environ["QT_NO_GUI_THREADPOOL"] = "1"
     app = QApplication.instance()
     if not isinstance(app, QApplication):
         app = QApplication(["matchscope"])

@@ -1,7 +1,7 @@
 """Long work in short slices on the window's own thread, where a Python thread would stall frames."""
 
 from collections.abc import Callable, Generator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from time import perf_counter
 from typing import Any, TypeVar
 
@@ -25,6 +25,7 @@ class Job:
     cancelled: Callable[[], None] | None
     progress: float | None = None
     waiting: bool = False
+    started: float = field(default_factory=perf_counter)
 
 
 class Jobs(QObject):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -83,7 +83,7 @@ class EventList:
         rows: list[EventRow] = []
         # The chain of causes down to the previous event, each with the depth of what it causes.
         chain: list[tuple[int, int]] = []
-        for event in self.recording.outline_at(tick):
+        for event in self._outline_at(tick):
             while chain and chain[-1][0] != event.cause:
                 chain.pop()
             depth = chain[-1][1] if chain else 0
@@ -92,6 +92,14 @@ class EventList:
             if shown:
                 rows.append(EventRow(self.recording.whole(event), depth))
         return rows
+
+    def _outline_at(self, tick: int) -> Sequence[Event | Stub]:
+        """Without the loot's events if none is listed, as a horde has dozens on each tick."""
+        place = self.loot_ticks.searchsorted(np.int32(tick))
+        if tick == self.opened or tick in self.loot_ticks[place : place + 1]:
+            return self.recording.outline_at(tick)
+        flow = self.recording.flow
+        return [flow.events[each] for each in flow.span(tick)]
 
 
 def listing(recording: Recording, wanted: EventFilter, previous: EventList | None = None) -> Work[EventList]:

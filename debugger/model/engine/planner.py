@@ -84,7 +84,7 @@ def flow_rerun(old: Schedule, new: Schedule) -> FlowRerun:
     if old.flow == new.flow:
         if old.match.chains == new.match.chains:
             return "nothing"
-    elif _without_limits(old.flow) != _without_limits(new.flow):
+    elif not _differ_only_in_limits(old.flow, new.flow):
         return "everything"
     return "everything" if _is_heard(new.match, accolade_channels(new.match)) else "processors"
 
@@ -109,13 +109,18 @@ def _flow_rules(schedule: Schedule) -> object:
     return rules, schedule.spellings, schedule.last_input if match.duration is None else None
 
 
-def _without_limits(commands: list[Command]) -> list[object]:
-    return [
-        (command.tick, command.slot, command.key)
-        if type(command.action) is SetValue and command.action.name.casefold() == CHAIN_TIME_LIMIT.casefold()
-        else command
-        for command in commands
-    ]
+def _differ_only_in_limits(old: list[Command], new: list[Command]) -> bool:
+    return len(old) == len(new) and all(
+        _without_limit(one) == _without_limit(other)
+        for one, other in zip(old, new, strict=True)
+        if one is not other
+    )
+
+
+def _without_limit(command: Command) -> object:
+    if type(command.action) is SetValue and command.action.name.casefold() == CHAIN_TIME_LIMIT.casefold():
+        return command.tick, command.slot, command.key
+    return command
 
 
 def _drop_rules(match: Match) -> LootRules:

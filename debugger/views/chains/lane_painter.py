@@ -5,7 +5,7 @@ from itertools import pairwise
 from math import inf
 from operator import attrgetter
 
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from debugger.analysis.describe import accolade_name
@@ -23,6 +23,9 @@ from debugger.workspace.workspace import Workspace
 _RAMP_HEIGHT = 14
 _BADGE_HEIGHT = 13
 _MARK_SIZE = 10
+# Pixels to the right of its kill that a badge may reach, and a badge with its words.
+WIDEST_BADGE = 50
+_WIDEST_LABEL = 150
 # How much of its colour a badge ahead of the cursor has.
 AHEAD_SHARE = 0.4
 # Below this, a window is too narrow to see, and kills are drawn as strokes.
@@ -38,11 +41,16 @@ def _mark_tick(mark: LaneMark) -> int:
 
 
 class LanePainter:
-    def __init__(self, painter: QPainter, workspace: Workspace, axis: TimeAxis, theme: Theme) -> None:
+    def __init__(
+        self, painter: QPainter, workspace: Workspace, axis: TimeAxis, exposed: QRect, theme: Theme
+    ) -> None:
+        """Kills and windows that cannot show in `exposed` are left out."""
         self._painter = painter
         self._workspace = workspace
         self._axis = axis
         self._theme = theme
+        self._first_tick = max(axis.start, axis.tick(exposed.left() - _WIDEST_LABEL))
+        self._last_tick = axis.tick(exposed.right() + _MARK_SIZE)
         self._lanes = lanes = workspace.recording.derived(Lanes)
         baseline = workspace.baseline.derived(Lanes)
         is_comparable = (
@@ -87,9 +95,10 @@ class LanePainter:
         floor = min(y + _RAMP_HEIGHT, top + height - 1)
         nexts = [*(self._axis.x(step.tick) for step in steps[1:]), float("inf")]
         for step in steps:
-            self._draw_window(step, y, floor)
+            if step.tick <= self._last_tick:
+                self._draw_window(step, y, floor)
         for step, next_x in zip(steps, nexts, strict=False):
-            if step.tick < self._axis.start:
+            if not self._first_tick <= step.tick <= self._last_tick:
                 continue
             x = self._axis.x(step.tick)
             if step.counter:
@@ -148,14 +157,14 @@ class LanePainter:
         painter = self._painter
         x = axis.x(step.tick)
         end = self._lanes.window_end(step)
-        if end > axis.start and end > step.tick:
+        if end > self._first_tick and end > step.tick:
             painter.setPen(NO_PEN)
             painter.setBrush(self._fills[step.counter > 1])
             painter.drawConvexPolygon([QPointF(x, y), QPointF(axis.x(end), floor), QPointF(x, floor)])
         twin = None if self._baseline is None else self._baseline.twin(step)
         if self._baseline is not None and twin is not None:
             old_end = self._baseline.window_end(twin)
-            if old_end != end and old_end > axis.start:
+            if old_end != end and old_end > self._first_tick:
                 painter.setPen(self._ghost_pen)
                 painter.drawLine(QLineF(x, y, axis.x(old_end), floor))
 

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 from debugger.analysis.describe import accolade_name
 from debugger.model.engine.flow.state import Showing
 from debugger.views.kit.glyphs import draw_glyph
-from debugger.views.kit.painting import NO_PEN, draw_box, draw_text, smooth, text_width
+from debugger.views.kit.painting import NO_PEN, draw_box, draw_text, make_opaque, smooth, text_width
 from debugger.views.kit.theme import current_theme, mix
 from debugger.workspace.workspace import Workspace
 
@@ -24,6 +24,7 @@ class ScreenStrip(QWidget):
         self.queued: list[Showing] = []
         self.setAccessibleName("The selected player's screen")
         self.setFixedHeight(_HEIGHT)
+        make_opaque(self)
 
     def refresh(self) -> None:
         """Its room stays while no one is selected, so that choosing a lane does not move the lanes."""

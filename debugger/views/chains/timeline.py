@@ -2,20 +2,27 @@
 
 from itertools import pairwise, takewhile
 
-from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QPainter, QPaintEvent, QPen, QResizeEvent
+from PySide6.QtCore import QPointF, QRect, QRectF
+from PySide6.QtGui import QPainter, QPaintEvent, QPen, QRegion, QResizeEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame
 
 from debugger.analysis.timeline.lanes import Lanes
 from debugger.analysis.timeline.phase_history import PhaseHistory
 from debugger.model.engine.events import Event
 from debugger.model.engine.flow.events import Eliminated
-from debugger.views.chains.lane_painter import LanePainter, dot_y
+from debugger.views.chains.lane_painter import WIDEST_BADGE, LanePainter, dot_y
 from debugger.views.chains.lives import LivesPainter
 from debugger.views.kit.bands import band_boxes, draw_bands
 from debugger.views.kit.painting import NO_BRUSH, draw_box, draw_hint, draw_text, smooth
 from debugger.views.kit.theme import Theme, current_theme, mix
-from debugger.views.kit.time_axis import TimeAxis, draw_cursor, draw_marks, veil_future
+from debugger.views.kit.time_axis import (
+    RIGHT_GUTTER,
+    TimeAxis,
+    cursor_sweep,
+    draw_cursor,
+    draw_marks,
+    veil_future,
+)
 from debugger.workspace.workspace import Workspace
 
 RULER_HEIGHT = 24
@@ -32,6 +39,9 @@ class Timeline(QAbstractScrollArea):
         self.players: list[str] = []
         self.empty_text = ""
         self.workspace = workspace
+        self._drawn: object = None
+        self._drawn_tick = 0
+        self._drawn_dead: set[str] = set()
         self.setAccessibleName("Chain timeline")
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setMinimumSize(320, 90)
@@ -63,7 +73,36 @@ class Timeline(QAbstractScrollArea):
         bar.setRange(0, max(0, len(players) * self.pitch - room))
         bar.setPageStep(max(1, room))
         bar.setSingleStep(self.pitch)
-        self.viewport().update()
+        self.viewport().update(self._changed_region())
+
+    def _changed_region(self) -> QRegion:
+        """What must be painted again. A step changes only the cursor's surroundings and the gutters."""
+        workspace = self.workspace
+        recording = workspace.recording
+        axis = self.axis()
+        drawn = (
+            (recording.flow, recording.differing_ghost, workspace.baseline.flow),
+            (axis.start, axis.end, workspace.span.marks.copy()),
+            (self.players, self.empty_text, workspace.selection, workspace.moment.rules.chains),
+        )
+        dead = set(workspace.moment.flow.dead)
+        region = QRegion(self.viewport().rect())
+        if drawn == self._drawn:
+            sweep = cursor_sweep(axis, self._drawn_tick, workspace.cursor.tick, self.height())
+            # A badge changes its look as the cursor passes its kill.
+            region = QRegion(sweep.adjusted(0, 0, WIDEST_BADGE, 0)) + self._states_box(axis)
+            if dead != self._drawn_dead:
+                region += self._names_box(axis)
+        self._drawn = drawn
+        self._drawn_tick = workspace.cursor.tick
+        self._drawn_dead = dead
+        return region
+
+    def _names_box(self, axis: TimeAxis) -> QRect:
+        return QRect(0, 0, round(axis.left), self.height())
+
+    def _states_box(self, axis: TimeAxis) -> QRect:
+        return QRect(round(axis.right) + 8, 0, RIGHT_GUTTER, self.height())
 
     def reveal(self, player: str) -> None:
         if player in self.players:
@@ -122,21 +161,25 @@ class Timeline(QAbstractScrollArea):
             )
             area.setTop(top)
             if self.players:
-                self._draw_lanes(painter, axis, area, theme)
+                self._draw_lanes(painter, axis, area, event.region(), theme)
             else:
                 draw_hint(painter, area, self.empty_text, theme.muted)
             painter.setClipping(False)
             draw_cursor(painter, axis, workspace.cursor.tick, 15, bottom, theme)
             draw_marks(painter, workspace.span, axis, RULER_HEIGHT - 5, theme)
 
-    def _draw_lanes(self, painter: QPainter, axis: TimeAxis, area: QRectF, theme: Theme) -> None:
+    def _draw_lanes(
+        self, painter: QPainter, axis: TimeAxis, area: QRectF, exposed: QRegion, theme: Theme
+    ) -> None:
         workspace = self.workspace
         pitch = self.pitch
         origin = self.lane_top(0)
         first = self.verticalScrollBar().value() // pitch
         shown = enumerate(self.players[first : first + int(area.height()) // pitch + 2], first)
         lanes = [(player, origin + place * pitch) for place, player in shown]
-        lane_painter = LanePainter(painter, workspace, axis, theme)
+        has_names = exposed.intersects(self._names_box(axis))
+        stretch = (exposed - self._states_box(axis)).boundingRect()
+        lane_painter = LanePainter(painter, workspace, axis, stretch, theme)
         lives = LivesPainter(painter, workspace, axis, theme)
         # The top lane in view names its team too, since the team's first may have scrolled away.
         names = [None, *(player for player, top in lanes if top > area.top() - 4)]
@@ -153,7 +196,8 @@ class Timeline(QAbstractScrollArea):
                 draw_box(
                     painter, QRectF(2, top, area.width() - 4, pitch), mix(theme.selection, theme.panel, 0.6)
                 )
-            lives.draw_name(player, QRectF(0, top, area.width(), pitch), player in heads)
+            if has_names:
+                lives.draw_name(player, QRectF(0, top, area.width(), pitch), player in heads)
             lane_painter.draw_state(player, top, pitch)
         painter.setClipRect(QRectF(axis.left - 5, area.top(), axis.right - axis.left + 10, area.height()))
         for player, top in lanes:

@@ -1,5 +1,7 @@
 """Background work in the status bar, with a way to cancel it."""
 
+from time import perf_counter
+
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QWidget
 
@@ -20,15 +22,22 @@ class JobProgress(QWidget):
         self._bar.setAccessibleName("Progress")
         self.cancel_button = flat_button("Cancel", lambda: jobs.cancel(self._name))
         self.setLayout(row(None, self._label, self._bar, self.cancel_button))
-        # Work that ends within this time is never shown, so nothing flickers.
         self._timer = QTimer(self, singleShot=True, interval=_REFRESH_MILLISECONDS)
-        self._timer.timeout.connect(self.refresh)
+        self._timer.timeout.connect(self._refresh_unless_brief)
         jobs.changed.connect(self._on_change)
         self.hide()
 
     def _on_change(self) -> None:
         if not self._timer.isActive():
             self._timer.start()
+
+    def _refresh_unless_brief(self) -> None:
+        """Work that has only just begun is not shown, or a drag's many short jobs would flicker."""
+        long_ago = perf_counter() - _REFRESH_MILLISECONDS / 1000
+        if self.isVisible() or any(
+            job.label and job.started <= long_ago for job in self._jobs.running.values()
+        ):
+            self.refresh()
 
     def refresh(self) -> None:
         labelled = [(name, job) for name, job in self._jobs.running.items() if job.label]

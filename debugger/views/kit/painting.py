@@ -6,8 +6,21 @@ from functools import cache, lru_cache
 from typing import Literal
 
 from PySide6.QtCore import QBuffer, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QGuiApplication, QPainter, QPen, QPixmap, QStaticText
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontMetricsF,
+    QGuiApplication,
+    QPainter,
+    QPalette,
+    QPen,
+    QPixmap,
+    QPolygonF,
+    QStaticText,
+)
+from PySide6.QtWidgets import QWidget
 
+from debugger.model.basics.columns import Array
 from debugger.model.basics.direction import left_to_right
 
 Face = Literal["normal", "bold", "small", "small_bold", "mono", "mono_bold", "clock"]
@@ -108,12 +121,23 @@ def draw_dot(painter: QPainter, x: float, y: float, radius: float, colour: QColo
     painter.drawEllipse(QPointF(x, y), radius, radius)
 
 
+def polygon(xs: Array, ys: Array) -> QPolygonF:
+    """The points with these coordinates."""
+    return QPolygonF(list(map(QPointF, xs.tolist(), ys.tolist())))
+
+
 def draw_hint(painter: QPainter, box: QRectF, text: str, colour: QColor) -> None:
     """What an empty panel says."""
     painter.setFont(font())
     painter.setPen(colour)
     flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
     painter.drawText(box.adjusted(16, 0, -16, 0), flags, left_to_right(text))
+
+
+def make_opaque(widget: QWidget) -> None:
+    """For a widget that often changes: with a background of its own, nothing under it is painted again."""
+    widget.setBackgroundRole(QPalette.ColorRole.Window)
+    widget.setAutoFillBackground(True)
 
 
 def smooth(painter: QPainter) -> QPainter:

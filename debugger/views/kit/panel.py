@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal, SignalInstance
+from PySide6.QtCore import QEvent, QObject, Qt, Signal, SignalInstance
 from PySide6.QtGui import QPixmap, QShowEvent
 from PySide6.QtWidgets import QWidget
 
@@ -22,6 +22,7 @@ class Panel(QWidget):
 
     # A few words for the right of the panel's header.
     caption_changed = Signal(str)
+    _refresh_requested = Signal()
     # False for a panel that is true of the document even when the recording is an earlier version's.
     shows_recording = True
 
@@ -33,8 +34,8 @@ class Panel(QWidget):
         self.caption = ""
         self._is_dirty = True
         self._is_in_front = True
-        self._timer = QTimer(self, singleShot=True, interval=0)
-        self._timer.timeout.connect(self.refresh_if_needed)
+        # Qt makes queued calls before it paints, so all panels change in one paint. A timer would come after.
+        self._refresh_requested.connect(self.refresh_if_needed, Qt.ConnectionType.QueuedConnection)
         self.setObjectName("card")
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
 
@@ -52,7 +53,7 @@ class Panel(QWidget):
     def request_refresh(self) -> None:
         self._is_dirty = True
         if self.is_seen():
-            self._timer.start()
+            self._refresh_requested.emit()
 
     def refresh_if_needed(self) -> bool:
         if not (self._is_dirty and self.is_seen()):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from operator import attrgetter
 
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QWheelEvent
 
 from debugger.model.basics.wording import clock
@@ -40,6 +40,8 @@ _RULER_STEPS = (
 )
 _LABEL_PIXELS = 66
 _MARK_PIXELS = 5
+# The veil begins this far beyond the cursor, so that a kill on the cursor's tick stays bright.
+_VEIL_GAP = 5
 _tick = attrgetter("tick")
 
 
@@ -110,14 +112,20 @@ def draw_cursor(
         painter.fillRect(QRectF(round(axis.x(tick)) - 1, top, 2, bottom - top), theme.cursor)
 
 
+def cursor_sweep(axis: TimeAxis, old_tick: int, tick: int, height: int) -> QRect:
+    """All that `draw_cursor` and `veil_future` draw otherwise once the cursor has moved."""
+    left, right = sorted(round(axis.clamped_x(each)) for each in (old_tick, tick))
+    return QRect(left - 2, 0, right - left + _VEIL_GAP + 4, height)
+
+
 def veil_future(
     painter: QPainter, axis: TimeAxis, tick: int, top: float, bottom: float, theme: Theme
 ) -> None:
-    left = axis.clamped_x(tick) + 5
-    if left < axis.right + 5:
-        painter.fillRect(
-            QRectF(left, top, axis.right + 6 - left, bottom - top), faded(theme.panel, theme.veil)
-        )
+    """Fade what is ahead of the cursor."""
+    left = round(axis.clamped_x(tick))
+    if left < axis.right:
+        box = QRectF(left + _VEIL_GAP, top, axis.right + 1 - left, bottom - top)
+        painter.fillRect(box, faded(theme.panel, theme.veil))
 
 
 def visible_marks(span: TimeSpan, axis: TimeAxis) -> Iterator[Mark]:

@@ -119,6 +119,8 @@ class EconomyPanel(Panel):
     def _show_cursor(self) -> None:
         if self.is_seen():
             self._cursor.setValue(self._workspace.cursor.tick / self._now.ticks_a_minute)
+        else:
+            self.request_refresh()
 
     def _seek(self, at: QPointF) -> None:
         self._workspace.seek(round(at.x() * self._now.ticks_a_minute))

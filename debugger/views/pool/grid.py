@@ -8,10 +8,11 @@ from PySide6.QtGui import QColor, QContextMenuEvent, QImage, QMouseEvent, QPaint
 from PySide6.QtWidgets import QWidget
 
 from debugger.analysis.timeline.hosts import STATUSES, Status, statuses
+from debugger.model.basics.columns import Array
 from debugger.model.engine.loot.records import Host
 from debugger.model.engine.loot.state import LootState
 from debugger.views.kit.glyphs import draw_countdown, draw_glyph
-from debugger.views.kit.painting import draw_box, draw_text, smooth
+from debugger.views.kit.painting import draw_box, draw_text, make_opaque, smooth
 from debugger.views.kit.theme import DARK, Theme, current_theme, mix
 
 _LEGEND_HEIGHT = 30
@@ -38,12 +39,16 @@ class HostGrid(QWidget):
     def __init__(self, state: LootState) -> None:
         super().__init__()
         self._state = state
+        self._codes = statuses(state, state.hosts.rows)
         self._selected: int | None = None
         self.setAccessibleName("Hosts as cells; the table beside it lists the same")
         self.setMinimumWidth(128)
+        make_opaque(self)
 
-    def show_hosts(self, state: LootState, selected: int | None) -> None:
+    def show_hosts(self, state: LootState, codes: Array, selected: int | None) -> None:
+        """`codes` are the hosts' statuses, as places in STATUSES."""
         self._state = state
+        self._codes = codes
         self._selected = selected
         self.update()
 
@@ -89,7 +94,7 @@ class HostGrid(QWidget):
         first = self.cell(0)
         looks = status_looks(theme)
         hosts = self._state.hosts
-        for place, (number, code) in enumerate(zip(hosts, statuses(self._state, hosts.rows), strict=True)):
+        for place, (number, code) in enumerate(zip(hosts, self._codes, strict=True)):
             status = STATUSES[code]
             box = first.translated(place % columns * pitch, place // columns * pitch)
             x = box.center().x()
@@ -109,9 +114,9 @@ class HostGrid(QWidget):
     def _draw_image(self, painter: QPainter, fills: dict[Status, QColor]) -> None:
         pitch, columns = self._arrangement()
         state = self._state
-        codes = np.array([fills[status].rgba() for status in STATUSES], np.uint32)
+        colours = np.array([fills[status].rgba() for status in STATUSES], np.uint32)
         cells = np.zeros(math.ceil(len(state.hosts) / columns) * columns, np.uint32)
-        cells[: len(state.hosts)] = codes[statuses(state, state.hosts.rows)]
+        cells[: len(state.hosts)] = colours[self._codes]
         pixels = cells.reshape(-1, columns).repeat(pitch, 0).repeat(pitch, 1)
         if pitch > 2:
             pixels[pitch - 1 :: pitch, :] = pixels[:, pitch - 1 :: pitch] = 0

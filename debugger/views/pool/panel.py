@@ -1,11 +1,13 @@
 """The pool's plot above its hosts as cells, as rows and in detail, or a map in their place."""
 
+import numpy as np
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QSplitter, QStackedLayout
 
 from debugger.analysis.describe import agent_name
-from debugger.analysis.timeline.hosts import STATUSES, Status, next_change, statuses
+from debugger.analysis.timeline.hosts import STATUSES, next_change, statuses
 from debugger.analysis.timeline.subjects import HostSubject
+from debugger.model.basics.columns import Array
 from debugger.model.engine.commands import NEVER
 from debugger.model.engine.loot.records import Host
 from debugger.model.engine.summary import reuse_rate
@@ -35,16 +37,14 @@ class PoolPanel(Panel):
         self._workspace = workspace = shell.workspace
         self._moment = workspace.moment
         self.numbers: list[int] = []
-        # By host, its status as a place in STATUSES.
-        self._statuses: dict[int, int] = {}
+        # Each row's status, as a place in STATUSES.
+        self._codes = np.zeros(0, int)
         self._sort_column = 0
         self._shown: object = None
         self._revealed: int | None = None
-        self.plot, self.grid, self.details = (
-            PoolPlot(shell),
-            HostGrid(self._moment.loot),
-            HostDetails(workspace),
-        )
+        self.plot = PoolPlot(shell)
+        self.grid = HostGrid(self._moment.loot)
+        self.details = HostDetails(workspace)
         self.table = RowView("Hosts", _COLUMNS, self._cells)
         self.table.empty_text = "No host exists at this tick."
         self.table.row_chosen.connect(lambda row: self._select(self.numbers[row]))
@@ -90,33 +90,35 @@ class PoolPanel(Panel):
         self.request_refresh()
 
     def refresh(self) -> None:
-        workspace, selected = self._workspace, self._workspace.focus.host
-        # A ChainTimeLimit move leaves the loot as it was, and this is the dearest panel to paint.
+        workspace = self._workspace
+        selected = self._workspace.focus.host
+        self.plot.refresh()
+        # A zoom or a ChainTimeLimit move leaves the hosts as they were.
         shown = (
             workspace.moment.loot,
-            workspace.baseline.loot,
             workspace.recording.is_preview,
-            workspace.focus.host,
+            workspace.selection,
+            selected,
+            current_theme(),
         )
-        rest = workspace.selection, current_theme()
-        if shown[0] is self._moment.loot and (shown[1:], rest) == self._shown:
-            self.plot.refresh()
+        if shown == self._shown:
             return
-        self._shown = shown[1:], rest
+        self._shown = shown
         has_loot = workspace.recording.loot.final.requested > 0
         self._pages.setCurrentIndex(0 if has_loot else 1)
         self._moment = workspace.moment
         self.set_caption(self._caption() if has_loot else "")
         hosts = self._moment.loot.hosts
-        self._statuses = dict(zip(hosts, statuses(self._moment.loot, hosts.rows).tolist(), strict=True))
-        self.numbers = self._sorted_numbers()
+        codes = statuses(self._moment.loot, hosts.rows)
+        order = self._order(codes)
+        self.numbers = np.fromiter(hosts, int, len(hosts))[order].tolist()
+        self._codes = codes[order]
         row = self.numbers.index(selected) if selected in hosts and selected else None
         self.table.set_rows(len(self.numbers), row)
         if row is not None and selected != self._revealed:
             self.table.reveal(row, 1)
         self._revealed = selected
-        self.grid.show_hosts(self._moment.loot, selected)
-        self.plot.refresh()
+        self.grid.show_hosts(self._moment.loot, codes, selected)
         self.details.refresh()
         if not self.map.isHidden():
             self.map.refresh()
@@ -127,19 +129,18 @@ class PoolPanel(Panel):
         parts += [f"busy {pool.busy:,}", f"idle {pool.idle:,}", f"created {pool.created:,}"]
         return " · ".join([*parts, f"reuse {reuse_rate(pool, self._moment.loot.run.pool.prewarm) or 0:.0%}"])
 
-    def _sorted_numbers(self) -> list[int]:
+    def _order(self, codes: Array) -> Array:
+        """The hosts' places, in the order of the column that was clicked."""
         state = self._moment.loot
-        numbers = list(state.hosts)
         if self._sort_column == 1:
-            return sorted(numbers, key=self._status)
-        if self._sort_column == 2:
-            return sorted(numbers, key=lambda number: self._owner(state.hosts[number]))
-        if self._sort_column == 3:
-            return sorted(numbers, key=lambda number: next_change(state.hosts[number], state) or NEVER)
-        return numbers
-
-    def _status(self, number: int) -> Status:
-        return STATUSES[self._statuses[number]]
+            keys = np.array(STATUSES)[codes]
+        elif self._sort_column == 2:
+            keys = np.array([self._owner(host) for host in state.hosts.values()])
+        elif self._sort_column == 3:
+            keys = np.array([next_change(host, state) or NEVER for host in state.hosts.values()])
+        else:
+            return np.arange(len(codes))
+        return keys.argsort(kind="stable")
 
     def _owner(self, host: Host) -> str:
         return (
@@ -147,9 +148,10 @@ class PoolPanel(Panel):
         )
 
     def _cells(self, row: int) -> list[Cell]:
-        state, theme = self._moment.loot, current_theme()
+        state = self._moment.loot
+        theme = current_theme()
         host = state.hosts[self.numbers[row]]
-        status = self._status(self.numbers[row])
+        status = STATUSES[self._codes[row]]
         due = next_change(host, state)
         left = "never" if due is None else f"{max(0, due - state.tick) / self._moment.rules.tick_rate:.1f} s"
         return [
@@ -160,7 +162,8 @@ class PoolPanel(Panel):
         ]
 
     def _sort_by(self, column: int) -> None:
-        self._sort_column, self._shown = column, None
+        self._sort_column = column
+        self._shown = None
         self.request_refresh()
 
     def _select(self, number: int) -> None:

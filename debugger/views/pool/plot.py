@@ -1,9 +1,7 @@
 """Busy and idle hosts over time, with creations and trims, on the shared time axis."""
 
-from itertools import pairwise
-
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import (
     QColor,
     QContextMenuEvent,
@@ -20,9 +18,9 @@ from PySide6.QtWidgets import QWidget
 from debugger.analysis.timeline.pool_series import Burst, bursts, pool_bins
 from debugger.model.basics.columns import Array
 from debugger.views.kit.glyphs import draw_glyph
-from debugger.views.kit.painting import NO_PEN, draw_text, text_width
+from debugger.views.kit.painting import NO_PEN, draw_text, polygon, text_width
 from debugger.views.kit.theme import Theme, current_theme, faded, mix
-from debugger.views.kit.time_axis import TimeAxis, draw_cursor, turn_wheel, veil_future
+from debugger.views.kit.time_axis import TimeAxis, cursor_sweep, draw_cursor, turn_wheel, veil_future
 from debugger.views.pool.chance import draw_chance
 from debugger.views.shell import Shell
 
@@ -40,7 +38,8 @@ class PoolPlot(QWidget):
         self._shell = shell
         self._workspace = shell.workspace
         self._drawn: object = None
-        self._overlay: object = None
+        self._cursor = shell.workspace.cursor
+        self._selection = shell.workspace.selection
         self.created: list[Burst] = []
         self.trimmed: list[Burst] = []
         self._peak = 0
@@ -68,10 +67,13 @@ class PoolPlot(QWidget):
         if drawn != self._drawn:
             self._drawn = drawn
             self._set_curves(axis)
-        overlay = drawn, workspace.cursor, workspace.selection, current_theme()
-        if overlay != self._overlay:
-            self._overlay = overlay
             self.update()
+        elif (workspace.cursor, workspace.selection) != (self._cursor, self._selection):
+            self.update(cursor_sweep(axis, self._cursor.tick, workspace.cursor.tick, self.height()))
+            # The chance at the cursor.
+            self.update(round(axis.right), 0, self.width(), self.height())
+        self._cursor = workspace.cursor
+        self._selection = workspace.selection
 
     def _set_curves(self, axis: TimeAxis) -> None:
         recording = self._workspace.recording
@@ -95,12 +97,10 @@ class PoolPlot(QWidget):
         """Up from the floor, along the top of each bin, and down again. A flat stretch needs no corners."""
         floor = self.height() - _BOTTOM
         levels = floor - np.concatenate([[0], hosts, [0]]) * ((floor - _TOP) / max(1, self._peak))
-        corners = []
-        for edge, (before, after) in zip(edges.tolist(), pairwise(levels.tolist()), strict=True):
-            if before != after:
-                x = axis.clamped_x(edge)
-                corners += [QPointF(x, before), QPointF(x, after)]
-        return QPolygonF(corners)
+        steps = np.flatnonzero(np.diff(levels))
+        xs = np.interp(edges[steps], (axis.start, axis.end), (axis.left, axis.right)).repeat(2)
+        ys = np.column_stack([levels[steps], levels[steps + 1]]).ravel()
+        return polygon(xs, ys)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         theme = current_theme()

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QToolButton, QWidget
 
 from debugger.model.basics.wording import clock
 from debugger.views.kit.glyphs import glyph_icon
-from debugger.views.kit.painting import draw_text, text_width
+from debugger.views.kit.painting import draw_text, make_opaque, text_width
 from debugger.views.kit.panel import Panel
 from debugger.views.kit.theme import current_theme
 from debugger.views.kit.widgets import flat_choice, row, tooltip
@@ -68,11 +68,21 @@ class _Clock(QWidget):
     def __init__(self, shell: Shell) -> None:
         super().__init__()
         self._shell = shell
+        self._drawn: object = None
         self.setFixedWidth(250)
+        make_opaque(self)
         self.setAccessibleName("Time at the cursor")
         self.setToolTip(tooltip("Click to go to a tick or time (Ctrl+G)"))
-        shell.workspace.cursor_changed.connect(self.update)
-        shell.workspace.recording_changed.connect(self.update)
+        shell.workspace.cursor_changed.connect(self._refresh)
+        shell.workspace.recording_changed.connect(self._refresh)
+
+    def _refresh(self) -> None:
+        recording = self._shell.workspace.recording
+        cursor = self._shell.workspace.cursor
+        drawn = cursor, recording.last_tick, recording.match.tick_rate
+        if drawn != self._drawn or cursor.event is not None:
+            self._drawn = drawn
+            self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         theme = current_theme()

@@ -8,7 +8,7 @@ from debugger.analysis.timeline.phase_history import PhaseHistory
 from debugger.model.basics.ticks import nearest_tick
 from debugger.model.basics.wording import clock
 from debugger.views.kit.bands import draw_bands
-from debugger.views.kit.painting import draw_box, smooth
+from debugger.views.kit.painting import draw_box, make_opaque, smooth
 from debugger.views.kit.theme import current_theme, faded
 from debugger.views.kit.time_axis import TimeAxis, draw_cursor, draw_marks, marks_text, turn_wheel
 from debugger.views.kit.tips import Tips
@@ -23,13 +23,31 @@ class Overview(QWidget):
         super().__init__()
         self._shell = shell
         self._workspace = workspace = shell.workspace
+        self._drawn: object = None
         Tips(self, self._hint_at)
+        make_opaque(self)
         self.setFixedHeight(40)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.setAccessibleName("Overview of the match")
         for signal in (workspace.cursor_changed, workspace.recording_changed, workspace.document_changed):
-            signal.connect(self.update)
-        workspace.span.changed.connect(self.update)
+            signal.connect(self._refresh)
+        workspace.span.changed.connect(self._refresh)
+
+    def _refresh(self) -> None:
+        """Most steps move the cursor by less than a pixel, and most sliders move no phase."""
+        workspace = self._workspace
+        recording = workspace.recording
+        span = workspace.span
+        drawn = (
+            recording.flow.origin or recording.flow,
+            recording.differing_ghost,
+            workspace.document.notes.loop,
+            (span.start, span.end, span.marks.copy()),
+            (self.width(), round(self.axis().x(workspace.cursor.tick))),
+        )
+        if drawn != self._drawn:
+            self._drawn = drawn
+            self.update()
 
     def axis(self) -> TimeAxis:
         return TimeAxis(0, max(1, self._workspace.recording.last_tick), 6, self.width() - 6)

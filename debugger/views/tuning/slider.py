@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QSizePolicy, QSlider, QWidget
 
 from debugger.model.document.tunables import CHAIN_TIME_LIMIT, POOL_IDLE_LIFE_SPAN, POOL_MINIMUM, Tunable
 from debugger.views.kit.number_field import NumberField
-from debugger.views.kit.painting import draw_box, draw_dot, smooth
+from debugger.views.kit.painting import draw_box, draw_dot, make_opaque, smooth
 from debugger.views.kit.theme import current_theme
 from debugger.views.kit.widgets import column, label, row, tooltip
 from debugger.views.shell import Shell
@@ -24,6 +24,7 @@ class Slider(QSlider):
         self.gesture: object = None
         self.setAccessibleName(name)
         self.setFixedHeight(18)
+        make_opaque(self)
         # A click leaves the arrow keys to the transport; Tab brings them here.
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
 
