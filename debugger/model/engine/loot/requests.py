@@ -56,15 +56,14 @@ class Requests:
         entry = self.entries[self.entry.item(row)]
         is_at_target = entry.config.spawn_origin == "AtTarget"
         target = self.agents.target_pose(self.owners.item(row)) if is_at_target else None
+        parent = self.agents.pose_of(owner.uid, end_of(owner.since)) if entry.config.attached else None
         return Drop(
             serial=row + 1,
             ref=DropRef(owner.since, owner.uid, self.places.item(row), self.repeats.item(row)),
             key=self.keys.item(row),
             owner=owner,
             origin=target or Transform(owner.position, owner.rotation),
-            parent_pose=self.agents.pose_of(owner.uid, end_of(owner.since))
-            if entry.config.attached
-            else None,
+            parent_pose=parent,
             entry=entry,
             crowd=self.crowds.item(row),
             chance=self.chances.item(row),

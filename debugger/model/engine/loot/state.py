@@ -105,7 +105,7 @@ class LootState:
 
     def crowd(self, state: AgentState) -> int:
         """How many agents are in this state."""
-        return int(self.run.drops.agents.crowds(state, np.array(self.now)))
+        return int(np.count_nonzero(self.run.drops.agents.are_in(state)[self.agents.rows]))
 
     def agent(self, handle: Handle | None) -> Agent | None:
         """The agent behind a handle, or None when the handle is invalid."""
