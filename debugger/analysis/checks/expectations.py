@@ -196,7 +196,8 @@ def _judge_state(
     history: History,
     may_go_on: bool,
 ) -> Verdict:
-    that, rate = expectation.that, recording.match.tick_rate
+    that = expectation.that
+    rate = recording.match.tick_rate
     during = None if isinstance(expectation, ExpectAt) else expectation.during
     series = _series(that, recording, history, during)
     if isinstance(expectation, ExpectAt):
@@ -259,9 +260,12 @@ def _failure(
 def _judge_order(
     expectation: ExpectOrder, recording: Recording, history: History, may_go_on: bool
 ) -> Verdict:
-    steps, rate, reached = expectation.steps, recording.match.tick_rate, -1
+    steps = expectation.steps
+    rate = recording.match.tick_rate
+    reached = -1
     known = {step: _onsets(step, _series(step, recording, history)) for step in set(steps)}
-    onsets, firsts = [known[step] for step in steps], [steps.index(step) for step in steps]
+    onsets = [known[step] for step in steps]
+    firsts = [steps.index(step) for step in steps]
     for place, step in enumerate(steps):
         later = onsets[place][onsets[place] > reached]
         due = int(later[0]) if len(later) else None
@@ -280,7 +284,8 @@ def _judge_order(
         if due is None and may_go_on:
             return Verdict(expectation, "skipped", 0, f"The log stops before '{wanted}'.")
         if due is None:
-            tick, after = max(0, reached) // _TICK, f" after {clock(reached // _TICK, rate)}" * bool(place)
+            tick = max(0, reached) // _TICK
+            after = f" after {clock(reached // _TICK, rate)}" * bool(place)
             return Verdict(expectation, "failed", tick, f"'{wanted}' never happens{after}.", (place,))
         reached = due
     return Verdict(expectation, "held")

@@ -94,7 +94,8 @@ _AWARDING = Gathering[LoggedAccolade, Awarded]()
 
 
 def tracing(recording: Recording, observed: Observed | None) -> Work[History]:
-    history, events = History(), recording.flow.events
+    history = History()
+    events = recording.flow.events
     if observed is not None and (observed.phases or observed.accolades):
         if (phases := _logged_phases(recording, observed)) is not None:
             history.phases = phases
@@ -133,7 +134,8 @@ def _running(action: Input, depth: int = 0) -> Iterator[tuple[Input, int]]:
 
 
 def _logged_phases(recording: Recording, observed: Observed) -> list[PhaseChange] | None:
-    match, logged = recording.match, {phase.line: phase for phase in observed.phases}
+    match = recording.match
+    logged = {phase.line: phase for phase in observed.phases}
     ticks: dict[int, int] = {}
     starts: list[tuple[StartPhase, int, LoggedPhase]] = []
     for root in phase_inputs(match):
@@ -161,7 +163,8 @@ def _logged_phases(recording: Recording, observed: Observed) -> list[PhaseChange
             last_lines[by] = max(last_lines.get(by, 0), phase.end_line or 0)
     changes = [end for end in ends.values() if end is not None]
     for action, depth, phase in starts:
-        line, key = phase.line, keys.get(phase.line)
+        line = phase.line
+        key = keys.get(phase.line)
         last = max(last_lines.get(inner.line or 0, inner.line or 0) for inner, _ in _running(action))
         began = None if key is None else child_key(key, Kind.PHASE_BEGAN)
         changes += [
@@ -177,7 +180,8 @@ def _end(
     """`ticks` has the tick of each line that is an input, or nested in one."""
     if phase.end_line is None or phase.end_at is None:
         return None
-    tick, place = ticks.get(phase.end_line, nearest_tick(phase.end_at, rate)), phase.end_line * _PER_LINE
+    tick = ticks.get(phase.end_line, nearest_tick(phase.end_at, rate))
+    place = phase.end_line * _PER_LINE
     by = logged.get(phase.cancelled_by[-1]) if phase.cancelled_by else None
     if by is not None and (phase.end_line not in ticks or phase.may_end_with(by)):
         return PhaseChange(ticks.get(by.line, tick), place, phase.tag, "cancelled", phase.line, None)

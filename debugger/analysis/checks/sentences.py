@@ -49,7 +49,8 @@ def describe_condition(that: Condition, spell: Spell = str, as_step: bool = Fals
         return f"{spell(that.tag)}{' itself' * (that.match == 'exact')} {'starts' if that.active else 'ends'}"
     if isinstance(that, PhaseIs | Compare):
         return describe_state(that, spell)
-    least, most = that.at_least, that.at_most
+    least = that.at_least
+    most = that.at_most
     if least is None or most is None:
         amount = f"at most {most:,}" if least is None else f"at least {least:,}"
     else:

@@ -81,7 +81,9 @@ class _Batch(Generic[T]):
         """Run tasks in slices until that has taken too long. Workers then get the rest while one ends."""
         spent = 0.0
         while self._started < len(self._tasks) and self._executor is None:
-            place, self._started, share = self._started, self._started + 1, 0.0
+            place = self._started
+            self._started = self._started + 1
+            share = 0.0
             with closing(self._tasks[place]()) as work:
                 while place not in self.results:
                     if spent >= SECONDS_ALONE and self._started < len(self._tasks):
@@ -90,7 +92,8 @@ class _Batch(Generic[T]):
                     try:
                         share = next(work) or share
                     except StopIteration as done:
-                        self.results[place], share = done.value, 0.0
+                        self.results[place] = done.value
+                        share = 0.0
                     spent += perf_counter() - began
                     yield self.progress(share)
 

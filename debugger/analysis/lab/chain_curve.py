@@ -101,12 +101,14 @@ class ChainCurve:
     def counts(self, length: int, part: Part | None = None) -> Steps:
         """How many chains reach `length`, or with KILLS how many eliminations count."""
         columns = self._select(length, part)
-        limits, totals = np.append(0.0, columns["limit"]), np.append(0, columns["change"].cumsum())
+        limits = np.append(0.0, columns["limit"])
+        totals = np.append(0, columns["change"].cumsum())
         last = np.append(limits[1:] != limits[:-1], True)
         return Steps(limits[last], totals[last], self.end)
 
     def rates(self, length: int, part: Part | None = None) -> Steps:
-        counts, kills = self.counts(length, part), self.counts(KILLS, part)
+        counts = self.counts(length, part)
+        kills = self.counts(KILLS, part)
         limits = np.union1d(counts.limits, kills.limits)
         return Steps(limits, ratio(counts.at(limits), kills.at(limits)), self.end)
 
@@ -145,7 +147,8 @@ class ChainCurve:
         return total
 
     def _table(self, length: int, limits: Array, part: Part | None) -> Array:
-        columns, width = self._select(length, part), len(limits) + 1
+        columns = self._select(length, part)
+        width = len(limits) + 1
         cells = columns["match"] * width + limits.searchsorted(columns["limit"])
         changes = np.bincount(cells, columns["change"], len(self.members) * width)
         return changes.reshape(-1, width).cumsum(axis=1)[:, :-1]
@@ -175,10 +178,8 @@ def charting_recording(recording: Recording) -> Work[ChainCurve]:
     members = [Member("", recording.match)]
     if limit_feeds_back(recording.match):
         return (yield from charting(members))
-    curve, steps = (
-        ChainCurve(members),
-        (yield from steps_of_run(recording.match, recording.ruled.flow.events)),
-    )
+    curve = ChainCurve(members)
+    steps = yield from steps_of_run(recording.match, recording.ruled.flow.events)
     yield from curve.filling([(0, steps)])
     return curve
 

@@ -62,10 +62,13 @@ def steps_of_run(match: Match, events: list[Event]) -> Work[ChainSteps]:
     kills = yield from _reading_kills(events, match.tick_rate)
     # A player's first kill continues nothing, so no chain reaches back into the player before.
     kills.sort(key=lambda kill: kill.player)
-    players, phases = _numbered(k.player for k in kills), _numbered(k.phase for k in kills)
+    players = _numbered(k.player for k in kills)
+    phases = _numbered(k.phase for k in kills)
     each = np.zeros(len(kills), STEP)
-    each["change"], each["length"] = 1, KILLS
-    each["player"], each["phase"] = [players[k.player] for k in kills], [phases[k.phase] for k in kills]
+    each["change"] = 1
+    each["length"] = KILLS
+    each["player"] = [players[k.player] for k in kills]
+    each["phase"] = [phases[k.phase] for k in kills]
     needs = np.array([kill.needs for kill in kills])
     rows = yield from _stepping(match, each, needs, needs)
     bounds = None
@@ -91,7 +94,9 @@ def _stepping(match: Match, each: Array, to_begin: Array, to_end: Array) -> Work
             for limits, change in ((begins, 1), (ends, -1)):
                 kept = (begins < ends) & (limits < math.inf)
                 parts.append(part := each[kept])
-                part["limit"], part["change"], part["length"] = limits[kept], change, length
+                part["limit"] = limits[kept]
+                part["change"] = change
+                part["length"] = length
             yield None
     return np.concatenate(parts)
 
@@ -104,7 +109,8 @@ def steps_by_runs(match: Match, start: float, end: float, stride: float) -> Work
     """
     schedule = yield from holding_length(_without_agents(match))
     tallies: dict[float, Counter[tuple[int, str, str]]] = {}
-    limit, gaps = start, _gaps([])
+    limit = start
+    gaps = _gaps([])
     while limit < end:
         tuned = replace(schedule, match=with_values(schedule.match, {CHAIN_TIME_LIMIT: limit}))
         flow = yield from running_flow(tuned)
@@ -162,7 +168,8 @@ def _kill(step: ChainStepped, phase: str, was_set: bool, rate: int) -> _Kill:
 
 def _largest_of_last(values: Array, count: int) -> Array:
     """At each place, the largest of the `count` values that end there."""
-    largest, covered = values.copy(), 1
+    largest = values.copy()
+    covered = 1
     while covered < count:
         shift = min(covered, count - covered)
         largest[shift:] = np.maximum(largest[shift:], largest[:-shift])
@@ -173,7 +180,8 @@ def _largest_of_last(values: Array, count: int) -> Array:
 def _between(tallies: dict[float, Counter[tuple[int, str, str]]], gaps: Array) -> ChainSteps:
     players = _numbered(player for tally in tallies.values() for _, player, _ in tally)
     phases = _numbered(phase for tally in tallies.values() for _, _, phase in tally)
-    rows, before = [], Counter[tuple[int, str, str]]()
+    rows = []
+    before: Counter[tuple[int, str, str]] = Counter()
     for limit, tally in tallies.items():
         for key in before | tally:
             if change := tally[key] - before[key]:

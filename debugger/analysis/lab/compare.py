@@ -126,7 +126,8 @@ def _unpaired(
     waiting: defaultdict[Hashable, deque[_Happening]] = defaultdict(deque)
     for happening in old:
         waiting[identity(happening)].append(happening)
-    pairs, spare = [], []
+    pairs = []
+    spare = []
     for happening in new:
         if like := waiting.get(identity(happening)):
             pairs.append((like.popleft(), happening))
@@ -136,9 +137,11 @@ def _unpaired(
 
 
 def _accolades(recording: Recording, rate: int) -> Iterator[_Happening]:
-    chains, scale = recording.match.chains, rate / recording.match.tick_rate
+    chains = recording.match.chains
+    scale = rate / recording.match.tick_rate
     for event in recording.flow_events(AccoladeAwarded):
-        player, tag = event.message.instigator or "", event.message.verb
+        player = event.message.instigator or ""
+        tag = event.message.verb
         identity = player, f"{tag.casefold()} {event.message.magnitude}"
         yield _Happening(
             round(event.tick * scale), event.key, player, display_name(chains.accolades, tag), identity
@@ -167,14 +170,16 @@ def _phases(recording: Recording, rate: int) -> Iterator[_Happening]:
 def _pool_parting(baseline: Recording, now: Recording) -> Iterator[Difference]:
     """The first tick on which each of the pool's counts differs."""
     scale = now.match.tick_rate / baseline.match.tick_rate
-    old, new = baseline.loot.pool, now.loot.pool
+    old = baseline.loot.pool
+    new = now.loot.pool
     if old is new:
         return
     old_ticks = np.rint(old["tick"] * scale).astype(np.int64)
     ticks = np.concatenate([old_ticks, new["tick"]])
     places = old_ticks.searchsorted(ticks, "right"), new["tick"].searchsorted(ticks, "right")
     for name in ("busy", "idle", "created"):
-        was, here = _at(old[name], places[0]), _at(new[name], places[1])
+        was = _at(old[name], places[0])
+        here = _at(new[name], places[1])
         if len(parted := np.flatnonzero(was != here)):
             first = parted[ticks[parted].argmin()]
             text = f"Pool, first at {here[first]:,} {name}, was {was[first]:,}"

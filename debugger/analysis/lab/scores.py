@@ -71,7 +71,8 @@ def score_of(recording: Recording) -> Score:
 
 def scoring(match: Match, combinations: Sequence[Values]) -> Work[list[Score]]:
     """Quickest when the combinations come with their names' `cost_order` changing slowest first."""
-    scorer, scores = _Scorer((yield from holding_length(match))), []
+    scorer = _Scorer((yield from holding_length(match)))
+    scores = []
     for place, values in enumerate(combinations):
         share = 1 / len(combinations)
         scores.append((yield from scaled(scorer.scoring(values), place * share, share)))

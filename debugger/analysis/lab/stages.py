@@ -22,7 +22,8 @@ def holding_length(match: Match) -> Work[Schedule]:
 
 
 def running_flow(schedule: Schedule) -> Work[FlowStage]:
-    stage, until = FlowStage(schedule.match, schedule), latest_end(schedule)
+    stage = FlowStage(schedule.match, schedule)
+    until = latest_end(schedule)
     while not stage.run(until, stage.state.event_count + _EVENTS_PER_SLICE):
         yield None
     return stage

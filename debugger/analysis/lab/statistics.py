@@ -39,7 +39,8 @@ def ratio(amounts: ArrayLike, bases: ArrayLike) -> Array:
 
 def estimate(amounts: ArrayLike, bases: ArrayLike, are_cases: bool = False) -> Estimate:
     """All matches' amounts over all their bases, such as doubles over kills. Bases of 1 give a plain mean."""
-    tops, bottoms = np.asarray(amounts, float), np.asarray(bases, float)
+    tops = np.asarray(amounts, float)
+    bottoms = np.asarray(bases, float)
     mean = float(ratio(tops.sum(), bottoms.sum()))
     if len(tops) < 2:
         return Estimate(mean)

@@ -105,9 +105,11 @@ def kill_events(recording: Recording) -> dict[int, Eliminated]:
 
 
 def meetings(observed: Observed, recording: Recording) -> Iterator[Meeting]:
-    lines, logged = recording.derived(start_lines), {phase.line: phase for phase in observed.phases}
+    lines = recording.derived(start_lines)
+    logged = {phase.line: phase for phase in observed.phases}
     for check in recording.flow_events(PhaseChecked) if logged else ():
-        start, active = logged.get(lines.get(check.cause or 0, -1)), logged.get(lines.get(check.run, -1))
+        start = logged.get(lines.get(check.cause or 0, -1))
+        active = logged.get(lines.get(check.run, -1))
         if start is None or active is None or not _met_in_game(start, active, logged):
             continue
         if same_tag(start.tag, check.incoming) and same_tag(active.tag, check.tag):
@@ -157,7 +159,8 @@ def _fact(meeting: Meeting, rule: PhaseRule) -> str:
 
 def _explains(rule: PhaseRule, observed: Observed) -> bool:
     """Asked of the whole log, since the model stops meeting a phase once it has cancelled it."""
-    logged, active = {phase.line: phase for phase in observed.phases}, list[LoggedPhase]()
+    logged = {phase.line: phase for phase in observed.phases}
+    active: list[LoggedPhase] = []
     for start in observed.phases:
         active = [phase for phase in active if phase.end_line is None or start.line < phase.end_line]
         for phase in active:

@@ -55,7 +55,8 @@ def _blamed(row: LogRow, found: Disagreement) -> LogRow:
 
 
 def _phase_rows(observed: Observed, recording: Recording) -> Iterator[LogRow]:
-    lines, rate = recording.derived(start_lines), recording.match.tick_rate
+    lines = recording.derived(start_lines)
+    rate = recording.match.tick_rate
     starts = {
         lines[start.key]: start for start in recording.flow_events(StartRequested) if start.key in lines
     }
@@ -69,7 +70,8 @@ def _phase_rows(observed: Observed, recording: Recording) -> Iterator[LogRow]:
         if check.verdict != "kept":
             model.setdefault(check.cause, []).append(check.tag)
     for phase in observed.phases:
-        logged, start = _starts(recording, phase.tag, game.get(phase.line, [])), starts.get(phase.line)
+        logged = _starts(recording, phase.tag, game.get(phase.line, []))
+        start = starts.get(phase.line)
         if start is None:
             yield LogRow(phase.line, nearest_tick(phase.at, rate), logged, _GONE, "tuned")
             continue
@@ -91,12 +93,14 @@ def _starts(recording: Recording, tag: str, cancelled: list[str]) -> str:
 def _nested(row: LogRow, phase: LoggedPhase, outer: LoggedPhase, recording: Recording) -> LogRow:
     if not conflict(phase.tag, outer.tag):
         return row
-    name, other = short_tag(recording, phase.tag), short_tag(recording, outer.tag)
+    name = short_tag(recording, phase.tag)
+    other = short_tag(recording, outer.tag)
     note = (
         f"The game kept its rule, but the rule was used wrongly: {name} started inside a cancellation "
         f"by {other}, which is recorded last. Neither saw the other, so both are active."
     )
-    logged, model = f"{row.logged} inside {other}'s start", f"{row.model}; {other} is active too"
+    logged = f"{row.logged} inside {other}'s start"
+    model = f"{row.model}; {other} is active too"
     return row._replace(logged=logged, model=model, verdict="conflict", note=note)
 
 
@@ -113,7 +117,8 @@ def _end_rows(observed: Observed, recording: Recording) -> Iterator[LogRow]:
 
 
 def _kill_rows(observed: Observed, recording: Recording) -> Iterator[LogRow]:
-    events, rate = recording.derived(kill_events), recording.match.tick_rate
+    events = recording.derived(kill_events)
+    rate = recording.match.tick_rate
     given = {kill: award for kill, award in _awards(recording) if isinstance(award, ChainAwarded)}
     tuned = "The game's accolades come from another limit or map than these rules have, or a kill was edited."
     for kill in observed.kills:

@@ -88,7 +88,8 @@ class _Renamer:
 
 def anonymising(document: Document, problem: Problem) -> Work[tuple[Document, Problem]]:
     """Players become Player 1, 2 and so on, also in the lines that are kept of a log."""
-    match, renamer = document.match, _Renamer(document.match, document.observed)
+    match = document.match
+    renamer = _Renamer(document.match, document.observed)
     inputs = []
     for written in match.inputs:
         inputs.append(renamer.record(written))

@@ -92,6 +92,7 @@ def _timed_changes(old: Match, new: Match) -> Iterator[ValueChange]:
             and not written.muted
             and (written.at, written.name, written.value) not in known
         ):
-            tunable, when = find_tunable(new, written.name), clock(new.tick_of(written), new.tick_rate)
+            tunable = find_tunable(new, written.name)
+            when = clock(new.tick_of(written), new.tick_rate)
             name = f"{tunable.name} from {when} on (needs game code)"
             yield ValueChange(name, _number(tunable.value(new)), _number(tunable.checked(written.value)))

@@ -23,11 +23,13 @@ Row = tuple[Value, ...]
 def event_rows(recording: Recording) -> Iterator[Row]:
     """Events are numbered from 1, since a spreadsheet would round their keys."""
     yield "event", "cause", "tick", "seconds", "kind", "player", "tag", "host", "description"
-    numbers, count = dict[int | None, int](), 0
+    numbers: dict[int | None, int] = {}
+    count = 0
     for tick in np.union1d(recording.flow.ticks, recording.loot.ticks).tolist():
         seconds = round(tick / recording.match.tick_rate, 6)
         for event in recording.events_at(tick):
-            numbers[event.key] = count = count + 1
+            count += 1
+            numbers[event.key] = count
             phase, player = about(recording, event)
             tag = event.message.verb if isinstance(event, AccoladeAwarded) else phase
             host = (event.host or None) if isinstance(event, LootEvent) else None
@@ -40,7 +42,8 @@ def statistic_rows(recording: Recording) -> Iterator[Row]:
     summary = recording.summary()
     yield "group", "name", "figure", "value"
     yield "match", recording.match.name, "seconds", round(summary.last_tick / summary.tick_rate, 6)
-    runs, ticks = Counter(run.tag for run in summary.phases), Counter[str]()
+    runs = Counter(run.tag for run in summary.phases)
+    ticks = Counter[str]()
     for run in summary.phases:
         ticks[run.tag] += (summary.last_tick if run.end is None else run.end) - run.start
     for tag, count in runs.items():

@@ -24,7 +24,8 @@ from debugger.model.document.match import Match
 from debugger.version import __version__
 
 MOST_STEPS = 40
-_REPRO_FILE, _PICTURE_FILE = "repro.match.json", "picture.png"
+_REPRO_FILE = "repro.match.json"
+_PICTURE_FILE = "picture.png"
 _MOST_OBSERVERS = 10
 _LONGEST_RUN_LISTED = 5
 _LONGEST_FILE_SHOWN = 4_000
@@ -41,7 +42,8 @@ def as_text(text: str) -> str:
 
 def ticket(document: Document, problem: Problem, beside_files: bool = False) -> str:
     """Beside its files it links to the picture and the repro; alone, it holds a short repro itself."""
-    match, times = document.match, len(problem.places)
+    match = document.match
+    times = len(problem.places)
     when = f"At {clock_and_tick(problem.cursor.tick, match.tick_rate)}"
     source = document.observed.source if document.observed else ""
     names = filter(None, (match.name, "" if source in match.name else f"from {source}"))

@@ -30,8 +30,10 @@ from debugger.model.document.validation import check_tag
 from debugger.model.engine.flow.events import TimerFired, TimerSet
 from debugger.model.recording.recording import Recording
 
-DEFAULT_DEPTH, MAX_DEPTH = 3, 6
-DEFAULT_RUNS, MAX_RUNS = 5_000, 1_000_000
+DEFAULT_DEPTH = 3
+MAX_DEPTH = 6
+DEFAULT_RUNS = 5_000
+MAX_RUNS = 1_000_000
 # A long match's run counts as several, so that a search takes about as long on any match.
 _EVENTS_PER_RUN = 200
 _TIMERS_LINED_UP = 2

@@ -53,7 +53,8 @@ def input_count(recording: Recording) -> int:
 
 def flattening(recording: Recording, with_loot: bool, until: int = NEVER) -> Work[Match]:
     """The match at a held length, with written inputs alone, in time order; without loot, only the flow's."""
-    schedule, match = recording.schedule, recording.match
+    schedule = recording.schedule
+    match = recording.match
     is_for_flow = reaches_flow(match)
     inputs = [i for i in match.inputs if not i.muted and (with_loot or is_for_flow(i))]
     kills = fights_played(schedule, recording.flow.events, recording.flow.slots)
@@ -78,7 +79,8 @@ def flattening(recording: Recording, with_loot: bool, until: int = NEVER) -> Wor
 
 def minimising(case: Case, problem: Problem) -> Work[Repro]:
     """Keep `problem`: the same code, about the same things. The match keeps its rules and its length."""
-    with_loot, expectation = needs_loot(problem), expectation_of(problem)
+    with_loot = needs_loot(problem)
+    expectation = expectation_of(problem)
     stated = () if expectation is None else (expectation,)
     checks = replace(case.document.checks, breakpoints=(), expectations=stated)
     observed = case.document.observed
@@ -142,7 +144,8 @@ def _simpler(match: Match) -> Iterator[Match]:
 
 def removing(items: tuple[T, ...], fails: Callable[[tuple[T, ...]], Work[object]]) -> Work[tuple[T, ...]]:
     """Take out ever smaller runs, the latest first, until no single item can go."""
-    size, rounds = len(items), len(items).bit_length() + 1
+    size = len(items)
+    rounds = len(items).bit_length() + 1
     while items:
         before = len(items)
         for end in range(before, 0, -size):
@@ -158,7 +161,8 @@ def removing(items: tuple[T, ...], fails: Callable[[tuple[T, ...]], Work[object]
 
 def _annotating(document: Document, original: Case, problem: Problem) -> Work[Document]:
     """Open on the problem, and keep the expectations that the cut has not changed."""
-    checks, rate = original.document.checks, document.match.tick_rate
+    checks = original.document.checks
+    rate = document.match.tick_rate
     case = yield from quietly(running_case(replace(document, checks=checks)))
     pairs = zip(original.verdicts, case.verdicts, strict=True)
     kept = [was.expectation for was, now in pairs if (was.outcome, was.how) == (now.outcome, now.how)]

@@ -102,7 +102,8 @@ def _told(recording: Recording, step: ChainStepped) -> list[str]:
 
 
 def _step(recording: Recording, step: ChainStepped) -> list[str]:
-    rules, rate = recording.match.chains, recording.match.tick_rate
+    rules = recording.match.chains
+    rate = recording.match.tick_rate
     gap = f"It came {number((step.gap or 0) / rate)} s after {step.player}'s previous elimination"
     limit = f"ChainTimeLimit ({number(step.limit, 6)} s)"
     if step.outcome == "continued":

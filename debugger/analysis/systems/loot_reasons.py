@@ -93,7 +93,9 @@ def _roll(drop: Drop) -> str:
 
 
 def _drop_event(recording: Recording, event: loot.DropEvent) -> list[str]:
-    drop, pool, cause = event.drop, recording.loot_match.loot.pool, recording.cause_of(event)
+    drop = event.drop
+    pool = recording.loot_match.loot.pool
+    cause = recording.cause_of(event)
     waited = _since(recording, event, cause.tick if cause else event.tick)
     match event:
         case loot.HostCreated():
@@ -126,7 +128,8 @@ def _drop_event(recording: Recording, event: loot.DropEvent) -> list[str]:
 def explain_host(
     recording: Recording, moment: Moment, host_number: int
 ) -> tuple[str, list[str], Event | None]:
-    state, name = moment.loot, f"Host #{host_number}"
+    state = moment.loot
+    name = f"Host #{host_number}"
     places = recording.loot.places_of_host(host_number)
     past = int(places.searchsorted(state.event_count))
     latest = recording.loot.event(int(places[past - 1])) if past else None
@@ -142,7 +145,9 @@ def explain_host(
 
 
 def _host(recording: Recording, moment: Moment, host: Host) -> list[str]:
-    state, status, drop = moment.loot, status_of(host, moment.loot), host.drop
+    state = moment.loot
+    status = status_of(host, moment.loot)
+    drop = host.drop
     due = next_change(host, state)
     left = seconds(max(0, (due or 0) - state.tick) / recording.loot_match.tick_rate)
     if status == "Pooled":

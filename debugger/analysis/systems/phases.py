@@ -166,7 +166,8 @@ def _relation(active: str, incoming: str) -> str:
 
 
 def _check(recording: Recording, check: flow.PhaseChecked) -> str:
-    rule, name = recording.match.phases.rule, short_tag(recording, check.tag)
+    rule = recording.match.phases.rule
+    name = short_tag(recording, check.tag)
     return " ".join(check_wording(rule, check.tag, check.incoming, check.verdict, name))
 
 
@@ -227,7 +228,8 @@ def _callback(recording: Recording, event: flow.CallbackRan) -> list[str]:
 
 
 def _ending(recording: Recording, event: flow.PhaseEnded) -> list[str]:
-    cause, start = recording.cause_of(event), recording.find(event.run)
+    cause = recording.cause_of(event)
+    start = recording.find(event.run)
     ticks = event.tick - (start.tick if start else event.tick)
     length = (
         f"It had run for {seconds(ticks / recording.match.tick_rate)}."
@@ -248,7 +250,9 @@ def _ending(recording: Recording, event: flow.PhaseEnded) -> list[str]:
 
 
 def explain_tag(recording: Recording, moment: Moment, tag: str) -> tuple[str, list[str], Event | None]:
-    name, state, rate = short_tag(recording, tag), moment.flow, recording.match.tick_rate
+    name = short_tag(recording, tag)
+    state = moment.flow
+    rate = recording.match.tick_rate
     runs = [phase for phase in state.active.values() if same_tag(phase.tag, tag)]
     under = [short_tag(recording, phase.tag) for phase in state.active.values() if matches(phase.tag, tag)]
     answer = f"IsPhaseActive is true, through {', '.join(under[:5])}." if under else "IsPhaseActive is false."

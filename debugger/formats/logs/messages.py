@@ -84,7 +84,8 @@ class MessageHistory:
         return _with_stock(self._shown_streaks, STOCK_STREAK_TAGS) if self._shown_streaks else {}
 
     def _eliminate(self, message: Message, line: int, at: float) -> None:
-        player, tags = message.instigator, (message.instigator_tags, message.context_tags)
+        player = message.instigator
+        tags = (message.instigator_tags, message.context_tags)
         self.inputs.append(Elimination(player, message.target, *tags, at=at, line=line, id=line))
         self.players |= dict.fromkeys(players_in(self.inputs[-1:]))
         if player is not None and player != message.target:
@@ -94,7 +95,8 @@ class MessageHistory:
             self.kills.append(LoggedKill(line, at, player, previous))
 
     def _award(self, message: Message, line: int, at: float) -> None:
-        place, length = self._latest.get(message.instigator or ""), self._chain_length(message)
+        place = self._latest.get(message.instigator or "")
+        length = self._chain_length(message)
         kill = None if place is None else self.kills[place]
         if length is not None:
             self.shown_tags.setdefault(length, message.channel)

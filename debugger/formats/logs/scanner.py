@@ -263,7 +263,8 @@ def _kept(text: str) -> str:
 
 def _is_client_of(world: World, path: str) -> bool:
     """Playing in the editor brings up a world for each client, beside the server's and numbered after it."""
-    server, other = _PLAY_IN_EDITOR.search(world.path), _PLAY_IN_EDITOR.search(path)
+    server = _PLAY_IN_EDITOR.search(world.path)
+    other = _PLAY_IN_EDITOR.search(path)
     if server is None or world.is_torn_down:
         return False
     return int(other[1]) > int(server[1]) if other else path.lower().startswith("/temp/")
@@ -271,7 +272,8 @@ def _is_client_of(world: World, path: str) -> bool:
 
 def _keyword_lines(block: bytes) -> list[int]:
     """Where each line with a keyword starts. Searching the whole block is far quicker than line by line."""
-    lowered, starts = block.lower(), set()
+    lowered = block.lower()
+    starts = set()
     for keyword in lines.KEYWORDS:
         place = lowered.find(keyword)
         while place >= 0:

@@ -45,7 +45,8 @@ class LogTail:
     def _next_piece(self) -> tuple[bytes, int]:
         refuse_device(self.path)
         with self.path.open("rb") as file:
-            status, first = os.fstat(file.fileno()), file.read(len(self._first))
+            status = os.fstat(file.fileno())
+            first = file.read(len(self._first))
             file.seek(self._offset - len(self._last))
             # A new file may already be longer than the old one was, so its size alone does not tell.
             is_same = (status.st_ino, first, file.read(len(self._last))) == (
@@ -54,8 +55,11 @@ class LogTail:
                 self._last,
             )
             if not is_same:
-                self.scanner, self._identity = scanner_for(self._options), status.st_ino
-                self._offset, self._first, self._last = file.seek(0), b"", b""
+                self.scanner = scanner_for(self._options)
+                self._identity = status.st_ino
+                self._offset = file.seek(0)
+                self._first = b""
+                self._last = b""
             piece = file.read(PIECE_BYTES)
         self._offset += len(piece)
         self._first += piece[: _REMEMBERED_BYTES - len(self._first)]

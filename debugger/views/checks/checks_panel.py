@@ -48,7 +48,8 @@ class _CheckList(RowView):
             super().keyPressEvent(event)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        place, toggle = self.rowAt(round(event.position().y())), self._entries.get("Switch on or off")
+        place = self.rowAt(round(event.position().y()))
+        toggle = self._entries.get("Switch on or off")
         if (
             toggle
             and place >= 0
@@ -134,14 +135,17 @@ class ChecksPanel(Panel):
         return rows
 
     def _breakpoint_cells(self, place: int) -> Sequence[Cell]:
-        point, theme = self._checks.breakpoints[place], current_theme()
-        text, hits = describe_breakpoint(point, leaf_of), len(self._desk.checking.hits(point).ticks)
+        point = self._checks.breakpoints[place]
+        theme = current_theme()
+        text = describe_breakpoint(point, leaf_of)
+        hits = len(self._desk.checking.hits(point).ticks)
         if not point.enabled:
             return Cell(text, theme.muted, "ring"), Cell("off", theme.muted)
         return Cell(text, None, "dot", theme.red), Cell(f"×{hits:,}" if hits else "no hit", theme.muted)
 
     def _expectation_cells(self, place: int) -> Sequence[Cell]:
-        stated, theme = self._checks.expectations[place], current_theme()
+        stated = self._checks.expectations[place]
+        theme = current_theme()
         verdict = self._desk.checking.verdict(stated)
         looks = {"held": ("check", theme.green), "failed": ("cross", theme.red)}
         glyph, colour = looks.get(verdict.outcome if verdict else "", ("dash", theme.muted))

@@ -39,7 +39,8 @@ _LONGEST_ORDER_OFFERED = 12
 
 
 def offer_checks(desk: Desk, menu: QMenu, target: Target) -> None:
-    recording, offer = desk.workspace.recording, desk.shell.offer
+    recording = desk.workspace.recording
+    offer = desk.shell.offer
     tick = min(max(0, target.tick), recording.last_tick)
     moment = recording.moment(Cursor(tick))
 
@@ -78,7 +79,8 @@ def _accolade(target: Target) -> str | None:
 
 
 def _breakpoints(desk: Desk, target: Target, moment: Moment) -> Iterator[Breakpoint]:
-    focus, pool = target.focus, moment.loot.pool
+    focus = target.focus
+    pool = moment.loot.pool
     if focus.tag is not None:
         yield from (desk.phase_break(focus.tag, when) for when in ("starts", "finishes", "cancelled", "ends"))
         if desk.phase_break(focus.tag, "starts").match == "exact":
@@ -95,12 +97,14 @@ def _breakpoints(desk: Desk, target: Target, moment: Moment) -> Iterator[Breakpo
 
 def _as_it_is(recording: Recording, target: Target, moment: Moment) -> list[Expectation]:
     """What is true of the thing now, as expectations."""
-    focus, tick = target.focus, moment.cursor.tick
+    focus = target.focus
+    tick = moment.cursor.tick
     at = seconds_at(tick, recording.match.tick_rate)
     if focus.tag is not None:
         return [ExpectAt(PhaseIs(focus.tag, moment.flow.is_phase_active(focus.tag)), at)]
     if _is_on_pool(target):
-        busy, idle = moment.loot.pool.busy, moment.loot.pool.idle
+        busy = moment.loot.pool.busy
+        idle = moment.loot.pool.idle
         counts = (
             PoolCount("busy", at_least=busy, at_most=busy),
             PoolCount("idle", at_least=idle, at_most=idle),
@@ -118,7 +122,8 @@ def _as_it_is(recording: Recording, target: Target, moment: Moment) -> list[Expe
 
 def _statements(recording: Recording, target: Target, moment: Moment) -> Iterator[Expectation]:
     """What should be true of it: perhaps the opposite, or something for the whole match."""
-    tag, rate = target.focus.tag, recording.match.tick_rate
+    tag = target.focus.tag
+    rate = recording.match.tick_rate
     if tag is not None:
         at = seconds_at(moment.cursor.tick, rate)
         yield ExpectAt(PhaseIs(tag, not moment.flow.is_phase_active(tag)), at)

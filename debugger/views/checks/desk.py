@@ -107,7 +107,8 @@ class Desk(QObject):
         return bool(self.checks.breakpoints) and self._stop(self.shell.playback.direction or 1, tick)
 
     def step_problem(self, direction: int) -> None:
-        problems, chosen = self.checking.problems, self.checking.chosen
+        problems = self.checking.problems
+        chosen = self.checking.chosen
         self.shell.docks.show_panel("problems")
         if chosen is not None:
             is_there = self.workspace.cursor.tick in {place.tick for place in chosen.places}
@@ -171,7 +172,8 @@ class Desk(QObject):
         ReportDialog(self.shell, case.document, problem).open()
 
     def _chosen(self) -> tuple[Case, Problem]:
-        case, problem = self.checking.case(), self.checking.chosen
+        case = self.checking.case()
+        problem = self.checking.chosen
         if problem is None:
             raise InputError("this match has no problem")
         return case, problem

@@ -38,7 +38,8 @@ class Indicators(QObject):
         checking.changed.connect(self._update)
 
     def _update(self) -> None:
-        problems, span = self._checking.problems, self._shell.workspace.span
+        problems = self._checking.problems
+        span = self._shell.workspace.span
         grave = [problem for problem in problems if problem.severity != "note"]
         self._shell.docks.docks["problems"].setWindowTitle(
             f"Problems {len(grave):,}" if grave else "Problems"

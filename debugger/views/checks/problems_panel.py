@@ -45,7 +45,9 @@ class ProblemsPanel(Panel):
         self.rows.row_activated.connect(lambda _: self._next_repeat())
         self.rows.menu_requested.connect(self._show_menu)
         self.rows.setMinimumHeight(ROW_HEIGHT)
-        self.code, self.cause, self.fix = label(), label(wrap=True), label(tone="muted", wrap=True)
+        self.code = label()
+        self.cause = label(wrap=True)
+        self.fix = label(tone="muted", wrap=True)
         self.repeat = flat_button("", self._next_repeat, "Go to the next time that it happens")
         self.unchecked = label(tone="muted", wrap=True)
         self._detail = self._make_detail()
@@ -56,7 +58,8 @@ class ProblemsPanel(Panel):
 
     def refresh(self) -> None:
         checking = self._desk.checking
-        self._problems, chosen = checking.problems, checking.chosen
+        self._problems = checking.problems
+        chosen = checking.chosen
         self.rows.empty_text = "Checking…" if checking.is_stale else _NOTHING_WRONG
         place = None if chosen is None else self._problems.index(chosen)
         self.rows.set_rows(len(self._problems), place)
@@ -117,7 +120,8 @@ class ProblemsPanel(Panel):
         return area
 
     def _cells(self, place: int) -> Sequence[Cell]:
-        problem, theme = self._problems[place], current_theme()
+        problem = self._problems[place]
+        theme = current_theme()
         colour = theme.muted if self._desk.checking.is_stale else None
         title = problem.title + (f"  ×{len(problem.places):,}" if problem.repeats else "")
         when = clock(problem.cursor.tick // self._desk.workspace.recording.match.tick_rate)
@@ -126,9 +130,11 @@ class ProblemsPanel(Panel):
         )
 
     def _next_repeat(self) -> None:
-        chosen, workspace = self._desk.checking.chosen, self._desk.workspace
+        chosen = self._desk.checking.chosen
+        workspace = self._desk.workspace
         if chosen is not None:
-            places, cursor = chosen.places, workspace.cursor
+            places = chosen.places
+            cursor = workspace.cursor
             later = (number for number, place in enumerate(places) if place.tick > cursor.tick)
             number = next(later, 0)
             self._desk.go_to(chosen, number)
@@ -136,7 +142,8 @@ class ProblemsPanel(Panel):
             self._desk.shell.say(f"{chosen.code}: {number + 1:,} of {len(places):,}, at {when}")
 
     def _show_menu(self, place: int, at: QPoint) -> None:
-        desk, problem = self._desk, self._problems[place]
+        desk = self._desk
+        problem = self._problems[place]
         desk.go_to(problem)
         menu = popup_menu(self)
         for name in ("problem.minimise", "problem.copy", "problem.report"):

@@ -50,7 +50,8 @@ class ReportDialog(Dialog):
         self._tell("Copied as Markdown.")
 
     def open_repro(self) -> None:
-        shell, document = self._shell, self._shown[0]
+        shell = self._shell
+        document = self._shown[0]
         if shell.may_leave():
             # It exists nowhere else, so closing it must ask.
             shell.workspace.open(document, then=shell.workspace.undo.resetClean)

@@ -214,7 +214,8 @@ class LogPanel(Panel):
         return ", ".join(counts) or ("all agree" if "agrees" in verdicts else "")
 
     def _cells(self, place: int) -> list[Cell]:
-        row, theme = self._shown[place], current_theme()
+        row = self._shown[place]
+        theme = current_theme()
         word, glyph, colour_name = _LOOKS[row.verdict]
         colour = getattr(theme, colour_name)
         return [
@@ -226,7 +227,8 @@ class LogPanel(Panel):
         ]
 
     def _choose(self, place: int) -> None:
-        row, workspace = self._shown[place], self._workspace
+        row = self._shown[place]
+        workspace = self._workspace
         self._shell.playback.pause()
         workspace.seek(row.tick)
         self._chosen = row.line

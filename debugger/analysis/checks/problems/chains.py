@@ -64,7 +64,8 @@ def chains_near_limit(case: Case) -> Findings:
     if match.clock_step:
         yield from _undecided_by_clock(case, match.clock_step)
         return
-    rate, frame = match.tick_rate, match.ticks_per_frame
+    rate = match.tick_rate
+    frame = match.ticks_per_frame
     limits: dict[float, float] = {}
     nearing = _NEARING.over(case.recording.flow.events_of(ChainStepped), None, (rate, frame))
     for step in nearing:

@@ -30,7 +30,8 @@ def _cursor(recording: Recording, place: int) -> Cursor:
 
 
 def missing_assets(case: Case) -> Findings:
-    recording, loot = case.recording, case.recording.match.loot
+    recording = case.recording
+    loot = case.recording.match.loot
     users = {
         entry.asset: kind
         for kind, entries in loot.drops.items()
@@ -128,10 +129,13 @@ def orphans(case: Case) -> Findings:
 
 def churn(case: Case) -> Findings:
     recording = case.recording
-    rate, kinds, pool = recording.match.tick_rate, recording.loot.kinds, recording.loot.final.pool
+    rate = recording.match.tick_rate
+    kinds = recording.loot.kinds
+    pool = recording.loot.final.pool
     places = np.flatnonzero((kinds == Kind.HOST_TRIMMED) | (kinds == Kind.HOST_CREATED))
     trims: deque[int] = deque()
-    waits, first = [], 0
+    waits = []
+    first = 0
     columns = places, recording.loot.ticks[places], kinds[places] == Kind.HOST_TRIMMED
     for place, tick, is_trim in zip(*(column.tolist() for column in columns), strict=True):
         yield None

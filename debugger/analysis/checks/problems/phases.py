@@ -43,8 +43,10 @@ def conflicts(case: Case) -> Findings:
 
 
 def _conflict(case: Case, earlier: PhaseChange, later: PhaseChange, raced: bool) -> Problem:
-    recording, rule = case.recording, case.recording.match.phases.rule
-    old, new = short_tag(recording, earlier.tag), short_tag(recording, later.tag)
+    recording = case.recording
+    rule = case.recording.match.phases.rule
+    old = short_tag(recording, earlier.tag)
+    new = short_tag(recording, later.tag)
     where = "In the log, " * case.history.phases_logged
     if raced:
         cause = f"{old} was started from inside {new}'s own start, so neither was tested against the other."
@@ -85,7 +87,8 @@ def repeated_starts(case: Case) -> Findings:
     running: dict[TagPath, dict[int, int]] = {}
     rate = case.recording.match.tick_rate
     for change in case.history.phases:
-        tag, runs = change.tag, running.setdefault(tag_path(change.tag), {})
+        tag = change.tag
+        runs = running.setdefault(tag_path(change.tag), {})
         yield None
         if change.what == "requested" and runs:
             yield _rule_dependent(change, case.recording.match.phases.rule)

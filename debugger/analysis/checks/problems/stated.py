@@ -21,7 +21,8 @@ def log_disagreements(case: Case) -> Findings:
             title = f"The game {did} {leaf_of(check.tag)} against the rule"
             expected = f"The game follows the {case.recording.match.phases.rule} rule."
         else:
-            about, title = (), "The logged accolades fit no limit"
+            about = ()
+            title = "The logged accolades fit no limit"
             expected = "One ChainTimeLimit gives all of the logged accolades."
         cursor = Cursor(found.tick, found.event)
         yield Problem(
@@ -58,7 +59,8 @@ def unsorted_peers(case: Case) -> Findings:
 
 
 def peer_problem(recording: Recording, result: PeerResult) -> Problem:
-    desync, rate = result.desync, recording.match.tick_rate
+    desync = result.desync
+    rate = recording.match.tick_rate
     if desync is None:
         return Problem(
             "peers-agree",

@@ -21,7 +21,8 @@ def undeclared_tags(case: Case) -> Findings:
         return
     started: dict[TagPath, Problem] = {}
     for change in case.history.phases:
-        path, cursor = tag_path(change.tag), Cursor(change.tick, change.event)
+        path = tag_path(change.tag)
+        cursor = Cursor(change.tick, change.event)
         if change.what != "requested" or path in declared:
             yield None
         elif path in started:
@@ -47,7 +48,8 @@ def _mentions(case: Case) -> Iterator[str]:
 def _nearest(tag: str, declared: dict[TagPath, str], searches: int) -> Generator[None, None, str | None]:
     if searches * len(declared) > _MOST_COMPARISONS:
         return None
-    tags, best = list(declared.values()), None
+    tags = list(declared.values())
+    best = None
     for start in range(0, len(tags), _TAGS_PER_SLICE):
         best = nearest(tag, [*filter(None, [best]), *tags[start : start + _TAGS_PER_SLICE]])
         yield None

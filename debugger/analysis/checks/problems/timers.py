@@ -29,7 +29,8 @@ def stale_timers(case: Case) -> Findings:
 
 def _first_victim(recording: Recording, fired: TimerFired) -> PhaseEnded | None:
     """The first phase that the timer cancels, apart from those that it started itself."""
-    events, caused = recording.flow.events, {fired.key}
+    events = recording.flow.events
+    caused = {fired.key}
     for place in range(recording.flow.places[fired.key] + 1, len(events)):
         event = events[place]
         if event.tick != fired.tick or event.cause not in caused:
@@ -41,7 +42,8 @@ def _first_victim(recording: Recording, fired: TimerFired) -> PhaseEnded | None:
 
 
 def _stale_timer(recording: Recording, fired: TimerFired, victim: PhaseEnded) -> Problem:
-    owner, number = fired.tag or "", (fired.observer or 0) + 1
+    owner = fired.tag or ""
+    number = (fired.observer or 0) + 1
     return Problem(
         "stale-timer",
         "error",
