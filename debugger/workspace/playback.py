@@ -31,6 +31,7 @@ class Playback(QObject):
         workspace.opened.connect(self.pause)
 
     def play(self, direction: int = 1) -> None:
+        """Play forwards for 1 and backwards for -1. At that end of the match, begin at the other."""
         first = 0
         last = self._workspace.recording.last_tick
         if self._workspace.cursor.tick == (last if direction > 0 else first):
@@ -48,6 +49,7 @@ class Playback(QObject):
             self.changed.emit()
 
     def toggle(self, direction: int = 1) -> None:
+        """Play or pause. The forward key pauses either direction."""
         if self.direction and direction in (1, self.direction):
             self.pause()
         else:
@@ -58,6 +60,7 @@ class Playback(QObject):
         self.changed.emit()
 
     def shift_speed(self, steps: int) -> None:
+        """Go so many places up or down SPEEDS."""
         self.set_speed(SPEEDS[min(max(0, SPEEDS.index(self.speed) + steps), len(SPEEDS) - 1)])
 
     def advance(self, seconds: float) -> None:

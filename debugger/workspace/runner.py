@@ -22,7 +22,7 @@ _SHORT_RUN_EVENTS = 2_000_000
 
 
 class Runner(QObject):
-    """Knows nothing of undo, so no run can change or take back an edit."""
+    """Runs the matches that it is given. It knows nothing of undo, so no run can change an edit."""
 
     # `recording` is a new one. It may be a preview, which has the new flow and the old loot.
     recorded = Signal()

@@ -46,6 +46,7 @@ class TimeSpan(QObject):
         return self.end - self.start
 
     def reset(self, last_tick: int, rate: int, cursor: int) -> None:
+        """For a match that was just opened: follow the cursor, and show the minute around it."""
         self._last_tick = last_tick
         self.follow = True
         width = _FIRST_WIDTH_SECONDS * rate
@@ -58,6 +59,7 @@ class TimeSpan(QObject):
         self.show(self.start * scale, last_tick if was_whole else self.end * scale)
 
     def show(self, start: float, end: float) -> None:
+        """Show this stretch, moved or cut to lie within the match."""
         whole = max(self._last_tick, _NARROWEST_TICKS)
         width = min(max(end - start, _NARROWEST_TICKS), whole)
         start = min(max(0.0, start), whole - width)
@@ -67,6 +69,7 @@ class TimeSpan(QObject):
             self.changed.emit()
 
     def zoom(self, factor: float, around: float) -> None:
+        """Multiply the width by `factor`, while the tick `around` stays where it is."""
         factor = max(factor, _NARROWEST_TICKS / self.width)
         self.show(around - (around - self.start) * factor, around + (self.end - around) * factor)
 

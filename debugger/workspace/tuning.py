@@ -23,6 +23,7 @@ class Tuning(QObject):
         self._gesture_tick = 0
 
     def set_from_cursor(self, from_cursor: bool) -> None:
+        """Choose between tuning the whole match and tuning from the cursor's tick on."""
         self.from_cursor = from_cursor
         self.changed.emit()
 
@@ -43,7 +44,7 @@ class Tuning(QObject):
         return state.values.get(tunable.name, start)
 
     def tune(self, values: dict[str, float], gesture: object = None) -> None:
-        """One undo step for each `gesture` object. Raises InputError for a bad name or value."""
+        """Set these numbers, or raise InputError. Calls with the same `gesture` make one undo step."""
         workspace = self._workspace
         match = self._workspace.match
         if gesture is None or gesture is not self._gesture:

@@ -58,6 +58,7 @@ class EventList:
         return self._before(tick) + (self._extra_rows if is_later else 0)
 
     def row(self, place: int) -> EventRow:
+        """The event at a place in the list, and how deep it lies under its causes."""
         tick = self.opened
         if tick is None or place < self.first_row_at(tick):
             tick = int(self._ticks[place])
@@ -66,6 +67,7 @@ class EventList:
         return self._rows_at(tick)[place - self.first_row_at(tick)]
 
     def place_of(self, tick: int, key: int) -> int | None:
+        """An event's place in the list, or None if the filter hides it."""
         rows = enumerate(self._rows_at(tick), self.first_row_at(tick))
         return next((place for place, row in rows if row.event.key == key), None)
 
@@ -96,13 +98,15 @@ class EventList:
     def _outline_at(self, tick: int) -> Sequence[Event | Stub]:
         """Without the loot's events if none is listed, as a horde has dozens on each tick."""
         place = self.loot_ticks.searchsorted(np.int32(tick))
-        if tick == self.opened or tick in self.loot_ticks[place : place + 1]:
+        lists_loot = place < len(self.loot_ticks) and self.loot_ticks.item(place) == tick
+        if lists_loot or tick == self.opened:
             return self.recording.outline_at(tick)
         flow = self.recording.flow
         return [flow.events[each] for each in flow.span(tick)]
 
 
 def listing(recording: Recording, wanted: EventFilter, previous: EventList | None = None) -> Work[EventList]:
+    """The events that pass the filter. What `previous` found of the same loot is reused."""
     is_wanted = np.array([kind in wanted.kinds for kind in range(256)])
     flow = recording.flow
     loot = recording.loot

@@ -45,6 +45,7 @@ def status_of(host: Host, state: LootState) -> Status:
 
 
 def item_of(host: Host, state: LootState) -> Item | None:
+    """The item that the host has spawned, while it is in the world."""
     return None if host.spawned_loot is None else state.items.get(host.spawned_loot)
 
 
@@ -101,6 +102,7 @@ def host_fields(recording: Recording, host: Host, state: LootState) -> list[Fiel
 
 
 def item_fields(recording: Recording, item: Item, state: LootState) -> list[Field]:
+    """An item's times, place and values, each with its label."""
     rate = recording.loot_match.tick_rate
     template = item.drop.entry.template
     assert template is not None

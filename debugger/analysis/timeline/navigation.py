@@ -30,12 +30,14 @@ def adjacent_event(recording: Recording, cursor: Cursor, direction: int) -> Even
 
 
 def next_event_tick(recording: Recording, tick: int, direction: int) -> int | None:
+    """The nearest tick with any event, later for a `direction` of 1 and earlier for -1."""
     found = [_beyond(ticks, tick, direction) for ticks in (recording.flow.ticks, recording.loot.ticks)]
     ticks = [t for t in found if t is not None and t <= recording.last_tick]
     return (min if direction > 0 else max)(ticks, default=None)
 
 
 def next_phase_change(recording: Recording, tick: int, direction: int) -> int | None:
+    """The nearest tick in that direction on which a phase begins or ends."""
     changes = np.isin(recording.flow.kinds, (Kind.PHASE_BEGAN, Kind.PHASE_ENDED))
     return _beyond(recording.flow.ticks[changes], tick, direction)
 

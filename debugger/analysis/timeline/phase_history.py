@@ -78,11 +78,13 @@ class PhaseHistory:
         return found[::-1]
 
     def checks_of(self, start: StartRequested, moment: Moment | None = None) -> list[PhaseChecked]:
+        """A start's checks of the active phases; with a `moment`, only those made by then."""
         places = self._checks.get(start.key, [])
         events = (self._events[p] for p in places if moment is None or p < moment.flow.event_count)
         return [event for event in events if isinstance(event, PhaseChecked)]
 
     def last_end(self, tag: str, moment: Moment) -> PhaseEnded | None:
+        """The tag's latest end so far."""
         places = self._ends.get(tag_path(tag), [])
         index = bisect_left(places, moment.flow.event_count)
         event = self._events[places[index - 1]] if index else None

@@ -48,6 +48,7 @@ def bursts(edges: Array, counts: Array, room: Callable[[int], float]) -> list[Bu
 
 
 def pool_bins(track: LootTrack, start: float, end: float, most_bins: int) -> PoolBins:
+    """The pool from tick `start` to `end`, in about `most_bins` bins or fewer."""
     size = max(1, math.ceil((end - start) / most_bins))
     # Edges at multiples of the size keep the shape still while the view pans.
     edges = np.arange(int(start) // size * size, int(end) + size + 1, size, dtype=np.int32)

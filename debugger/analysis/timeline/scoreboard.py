@@ -58,12 +58,15 @@ class Tallies:
                         self._eliminated[kill.target].append(place)
 
     def kills(self, player: str, moment: Moment) -> int:
+        """How many others the player has eliminated so far."""
         return bisect_left(self._kills.get(player, ()), moment.flow.event_count)
 
     def deaths(self, player: str, moment: Moment) -> int:
+        """How often the player has been eliminated so far."""
         return bisect_left(self._eliminated.get(player, ()), moment.flow.event_count)
 
     def last_change(self, counter: str, moment: Moment) -> CounterChanged | None:
+        """The counter's latest change so far."""
         places = self._counts.get(counter, [])
         done = bisect_left(places, moment.flow.event_count)
         event = self._events[places[done - 1]] if done else None
@@ -93,6 +96,7 @@ class Deaths:
 
 
 def teams_by_player(match: Match) -> dict[str, str]:
+    """The team of each player who has one."""
     return {player: team for team, members in match.scoring.teams.items() for player in members}
 
 

@@ -37,6 +37,7 @@ class Focus(Struct, frozen=True):
 
 
 def focus_of(recording: Recording, subject: Subject | None) -> Focus:
+    """The event, phase, player and host that a selection concerns."""
     if isinstance(subject, PhaseSubject):
         return Focus(tag=subject.tag)
     if isinstance(subject, PlayerSubject):

@@ -33,6 +33,7 @@ _NARROWEST_WINDOW = 9
 
 
 def dot_y(top: float, height: float) -> float:
+    """The height at which a lane's kills are drawn."""
     return top + height / 2 + 3
 
 
@@ -66,6 +67,7 @@ class LanePainter:
         self._is_dense = max(limit, 3) * lanes.rate * axis.scale < _NARROWEST_WINDOW
 
     def draw_history(self, player: str, top: float, height: float) -> None:
+        """The lane's kills, windows and marks along the time axis."""
         steps = self._lanes.showing(player, self._axis.start, self._axis.end)
         y = dot_y(top, height)
         if self._is_dense:
@@ -108,6 +110,7 @@ class LanePainter:
             self._draw_labels(step, x, max(y - 10, top + _BADGE_HEIGHT / 2), next_x - x)
 
     def draw_state(self, player: str, top: float, height: float) -> None:
+        """In the right gutter: the open chain's countdown, the accolade on screen, or the score."""
         moment = self._workspace.moment
         theme = self._theme
         painter = self._painter

@@ -27,7 +27,7 @@ class ScreenStrip(QWidget):
         make_opaque(self)
 
     def refresh(self) -> None:
-        """Its room stays while no one is selected, so that choosing a lane does not move the lanes."""
+        """The strip stays while no one is selected, so that choosing a lane does not move the lanes."""
         self.player = self._workspace.focus.player
         self.shown = self._workspace.moment.flow.on_screen(self.player or "")
         self.queued = self._workspace.moment.flow.queued(self.player or "")
@@ -51,7 +51,7 @@ class ScreenStrip(QWidget):
                     x += self._draw_chip(painter, x, showing) + _GAP
 
     def _draw_chip(self, painter: QPainter, x: float, showing: Showing) -> float:
-        """A shown one drains as its time runs out. Returns its width."""
+        """Draw one accolade and return its width. One that is on screen drains as its time runs out."""
         theme = current_theme()
         recording = self._workspace.recording
         tick = self._workspace.cursor.tick

@@ -51,6 +51,7 @@ class Timeline(QAbstractScrollArea):
         return TimeAxis.across(self.workspace, self.width())
 
     def band_rows(self) -> list[tuple[float, float]]:
+        """The top and height of each row of phase bands."""
         count = min(_MOST_BAND_ROWS, len(self.workspace.recording.derived(PhaseHistory).rows))
         return [(RULER_HEIGHT + row * _BAND_PITCH, _BAND_PITCH - 1) for row in range(count)]
 
@@ -60,6 +61,7 @@ class Timeline(QAbstractScrollArea):
 
     @property
     def pitch(self) -> int:
+        """The height of one lane."""
         fitting = (self.viewport().height() - self.lanes_top) // max(1, len(self.players))
         return min(_WIDEST_PITCH, max(_NARROWEST_PITCH, fitting))
 
@@ -67,6 +69,7 @@ class Timeline(QAbstractScrollArea):
         return self.lanes_top + place * self.pitch - self.verticalScrollBar().value()
 
     def show_players(self, players: list[str]) -> None:
+        """Give these players a lane each, and repaint whatever has changed."""
         self.players = players
         bar = self.verticalScrollBar()
         room = self.viewport().height() - self.lanes_top
@@ -105,6 +108,7 @@ class Timeline(QAbstractScrollArea):
         return QRect(round(axis.right) + 8, 0, RIGHT_GUTTER, self.height())
 
     def reveal(self, player: str) -> None:
+        """Scroll the player's lane into view."""
         if player in self.players:
             bar = self.verticalScrollBar()
             top = self.players.index(player) * self.pitch
@@ -115,6 +119,7 @@ class Timeline(QAbstractScrollArea):
         return self.players[place] if y >= self.lanes_top and 0 <= place < len(self.players) else None
 
     def kill_point(self, player: str, tick: int) -> QPointF:
+        """Where a kill by this player on this tick is drawn."""
         return QPointF(self.axis().x(tick), dot_y(self.lane_top(self.players.index(player)), self.pitch))
 
     def event_at(self, point: QPointF) -> Event | None:
@@ -211,8 +216,8 @@ class Timeline(QAbstractScrollArea):
         recording = self.workspace.recording
         if focus.event is None or focus.player not in self.players:
             return
-        same_tick = takewhile(lambda cause: cause.tick == tick, recording.causes(focus.event))
         tick = focus.event.tick
+        same_tick = takewhile(lambda cause: cause.tick == tick, recording.causes(focus.event))
         kill = next((e for e in (focus.event, *same_tick) if isinstance(e, Eliminated)), None)
         if kill is not None and kill.kill.instigator in self.players:
             painter.setPen(QPen(theme.cursor, 1.5))

@@ -46,12 +46,14 @@ class Dialog(QDialog):
             next(iter(self.buttons.values())).setDefault(True)
 
     def answer(self, run: Callable[[], object]) -> None:
+        """Run an answer, and show the reason if it is refused."""
         try:
             run()
         except InputError as error:
             self.show_error(error)
 
     def show_error(self, error: InputError | None) -> None:
+        """None clears the error."""
         text = "" if error is None else ": ".join(filter(None, (error.place, error.cause)))
         self.error.setText(text[:1].upper() + text[1:_LONGEST_REASON])
         self.error.setVisible(bool(text))

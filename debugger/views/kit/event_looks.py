@@ -8,5 +8,6 @@ from debugger.views.kit.theme import Theme
 
 
 def event_look(event: Event, theme: Theme) -> tuple[str, QColor]:
+    """The event's glyph and its colour."""
     glyph, colour = look_of(event)
     return glyph, getattr(theme, colour)

@@ -71,11 +71,13 @@ def _pixmap(name: str, rgba: int, size: int, ratio: float) -> QPixmap:
 
 
 def draw_glyph(painter: QPainter, name: str, x: float, y: float, colour: QColor, size: int = 12) -> None:
+    """Draw the named shape, centred on a point."""
     pixmap = _pixmap(name, colour.rgba(), size, painter.device().devicePixelRatioF())
     painter.drawPixmap(round(x - size / 2), round(y - size / 2), pixmap)
 
 
 def glyph_icon(name: str, colour: QColor, size: int = 14) -> QIcon:
+    """The named shape as an icon that stays sharp on scaled displays."""
     icon = QIcon()
     for ratio in (1.0, 2.0, 3.0):
         icon.addPixmap(_pixmap(name, colour.rgba(), size, ratio))

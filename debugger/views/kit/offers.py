@@ -19,6 +19,7 @@ class Offer(NamedTuple):
 
 
 def offer_menu(parent: QWidget, offers: list[Offer]) -> QMenu:
+    """A menu of the offers, each with its key beside it."""
     menu = popup_menu(parent)
     for offer in offers:
         action = menu.addAction(menu_text(offer.text) + (f"\t{offer.key}" if offer.key else ""))
@@ -27,12 +28,14 @@ def offer_menu(parent: QWidget, offers: list[Offer]) -> QMenu:
 
 
 def key_name(event: QKeyEvent) -> str:
+    """The pressed key as an `Offer` names it, such as Ctrl+D."""
     name = QKeySequence(event.keyCombination()).toString().replace("Num+", "")
     # A Mac's delete key is Backspace.
     return "Del" if name == "Backspace" else name
 
 
 def run_for(offers: list[Offer], event: QKeyEvent) -> Run | None:
+    """What the pressed key does, if it is any offer's."""
     name = key_name(event)
     return next((offer.run for offer in offers if offer.key and offer.key == name), None)
 

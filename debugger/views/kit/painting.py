@@ -35,6 +35,7 @@ NO_BRUSH = Qt.BrushStyle.NoBrush
 
 @cache
 def font(face: Face = "normal") -> QFont:
+    """The application's font in one of its faces."""
     result = QFont(QGuiApplication.font())
     if face in ("mono", "mono_bold", "clock"):
         result.setFamilies(_MONO_FAMILIES)
@@ -51,6 +52,7 @@ def _metrics(face: Face) -> QFontMetricsF:
 
 @lru_cache(maxsize=8192)
 def text_width(text: str, face: Face = "normal") -> float:
+    """The text's width in pixels."""
     return _metrics(face).horizontalAdvance(text)
 
 
@@ -110,6 +112,7 @@ def draw_text(
 def draw_box(
     painter: QPainter, box: QRectF, fill: QColor | None, border: QPen | QColor = NO_PEN, radius: float = 5
 ) -> None:
+    """A rounded rectangle. With no `fill`, only its border."""
     painter.setPen(border)
     painter.setBrush(NO_BRUSH if fill is None else fill)
     painter.drawRoundedRect(box, radius, radius)
@@ -141,6 +144,7 @@ def make_opaque(widget: QWidget) -> None:
 
 
 def smooth(painter: QPainter) -> QPainter:
+    """Turn antialiasing on, and return the painter."""
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     return painter
 

@@ -47,15 +47,18 @@ class Panel(QWidget):
         return None
 
     def refresh_on(self, *signals: SignalInstance) -> None:
+        """Refresh whenever one of these signals is emitted."""
         for signal in signals:
             signal.connect(self.request_refresh)
 
     def request_refresh(self) -> None:
+        """Refresh before the next paint, or when the panel is next seen."""
         self._is_dirty = True
         if self.is_seen():
             self._refresh_requested.emit()
 
     def refresh_if_needed(self) -> bool:
+        """Refresh now if that was requested and the panel can be seen. Returns whether it did."""
         if not (self._is_dirty and self.is_seen()):
             return False
         self._is_dirty = False
@@ -66,11 +69,12 @@ class Panel(QWidget):
         return self._is_in_front and self.isVisible()
 
     def set_in_front(self, in_front: bool) -> None:
-        """Qt counts a dock behind another tab as visible."""
+        """Say whether its tab is in front, since Qt counts a dock behind another tab as visible."""
         self._is_in_front = in_front
         self.refresh_if_needed()
 
     def set_caption(self, caption: str) -> None:
+        """Put a few words in the panel's header."""
         if caption != self.caption:
             self.caption = caption
             self.caption_changed.emit(caption)

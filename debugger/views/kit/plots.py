@@ -21,6 +21,7 @@ def make_plot(name: str, axes: dict[str, pg.AxisItem] | None = None) -> pg.PlotW
 
 
 def style_plot(plot: pg.PlotWidget, theme: Theme) -> None:
+    """Give a plot the theme's colours."""
     plot.setBackground(theme.panel)
     for side in ("left", "bottom"):
         plot.getAxis(side).setPen(theme.line)

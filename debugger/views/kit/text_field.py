@@ -32,6 +32,7 @@ class TextField(QLineEdit):
                 popup.setStyleSheet("QListView { border: 1px solid palette(link); } ::item { padding: 2px; }")
 
     def show_offers(self) -> None:
+        """Drop down the whole list of names."""
         if self.completer() is not None:
             self.offers.setCompletionPrefix("")
             self.offers.complete()

@@ -50,6 +50,7 @@ THEMES = {theme.name: theme for theme in (DARK, LIGHT)}
 
 
 def current_theme() -> Theme:
+    """The theme that the application's palette was made from."""
     return DARK if QGuiApplication.palette().window().color().lightness() < 128 else LIGHT
 
 
@@ -78,6 +79,7 @@ def _mixed(colour: int, towards: int, share: float) -> QColor:
 
 
 def faded(colour: QColor, opacity: float) -> QColor:
+    """The colour, see-through."""
     return QColor(colour.red(), colour.green(), colour.blue(), round(255 * opacity))
 
 
@@ -100,6 +102,7 @@ def palette_of(theme: Theme) -> QPalette:
 
 
 def style_sheet(theme: Theme) -> str:
+    """The window's style sheet with the theme's colours filled in."""
     folder = resources_folder() / "themes"
     colours = {field.name: getattr(theme, field.name).name() for field in fields(theme)[1:]}
     return Template((folder / "window.qss").read_text("utf-8")).substitute(colours, icons=folder.as_posix())

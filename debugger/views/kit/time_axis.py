@@ -61,6 +61,7 @@ class TimeAxis:
 
     @classmethod
     def across(cls, workspace: Workspace, width: int) -> "TimeAxis":
+        """The workspace's time span across a plot of this width, between its two gutters."""
         span = workspace.span
         return cls(
             span.start, span.end, _left_gutter(workspace.recording.match.players), width - RIGHT_GUTTER
@@ -70,15 +71,18 @@ class TimeAxis:
         return self.left + (tick - self.start) * self.scale
 
     def clamped_x(self, tick: float) -> float:
+        """As `x`, but never outside the axis."""
         return min(max(self.x(tick), self.left), self.right)
 
     def tick(self, x: float) -> float:
         return self.start + (x - self.left) / self.scale
 
     def nearest_tick(self, x: float) -> int:
+        """The whole tick under `x`, or at the nearer end of the axis."""
         return max(0, round(self.tick(min(max(x, self.left), self.right))))
 
     def holds(self, x: float) -> bool:
+        """Whether `x` is on the axis, or close enough for a click."""
         return self.left - 4 <= x <= self.right + 4
 
     def ruler(self, rate: int) -> Iterator[tuple[float, str]]:
@@ -108,6 +112,7 @@ def turn_wheel(event: QWheelEvent, axis: TimeAxis, span: TimeSpan) -> bool:
 def draw_cursor(
     painter: QPainter, axis: TimeAxis, tick: int, top: float, bottom: float, theme: Theme
 ) -> None:
+    """The cursor's line, if the axis shows its tick."""
     if axis.start <= tick <= axis.end:
         painter.fillRect(QRectF(round(axis.x(tick)) - 1, top, 2, bottom - top), theme.cursor)
 
@@ -138,6 +143,7 @@ def visible_marks(span: TimeSpan, axis: TimeAxis) -> Iterator[Mark]:
 
 
 def draw_marks(painter: QPainter, span: TimeSpan, axis: TimeAxis, y: float, theme: Theme) -> None:
+    """Bookmarks, breakpoints, problems and the like, as small signs at height `y`."""
     looks: dict[str, tuple[str, QColor]] = {
         "bookmark": ("bookmark", theme.blue),
         "breakpoint": ("dot", theme.red),
@@ -157,6 +163,7 @@ def draw_marks(painter: QPainter, span: TimeSpan, axis: TimeAxis, y: float, them
 
 
 def marks_text(span: TimeSpan, axis: TimeAxis, x: float) -> str:
+    """The labels of the marks near `x`, one a line."""
     return "\n".join(
         mark.label for mark in visible_marks(span, axis) if abs(axis.x(mark.tick) - x) <= _MARK_PIXELS
     )

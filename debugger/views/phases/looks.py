@@ -25,6 +25,7 @@ class Blend(NamedTuple):
     struck: float = 0.0
 
     def towards(self, goal: "Blend", step: float) -> "Blend":
+        """Each part moved towards the goal's by at most `step`."""
         return Blend(
             *(min(max(wanted, now - step), now + step) for now, wanted in zip(self, goal, strict=True))
         )
@@ -67,6 +68,7 @@ class Looks:
         self._starting = [s.tag for s in starts if inside and s.key not in begun and not self._has_ended(s)]
 
     def of(self, node: TagNode) -> PhaseLook:
+        """The tag's look. Where a log went against its rules, it says what they would have done."""
         look = self._as_recorded(node)
         is_running = tag_path(node.tag) in self._runs
         if not is_running and (due := self._overdue_since(node.tag)) is not None:

@@ -49,7 +49,7 @@ class PhaseTree(QAbstractScrollArea):
         self._drawn: object = None
         self._clock = QElapsedTimer()
         self._timer = QTimer(self, interval=16)
-        self._timer.timeout.connect(lambda: self.animate(self._clock.restart()))
+        self._timer.timeout.connect(lambda: self.animate(self._clock.elapsed()))
         self.setAccessibleName("Phase tree")
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setMinimumHeight(60)
@@ -58,6 +58,7 @@ class PhaseTree(QAbstractScrollArea):
 
     @property
     def pitch(self) -> int:
+        """The height of one row."""
         return min(_WIDEST_PITCH, max(_NARROWEST_PITCH, self.viewport().height() // max(1, len(self.nodes))))
 
     def refresh(self) -> None:
@@ -71,6 +72,7 @@ class PhaseTree(QAbstractScrollArea):
         self._aim()
 
     def animate(self, milliseconds: float) -> None:
+        """Move what is on screen this far towards `looks`, and repaint if anything differs."""
         step = milliseconds / _ANIMATION_MILLISECONDS
         moving = False
         for place, look in self.looks.items():
@@ -79,7 +81,8 @@ class PhaseTree(QAbstractScrollArea):
             moving |= self.blends[path] != look.blend
         if not moving:
             self._timer.stop()
-        elif not self._timer.isActive():
+        else:
+            # Started anew, so that a seek's own paint serves as the animation's next frame.
             self._clock.start()
             self._timer.start()
         drawn = self.nodes, self.looks, list(self.blends.values()), self._workspace.focus.tag, self.hovered
@@ -88,6 +91,7 @@ class PhaseTree(QAbstractScrollArea):
             self.viewport().update()
 
     def box(self, place: int) -> QRectF:
+        """Where the node at this place in `nodes` is drawn."""
         left = _MARGIN + min(self.nodes[place].depth, 6) * _INDENT
         pitch = self.pitch
         height = min(27, pitch - 3)
@@ -105,7 +109,8 @@ class PhaseTree(QAbstractScrollArea):
         first = self.verticalScrollBar().value()
         last = min(len(self.nodes), (first + self.viewport().height()) // self.pitch + 1)
         self.looks = {place: looks.of(self.nodes[place]) for place in range(first // self.pitch, last)}
-        self.animate(_ANIMATION_MILLISECONDS if self._shell.reduces_motion() else 0)
+        elapsed = self._clock.elapsed() if self._timer.isActive() else 0
+        self.animate(_ANIMATION_MILLISECONDS if self._shell.reduces_motion() else elapsed)
 
     def _reveal_changes(self) -> None:
         newest = next(reversed(self._workspace.moment.flow.active.values()), None)

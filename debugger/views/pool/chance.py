@@ -24,6 +24,7 @@ def shown_entry(workspace: Workspace) -> LootEntry | None:
 
 
 def draw_chance(painter: QPainter, box: QRectF, workspace: Workspace, theme: Theme) -> None:
+    """Draw the shown entry's curve in `box`. With no loot entry, nothing is drawn."""
     entry = shown_entry(workspace)
     if entry is None:
         return

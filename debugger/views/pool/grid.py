@@ -23,6 +23,7 @@ _ON_CELL = QColor("white")
 
 
 def status_looks(theme: Theme) -> dict[Status, tuple[str, QColor]]:
+    """The glyph and colour of each status."""
     return {
         "Waiting": ("clock", theme.orange),
         "Live": ("dot", theme.blue),
@@ -53,6 +54,7 @@ class HostGrid(QWidget):
         self.update()
 
     def cell(self, place: int) -> QRectF:
+        """Where the host at this place is drawn."""
         pitch, columns = self._arrangement()
         gap = 3 if pitch >= _SMALLEST_DRAWN else 1 if pitch > 2 else 0
         return QRectF(8 + place % columns * pitch, 3 + place // columns * pitch, pitch - gap, pitch - gap)

@@ -65,6 +65,7 @@ class LootMap(QWidget):
 
     @property
     def selected(self) -> AgentPlace | LootPlace | None:
+        """The selected agent or item, or else the selected host's."""
         workspace = self._workspace
         places: list[AgentPlace | LootPlace] = [*self.places.loot, *self.places.agents]
         host = workspace.focus.host

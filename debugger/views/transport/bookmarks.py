@@ -20,36 +20,30 @@ class Bookmarks(QObject):
         super().__init__(shell)
         self._shell = shell
         self._workspace = shell.workspace
-        rows = (
-            ("bookmark.add", "Bookmark the cursor, or write its note", self.mark, ("M",), 70, None),
-            (
+        mark = partial(Action, menu=_MENU, group=70)
+        loop = partial(Action, menu=_MENU, group=71)
+        shell.actions.add(
+            mark("bookmark.add", "Bookmark the cursor, or write its note", self.mark, keys=("M",)),
+            mark(
                 "bookmark.remove",
                 "Remove the cursor's bookmark",
                 self.remove,
-                ("Shift+M",),
-                70,
-                self._is_marked,
+                keys=("Shift+M",),
+                enabled=self._is_marked,
             ),
-            ("bookmark.previous", "Previous bookmark", partial(self.jump, -1), ("Ctrl+Up",), 70, None),
-            ("bookmark.next", "Next bookmark", partial(self.jump, 1), ("Ctrl+Down",), 70, None),
-            (
-                "loop.start",
-                "Start the loop at the cursor",
-                partial(self.set_loop_edge, True),
-                ("I",),
-                71,
-                None,
+            mark("bookmark.previous", "Previous bookmark", partial(self.jump, -1), keys=("Ctrl+Up",)),
+            mark("bookmark.next", "Next bookmark", partial(self.jump, 1), keys=("Ctrl+Down",)),
+            loop(
+                "loop.start", "Start the loop at the cursor", partial(self.set_loop_edge, True), keys=("I",)
             ),
-            ("loop.end", "End the loop at the cursor", partial(self.set_loop_edge, False), ("O",), 71, None),
-            ("loop.clear", "Clear the loop", self.clear_loop, ("Shift+O",), 71, self._has_loop),
+            loop("loop.end", "End the loop at the cursor", partial(self.set_loop_edge, False), keys=("O",)),
+            loop("loop.clear", "Clear the loop", self.clear_loop, keys=("Shift+O",), enabled=self._has_loop),
         )
-        for name, label, run, keys, group, enabled in rows:
-            shell.actions.add(Action(name, label, run, _MENU, keys, group, enabled))
         shell.menu_providers.append(self._fill_menu)
         shell.workspace.document_changed.connect(self._show_marks)
 
     def mark(self, tick: int | None = None) -> None:
-        """The first press never interrupts playback; the second asks for the note."""
+        """Add a bookmark, without interrupting playback. If the tick has one already, ask for its note."""
         tick = self._tick(tick)
         note = marks.note_at(self._workspace.document, tick)
         if note is None:
@@ -66,6 +60,7 @@ class Bookmarks(QObject):
         self._write("Remove bookmark", self._tick(tick), None)
 
     def jump(self, direction: int) -> None:
+        """Go to the next bookmark for a `direction` of 1, and the previous for -1."""
         here = self._workspace.cursor.tick
         found = marks.bookmarks_of(self._workspace.document)
         onward = next((mark for mark in found[::direction] if (mark[0] - here) * direction > 0), None)
@@ -76,6 +71,7 @@ class Bookmarks(QObject):
             self._shell.say(onward[1])
 
     def set_loop_edge(self, is_start: bool, tick: int | None = None) -> None:
+        """Start or end the loop at a tick, or else at the cursor."""
         workspace = self._workspace
         last_tick = workspace.recording.last_tick
         workspace.edit(

@@ -29,6 +29,7 @@ class Slider(QSlider):
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
 
     def x_of(self, position: float) -> float:
+        """Where the knob stands at this position."""
         return _KNOB + 1 + (self.width() - 2 * _KNOB - 2) * min(1.0, position / max(1, self.maximum()))
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -83,6 +84,7 @@ class TunableRow(QWidget):
         self.setLayout(column(row(name, self.field), self.slider, spacing=1))
 
     def show_value(self, value: float, baseline: float | None, also_reach: float = 0) -> None:
+        """Show the value without tuning anything. The slider reaches at least to `also_reach`."""
         self.field.show_value(value, "" if baseline in (None, value) else "warning")
         slider = self.slider
         slider.blockSignals(True)

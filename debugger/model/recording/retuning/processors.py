@@ -39,6 +39,7 @@ class _Script(Struct, frozen=True):
 
 
 def rescoring(track: FlowTrack, schedule: Schedule) -> Work[FlowTrack]:
+    """The flow of `schedule`, made from a `track` that differs from it only in ChainTimeLimit."""
     origin = track.origin or track
     if _Script not in origin.derived:
         origin.derived[_Script] = yield from _reading(origin)
