@@ -49,7 +49,7 @@ class PhaseTree(QAbstractScrollArea):
         self._drawn: object = None
         self._clock = QElapsedTimer()
         self._timer = QTimer(self, interval=16)
-        self._timer.timeout.connect(lambda: self.animate(self._clock.elapsed()))
+        self._timer.timeout.connect(lambda: self.animate(self._clock.restart()))
         self.setAccessibleName("Phase tree")
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setMinimumHeight(60)
@@ -81,8 +81,7 @@ class PhaseTree(QAbstractScrollArea):
             moving |= self.blends[path] != look.blend
         if not moving:
             self._timer.stop()
-        else:
-            # Started anew, so that a seek's own paint serves as the animation's next frame.
+        elif not self._timer.isActive():
             self._clock.start()
             self._timer.start()
         drawn = self.nodes, self.looks, list(self.blends.values()), self._workspace.focus.tag, self.hovered
@@ -109,8 +108,7 @@ class PhaseTree(QAbstractScrollArea):
         first = self.verticalScrollBar().value()
         last = min(len(self.nodes), (first + self.viewport().height()) // self.pitch + 1)
         self.looks = {place: looks.of(self.nodes[place]) for place in range(first // self.pitch, last)}
-        elapsed = self._clock.elapsed() if self._timer.isActive() else 0
-        self.animate(_ANIMATION_MILLISECONDS if self._shell.reduces_motion() else elapsed)
+        self.animate(_ANIMATION_MILLISECONDS if self._shell.reduces_motion() else 0)
 
     def _reveal_changes(self) -> None:
         newest = next(reversed(self._workspace.moment.flow.active.values()), None)
