@@ -25,6 +25,10 @@ from debugger.views.kit.painting import font, png_bytes
 from debugger.views.window import MainWindow
 from debugger.workspace.workspace import OPEN_JOB
 
+# A young collection walks every new list, however long. Python's usual 700 objects bring on several in
+# each run of a match, while its working copies are still alive.
+_COLLECTION_THRESHOLDS = (10_000, 2)
+
 
 def application() -> QApplication:
     # Qt would hand each tall fill to other threads and wait for them, which takes longer than the fill.
@@ -34,6 +38,7 @@ def application() -> QApplication:
         app = QApplication(["matchscope"])
     if app.applicationName() != "Matchscope":
         app.setApplicationName("Matchscope")
+        gc.set_threshold(*_COLLECTION_THRESHOLDS)
         app.setStyle("Fusion")
         app.setFont(font())
         app.setWindowIcon(QIcon(str(resources_folder() / "icon.svg")))

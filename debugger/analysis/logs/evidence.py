@@ -4,10 +4,10 @@ import math
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import pairwise
 from operator import attrgetter
 from typing import Literal
 
+import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -44,6 +44,7 @@ class KillNews(Struct, frozen=True, gc=False):
 
 News = PhaseNews | KillNews | LoggedAccolade
 _TELLING = Gathering[Elimination, KillNews]()
+_TIMING = Gathering[News, float]()
 _line = attrgetter("line")
 _BY_LINE = Sorting[News](_line)
 
@@ -103,8 +104,8 @@ class Evidence:
         """The most seconds between two times in which no phase changes and no elimination is logged."""
         first = bisect_left(self.news, start, key=attrgetter("at"))
         beyond = bisect_right(self.news, end, key=attrgetter("at"))
-        times = (start, *(news.at for news in self.news[first:beyond]), end)
-        return max(later - earlier for earlier, later in pairwise(times))
+        times = _TIMING.of(self.news, lambda news: (news.at,))
+        return float(np.diff(times[first:beyond], prepend=start, append=end).max())
 
     @cached_property
     def news(self) -> Sequence[News]:

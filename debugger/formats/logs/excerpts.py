@@ -187,6 +187,8 @@ class LogFile:
 
     def line_at(self, observed: Observed, times: LineTimes, at: float) -> int:
         """The match's last line at or before a time."""
+        if 0 < observed.end_at <= at:
+            return observed.last_line
         first = self._place_of(observed.first_line)
         beyond = self._place_of(observed.last_line) + 1
         place = bisect_right(

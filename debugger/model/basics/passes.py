@@ -99,8 +99,11 @@ class Passes(Generic[T, S, R]):
         """
         new = Pass[T, S, R](items, first, lambda item: (reads, reads_to and reads_to(item)))
         if len(items) > STOP_SPACING:
-            resumed = next(filter(new.go_on_from, self._latest), None)
-            others = (each for each in self._latest if each is not resumed)
+            # The very same items compare far more quickly than equal ones, as those of a ghost are.
+            own = [each for each in self._latest if each.items[0] is items[0]]
+            foreign = [each for each in self._latest if each not in own]
+            resumed = next(filter(new.go_on_from, own + foreign), None)
+            others = (each for each in self._latest if each is not resumed or each in foreign)
             self._latest = [new, *others][:_REMEMBERED_PASSES]
         return new
 
