@@ -29,6 +29,7 @@ class Explanation(Struct, frozen=True):
 
 
 def explain(recording: Recording, moment: Moment, focus: Focus) -> Explanation | None:
+    """What the Why panel says of the selection at the cursor; None if nothing is selected."""
     if focus.event is not None:
         return explain_event(recording, focus.event)
     if focus.tag is not None:
@@ -43,6 +44,7 @@ def explain(recording: Recording, moment: Moment, focus: Focus) -> Explanation |
 
 
 def explain_event(recording: Recording, event: Event) -> Explanation:
+    """The event's reasons, and its causes back to an input."""
     sentences = system_of(event).why(recording, event)
     causes = list(islice(recording.causes(event), _MOST_CAUSES))
     first = causes[-1] if causes else event

@@ -29,14 +29,15 @@ def verdicts(document, match=None):
 def test_a_phase_that_survives_every_rule_is_the_game_s_fault(tmp_path):
     document = logged(tmp_path, begin(1, "Playing"), begin(9, "PostGame"))
     [found] = found_in(document)
-    assert (found.tick, found.severity, found.line, found.explained_by) == (9000, "error", 3, None)
+    assert (found.tick, found.severity, found.line) == (9000, "error", 3)
+    assert "None of the three phase rules" in found.message
     assert "the game kept P.Playing, which the lyra-5.1 rule cancels" in found.message
     assert verdicts(document) == ["agrees", "error"]
 
 
 def test_another_rule_that_explains_the_log_is_named(tmp_path):
     document = logged(tmp_path, begin(1, "Playing"), begin(9, "Playing", "Playing"))
-    assert [found.explained_by for found in found_in(document)] == ["strict"]
+    assert ["The strict rule would explain" in found.message for found in found_in(document)] == [True]
     assert found_in(document, with_value_at(document.match, ("phases", "rule"), "strict")) == []
 
 

@@ -90,7 +90,7 @@ class Checker(Struct, frozen=True):
     slack: float | None = None
 
     def checking(self, paths: Sequence[Path]) -> Work[list[Checked]]:
-        """A worker's task."""
+        """Check some files and return their results, as a worker process does."""
         results: list[Checked] = []
         yield from checking_here(self, paths, results.append)
         return results

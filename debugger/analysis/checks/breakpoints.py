@@ -30,6 +30,7 @@ class Stop(NamedTuple):
 
 
 def hits_of(point: Breakpoint, recording: Recording, problems: Sequence[Problem] = ()) -> Hits:
+    """Every place at which the breakpoint is hit. One on problems needs the match's `problems`."""
     if not isinstance(point, ProblemBreak):
         return Hits(point, *system_with(point).stops(point, recording))
     cursors = (

@@ -41,6 +41,8 @@ _TICK_END = _TICK - 1
 
 
 class Verdict(Struct, frozen=True):
+    """How one expectation fared."""
+
     expectation: Expectation
     outcome: Literal["held", "failed", "skipped"]
     tick: int = 0
@@ -61,6 +63,7 @@ class _Series(NamedTuple):
 
 
 def reads_pool(expectation: Expectation) -> bool:
+    """Whether judging it needs the loot to be run."""
     return any(isinstance(that, PoolCount) for that in conditions_of(expectation))
 
 

@@ -94,6 +94,7 @@ _AWARDING = Gathering[LoggedAccolade, Awarded]()
 
 
 def tracing(recording: Recording, observed: Observed | None) -> Work[History]:
+    """The match's phase changes and accolades, from its log where that still speaks for it."""
     history = History()
     events = recording.flow.events
     if observed is not None and (observed.phases or observed.accolades):

@@ -1,8 +1,10 @@
 """Breakpoints and expectations in words. `spell` may shorten tags for a narrow list."""
 
+from collections.abc import Callable
+
 from debugger.analysis.describe import Spell, describe_state
 from debugger.analysis.systems.registry import system_with
-from debugger.model.basics.wording import counted, number, seconds
+from debugger.model.basics.wording import clock, counted, seconds
 from debugger.model.document.checks import (
     AccoladeCount,
     Breakpoint,
@@ -26,7 +28,10 @@ def describe_breakpoint(point: Breakpoint, spell: Spell = str) -> str:
     return f"The problem {point.code}" if point.code else "Any problem"
 
 
-def describe_expectation(expectation: Expectation, spell: Spell = str) -> str:
+def describe_expectation(
+    expectation: Expectation, spell: Spell = str, when: Callable[[float], str] = clock
+) -> str:
+    """`when` words a time of the match."""
     if isinstance(expectation, ExpectOrder):
         return "In order: " + ", then ".join(describe_condition(s, spell, True) for s in expectation.steps)
     happens = describe_condition(expectation.that, spell, True)
@@ -39,12 +44,13 @@ def describe_expectation(expectation: Expectation, spell: Spell = str) -> str:
         return f"Never after {describe_condition(expectation.after, spell, True)}: {happens}"
     that = describe_condition(expectation.that, spell)
     if isinstance(expectation, ExpectAt):
-        return f"At {'the end' if expectation.at is None else number(expectation.at, 4) + ' s'}: {that}"
+        return f"At {'the end' if expectation.at is None else when(expectation.at)}: {that}"
     word = "Always" if isinstance(expectation, ExpectAlways) else "Never"
     return f"{word}{f' during {spell(expectation.during)}' if expectation.during else ''}: {that}"
 
 
 def describe_condition(that: Condition, spell: Spell = str, as_step: bool = False) -> str:
+    """Such as "Playing is active"; or with `as_step`, "Playing starts"."""
     if isinstance(that, PhaseIs) and as_step:
         return f"{spell(that.tag)}{' itself' * (that.match == 'exact')} {'starts' if that.active else 'ends'}"
     if isinstance(that, PhaseIs | Compare):
@@ -59,6 +65,7 @@ def describe_condition(that: Condition, spell: Spell = str, as_step: bool = Fals
 
 
 def condition_subject(that: AccoladeCount | PoolCount, spell: Spell = str, plural: bool = True) -> str:
+    """What a condition counts, such as "busy hosts"."""
     if isinstance(that, PoolCount):
         return f"{that.figure} host{'s' * plural}"
     return (spell(that.tag) if that.tag else "accolade" + "s" * plural) + (

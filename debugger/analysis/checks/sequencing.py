@@ -14,6 +14,7 @@ from debugger.model.recording.recording import Recording
 
 
 def in_lyra_order(match: Match) -> Match:
+    """The match, with each start waiting for the one under way."""
     return with_value_at(match, ("phases", "sequencing"), "lyra")
 
 

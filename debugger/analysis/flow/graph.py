@@ -48,6 +48,7 @@ def title_of(node: str) -> str:
 
 
 def is_tag(node: str) -> bool:
+    """Whether a node is a phase, and not Inputs or Any time."""
     return node not in _TITLES
 
 

@@ -55,7 +55,7 @@ def wait_for(work: Work[T], report: Callable[[float], object] | None = None) -> 
 
 
 def shares(items: Sequence[T], among: int) -> list[Sequence[T]]:
-    """Cut one of `among` equal jobs into runs of items, enough of them to keep every core busy."""
+    """Cut the items into parts. With `among` lists cut alike, there are about two parts for each core."""
     count = min(len(items), -(-2 * core_count() // among))
     return [items[len(items) * n // count : len(items) * (n + 1) // count] for n in range(count)]
 

@@ -166,6 +166,7 @@ class ChainCurve:
 
 
 def charting(members: Sequence[Member], executor: Executor | None = None) -> Work[ChainCurve]:
+    """The curve of these matches, from one run of each, or a run for each step if accolades feed back."""
     curve = ChainCurve(members)
     tasks = [(place, task) for place, member in enumerate(members) for task in _tasks(member, len(members))]
     found = yield from scaled(running([task for _, task in tasks], executor), 0, 0.98)

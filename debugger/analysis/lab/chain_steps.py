@@ -52,6 +52,7 @@ class _Kill(Struct, gc=False):
 
 
 def steps_of_match(match: Match) -> Work[ChainSteps]:
+    """Run the flow of a match with no feedback, and read its steps."""
     schedule = yield from scheduling(_without_agents(match))
     flow = yield from running_flow(schedule)
     return (yield from steps_of_run(match, flow.context.events))

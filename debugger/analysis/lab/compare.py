@@ -56,11 +56,11 @@ def differences(baseline: Recording, now: Recording) -> list[Difference]:
     rate = now.match.tick_rate
     if baseline.ghost is not None and now.ghost is not None:
         return _between_logs(baseline, now)
-    lost, new = _unpaired(list(_accolades(baseline, rate)), list(_accolades(now, rate)), _same_thing)[1:]
-    changed, lost, new = _unpaired(lost, new, lambda h: (h.tick, h.identity[0]))
+    lost, new = _pair_up(list(_accolades(baseline, rate)), list(_accolades(now, rate)), _same_thing)[1:]
+    changed, lost, new = _pair_up(lost, new, lambda h: (h.tick, h.identity[0]))
     found = [Difference(b.tick, "changed", f"{b.subject}: {b.what}, was {a.what}", b.key) for a, b in changed]
-    gone, come = _unpaired(list(_phases(baseline, rate)), list(_phases(now, rate)), _same_thing)[1:]
-    moved, gone, come = _unpaired(gone, come, lambda h: h.identity)
+    gone, come = _pair_up(list(_phases(baseline, rate)), list(_phases(now, rate)), _same_thing)[1:]
+    moved, gone, come = _pair_up(gone, come, lambda h: h.identity)
     found += [
         Difference(b.tick, "moved", f"{b.subject}: {b.what}, was at {clock(a.tick, rate)}", b.key)
         for a, b in moved
@@ -78,7 +78,7 @@ def _between_logs(baseline: Recording, now: Recording) -> list[Difference]:
     """
     rate = now.match.tick_rate
     changes = (sorted(_phases(each, rate), key=lambda change: change.tick) for each in (baseline, now))
-    pairs, lost, new = _unpaired(next(changes), next(changes), lambda h: h.identity)
+    pairs, lost, new = _pair_up(next(changes), next(changes), lambda h: h.identity)
     found = []
     for (old_before, new_before), (old, late) in pairwise(pairs):
         was = (old.tick - old_before.tick) / rate
@@ -88,7 +88,7 @@ def _between_logs(baseline: Recording, now: Recording) -> list[Difference]:
             text = f"{late.subject}: {late.what} {shift}"
             found.append(Difference(late.tick, "moved", text, late.key))
     awards = (list(_accolades(each, rate)) for each in (baseline, now))
-    _, unsent, sent = _unpaired(next(awards), next(awards), lambda h: h.identity)
+    _, unsent, sent = _pair_up(next(awards), next(awards), lambda h: h.identity)
     found += [Difference(h.tick, "new", f"{h.subject}: {h.what}", h.key) for h in new + sent]
     found += [Difference(h.tick, "lost", f"{h.subject}: {h.what}") for h in lost + unsent]
     return sorted(found, key=lambda difference: difference.tick)
@@ -119,10 +119,10 @@ def _same_thing(happening: _Happening) -> Hashable:
     return happening.tick, happening.identity
 
 
-def _unpaired(
+def _pair_up(
     old: list[_Happening], new: list[_Happening], identity: Callable[[_Happening], Hashable]
 ) -> tuple[list[tuple[_Happening, _Happening]], list[_Happening], list[_Happening]]:
-    """The pairs, oldest with oldest, then what is left of each list."""
+    """Pair things of one identity, oldest with oldest. Returns the pairs, the old left over, and the new."""
     waiting: defaultdict[Hashable, deque[_Happening]] = defaultdict(deque)
     for happening in old:
         waiting[identity(happening)].append(happening)

@@ -101,6 +101,7 @@ class Grid(Struct, frozen=True, eq=False):
 
 
 def measuring_demands(members: Sequence[Member], executor: Executor | None = None) -> Work[list[Demand]]:
+    """When each match takes and returns hosts, which no pool setting changes."""
     return running([partial(_measuring_demand, member) for member in members], executor)
 
 

@@ -57,6 +57,7 @@ def host_bytes_of(members: Sequence[Member]) -> int:
 
 
 def check_size(matches: int) -> None:
+    """Raise InputError for a batch of no matches, or of too many."""
     if not 1 <= matches <= MAX_MATCHES:
         raise InputError(f"a batch takes from 1 to {MAX_MATCHES:,} matches, not {matches:,}")
 

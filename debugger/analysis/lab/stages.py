@@ -22,6 +22,7 @@ def holding_length(match: Match) -> Work[Schedule]:
 
 
 def running_flow(schedule: Schedule) -> Work[FlowStage]:
+    """Run the flow to its end."""
     stage = FlowStage(schedule.match, schedule)
     until = latest_end(schedule)
     while not stage.run(until, stage.state.event_count + _EVENTS_PER_SLICE):

@@ -27,6 +27,7 @@ class Estimate(Struct, frozen=True):
 
 
 def how_intervals(matches: int) -> str:
+    """How the intervals were found, as the end of a sentence about the matches."""
     caveat = "" if matches >= _ENOUGH_MATCHES else ", too narrow from so few"
     return f"resampled whole for 95% intervals{caveat}"
 

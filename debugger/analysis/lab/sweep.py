@@ -105,6 +105,7 @@ def scoring_all(
 
 
 def sweep_tree(result: Sweep) -> dict[str, Any]:
+    """The sweep as JSON."""
     return {
         "matches": len(result.members),
         "generated": sum(member.is_generated for member in result.members),

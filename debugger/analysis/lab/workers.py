@@ -31,6 +31,7 @@ class Reporting(Protocol[Result_co]):
 
 
 def core_count() -> int:
+    """How many worker processes to use."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     return min(cores or 1, MAX_WORKERS)
 

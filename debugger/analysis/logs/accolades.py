@@ -55,7 +55,7 @@ class Awarding(Struct, frozen=True):
 class _Owed(Struct):
     """What the news so far leaves: the state of each run, and what the game has yet to send."""
 
-    mean: FlowState
+    strict: FlowState
     generous: FlowState
     # By the line of the elimination.
     unsent: dict[int | None, list[Missing]] = {}
@@ -64,7 +64,9 @@ class _Owed(Struct):
     lost: float = 0.0
 
     def __copy__(self) -> "_Owed":
-        return replace(self, mean=self.mean.copy(), generous=self.generous.copy(), unsent=self.unsent.copy())
+        return replace(
+            self, strict=self.strict.copy(), generous=self.generous.copy(), unsent=self.unsent.copy()
+        )
 
     def note_sent(self, accolade: LoggedAccolade) -> None:
         sent = tag_path(accolade.tag)
@@ -144,23 +146,23 @@ def _unsent(evidence: Evidence, lowest: float, highest: float) -> Work[list[Miss
 
     owing = _OWING.over(evidence.news, first, (rules, lowest, highest), stalls_through)
     owed = owing.state
-    mean = _Run(rules, max(0.0, lowest - _HITCH_SECONDS), owed.mean)
+    strict = _Run(rules, max(0.0, lowest - _HITCH_SECONDS), owed.strict)
     generous = _Run(rules, highest + _HITCH_SECONDS, owed.generous)
     for news in owing:
         if isinstance(news, KillNews):
             owed.lost += observed.stalled_between(owed.last_kill_at, news.at)
             owed.last_kill_at = news.at
             if sure := _agreed(
-                mean.awards_for(news, news.at), generous.awards_for(news, news.at - owed.lost)
+                strict.awards_for(news, news.at), generous.awards_for(news, news.at - owed.lost)
             ):
                 owed.unsent[news.line] = [Missing(news, award) for award in sure.values()]
         elif isinstance(news, PhaseNews):
-            mean.note_phase(news)
+            strict.note_phase(news)
             generous.note_phase(news)
         else:
             owed.note_sent(news)
         yield None
-    # These are no news, but they were sent.
+    # Accolades logged after the teardown are not among the news, and still count as sent.
     late = bisect_left(observed.accolades, observed.teardown_line or math.inf, key=attrgetter("line"))
     for accolade in observed.accolades[late:]:
         owed.note_sent(accolade)

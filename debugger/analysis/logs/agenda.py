@@ -25,6 +25,8 @@ class Overdue(Struct, frozen=True):
 
 
 class Agenda:
+    """Closes each firing as the log's time passes its window, and notes what it left undone."""
+
     def __init__(self, evidence: Evidence, facts: Facts, on_change: Callable[[], None]) -> None:
         self.overdue: list[Overdue] = []
         # Every firing, in the order in which they were set off.

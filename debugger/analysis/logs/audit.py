@@ -8,7 +8,7 @@ from debugger.analysis.logs.accolades import Awarding, auditing_accolades
 from debugger.analysis.logs.evidence import Evidence, evidence_of
 from debugger.analysis.logs.follower import Followed, following
 from debugger.model.basics.tags import leaf_of
-from debugger.model.basics.wording import listed, seconds
+from debugger.model.basics.wording import joined, listed, seconds
 from debugger.model.basics.work import Work
 from debugger.model.document.document import Document
 
@@ -69,7 +69,7 @@ def _phase_gaps(evidence: Evidence, followed: Followed) -> Iterator[Unchecked]:
         remedy = "Give it a timer or an observer, if the game has one."
         yield Unchecked(f"when {names} starts", "no starter in the rules", remedy)
     if followed.unheard:
-        names = listed(followed.unheard, 3)
+        names = joined(followed.unheard) if len(followed.unheard) <= 3 else listed(followed.unheard, 3)
         yield Unchecked(f"rules that hang on {names}", "not in the log")
     if followed.skipped is not None:
         yield Unchecked(f"the length of {leaf_of(followed.skipped)}", "the editor skips it")

@@ -37,8 +37,6 @@ class Disagreement(Struct, frozen=True):
     fix: str
     # The log's line for the start or elimination.
     line: int
-    # Another phase rule under which the whole log agrees.
-    explained_by: PhaseRule | None = None
 
 
 class Meeting(Struct, frozen=True):
@@ -105,6 +103,7 @@ def kill_events(recording: Recording) -> dict[int, Eliminated]:
 
 
 def meetings(observed: Observed, recording: Recording) -> Iterator[Meeting]:
+    """Each test of an active phase by a start, where the game made the same test."""
     lines = recording.derived(start_lines)
     logged = {phase.line: phase for phase in observed.phases}
     for check in recording.flow_events(PhaseChecked) if logged else ():
@@ -117,6 +116,7 @@ def meetings(observed: Observed, recording: Recording) -> Iterator[Meeting]:
 
 
 def shared_kills(observed: Observed, recording: Recording) -> list[LoggedKill]:
+    """The logged eliminations that the match still has, by the same player."""
     events = recording.derived(kill_events) if observed.kills else {}
     return [k for k in observed.kills if k.line in events and events[k.line].kill.instigator == k.player]
 
@@ -149,7 +149,7 @@ def _phase_disagreements(observed: Observed, recording: Recording) -> Iterator[D
     for line, met in wrong.items():
         facts = "; ".join(_fact(meeting, rule) for meeting in met[:3])
         message = f"When {met[0].start.tag} started (line {line:,}), {facts}. {verdict}"
-        yield Disagreement(met[0].check.tick, message, "error", met[0].check.key, fix, line, better)
+        yield Disagreement(met[0].check.tick, message, "error", met[0].check.key, fix, line)
 
 
 def _fact(meeting: Meeting, rule: PhaseRule) -> str:

@@ -23,7 +23,7 @@ def line_of(observed: Observed, recording: Recording, event: Event) -> int | Non
 
 def root_line(recording: Recording, event: Event) -> int | None:
     """The line of the input that the event goes back to."""
-    *_, root = (event, *recording.causes(event))
+    root = [event, *recording.causes(event)][-1]
     return recording.derived(_input_lines).get(root.key)
 
 

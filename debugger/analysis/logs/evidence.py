@@ -42,6 +42,7 @@ class KillNews(Struct, frozen=True, gc=False):
     kill: Elimination
 
 
+# One thing that the log shows the game doing.
 News = PhaseNews | KillNews | LoggedAccolade
 _TELLING = Gathering[Elimination, KillNews]()
 _TIMING = Gathering[News, float]()

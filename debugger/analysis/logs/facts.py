@@ -93,7 +93,7 @@ class Facts:
         self.state.active.pop(run.line, None)
 
     def kill(self, player: str) -> list[float]:
-        """Returns the times at which the player may first be back, and surely is."""
+        """Note a death. Returns the earliest and the latest time at which the player respawns."""
         evidence = self._evidence
         shortest = evidence.lowest.lives.respawn_after
         longest = evidence.highest.lives.respawn_after

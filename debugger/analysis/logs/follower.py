@@ -170,7 +170,10 @@ class _Follower:
             self._triggers.update()
 
     def _mark_shown(self, places: list[tuple[Firing, int]]) -> None:
-        """One start pays one debt, the most pressing. It pays any number that may not have been owed."""
+        """Note which firings' starts this logged start stands for.
+
+        Of those that were bound to fire it stands for one only, the first to close. It stands for all others.
+        """
         unpaid = [(firing, place) for firing, place in places if place not in firing.shown]
         owed = [(firing, place) for firing, place in unpaid if self._agenda.is_owed(firing)]
         for firing, place in unpaid:
@@ -222,6 +225,7 @@ class _Follower:
             self._doubt(news, EndPhase)
 
     def _doubt(self, news: PhaseNews, kind: type[StartPhase | EndPhase]) -> None:
+        """Note a start or a finish that no firing explains, unless the editor or a crash accounts for it."""
         observed = self._evidence.observed
         first = observed.phases[0]
         is_skip = self._is_skipping and (news.run.line == first.line) == (kind is EndPhase)

@@ -38,6 +38,8 @@ class _Watch:
 
 
 class Triggers:
+    """Adds a firing to the agenda for each rule that a line of the log sets off."""
+
     def __init__(self, evidence: Evidence, facts: Facts) -> None:
         self.agenda = Agenda(evidence, facts, self.update)
         # What observers listen for that leaves no line, in words.
@@ -101,6 +103,7 @@ class Triggers:
         return settled
 
     def blur(self) -> None:
+        """For the next instant, the order of the lines does not tell what observers saw."""
         self._blurred_until = max(self._blurred_until, self._facts.now + self._evidence.instant)
 
     def started(self, run: LoggedPhase) -> None:

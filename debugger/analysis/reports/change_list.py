@@ -42,6 +42,7 @@ class ValueChange(NamedTuple):
 
 
 def changes(old: Match, new: Match, origin: Origin | None = None) -> list[ValueChange]:
+    """Each rule of the game that differs, with the asset that holds it if `origin` knows."""
     found = []
     for name, old_path, path in rule_changes(old, new, _GAME_RULES):
         copyable = path if path is not None and has_property_text(path) else None

@@ -11,7 +11,7 @@ from debugger.analysis.checks.batch import UNREADABLE, Checked
 from debugger.analysis.checks.problems.problem import Problem
 from debugger.analysis.checks.problems.stated import expectation_of
 from debugger.analysis.checks.sentences import describe_expectation
-from debugger.model.basics.wording import clock
+from debugger.model.basics.wording import clock, number
 from debugger.model.document.checks import Severity
 
 # XML has no way at all to write these.
@@ -65,7 +65,8 @@ def _fill(suite: Element, result: Checked, failing: Collection[Severity]) -> Non
     unfailing = [expectation_of(each) for each in result.problems if each.severity not in failing]
     for verdict in result.verdicts:
         expected = describe_expectation(verdict.expectation)
-        stated = case(expected)
+        # In seconds, as released: a CI server knows a test by its name.
+        stated = case(describe_expectation(verdict.expectation, when=lambda at: f"{number(at, 4)} s"))
         if verdict.outcome == "failed" and verdict.expectation not in unfailing:
             failure = SubElement(stated, "failure", type="expectation-failed", message=verdict.actual)
             failure.text = f"Expected: {expected}\nActual: {verdict.actual}"

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from debugger.analysis.reports.exports import Row, event_rows
 from debugger.analysis.systems.loot import drop_outcomes, owner_kinds
+from debugger.analysis.timeline.scoreboard import teams_by_player
 from debugger.formats.csv_export import Value
 from debugger.model.basics.columns import Array
 from debugger.model.basics.errors import InputError, suggestion
@@ -38,8 +39,7 @@ def elimination_rows(recording: Recording) -> Iterator[Row]:
         "chain",
         *_PLACES,
     )
-    teams = recording.match.scoring.teams
-    team_of: dict[str | None, str] = {player: team for team, players in teams.items() for player in players}
+    teams = teams_by_player(recording.match)
     steps = {step.cause: step for step in recording.flow_events(ChainStepped)}
     for event in recording.flow_events(Eliminated):
         kill = event.kill
@@ -51,7 +51,7 @@ def elimination_rows(recording: Recording) -> Iterator[Row]:
             event.tick,
             _seconds(recording, event.tick),
             *players,
-            *map(team_of.get, players),
+            *(teams.get(player or "") for player in players),
             *chain,
             *places,
         )

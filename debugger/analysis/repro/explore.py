@@ -179,6 +179,7 @@ class _Hunt:
 
 
 def check_search(search: Search) -> None:
+    """Raise InputError for a search that is out of range."""
     check_code(search.code)
     for tag in (*(search.starts or ()), *search.ends):
         check_tag(tag)

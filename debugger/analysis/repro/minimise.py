@@ -40,6 +40,7 @@ class Repro(Struct, frozen=True):
 
 
 def needs_loot(problem: Problem) -> bool:
+    """Whether the loot must be run to find the problem again."""
     expectation = expectation_of(problem)
     return CODES[problem.code].reads_loot if expectation is None else reads_pool(expectation)
 

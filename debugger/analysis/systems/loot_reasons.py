@@ -128,6 +128,7 @@ def _drop_event(recording: Recording, event: loot.DropEvent) -> list[str]:
 def explain_host(
     recording: Recording, moment: Moment, host_number: int
 ) -> tuple[str, list[str], Event | None]:
+    """A headline on the host at the cursor, sentences, and its latest event."""
     state = moment.loot
     name = f"Host #{host_number}"
     places = recording.loot.places_of_host(host_number)

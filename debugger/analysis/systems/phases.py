@@ -250,6 +250,7 @@ def _ending(recording: Recording, event: flow.PhaseEnded) -> list[str]:
 
 
 def explain_tag(recording: Recording, moment: Moment, tag: str) -> tuple[str, list[str], Event | None]:
+    """A headline on the phase at the cursor, sentences, and the event that left it so."""
     name = short_tag(recording, tag)
     state = moment.flow
     rate = recording.match.tick_rate

@@ -56,6 +56,7 @@ def look_of(event: Event) -> Look:
 
 
 def about(recording: Recording, event: Event) -> About:
+    """The phase and the player that an event concerns."""
     return system_of(event).about(recording, event)
 
 
@@ -67,6 +68,7 @@ def names_in(recording: Recording, event: Event) -> list[str]:
 
 
 def figures_of(match: Match) -> list[Figure]:
+    """Every figure that the systems declare for this match."""
     return [figure for system in SYSTEMS for figure in system.figures(match)]
 
 

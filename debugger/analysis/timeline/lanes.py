@@ -102,4 +102,5 @@ def _steps_by_player(recording: Recording) -> dict[str, list[ChainStepped]]:
 
 
 def lateness(step: ChainStepped, rate: int) -> float:
+    """By how many seconds the step's gap is over the limit."""
     return float(((step.gap or 0) - exact(step.limit) * rate) / rate)

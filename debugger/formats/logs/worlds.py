@@ -39,6 +39,7 @@ NO_ELIMINATIONS = "Run `GameplayMessageSubsystem.LogMessages 1` in the game's co
 
 
 def scanner_for(options: ImportOptions) -> LogScanner:
+    """A scanner that also knows the accolades of the rules in `options`."""
     tags = [] if options.rules is None else accolade_channels(options.rules.match)
     tags += [] if options.rulebook is None else options.rulebook.accolade_tags()
     return LogScanner(frozenset(tag.lower() for tag in tags))

@@ -39,6 +39,7 @@ _LONGEST_ORDER_OFFERED = 12
 
 
 def offer_checks(desk: Desk, menu: QMenu, target: Target) -> None:
+    """Add Why not, Break when and Expect to a context menu."""
     recording = desk.workspace.recording
     offer = desk.shell.offer
     tick = min(max(0, target.tick), recording.last_tick)

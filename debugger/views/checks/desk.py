@@ -26,6 +26,8 @@ T = TypeVar("T")
 
 
 class Desk(QObject):
+    """The commands behind Problems and Checks: breakpoints, expectations, searches and reports."""
+
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
         self.shell = shell

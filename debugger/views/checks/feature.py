@@ -15,6 +15,7 @@ from debugger.views.shell import Shell
 
 
 def install(shell: Shell) -> None:
+    """Add the Problems and Checks panels and their commands to a window."""
     desk = Desk(shell)
     shell.docks.add(
         PanelSpec(

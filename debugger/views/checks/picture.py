@@ -22,6 +22,7 @@ _LAYOUT_PASSES = 4
 
 
 def picturing(opener: Shell, document: Document, problem: Problem) -> Work[bytes]:
+    """A PNG of the QA layout with the problem chosen."""
     with TemporaryDirectory() as folder:
         settings = QSettings(str(Path(folder, "settings.ini")), QSettings.Format.IniFormat)
         for name, value in (("theme", current_theme().name), ("layout", "QA"), ("reduce_motion", True)):

@@ -2,12 +2,17 @@ import pytest
 from msgspec.structs import replace
 from PySide6.QtGui import QTextDocument
 
+from debugger.analysis.checks.batch import Checked
+from debugger.analysis.checks.expectations import Verdict
+from debugger.analysis.checks.sentences import describe_expectation
 from debugger.analysis.reports.anonymise import anonymising
+from debugger.analysis.reports.junit import junit_xml
 from debugger.analysis.reports.ticket import as_text, save_report, ticket
 from debugger.formats.matchfile.codec import format_document, parse_document
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.work import finish
-from debugger.model.document.checks import AccoladeBreak, AccoladeCount, Checks, ExpectNever
+from debugger.model.document.checks import AccoladeBreak, AccoladeCount, Checks, ExpectAt, ExpectNever
+from debugger.model.document.conditions import PhaseIs
 from debugger.model.document.notes import Notes
 from debugger.version import __version__
 from tests.builders import document, kill
@@ -83,3 +88,9 @@ def test_a_players_score_in_a_condition_is_renamed_too():
 def test_only_a_start_that_reads_as_a_list_is_escaped():
     texts = "5.4.4", "2026-04-14", "1. one", "- one"
     assert [as_text(text) for text in texts] == ["5.4.4", "2026-04-14", "1\\. one", "\\- one"]
+
+
+def test_an_expectations_time_reads_as_a_clock_and_its_junit_name_stays_in_seconds():
+    stated = ExpectAt(PhaseIs("P.A"), 339)
+    assert describe_expectation(stated) == "At 5:39: P.A is active"
+    assert b'name="At 339 s: P.A is active"' in junit_xml([Checked("a", verdicts=[Verdict(stated, "held")])])

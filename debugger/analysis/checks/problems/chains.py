@@ -19,6 +19,7 @@ _NEARING = Passes[ChainStepped, None, Problem]()
 
 
 def chains_across_phases(case: Case) -> Findings:
+    """Chains that go on although a phase has started or ended since their last elimination."""
     flow = case.recording.flow
     changes = flow.events_of(PhaseBegan, PhaseEnded)
     step_places = np.flatnonzero(flow.are(ChainStepped))
@@ -60,6 +61,7 @@ def _crossed(step: ChainStepped, change: PhaseBegan | PhaseEnded) -> Problem:
 
 
 def chains_near_limit(case: Case) -> Findings:
+    """Gaps so near ChainTimeLimit that one frame, or the data's coarse clock, decides them."""
     match = case.recording.match
     if match.clock_step:
         yield from _undecided_by_clock(case, match.clock_step)

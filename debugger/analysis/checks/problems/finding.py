@@ -84,12 +84,14 @@ CODES: dict[str, Code] = {
 
 
 def check_code(code: str | None, place: str = "") -> None:
+    """Raise InputError for a code that no problem has."""
     if code is not None and code not in CODES:
         hint = suggestion(code, CODES) or f"; the codes are {', '.join(CODES)}"
         raise InputError(f"no problem has the code '{code}'{hint}", place)
 
 
 def opening_case(document: Document, recording: Recording) -> Work[Case]:
+    """All that the finders read: the run's history, the log's audit and the expectations' verdicts."""
     history = yield from tracing(recording, document.observed)
     audit = yield from auditing(document)
     evidence = None if audit is None else audit.evidence
@@ -136,4 +138,5 @@ def with_own_severity(problem: Problem, document: Document) -> Problem:
 
 
 def ranked(problems: Iterable[Problem]) -> list[Problem]:
+    """The gravest first, then the earliest."""
     return sorted(problems, key=lambda problem: (SEVERITIES.index(problem.severity), problem.cursor.tick))

@@ -58,6 +58,7 @@ def reported_faults(case: Case) -> Findings:
 
 
 def untagged_phases(case: Case) -> Findings:
+    """Phases that the game logged as None."""
     observed = case.document.observed
     for run in observed.phases if observed else ():
         if same_tag(run.tag, _NO_TAG):
@@ -90,6 +91,7 @@ def broken_flow(case: Case) -> Findings:
 
 
 def wrong_accolades(case: Case) -> Findings:
+    """Accolades that were due and not sent, and chains that were awarded past the limit."""
     audit = case.audit
     if audit is None:
         return

@@ -30,6 +30,7 @@ def _cursor(recording: Recording, place: int) -> Cursor:
 
 
 def missing_assets(case: Case) -> Findings:
+    """Enabled entries whose asset is not defined."""
     recording = case.recording
     loot = case.recording.match.loot
     users = {
@@ -68,6 +69,7 @@ def _missing(asset: str, kind: str, cursor: Cursor, requested: bool) -> Problem:
 
 
 def stuck_hosts(case: Case) -> Findings:
+    """Hosts that stay busy for good, as their loot neither expires nor is claimed."""
     state = case.recording.loot.final
     requests = state.run.drops.requests
     is_endless = requests.each(lambda entry: bool(entry.template and entry.template.life_ticks is None), bool)
@@ -128,6 +130,7 @@ def orphans(case: Case) -> Findings:
 
 
 def churn(case: Case) -> Findings:
+    """Many hosts created soon after others were trimmed."""
     recording = case.recording
     rate = recording.match.tick_rate
     kinds = recording.loot.kinds
@@ -160,6 +163,7 @@ def churn(case: Case) -> Findings:
 
 
 def ownerless_ties(case: Case) -> Findings:
+    """Ownerless requests on one tick, which the sort cannot order."""
     requests = case.recording.loot.run.drops.requests
     # Requests of one owner keep the order in which they were made, sorted or not.
     rows = np.flatnonzero(requests.uids == NO_OWNER)

@@ -55,6 +55,7 @@ def only_on_finish(reaction: Reaction | None, ended: str, starting: str) -> str:
 
 
 def undone_starts(case: Case) -> Findings:
+    """Starts that are cancelled at once, by a start that their own cancellations asked for."""
     if case.history.phases_logged and case.document.observed is not None:
         yield from _logged_undone_starts(case, case.document.observed)
         return
@@ -133,6 +134,7 @@ def _undone(
 
 
 def double_ends(case: Case) -> Findings:
+    """Runs that end twice, as one does when its own callback ends it again."""
     if case.history.phases_logged and case.document.observed is not None:
         runs = {run.line: run for run in _replayed(case, case.document.observed)}
         for run in runs.values():
@@ -163,6 +165,7 @@ def _ended_twice(recording: Recording, cursor: Cursor, tag: str) -> Problem:
 
 
 def early_callbacks(case: Case) -> Findings:
+    """PhaseEnded callbacks that run while their phase's start is still waiting."""
     for call in case.recording.flow_events(CallbackRan):
         name = short_tag(case.recording, call.tag)
         if call.moment != "start_waits":

@@ -19,6 +19,7 @@ _MOST_RIVALS = 3
 
 
 def conflicts(case: Case) -> Findings:
+    """Two phases that exclude each other, both active at the end of a tick."""
     requested: dict[int, int] = {}
     active: dict[TagPath, dict[int, PhaseChange]] = {}
     for _, changes in groupby(case.history.phases, attrgetter("tick")):
@@ -126,6 +127,7 @@ def _rule_dependent(change: PhaseChange, rule: str) -> Problem:
 
 
 def missing_parents(case: Case) -> Findings:
+    """Phases that start while their declared parent is not running."""
     declared = {tag_path(phase.tag): phase.tag for phase in case.recording.match.phases.tags}
     running: Counter[TagPath] = Counter()
     for _, changes in groupby(case.history.phases if declared else (), attrgetter("tick")):

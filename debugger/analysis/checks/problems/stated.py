@@ -13,6 +13,7 @@ from debugger.model.recording.recording import Cursor, Recording
 
 
 def log_disagreements(case: Case) -> Findings:
+    """Where the game broke its phase rule, or awarded chains that fit no limit."""
     for found in disagreements(case.document.observed, case.recording):
         check = None if found.event is None else case.recording.find(found.event)
         if isinstance(check, PhaseChecked):
@@ -47,6 +48,7 @@ def failed_expectations(case: Case) -> Findings:
 
 
 def expectation_of(problem: Problem) -> Expectation | None:
+    """The expectation whose failure this problem is, if it is one."""
     stated = problem.about[0] if problem.code == "expectation-failed" else None
     return stated if isinstance(stated, Expectation) else None
 
@@ -59,6 +61,7 @@ def unsorted_peers(case: Case) -> Findings:
 
 
 def peer_problem(recording: Recording, result: PeerResult) -> Problem:
+    """The result of comparing two peers: an error, or a note that they agree."""
     desync = result.desync
     rate = recording.match.tick_rate
     if desync is None:

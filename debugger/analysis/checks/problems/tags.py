@@ -16,6 +16,7 @@ _MOST_COMPARISONS = 100_000
 
 
 def undeclared_tags(case: Case) -> Findings:
+    """Phases that are started or named and not declared, each with the nearest that is."""
     declared = {tag_path(phase.tag): phase.tag for phase in case.recording.match.phases.tags}
     if not declared:
         return

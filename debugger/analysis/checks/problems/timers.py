@@ -21,6 +21,7 @@ from debugger.model.recording.recording import Cursor, Recording
 
 
 def stale_timers(case: Case) -> Findings:
+    """World timers that outlive their phase and then cancel another."""
     recording = case.recording
     for fired in recording.flow_events(TimerFired):
         victim = _first_victim(recording, fired) if fired.outlived and not fired.skipped else None
@@ -60,6 +61,7 @@ def _stale_timer(recording: Recording, fired: TimerFired, victim: PhaseEnded) ->
 
 
 def limits(case: Case) -> Findings:
+    """Phase loops, and timers that multiply, which the engine had to cut short."""
     for event in case.recording.flow_events(LimitReached):
         if event.limit == "actions":
             yield _loop(case.recording, event)
@@ -110,6 +112,7 @@ def _loop_fix(match: Match, tags: list[str]) -> str:
 
 
 def idle_ends(case: Case) -> Findings:
+    """Ends of phases that are not active."""
     # A log's ends are of phases that were active in the game; if the rule disagrees, that is reported.
     for end in () if case.history.phases_logged else case.recording.flow_events(EndRequested):
         if end.active_runs:
