@@ -30,6 +30,9 @@ def main() -> None:
         # Windows would write its code page to a pipe, and fail on names outside it.
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    if sys.argv[1:2] == ["run"]:
+        # One run leaves next to nothing to collect, and looking through a long file's records is slow.
+        gc.disable()
     try:
         status = invoke(sys.argv[1:])
         if sys.stdout is not None:

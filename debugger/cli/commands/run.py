@@ -22,7 +22,6 @@ from debugger.cli.common import (
 from debugger.cli.output import print_json, say
 from debugger.cli.sources import blaming, one_match
 from debugger.model.basics.wording import clock, listed_clock
-from debugger.model.basics.work import collector_paused
 from debugger.model.engine.engine import run, tuned
 from debugger.model.engine.summary import Summary, reuse_rate
 
@@ -42,8 +41,8 @@ def command(
 ) -> None:
     """Simulate a match and report its phases, accolades, loot and pool."""
     options = import_options(rules, experience, players, frame_rate, columns, time_unit, where)
-    with collector_paused(), blaming(file):
-        found = one_match(file, number, options)
+    found = one_match(file, number, options)
+    with blaming(file):
         match = tuned(found.document.match, parse_settings(settings))
         summary = run(match)
     if as_json:
