@@ -1,8 +1,10 @@
+from itertools import islice
+
 import pytest
 
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.limits import MAX_PENDING_TIMERS
-from debugger.model.basics.randomness import LongStream, RandomStream
+from debugger.model.basics.randomness import RandomStream, fractions
 from debugger.model.basics.ticks import length_in_ticks, nearest_tick, seconds_at
 from debugger.model.engine.engine import run, tuned
 from debugger.model.engine.flow import context
@@ -239,9 +241,9 @@ def test_the_index_of_active_tags_follows_every_change():
     assert not tags.allows("G.Play")
 
 
-def test_a_long_stream_draws_what_a_plain_one_does():
-    plain, long = RandomStream(2**32 - 5), LongStream(2**32 - 5)
-    assert [plain.fraction() for _ in range(5_000)] == [long.fraction() for _ in range(5_000)]
+def test_draws_made_in_blocks_are_those_made_one_by_one():
+    plain = RandomStream(2**32 - 5)
+    assert [plain.fraction() for _ in range(5_000)] == list(islice(fractions(2**32 - 5), 5_000))
 
 
 def test_a_score_observer_that_registers_late_hears_a_score_already_passed():

@@ -68,7 +68,8 @@ def format_document(document: Document) -> str:
 
 def check_document(document: Document, known_good: Document | None = None) -> None:
     """Refuse a document that could not be loaded again. What it shares with `known_good` is not rechecked."""
-    match, old = document.match, known_good or Document()
+    match = document.match
+    old = known_good or Document()
     if match is not old.match:
         converted(_as_tree(replace(match, inputs=())), Match)
         fresh = tuple(match.inputs[place] for place in unchecked_places(match, old.match))

@@ -15,7 +15,7 @@ _ROW = re.compile(
 _SECTION = re.compile(r"\[/Script/GameplayTags\.(GameplayTagsSettings|(Restricted)?GameplayTagsList)\]", re.I)
 # Hand-written comments hold bare quotes, so a text ends only at a quote that the next field or `)` follows.
 _VALUE = re.compile(
-    r'[(,]\s*(\w+)\s*=\s*("(?:[^\\]|\\.)*?"(?=\s*(?:,\s*\w+\s*=|,?\s*\)))|[^",()]*(?=[,)]))\s*'
+    r'[(,]\s*(\w+)\s*=\s*("(?:[^\\"]++|\\.|")*?"(?=\s*(?:,\s*\w+\s*=|,?\s*\)))|[^",()]*+(?=[,)]))\s*'
 )
 _LONGEST_ROW = 5_000
 

@@ -66,18 +66,10 @@ class RandomStream:
         self.state = state = next_state(self.state)
         return fraction_of(state)
 
-    def between(self, low: float, high: float) -> float:
-        return low + (high - low) * self.fraction()
 
-    def below(self, count: int) -> int:
-        return int(self.fraction() * count)
-
-
-class LongStream(RandomStream):
-    """The same draws, made a block at a time, which is quicker when there are thousands."""
-
-    def __init__(self, seed: int) -> None:
-        self.fraction = chain.from_iterable(_blocks(seed & _MASK_32)).__next__  # type: ignore[method-assign]
+def fractions(seed: int) -> Iterator[float]:
+    """Every draw of the seed's stream. They are made in blocks, which is quicker when there are thousands."""
+    return chain.from_iterable(_blocks(seed & _MASK_32))
 
 
 def _blocks(state: int) -> Iterator[list[float]]:

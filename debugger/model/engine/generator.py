@@ -4,12 +4,14 @@ They come from our own stream and plain arithmetic, and read no tuning value.
 """
 
 from bisect import bisect_right
-from collections.abc import Generator
-from itertools import accumulate
-from operator import attrgetter
+from collections.abc import Generator, Iterator
+from itertools import accumulate, count, islice
 
-from debugger.model.basics.randomness import LongStream, RandomStream, mixed_seed
-from debugger.model.document.fields import Vector
+import numpy as np
+
+from debugger.model.basics.columns import Array, column
+from debugger.model.basics.randomness import RandomStream, fractions, mixed_seed
+from debugger.model.basics.work import ITEMS_PER_SLICE
 from debugger.model.document.inputs import Elimination
 from debugger.model.document.traffic import Fights, kill_count
 from debugger.model.engine.commands import GENERATED_KILL_SLOT, Command
@@ -21,28 +23,55 @@ _FIGHTS = -1
 _SKILLS = -2
 ARENA_RADIUS = 4000
 _LONGEST_BURST = 8
-_KILLS_PER_SLICE = 300
+# The victim, the killer's X and Y, and the victim's X and Y.
+_DRAWS_PER_KILL = 5
 
 
 def generating_fights(
     fights: Fights | None, players: tuple[str, ...], seed: int, rate: int
 ) -> Generator[None, None, list[Command]]:
+    """The eliminations in time order. Their keys follow the order in which they were drawn."""
     if fights is None or len(players) < 2:
         return []
-    stream = LongStream(mixed_seed(seed, _FIGHTS))
-    skills = list(accumulate(skill_of(fights, seed, place) for place in range(len(players))))
-    wanted = kill_count(fights)
+    killers, seconds, draws = yield from _drawing(fights, len(players), seed)
+    ticks = (seconds * rate + 0.5).astype(np.int64)
+    victims = (killers + 1 + (draws[:, 0] * (len(players) - 1)).astype(np.int64)) % len(players)
+    spots = np.floor(draws[:, 1:] * (2 * ARENA_RADIUS)) - ARENA_RADIUS
+    order = ticks.argsort(kind="stable")
     kills: list[Command] = []
-    while len(kills) < wanted:
-        killer = min(bisect_right(skills, stream.fraction() * skills[-1]), len(players) - 1)
-        for seconds in _burst(fights, stream)[: wanted - len(kills)]:
-            victim = (killer + 1 + stream.below(len(players) - 1)) % len(players)
-            kill = Elimination(players[killer], players[victim], (), (), _spot(stream), _spot(stream))
-            key = FIRST_GENERATED_ID + len(kills)
-            kills.append(Command(int(seconds * rate + 0.5), GENERATED_KILL_SLOT, key, kill))
-            if len(kills) % _KILLS_PER_SLICE == 0:
-                yield
-    return sorted(kills, key=attrgetter("tick"))
+    for start in range(0, len(order), ITEMS_PER_SLICE):
+        rows = order[start : start + ITEMS_PER_SLICE]
+        columns = (each[rows].tolist() for each in (ticks, killers, victims, spots))
+        for row, tick, killer, victim, spot in zip(rows.tolist(), *columns, strict=True):
+            killer_x, killer_y, x, y = spot
+            kill = Elimination(
+                players[killer], players[victim], (), (), (killer_x, killer_y, 0.0), (x, y, 0.0)
+            )
+            kills.append(Command(tick, GENERATED_KILL_SLOT, FIRST_GENERATED_ID + row, kill))
+        yield
+    return kills
+
+
+def _drawing(fights: Fights, players: int, seed: int) -> Generator[None, None, tuple[Array, Array, Array]]:
+    """For each elimination, burst after burst: its killer's place, its time, and its row of further draws."""
+    stream = fractions(mixed_seed(seed, _FIGHTS))
+    skills = list(accumulate(skill_of(fights, seed, place) for place in range(players)))
+    wanted = kill_count(fights)
+    killers: list[int] = []
+    seconds: list[float] = []
+    draws: list[float] = []
+    for burst in count(1):
+        if len(killers) >= wanted:
+            break
+        killer = bisect_right(skills, next(stream) * skills[-1], hi=players - 1)
+        times = _burst(fights, stream)
+        killers += [killer] * len(times)
+        seconds += times
+        draws += islice(stream, _DRAWS_PER_KILL * len(times))
+        if burst % ITEMS_PER_SLICE == 0:
+            yield
+    rows = np.array(draws).reshape(-1, _DRAWS_PER_KILL)
+    return column(killers[:wanted]), np.array(seconds[:wanted]), rows[:wanted]
 
 
 def skill_of(fights: Fights, seed: int, place: int) -> float:
@@ -51,18 +80,12 @@ def skill_of(fights: Fights, seed: int, place: int) -> float:
     return 1 - fights.skill_spread + fights.skill_spread * 3 * luck * luck
 
 
-def _burst(fights: Fights, stream: RandomStream) -> list[float]:
-    times = [stream.between(fights.start, fights.end)]
-    while len(times) < _LONGEST_BURST and stream.fraction() < fights.burstiness:
+def _burst(fights: Fights, stream: Iterator[float]) -> list[float]:
+    times = [fights.start + (fights.end - fights.start) * next(stream)]
+    while len(times) < _LONGEST_BURST and next(stream) < fights.burstiness:
         # A product of two draws has many short gaps and a long tail, with no call to libm.
-        gap = fights.burst_gap * (0.1 + 3.6 * stream.fraction() * stream.fraction())
+        gap = fights.burst_gap * (0.1 + 3.6 * next(stream) * next(stream))
         if times[-1] + gap > fights.end:
             break
         times.append(times[-1] + gap)
     return times
-
-
-def _spot(stream: RandomStream) -> Vector:
-    x = stream.below(2 * ARENA_RADIUS)
-    y = stream.below(2 * ARENA_RADIUS)
-    return float(x - ARENA_RADIUS), float(y - ARENA_RADIUS), 0.0

@@ -26,6 +26,7 @@ _TESTED_OFTEN = "many observers or conditions that are tested very often"
 _STEPS_TO_EXAMINE = 1
 _STEPS_TO_ROLL = 6
 _STEPS_TO_DELAY = 6
+_STEPS_TO_HEAR_DEATH = 6
 
 
 def hears(observer: Observer, when: Trigger, tag: str, reason: EndReason | None = None) -> bool:
@@ -140,6 +141,7 @@ class Observers:
             key = context.emit(
                 AgentDied(context.state.tick, child_key(cause, AgentDied.kind), cause, agent_kind)
             )
+            context.count_steps(_STEPS_TO_HEAR_DEATH, _TESTED_OFTEN)
             for place in filter(self._is_listening, self.by_agent_kind[agent_kind]):
                 if context.is_spent:
                     return
