@@ -143,7 +143,7 @@ def test_unknown_columns_are_mapped_with_a_preview(window, qtbot, tmp_path):
     assert "'Bo' cannot be read" in dialog.error.text()
     for role, header in (("time", "Zeit"), ("victim", "Opfer")):
         dialog.roles[role].setCurrentText(header)
-    assert dialog.rows.row_text(0).endswith("0:12.5  <b> eliminates Bo")
+    assert dialog.rows.row_text(0).endswith("0:12.500  <b> eliminates Bo")
     qtbot.mouseClick(dialog.buttons["Open"], Qt.MouseButton.LeftButton)
     window.settle()
     assert [(a.tick, a.player) for a in window.shell.workspace.recording.summary().accolades] == [
