@@ -149,6 +149,9 @@ def _field_text(record: Struct, name: str) -> str:
 def _text(value: Any) -> str:
     if isinstance(value, Observer):
         return describe_observer(value)
+    if isinstance(value, Phase):
+        timer = "no timer" if value.duration is None else f"lasts {_field_text(value, 'duration')}"
+        return timer if value.next is None else f"{timer}, then {value.next}"
     if isinstance(value, Input):
         return describe_action(value)
     if isinstance(value, StateCondition):

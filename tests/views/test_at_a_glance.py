@@ -152,6 +152,20 @@ def test_long_names_give_way_so_that_the_victim_shows(window):
     assert re.fullmatch("L.*….*_10 eliminates L.*….*_1", text) and text_width(text) <= 200
 
 
+def test_the_bomb_mode_fits_the_docked_flow_at_a_readable_size(window):
+    window.shell.actions.trigger("file.new.bomb")
+    canvas = panel(window, "flow").canvas
+    window.settle()
+    drawn = canvas.transform().mapRect(canvas.diagram.bounds).toRect()
+    assert canvas.zoom >= 0.75 and canvas.rect().contains(drawn)
+
+
+def test_the_change_gives_way_to_a_long_name_in_was_and_now(window):
+    show(window, document(start(1, "A"), counters={"RoundsWonByTheAttackingTeam": 0}))
+    table = panel(window, "tuning").table
+    assert len(table.columns) == 3
+
+
 def test_was_and_now_leave_a_name_the_room_that_the_numbers_do_not_need(window):
     show(window, document(start(1, "A"), counters={"RedTeamRoundWins": 0}))
     table = panel(window, "tuning").table

@@ -42,8 +42,10 @@ def label_of(graph: FlowGraph, link: Link) -> list[Phrase]:
 
 
 def brief_label_of(graph: FlowGraph, link: Link) -> list[Phrase]:
-    """Only the names, for a link whose observers have any."""
+    """Only the names, for a link whose observers have any. A timer's length is on its phase already."""
     phrases = label_of(graph, link)
+    if link.starter.kind == "timer":
+        return [phrase for phrase in phrases if phrase.part == "fault"]
     names = [Phrase(phrase.text) for phrase in phrases if phrase.part == "name"]
     return names + [phrase for phrase in phrases if phrase.part == "fault"] if names else phrases
 

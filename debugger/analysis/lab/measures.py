@@ -20,7 +20,7 @@ from debugger.analysis.systems.registry import figures_of
 from debugger.analysis.systems.system import Figure
 from debugger.model.basics.errors import InputError, suggestion
 from debugger.model.basics.tags import TagPath
-from debugger.model.basics.wording import MINUTE, clock, number, shared_depth, without_root
+from debugger.model.basics.wording import number, rough_clock, shared_depth, without_root
 from debugger.model.engine.flow.accolades import display_name
 
 BYTE_UNITS = (1 << 30, "GiB"), (1 << 20, "MiB"), (1 << 10, "KiB"), (1, "B")
@@ -76,7 +76,7 @@ class Measure:
         if self.style == "share":
             return percent(value)
         if self.style == "time":
-            return clock(round(value, 1 if value < MINUTE else 0))
+            return rough_clock(value)
         return byte_size(value) if self.style == "bytes" else number(value, 1 if abs(value) >= 10 else 2)
 
     def _parts(self, scores: Sequence[Score]) -> tuple[list[float], list[float]]:

@@ -8,7 +8,7 @@ from debugger.model.basics.errors import InputError
 from debugger.model.basics.ticks import exact
 from debugger.model.basics.wording import MINUTE, clock, number
 from debugger.model.document.match import Match
-from debugger.model.document.tunables import Tunable
+from debugger.model.document.tunables import Tunable, tunables
 
 MAX_COMBINATIONS = 10_000
 MAX_RUNS = 500_000
@@ -33,6 +33,18 @@ def parse_values(text: str) -> list[float]:
     if count > MAX_COMBINATIONS:
         raise InputError(f"this range is over the limit of {MAX_COMBINATIONS:,} combinations")
     return [float(first + step * place) for place in range(count)]
+
+
+def title_of(tunable: Tunable, match: Match) -> str:
+    """Its name. An observer's number goes by the observer's place, so any name of that is added."""
+    is_of_observer = tunable.path[0] == "observers"
+    owner = match.observers[int(tunable.path[1])].name if is_of_observer else None
+    return f"{tunable.name} ({owner})" if owner else tunable.name
+
+
+def titled_numbers(match: Match) -> dict[str, str]:
+    """The title of each of the match's tunable numbers, by its name."""
+    return {tunable.name: title_of(tunable, match) for tunable in tunables(match)}
 
 
 def amount_of(tunable: Tunable, value: float) -> str:

@@ -5,7 +5,7 @@ from typing import NamedTuple, assert_never
 from debugger.analysis.systems.pacing import CUT_SHORT, MATCH_LENGTH
 from debugger.analysis.systems.registry import figures_of
 from debugger.analysis.systems.system import Figure, Form, flow_run_of
-from debugger.model.basics.wording import clock
+from debugger.model.basics.wording import rough_clock
 from debugger.model.engine.summary import reuse_rate
 from debugger.model.recording.recording import Recording, reads_flow_only
 
@@ -37,7 +37,7 @@ class Reading(NamedTuple):
             case "number":
                 return f"{value:,.{self.decimals}f}"
             case "time":
-                return clock(round(value, self.decimals))
+                return rough_clock(value)
             case "flag":
                 return "yes" if value else "no"
         assert_never(self.form)

@@ -25,6 +25,11 @@ def listed_clock(ticks: float, rate: int = 1) -> str:
     return f"{whole}.{fraction:0<3}" if point else whole
 
 
+def rough_clock(length: float) -> str:
+    """A measured length in seconds, as m:ss. It keeps tenths only under a minute."""
+    return clock(round(length, 1 if length < MINUTE else 0))
+
+
 def clock_and_tick(tick: int, rate: int) -> str:
     """5:00.2 (tick 9,006)"""
     return f"{clock(tick, rate)} (tick {tick:,})"

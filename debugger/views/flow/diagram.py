@@ -91,7 +91,7 @@ class Diagram(NamedTuple):
 
 class Diagrams(NamedTuple):
     full: Diagram
-    # For a small panel: a named observer shows its name alone. It is `full` itself if none has a name.
+    # For a small panel: a named observer shows its name alone, and a timer no label. It may be `full`.
     brief: Diagram
 
 
@@ -99,8 +99,10 @@ def drawing_up(match: Match) -> Work[Diagrams]:
     """Raises InputError when there is too much to draw."""
     graph = yield from flow_graph(match)
     full = yield from _placing(graph, label_of, _LABEL_LETTERS)
-    has_names = any(observer.name for observer in match.observers)
-    return Diagrams(full, (yield from _placing(graph, brief_label_of, _BRIEF_LETTERS)) if has_names else full)
+    is_shorter = any(brief_label_of(graph, link) != label_of(graph, link) for link in graph.links)
+    return Diagrams(
+        full, (yield from _placing(graph, brief_label_of, _BRIEF_LETTERS)) if is_shorter else full
+    )
 
 
 def _placing(

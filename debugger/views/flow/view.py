@@ -19,7 +19,9 @@ from debugger.views.kit.tips import Tips
 _MARGIN = QMarginsF(8, 8, 8, 8)
 _ZOOMS = (0.1, 3.0)
 # Left alone, the diagram is scaled to fit, but only as far as its labels stay readable.
-_FITTED_ZOOMS = (0.68, 1.15)
+_FITTED_ZOOMS = (0.75, 1.15)
+# Details are left out rather than drawn smaller than this.
+_DETAILED_ZOOM = 0.9
 _ZOOM_STEP = 1.25
 _PAN_STEP = 60
 _Key = Qt.Key
@@ -208,7 +210,7 @@ class FlowView(QWidget):
         if diagrams is None:
             self.diagram = None
         else:
-            has_room = self._fitting_zoom(diagrams.full) >= _FITTED_ZOOMS[0]
+            has_room = self._fitting_zoom(diagrams.full) >= _DETAILED_ZOOM
             shows_details = has_room if self._shows_details is None else self._shows_details
             self.diagram = diagrams.full if shows_details else diagrams.brief
             if self._is_fitted:

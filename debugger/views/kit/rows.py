@@ -159,9 +159,11 @@ class RowView(QTableView):
         self, painter: QPainter, y: float, cells: Sequence[Cell], spans: list[tuple[float, float]]
     ) -> None:
         plain = self._plain
-        for cell, column, (left, width) in zip(cells, self.columns, spans, strict=False):
+        for place, (cell, column, (left, width)) in enumerate(zip(cells, self.columns, spans, strict=False)):
             colour = cell.colour or plain
             right = left + width - (0 if column is self.columns[-1] else _PADDING)
+            if cell.names and column.align == "left":
+                right += self._unused_room(place + 1, cells, spans)
             left += cell.indent
             if cell.glyph:
                 draw_glyph(painter, cell.glyph, left + 5, y, cell.glyph_colour or colour, 11)
@@ -169,6 +171,12 @@ class RowView(QTableView):
             x = right if column.align == "right" else left
             text = shortening(cell.text, cell.names, right - left, cell.face) if cell.names else cell.text
             draw_text(painter, x, y, text, colour, cell.face, column.align, right - left)
+
+    def _unused_room(self, place: int, cells: Sequence[Cell], spans: list[tuple[float, float]]) -> float:
+        """What a right-aligned cell leaves free on its left, into which a long name can run."""
+        if place >= min(len(cells), len(spans)) or self.columns[place].align != "right" or cells[place].glyph:
+            return 0
+        return max(0, spans[place][1] - _PADDING - text_width(cells[place].text, cells[place].face))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         theme = current_theme()
@@ -234,8 +242,8 @@ class _Titles(QHeaderView):
     def paintEvent(self, event: QPaintEvent) -> None:
         theme = current_theme()
         titles = [
-            Cell(column.title, theme.muted, face="small", names=[column.title])
-            for column in self._view.columns
+            Cell(title, theme.muted, face="small", names=[title] if align == "right" else ())
+            for title, _, align in self._view.columns
         ]
         with QPainter(self.viewport()) as painter:
             painter.fillRect(self.viewport().rect(), theme.panel)

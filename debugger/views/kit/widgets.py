@@ -19,8 +19,11 @@ from PySide6.QtWidgets import (
 )
 
 from debugger.model.basics.direction import left_to_right
+from debugger.views.kit.painting import shortening
 
 _DIMMED_OPACITY = 0.35
+# What a drop-down needs beside its text, for its padding and its arrow.
+_CHOICE_MARGINS = 28
 
 
 class _Label(QLabel):
@@ -99,7 +102,8 @@ class ChoiceBox(QComboBox):
 
     def initStyleOption(self, option: QStyleOptionComboBox) -> None:
         super().initStyleOption(option)
-        option.currentText = left_to_right(self.currentText())
+        text = self.currentText()
+        option.currentText = left_to_right(shortening(text, [text], self.width() - _CHOICE_MARGINS))
 
 
 class _SnugChoice(ChoiceBox):

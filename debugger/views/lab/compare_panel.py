@@ -3,7 +3,7 @@
 from bisect import bisect_left, bisect_right
 from functools import partial
 
-from PySide6.QtWidgets import QBoxLayout, QMenu, QToolButton
+from PySide6.QtWidgets import QBoxLayout, QMenu, QSizePolicy, QToolButton
 
 from debugger.analysis.lab.compare import (
     ChangedRule,
@@ -17,7 +17,7 @@ from debugger.analysis.timeline.subjects import EventSubject
 from debugger.model.basics.wording import counted
 from debugger.model.recording.recording import Recording
 from debugger.views.kit.panel import Panel
-from debugger.views.kit.readings import reading_cells, reading_columns
+from debugger.views.kit.readings import ReadingRows
 from debugger.views.kit.rows import ROW_HEIGHT, Cell, Column, RowView, time_cell, time_column
 from debugger.views.kit.theme import current_theme
 from debugger.views.kit.widgets import column, flat_button, row
@@ -28,8 +28,7 @@ from debugger.workspace.timespan import Mark
 
 _RULES = [Column("rule that differs", 0.36), Column("baseline", 0.32), Column("now", 0.32)]
 # More than these scroll.
-_MOST_RULES_SHOWN = 4
-_FIGURE_TITLES = ("baseline", "now", "change")
+_MOST_RULES_SHOWN = 10
 _MOMENTS = [Column("time", 76), Column("", 80), Column("difference", 0.5)]
 _GLYPHS = {"new": "plus", "lost": "cross", "changed": "diamond", "moved": "arrow"}
 
@@ -45,9 +44,7 @@ class ComparePanel(Panel):
         self._compared: tuple[Recording, Recording] | None = None
         self.bands = StackedRuns(workspace)
         self.rule_table = RowView("Rules that differ", _RULES, self._rule_cells)
-        self.figure_table = RowView(
-            "Figures that differ", [Column("figure", 0.5)], lambda place: reading_cells(self.figures[place])
-        )
+        self.figure_table = ReadingRows("Figures that differ", ("baseline", "now", "change"))
         self.figure_table.empty_text = "No figure differs. Tune a value, or compare with a file or a variant."
         self.table = RowView("Differences in time order", _MOMENTS, self._cells)
         self.table.empty_text = "No accolade, phase change or pool count differs from the baseline."
@@ -55,7 +52,12 @@ class ComparePanel(Panel):
         tables = row(self.figure_table, self.table, spacing=14)
         tables.setStretch(0, 44)
         tables.setStretch(1, 56)
-        self.setLayout(column(self._make_buttons(), self.bands, self.rule_table, tables, spacing=2))
+        parts = column(self._make_buttons(), self.bands, self.rule_table, tables, spacing=2)
+        # Short of room, the rules scroll sooner than what they led to.
+        self.rule_table.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
+        parts.setStretchFactor(self.rule_table, 2)
+        parts.setStretchFactor(tables, 3)
+        self.setLayout(parts)
         self.setContentsMargins(5, 0, 5, 5)
         self.refresh_on(workspace.recording_changed, workspace.baseline_changed)
         workspace.recording_changed.connect(self._drop_unseen_marks)
@@ -86,10 +88,9 @@ class ComparePanel(Panel):
             self.table.columns[0] = time_column(last_tick, recording.match.tick_rate, "time")
             self.rules = changed_rules(baseline.match, recording.match)
             self.rule_table.set_rows(len(self.rules))
-            self.rule_table.setFixedHeight((min(len(self.rules), _MOST_RULES_SHOWN) + 1) * ROW_HEIGHT + 2)
+            self.rule_table.setMaximumHeight((min(len(self.rules), _MOST_RULES_SHOWN) + 1) * ROW_HEIGHT + 2)
             self.rule_table.setVisible(bool(self.rules))
             self.bands.refresh()
-            self.figure_table.set_rows(len(self.figures))
             self.table.set_rows(len(self.differences))
             marks = [
                 Mark(found.tick, f"{found.change}: {found.text}", "difference") for found in self.differences
@@ -102,8 +103,7 @@ class ComparePanel(Panel):
         )
         facts = ["stale"] * recording.is_preview + [counted(len(self.differences), "difference"), *other]
         self.set_caption(" · ".join(facts))
-        self.figure_table.columns = reading_columns(self.figures, recording.match.name, _FIGURE_TITLES)
-        self.figure_table.horizontalHeader().viewport().update()
+        self.figure_table.show_readings(self.figures, recording.match.name)
 
     def step(self, direction: int) -> None:
         """From the chosen row while the cursor is still on it, so that those of one tick come in turn."""

@@ -5,11 +5,14 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem
 
+from debugger.analysis.lab.variations import titled_numbers
 from debugger.editing.presets import with_pin
-from debugger.model.document.tunables import ALWAYS_PINNED, tunables
+from debugger.model.document.tunables import ALWAYS_PINNED
 from debugger.views.kit.dialog import Dialog
 from debugger.views.kit.widgets import NameDelegate
 from debugger.views.shell import Shell
+
+_NAME = Qt.ItemDataRole.UserRole
 
 
 class PinDialog(Dialog):
@@ -24,19 +27,22 @@ class PinDialog(Dialog):
         self.names.setAccessibleName("Numbers of this match")
         document = shell.workspace.document
         # A pin outlives its number, and is listed so that it can be taken out.
-        for name in dict.fromkeys([*document.lab.pinned, *(t.name for t in tunables(document.match))]):
+        titles = {name: name for name in document.lab.pinned} | titled_numbers(document.match)
+        for name, title in titles.items():
             if name not in ALWAYS_PINNED:
-                self._show_state(QListWidgetItem(name, self.names))
+                item = QListWidgetItem(title, self.names)
+                item.setData(_NAME, name)
+                self._show_state(item)
         self.names.itemChanged.connect(self._on_change)
         self.fill("Each ticked number gets a slider", [self.filter, self.names], {}, "Close")
 
     def _show_state(self, item: QListWidgetItem) -> None:
-        is_pinned = item.text() in self._shell.workspace.document.lab.pinned
+        is_pinned = item.data(_NAME) in self._shell.workspace.document.lab.pinned
         item.setCheckState(Qt.CheckState.Checked if is_pinned else Qt.CheckState.Unchecked)
 
     def _on_change(self, item: QListWidgetItem) -> None:
         self.show_error(None)
-        self.answer(partial(self._pin, item.text(), item.checkState() == Qt.CheckState.Checked))
+        self.answer(partial(self._pin, item.data(_NAME), item.checkState() == Qt.CheckState.Checked))
         self._show_state(item)
 
     def _pin(self, name: str, pinned: bool) -> None:

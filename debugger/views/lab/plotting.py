@@ -119,7 +119,8 @@ def lab_plot(name: str) -> pg.PlotWidget:
     plot = make_plot(name, {side: LabAxis(side) for side in ("left", "bottom")})
     plot.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
     plot.setMinimumSize(90, 40)
-    plot.getPlotItem().layout.setContentsMargins(0, 5, 6, 0)
+    plot.getPlotItem().layout.setContentsMargins(0, 5, 12, 0)
+    plot.getAxis("bottom").setStyle(hideOverlappingLabels=False)
     for side in ("left", "bottom"):
         plot.getAxis(side).label.setFont(font("small"))
     return plot

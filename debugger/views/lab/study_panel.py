@@ -107,9 +107,11 @@ class FigureRows(RowView):
     cell_clicked = Signal(int, int)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        super().mousePressEvent(event)
         at = event.position()
-        if event.button() == Qt.MouseButton.LeftButton and (place := self.rowAt(round(at.y()))) >= 0:
+        # Before the row is chosen, which scrolls if it is only partly in view.
+        place = self.rowAt(round(at.y()))
+        super().mousePressEvent(event)
+        if event.button() == Qt.MouseButton.LeftButton and place >= 0:
             self.cell_clicked.emit(place, max(0, sum(left <= at.x() for left, _ in self.spans()) - 1))
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:

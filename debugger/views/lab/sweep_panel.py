@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QComboBox, QLineEdit, QPushButton, QSizePolicy
 
 from debugger.analysis.lab.measures import Measure, with_interval
 from debugger.analysis.lab.sweep import Sweep, sweep_csv, sweep_tree
-from debugger.analysis.lab.variations import check_sweep_size, parse_values, usual_values
+from debugger.analysis.lab.variations import check_sweep_size, parse_values, titled_numbers, usual_values
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.wording import counted
-from debugger.model.document.tunables import find_tunable, tunables
+from debugger.model.document.tunables import find_tunable
 from debugger.views.frame.asking import ask_to_save
 from debugger.views.kit.painting import text_width
 from debugger.views.kit.rows import Cell, Column
@@ -32,7 +32,7 @@ class _Variation:
     def __init__(self, shell: Shell, which: str, extra: list[str]) -> None:
         self._workspace = shell.workspace
         self._extra = extra
-        self._names: list[str] = []
+        self._titles: dict[str, str] = {}
         self.name = ChoiceBox(f"The {which} number to vary")
         self.name.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.name.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
@@ -40,21 +40,22 @@ class _Variation:
         self.values = QLineEdit()
         self.values.setAccessibleName(f"The {which} number's values")
         self.values.setToolTip(tooltip(_HOW))
-        self.values.setMaximumWidth(130)
+        self.values.setMaximumWidth(110)
 
     def refresh(self) -> None:
-        names = [*self._extra, *(tunable.name for tunable in tunables(self._workspace.match))]
-        if names != self._names:
-            self._names = names
-            chosen = self.name.currentText()
+        titles = {name: name for name in self._extra} | titled_numbers(self._workspace.match)
+        if titles != self._titles:
+            self._titles = titles
+            chosen = self.name.currentData()
             self.name.clear()
-            self.name.addItems(names)
-            self.name.setCurrentIndex(names.index(chosen) if chosen in names else 0)
-            if chosen not in names:
+            for name, title in titles.items():
+                self.name.addItem(title, name)
+            self.name.setCurrentIndex(max(0, self.name.findData(chosen)))
+            if chosen not in titles:
                 self._propose()
 
     def read(self) -> dict[str, list[float]]:
-        if (name := self.name.currentText()) == _NOTHING:
+        if (name := self.name.currentData()) == _NOTHING:
             return {}
         try:
             values = parse_values(self.values.text())
@@ -63,7 +64,7 @@ class _Variation:
         return {name: list(map(find_tunable(self._workspace.match, name).checked, values))}
 
     def _propose(self) -> None:
-        name = self.name.currentText()
+        name = self.name.currentData()
         match = self._workspace.match
         self.values.setEnabled(name != _NOTHING)
         self.values.setText("" if name == _NOTHING else usual_values(find_tunable(match, name), match))
@@ -157,7 +158,7 @@ class SweepPanel(StudyPanel):
 
     def _lay_out_table(self, sweep: Sweep, chosen: Measure) -> None:
         """The plotted figure comes first, then as many others as fit."""
-        columns = [Column(name, min(130, text_width(name, "small") + 14), "right") for name in sweep.vary]
+        columns = [Column(name, min(104, text_width(name, "small") + 14), "right") for name in sweep.vary]
         room = 0.6 * self.width() - 50 - sum(c.width for c in columns)
         self._shown = []
         for measure in [chosen, *(other for other in self._measures if other is not chosen)]:

@@ -13,8 +13,8 @@ from debugger.model.document.tunables import (
 )
 from debugger.views.kit.painting import font
 from debugger.views.kit.panel import Panel
-from debugger.views.kit.readings import reading_cells, reading_columns
-from debugger.views.kit.rows import ROW_HEIGHT, Cell, Column, RowView
+from debugger.views.kit.readings import ReadingRows
+from debugger.views.kit.rows import ROW_HEIGHT
 from debugger.views.kit.widgets import column, flat_choice, label, set_dimmed
 from debugger.views.shell import Shell
 from debugger.views.tuning.slider import TunableRow
@@ -37,7 +37,7 @@ class TuningPanel(Panel):
             "What tuning changes", modes, lambda place: shell.tuning.set_from_cursor(place == 1)
         )
         self.header_widgets = [self.mode]
-        self.table = RowView("Was and now", [Column("was", 0.5)], self._cells)
+        self.table = ReadingRows("Was and now", ("was", "now", ""), self._is_stale)
         self.table.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.table.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         self.unfinished = label(_UNFINISHED, "muted", wrap=True)
@@ -89,12 +89,10 @@ class TuningPanel(Panel):
             peak = workspace.baseline.loot.final.pool.peak_busy if name == POOL_MINIMUM else 0
             row.show_value(self._shell.tuning.value(name), baseline, peak)
         self.readings = readings(workspace.baseline, workspace.recording)
-        self.table.columns = reading_columns(self.readings, workspace.match.name, ("was", "now", ""))
         self.unfinished.setVisible(any(any(reading.unfinished) for reading in self.readings))
-        self.table.horizontalHeader().viewport().update()
         self.table.setMinimumHeight((min(len(self.readings), _FEWEST_ROWS) + 1) * ROW_HEIGHT + 1)
         self.table.setMaximumHeight((len(self.readings) + 1) * ROW_HEIGHT + 1)
-        self.table.set_rows(len(self.readings))
+        self.table.show_readings(self.readings, workspace.match.name)
         self._scroll_to_changes()
 
     def _scroll_to_changes(self) -> None:
@@ -113,12 +111,9 @@ class TuningPanel(Panel):
         for row in self.rows.values():
             self._sliders.addWidget(row)
 
-    def _cells(self, row: int) -> list[Cell]:
-        reading = self.readings[row]
-        is_stale = self._workspace.is_stale and (
-            reading.is_loot or self._workspace.recording.match is not self._workspace.match
-        )
-        return reading_cells(reading, is_stale)
+    def _is_stale(self, reading: Reading) -> bool:
+        workspace = self._workspace
+        return workspace.is_stale and (reading.is_loot or workspace.recording.match is not workspace.match)
 
 
 def _by_name(match: Match) -> dict[str, Tunable]:

@@ -8,7 +8,8 @@ from debugger.editing.properties import child_of, property_at, steps_in
 from debugger.model.document.document import Document
 from debugger.model.document.match import Match
 from debugger.views.editor.rules_panel import SECTIONS
-from tests.builders import document, sample, show
+from debugger.views.kit.rows import ROW_HEIGHT
+from tests.builders import document, sample, show, start
 from tests.views.editor.hands import LEFT
 
 ENTRY = "match.loot.drops.Grunt.0"
@@ -175,3 +176,33 @@ def test_every_row_of_a_sample_opens_and_paints_within_the_panel(hands, name):
 def test_a_panel_s_name_in_the_palette_shows_that_panel(hands):
     hands.command("rules")
     assert hands.window.focusWidget().accessibleName() == "Sections"
+
+
+def test_a_click_on_a_row_that_is_half_in_view_acts_on_that_row(hands):
+    show(hands.window, document(counters={f"C{n}": 0 for n in range(30)}))
+    view = hands.section("State").view
+    view.setFixedHeight(5 * ROW_HEIGHT + 10)
+    hands.window.settle()
+    spot = next(spot for spot in view.spots(5) if spot.part == "field")
+    QTest.mouseClick(view.viewport(), LEFT, pos=QPoint(round(spot.left + 6), 5 * ROW_HEIGHT + 3))
+    assert view.field.text() == "C4"
+
+
+def test_opening_the_lowest_row_shows_what_is_in_it(hands):
+    observer = {"when": "message", "tag": "Event.Go", "do": [{"type": "end_phase", "tag": "A"}]}
+    show(hands.window, document(observers=[observer] * 20))
+    view = hands.section("Observers").view
+    view.go_to(("match", "observers", 19))
+    view.setFocus()
+    hands.press("Right")
+    assert 0 <= view.rowViewportPosition(view.selected) < 2 * ROW_HEIGHT
+
+
+def test_a_condition_on_a_phase_that_does_not_exist_says_so(hands):
+    observer = {"when": "message", "tag": "Event.Go", "do": [{"type": "end_phase", "tag": "Playing"}]}
+    observer["if"] = [{"type": "phase", "tag": "Playing"}]
+    show(hands.window, document(start(1, "Playing"), observers=[observer]))
+    details = hands.section("Observers")
+    details.view.go_to(("match", "observers", 0, "conditions", 0))
+    hands.fill(details, "match.observers.0.conditions.0.tag", "Plaiyng")
+    assert details.footer.text().startswith("No phase is named Plaiyng")

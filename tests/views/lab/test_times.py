@@ -95,3 +95,17 @@ def test_an_axis_title_fits_its_axis(qtbot):
     qtbot.waitUntil(
         lambda: 50 < text_width(axis.label.toPlainText().strip(), "small") <= axis.size().height()
     )
+
+
+def test_an_observers_number_is_offered_with_the_observers_name(qtbot, window):
+    plant = {
+        "name": "Plant",
+        "when": "phase_start",
+        "tag": "A",
+        "after": 5,
+        "do": [{"type": "end_phase", "tag": "A"}],
+    }
+    panel = panel_on(window, document(start(0, "A"), observers=[plant]), "sweep")
+    panel.first.name.setCurrentText("Observer.1.After (Plant)")
+    enter(qtbot, window, panel.first.values, "1,2")
+    assert panel.studies.sweep.result.vary == {"Observer.1.After": [1, 2]}

@@ -36,6 +36,8 @@ class RecordDialog(Dialog):
         super().__init__(shell.window, title)
         self.draft = draft
         self.summary = label(wrap=True)
+        # Room for a second line, so that the rows stay put as the sentence grows.
+        self.summary.setMinimumHeight(2 * self.summary.fontMetrics().lineSpacing() + 2)
         self.details = Details(shell, title, _roots, draft)
         self._commit = commit
         self._describe = describe

@@ -76,6 +76,12 @@ class DetailsView(RowView):
     def set_open(self, line: OutlineRow, is_open: bool) -> None:
         self.outline.set_open(line.prop.path, is_open)
         self.go_to(line.prop.path)
+        if is_open and self.selected is not None:
+            # As much of what has opened as fits below its own row.
+            path = line.prop.path
+            inside = sum(other.prop.path[: len(path)] == path for other in self.outline.lines)
+            self.reveal(self.selected + inside - 1)
+            self.reveal(self.selected)
 
     def attempt(self, command: Command) -> bool:
         self.commands.side_effects = ""
@@ -142,8 +148,9 @@ class DetailsView(RowView):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.finish_typing()
-        super().mousePressEvent(event)
+        # Before the row is chosen, which scrolls if it is only partly in view.
         row, spot = self._spot_at(event.position().toPoint())
+        super().mousePressEvent(event)
         if spot is not None and event.button() == Qt.MouseButton.LeftButton:
             self.use(row, spot)
             if self.field is not None:

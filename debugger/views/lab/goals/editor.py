@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QBoxLayout, QLineEdit, QSizePolicy, QToolTip, QWid
 from debugger.analysis.lab.goals.solving import Answer, vary_of
 from debugger.analysis.lab.goals.stating import MeasuredGoal, amount_text, goal_from
 from debugger.analysis.lab.measures import Measure, with_interval
+from debugger.analysis.lab.variations import titled_numbers
 from debugger.editing.goals import with_goals, with_varied
 from debugger.model.basics.errors import InputError
 from debugger.model.document.lab import Aim, Goal
@@ -174,11 +175,11 @@ class VaryRow(QWidget):
         self._editor = editor
         self._place = place
         name = f"Varied number {place + 1}"
-        self.name = _Choice(
-            name, lambda _: editor.shell.attempt(lambda: self._set(self.name.currentText(), ""))
-        )
+        # The number of this row, and then those that it could be instead.
+        self._names: list[str] = []
+        self.name = _Choice(name, lambda at: editor.shell.attempt(partial(self._set, self._names[at], "")))
         self.values = _Field(
-            f"{name}: values", "A,B,C or FROM:TO:STEP", lambda text: self._set(self.name.currentText(), text)
+            f"{name}: values", "A,B,C or FROM:TO:STEP", lambda text: self._set(self._names[0], text)
         )
         self.values.setPlaceholderText("usual values")
         self.remove = flat_button("×", partial(self._set, None, ""), f"Do not vary number {place + 1}")
@@ -187,7 +188,9 @@ class VaryRow(QWidget):
         self.setLayout(parts)
 
     def refresh(self, name: str, values: str, free_names: list[str]) -> None:
-        self.name.show_texts([name, *free_names], 0)
+        self._names = [name, *free_names]
+        titles = titled_numbers(self._editor.shell.workspace.match)
+        self.name.show_texts([titles.get(each, each) for each in self._names], 0)
         self.values.show_text(values)
 
     def _set(self, name: str | None, values: str) -> None:
