@@ -6,10 +6,10 @@ from decimal import Decimal
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.limits import MAX_NUMBER
 
-_QUOTED = r'"(?:[^"\\]|\\.)*+"'
-_TOKEN = re.compile(rf'{_QUOTED}|["(),]', re.DOTALL)
+QUOTED = r'"(?:[^"\\]|\\.)*+"'
+_TOKEN = re.compile(rf'{QUOTED}|["(),]', re.DOTALL)
 _BARE_NAME = r"\w+(?:\[\d+\]|\(\d+\))?"
-_FIELD = re.compile(rf"({_BARE_NAME}|{_QUOTED})\s*=\s*(.*)", re.DOTALL)
+_FIELD = re.compile(rf"({_BARE_NAME}|{QUOTED})\s*=\s*(.*)", re.DOTALL)
 _NUMBER = re.compile(r"([-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d{1,3})?)f?", re.I | re.ASCII)
 _ESCAPE = re.compile(r"\\(.)")
 _ESCAPES = {"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r", "\t": "\\t"}
@@ -58,6 +58,7 @@ def fields_of(text: str) -> dict[str, str]:
 
 
 def struct_text(fields: dict[str, str]) -> str:
+    """A struct from its values, which are text already."""
     names = {name: name if re.fullmatch(_BARE_NAME, name) else quoted(name) for name in fields}
     return f"({','.join(f'{names[name]}={value}' for name, value in fields.items())})"
 
@@ -67,6 +68,7 @@ def quoted(text: str) -> str:
 
 
 def unquoted(text: str) -> str:
+    """Without its quotes and escapes. Text that is not in quotes stays as it is."""
     if len(text) < 2 or not text.startswith('"') or not text.endswith('"'):
         return text
     inner = text[1:-1]
@@ -94,5 +96,6 @@ def bool_of(text: str) -> bool:
 
 
 def shown(text: str) -> str:
+    """The start of a text, for an error."""
     text = text.strip()
     return repr(text[:40] + "…" * (len(text) > 40)) if text else "nothing"

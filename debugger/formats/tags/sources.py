@@ -2,8 +2,6 @@
 
 import os
 import re
-from collections.abc import Iterator
-from io import StringIO
 from itertools import islice
 from pathlib import Path
 
@@ -12,13 +10,16 @@ from debugger.formats.progress import Progress, no_progress
 from debugger.formats.properties.struct_text import unquoted
 from debugger.formats.sample import HEAD_BYTES, sample_of
 from debugger.formats.tables.columns import ROWS_SEARCHED
-from debugger.formats.tables.rows import Row, delimiter_of, is_comment, rows_of
+from debugger.formats.tables.rows import Row, is_comment
 from debugger.formats.tags.declared import DeclaredTag, TagSet
 from debugger.formats.tags.ini import read_ini
 from debugger.formats.tags.table_exports import (
     ACCOLADE_COLUMN,
-    exported_rows,
+    column_key,
     is_json_table,
+    is_total,
+    json_rows,
+    rows_in,
     tags_in,
     text_in,
 )
@@ -87,9 +88,10 @@ def _read_file(path: Path, name: str, found: TagSet, in_project: bool) -> None:
         return
     decoded = read_text(path)
     text = decoded.whole.replace("\r\n", "\n").replace("\r", "\n")
-    if _INI_KEY.search(text) if not in_project or path.suffix.lower() == ".ini" else False:
+    may_be_ini = not in_project or path.suffix.lower() == ".ini"
+    if may_be_ini and _INI_KEY.search(text):
         read_ini(text.split("\n"), name, found)
-    elif in_project and is_data and ACCOLADE_COLUMN in text:
+    elif in_project and is_data and column_key(ACCOLADE_COLUMN) in column_key(text[:HEAD_BYTES]):
         found.accolade_exports.append(name)
         return
     elif is_json_table(text):
@@ -108,7 +110,7 @@ def _read_file(path: Path, name: str, found: TagSet, in_project: bool) -> None:
 
 def _may_be_a_table(path: Path) -> bool:
     """Judged by its start, since a project may hold very large data files."""
-    head = sample_of(path).head.lower().replace(" ", "")
+    head = column_key(sample_of(path).head)
     return "devcomment" in head or ACCOLADE_COLUMN.lower() in head
 
 
@@ -136,32 +138,28 @@ def _read_code(text: str, name: str, found: TagSet) -> bool:
 
 
 def _read_json_table(text: str, name: str, found: TagSet, in_project: bool) -> None:
-    for row in exported_rows(text):
+    for row in json_rows(text):
         if not in_project or "devcomment" in row.values:
             for tag in tags_in(row.values.get("tag")):
                 found.add(DeclaredTag(tag, text_in(row.values.get("devcomment")), name, row.line))
 
 
-def _rows(text: str) -> Iterator[Row]:
-    return rows_of(StringIO(text), delimiter_of(text[:HEAD_BYTES]))
-
-
 def _tag_header(text: str, in_project: bool) -> Row | None:
     """In a project, other data tables have a Tag column too, so there DevComment must be beside it."""
-    for row in islice(_rows(text[:HEAD_BYTES]), ROWS_SEARCHED):
-        titles = {cell.lower().replace(" ", "") for cell in row.cells}
+    for row in islice(rows_in(text[:HEAD_BYTES]), ROWS_SEARCHED):
+        titles = set(map(column_key, row.cells))
         if "tag" in titles and not is_comment(row) and (not in_project or "devcomment" in titles):
             return row
     return None
 
 
 def _read_table(text: str, header: Row, name: str, found: TagSet) -> None:
-    titles = [cell.lower().replace(" ", "") for cell in header.cells]
+    titles = list(map(column_key, header.cells))
     tag_column = titles.index("tag")
     comment_column = next((titles.index(t) for t in ("devcomment", "comment") if t in titles), None)
-    for row in _rows(text):
+    for row in rows_in(text):
         if row.line > header.line and row.cells != header.cells:
             tag = re.sub(r'^\(TagName="(.*)"\)$', r"\1", row.cell(tag_column))
             # A comment's row may have been moved about with the columns, so it need not start the line.
-            if not (tag.startswith("//") or is_comment(row)):
+            if not (tag.startswith("//") or is_comment(row) or is_total(row, tag)):
                 found.add(DeclaredTag(tag, row.cell(comment_column), name, row.line))

@@ -1,21 +1,24 @@
 """A DataTable as the editor exports it, in CSV or JSON: rows by name, with their values by column."""
 
 import re
+from collections.abc import Iterator
 from io import StringIO
+from itertools import islice
 from typing import Any
 
 from msgspec import Struct
 
 from debugger.formats.matchfile.json_reading import parse_json
-from debugger.formats.properties.struct_text import unquoted
+from debugger.formats.properties.struct_text import QUOTED, unquoted
 from debugger.formats.sample import HEAD_BYTES
-from debugger.formats.tables.rows import delimiter_of, rows_of
+from debugger.formats.tables.columns import ROWS_SEARCHED
+from debugger.formats.tables.rows import Row, delimiter_of, is_comment, rows_of
 from debugger.model.basics.errors import InputError
 
 # A column that only an accolade table has.
 ACCOLADE_COLUMN = "CancelAccoladesWithTag"
-_QUOTED = r'"(?:[^"\\]|\\.)*+"'
-_LOCALISED = re.compile(rf"(?:NSLOCTEXT|LOCTEXT|INVTEXT|LOCTABLE)\((?:\s*{_QUOTED}\s*,)*+\s*({_QUOTED})\s*\)")
+_LOCALISED = re.compile(rf"(?:NSLOCTEXT|LOCTEXT|INVTEXT|LOCTABLE)\((?:\s*{QUOTED}\s*,)*+\s*({QUOTED})\s*\)")
+_TOTAL = re.compile(r"(grand |sub-? ?)?totals?:?|sum|average", re.I)
 _TAG_NAME = re.compile(r'TagName\s*=\s*"([^"]*)"')
 
 
@@ -28,24 +31,43 @@ class ExportedRow(Struct, frozen=True):
 
 
 def is_json_table(text: str) -> bool:
+    """Whether the text begins as a JSON list of objects does."""
     return re.match(r"\s*\[\s*\{", text) is not None
 
 
-def exported_rows(text: str) -> list[ExportedRow]:
-    """A row's name is its `Name` in JSON, and in CSV its `---` or `Name` cell, or else its first."""
-    if not is_json_table(text):
-        rows = list(rows_of(StringIO(text, newline=None), delimiter_of(text[:HEAD_BYTES])))
-        titles = [_column(title) for header in rows[:1] for title in header.cells]
-        names = next((titles.index(title) for title in ("---", "name") if title in titles), 0)
-        return [
-            ExportedRow(row.cell(names), row.line, dict(zip(titles, row.cells, strict=False)))
-            for row in rows[1:]
-        ]
+def rows_in(text: str) -> Iterator[Row]:
+    """The rows of a CSV or TSV text, header and all."""
+    return rows_of(StringIO(text, newline=None), delimiter_of(text[:HEAD_BYTES]))
+
+
+def is_total(row: Row, name: str) -> bool:
+    """Whether a spreadsheet added the row with this name. It has numbers beside the name, and no text."""
+    others = "".join(row.cells).replace(name, "", 1)
+    return _TOTAL.fullmatch(name) is not None and not any(map(str.isalpha, others))
+
+
+def csv_rows(text: str, column: str) -> list[ExportedRow]:
+    """Those below the header that has this column. A row's name is its `---`, `Name` or else first cell."""
+    rows = rows_in(text)
+    headers = (row for row in islice(rows, ROWS_SEARCHED) if column_key(column) in map(column_key, row.cells))
+    if (header := next(headers, None)) is None:
+        return []
+    titles = list(map(column_key, header.cells))
+    names = next((titles.index(title) for title in ("---", "name") if title in titles), 0)
+    return [
+        ExportedRow(row.cell(names), row.line, dict(zip(titles, row.cells, strict=False)))
+        for row in rows
+        if not (row.cells == header.cells or is_comment(row) or is_total(row, row.cell(names)))
+    ]
+
+
+def json_rows(text: str) -> list[ExportedRow]:
+    """A row's name is its `Name`."""
     found = []
     for place, row in enumerate(parse_json(text), 1):
         if not isinstance(row, dict):
             raise InputError("a row of a table must be an object", f"row {place:,}")
-        values = {_column(title): value for title, value in row.items()}
+        values = {column_key(title): value for title, value in row.items()}
         found.append(ExportedRow(str(values.get("name", "")), place, values))
     return found
 
@@ -68,5 +90,6 @@ def tags_in(value: Any) -> list[str]:
     return [tag for tag in tags if tag not in ("", "None")]
 
 
-def _column(title: str) -> str:
+def column_key(title: str) -> str:
+    """A column's title without case or spaces."""
     return title.lower().replace(" ", "")

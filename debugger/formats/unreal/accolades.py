@@ -7,7 +7,16 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from debugger.formats.tags.table_exports import ACCOLADE_COLUMN, ExportedRow, exported_rows, tags_in, text_in
+from debugger.formats.properties.struct_text import shown
+from debugger.formats.tags.table_exports import (
+    ACCOLADE_COLUMN,
+    ExportedRow,
+    csv_rows,
+    is_json_table,
+    json_rows,
+    tags_in,
+    text_in,
+)
 from debugger.formats.text import naming_file, read_text
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.limits import MAX_ACCOLADE_TAGS, MAX_ACCOLADES, MAX_NAME_LENGTH, MAX_SECONDS
@@ -21,7 +30,8 @@ _STEP = re.compile(r".*(Chain|Streak)\.(\d{1,6})x?", re.I)
 def read_accolade_export(path: Path) -> list[Accolade]:
     """At least one, or an InputError that names the file."""
     with naming_file(path):
-        rows = exported_rows(read_text(path).whole)
+        text = read_text(path).whole
+        rows = json_rows(text) if is_json_table(text) else csv_rows(text, ACCOLADE_COLUMN)
         if not any(ACCOLADE_COLUMN.lower() in row.values for row in rows):
             raise InputError(f"this is not an export of an accolade table: no row has {ACCOLADE_COLUMN}")
         return list(accolades_of(rows))
@@ -63,7 +73,8 @@ def _seconds(value: Any, place: str) -> float:
     except InputError:
         seconds = -1.0
     if not 0 <= seconds <= MAX_SECONDS:
-        raise InputError(f"DisplayDuration must be from 0 to {MAX_SECONDS:,} seconds", place)
+        cause = f"DisplayDuration must be from 0 to {MAX_SECONDS:,} seconds, not {shown(str(value))}"
+        raise InputError(cause, place)
     return seconds
 
 

@@ -18,8 +18,10 @@ from debugger.model.document.match import Match
 
 SUFFIX = ".uproject"
 _SCANNING_SHARE = 0.8
+# As a cell of a header, or as a key in a JSON list.
 _ACCOLADE_COLUMN = re.compile(
-    r'\A[^\n]*[,;\t] *"?CancelAccoladesWithTag\b|\A\s*\[\s*\{.*"CancelAccoladesWithTag"', re.S
+    r'(?:^|[,;\t]) *"?Cancel ?Accolades ?With ?Tag"? *(?:[,;\t]|$)|\A\s*\[\s*\{.*"CancelAccoladesWithTag"',
+    re.I | re.M | re.S,
 )
 
 
@@ -71,6 +73,7 @@ def project_above(log: Path) -> Path | None:
 
 
 def fit_of_accolades(sample: Sample) -> Fit:
+    """An export has a column that no other table has."""
     return Fit.SURE if _ACCOLADE_COLUMN.search(sample.head) else Fit.NO
 
 

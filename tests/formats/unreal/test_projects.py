@@ -188,3 +188,22 @@ def test_an_export_that_a_spreadsheet_has_rearranged(tmp_path):
     (tmp_path / "a.csv").write_text("DisplayDuration;---;CancelAccoladesWithTag\n2,5;A.Two;A\n")
     [row] = read_matches(tmp_path / "a.csv")[0].document.match.chains.accolades
     assert row == Accolade("A.Two", display_time=2.5, cancel_tags=("A",))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "---,DisplayDuration,CancelAccoladesWithTag\nA.Two,2.5,A\nTotal,2.5,\n",
+        "Accolades\n\n,Display Duration,Cancel Accolades With Tag\n# Chains\nA.Two,2.5,A\nGrand Total,,\n",
+        "sep=;\nCANCELACCOLADESWITHTAG;NAME;DISPLAYDURATION\nA;A.Two;2,5\n",
+    ],
+)
+def test_what_a_spreadsheet_adds_to_an_accolade_table_is_no_accolade(tmp_path, text):
+    (tmp_path / "a.csv").write_text(text)
+    rows = read_matches(tmp_path / "a.csv")[0].document.match.chains.accolades
+    assert rows == (Accolade("A.Two", display_time=2.5, cancel_tags=("A",)),)
+
+
+def test_an_accolade_may_be_called_total(tmp_path):
+    (tmp_path / "a.csv").write_text("---,DisplayName,CancelAccoladesWithTag\nTotal,Wipeout!,\n")
+    assert read_matches(tmp_path / "a.csv")[0].document.match.chains.accolades[0].name == "Wipeout!"
