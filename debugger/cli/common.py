@@ -101,6 +101,7 @@ def _number(text: str, place: str) -> float:
 
 
 def parse_settings(settings: list[str] | None) -> dict[str, float]:
+    """What `--set` asks for."""
     values = {}
     for setting in settings or ():
         name, equals, value = setting.rpartition("=")
@@ -111,5 +112,6 @@ def parse_settings(settings: list[str] | None) -> dict[str, float]:
 
 
 def check_time(at: float | None) -> None:
+    """Refuse an `--at` that no match could have."""
     if at is not None and not 0 <= at <= MAX_SECONDS:
         raise InputError(f"a time must be from 0 to {MAX_SECONDS:,} seconds", f"--at {at:g}")

@@ -19,6 +19,7 @@ _LIBRARY_HINT = (
 
 
 def require_display() -> None:
+    """Refuse to go on where no window can open."""
     require_qt()
     platform = os.environ.get("QT_QPA_PLATFORM", "xcb")
     if sys.platform in ("win32", "darwin") or not platform.startswith(("xcb", "wayland")) or _has_wayland():
@@ -35,6 +36,7 @@ def require_display() -> None:
 
 
 def use_no_display() -> None:
+    """Let Qt draw where there may be no display."""
     # Windows and macOS always have one, and there the offscreen platform may find no font.
     if sys.platform not in ("win32", "darwin"):
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
@@ -42,6 +44,7 @@ def use_no_display() -> None:
 
 
 def require_qt() -> None:
+    """Refuse to go on where Qt cannot be loaded."""
     try:
         import PySide6.QtWidgets  # noqa: F401
     except ImportError as error:

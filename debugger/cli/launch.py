@@ -15,6 +15,7 @@ def launch(
     options: ImportOptions = NO_OPTIONS,
     follow: bool = False,
 ) -> int:
+    """Run the window until it closes, and return the exit status."""
     # A game that has yet to start will make its log, but not the folder.
     if file is not None and not (file.parent if follow else file).exists():
         raise InputError("there is no such file or command; see `matchscope --help`", file=str(file))

@@ -18,6 +18,7 @@ OutOption = Annotated[Path, typer.Option("--out", metavar="FILE", help="The matc
 
 
 def hand_over(repro: Repro, out: Path) -> None:
+    """Save the repro, and print its problem and its inputs."""
     save_document(repro.document, out)
     match = repro.document.match
     say(problem_line(repro.problem, match.tick_rate))

@@ -57,6 +57,7 @@ def all_matches(
 
 
 def all_in_file(path: Path, number: int | None, options: ImportOptions) -> list[GivenMatch]:
+    """Every match of one file, or only the one with this number."""
     found = read_matches(path, options)
     numbers = range(1, len(found) + 1) if number is None else [number]
     return [GivenMatch(path, chosen, len(found), pick(found, chosen, path)) for chosen in numbers]

@@ -40,21 +40,27 @@ def changed(document: Document, prop: Property, value: Any) -> Document:
         return rename_tag(document, prop.value, value)
     if path[:-1] == PLAYERS:
         return names.renamed(document, "player", prop.value, value)
-    owner = value_at(document, path[:-1])
     if prop.axis is not None:
         angles = angles_of(value_at(document, path))
         value = quaternion_of(with_value_at(angles, (prop.axis,), value))
     elif isinstance(value, type):
         value = _converted(document.match, prop.value, value)
-    elif isinstance(owner, Observer) and path[-1] == "when":
-        path, value = path[:-1], listening_for(document.match, owner, value)
-    elif isinstance(owner, SetValue) and path[-1] == "name":
-        path, value = path[:-1], _setting(document.match, owner, value)
-    elif isinstance(owner, ChangeCounter) and path[-1] == "to":
-        path, value = path[:-1], replace(owner, to=value, add=1)
-    elif isinstance(owner, Bounded) and path[-1] in ("at_least", "at_most"):
-        path, value = path[:-1], _bounded(owner, str(path[-1]), value)
+    elif owner := _owner_with(document.match, value_at(document, path[:-1]), path[-1], value):
+        return following(document, with_value_at(document, path[:-1], owner))
     return following(document, with_value_at(document, path, value))
+
+
+def _owner_with(match: Match, owner: object, field: str | int, value: Any) -> Struct | None:
+    """The whole record, if the new value of this field changes others of its fields."""
+    if isinstance(owner, Observer) and field == "when":
+        return listening_for(match, owner, value)
+    if isinstance(owner, SetValue) and field == "name":
+        return _setting(match, owner, value)
+    if isinstance(owner, ChangeCounter) and field == "to":
+        return replace(owner, to=value, add=1)
+    if isinstance(owner, Bounded) and field in ("at_least", "at_most"):
+        return _bounded(owner, str(field), value)
+    return None
 
 
 def switched(document: Document, prop: Property) -> Document:
@@ -65,7 +71,8 @@ def switched(document: Document, prop: Property) -> Document:
 
 
 def _with_key_renamed(document: Document, prop: Property, new: str | int) -> Document:
-    holder, old = prop.path[:-1], prop.value
+    holder = prop.path[:-1]
+    old = prop.value
     items = value_at(document, holder)
     if new in items:
         raise InputError(f"'{new}' is already in this list")

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import msgspec
 from msgspec.structs import asdict
 
-from debugger.formats.matchfile.json_errors import explain_refusal
+from debugger.formats.matchfile.json_errors import converted
 from debugger.model.document.document import Document
 from debugger.model.document.fields import about
 
@@ -31,11 +31,7 @@ class Draft:
 
     def edit(self, label: str, document: Document) -> None:
         """Take the edit, or raise InputError if a value is out of its field's range."""
-        tree = msgspec.to_builtins(getattr(document, *DRAFT))
-        try:
-            msgspec.convert(tree, self._kind)
-        except msgspec.ValidationError as error:
-            raise explain_refusal(error, tree, self._kind) from None
+        converted(msgspec.to_builtins(getattr(document, *DRAFT)), self._kind)
         self.document = document
 
 

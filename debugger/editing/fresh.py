@@ -36,6 +36,7 @@ _STREAK_STEP = 5
 
 
 def unused(stem: str, taken: Iterable[object]) -> str:
+    """`stem`, or else `stem2`, `stem3` and so on: the first that is not taken in any case."""
     folded = {str(name).casefold() for name in taken}
     names = (stem if number == 1 else f"{stem}{number}" for number in count(1))
     return next(name for name in names if name.casefold() not in folded)
@@ -122,11 +123,13 @@ def first_accolade(match: Match) -> str:
 
 
 def first_phase(match: Match, place: int = 0) -> str:
+    """The match's first phase, or with a `place` of -1 its last."""
     tags = names_for(match, "tag") or [f"{root_of(match)}.NewPhase"]
     return tags[place]
 
 
 def first_kind(match: Match) -> str:
+    """The first kind of agent other than players."""
     return next((kind for kind in names_for(match, "kind") if kind != inputs.PLAYER_KIND), Waves().kind)
 
 

@@ -27,6 +27,7 @@ def added(match: Match, actions: Iterable[Input], tick: int) -> Match:
 
 
 def moved(match: Match, ids: Ids, ticks: int) -> Match:
+    """The match with these inputs so many ticks later."""
     if not ticks:
         return match
     return _merged(match, deleted(match, ids).inputs, _shifted(match, chosen(match, ids), ticks))
@@ -60,6 +61,7 @@ def reordered(match: Match, input_id: int, step: int) -> Match:
 
 
 def chosen(match: Match, ids: Ids) -> list[Input]:
+    """The inputs with these ids, in the file's order."""
     return [written for written in match.inputs if written.id in ids]
 
 
@@ -69,6 +71,7 @@ def as_text(inputs: Sequence[Input]) -> str:
 
 
 def from_text(text: str) -> list[Input]:
+    """The inputs that `as_text` wrote."""
     try:
         inputs: list[Input] = msgspec.json.Decoder(Input).decode_lines(text)
     except (msgspec.MsgspecError, RecursionError, UnicodeError):
@@ -91,6 +94,7 @@ def _generated_uids(match: Match) -> range:
 
 
 def dying_wave(match: Match, kind: str, size: int) -> list[Input]:
+    """The deaths of so many new agents."""
     if not 1 <= size <= MAX_WAVE:
         raise InputError(f"a wave has from 1 to {MAX_WAVE:,} agents, not {size:,}")
     return [AgentChange(uid, kind) for uid in islice(free_uids(match), size)]

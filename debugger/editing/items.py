@@ -22,13 +22,17 @@ Placed = tuple[Document, FieldPath]
 
 
 def with_new_item(document: Document, holder: Property, cursor_seconds: float = 0.0) -> Placed:
+    """Add a fresh item at the end of a list or map."""
     is_bookmark = holder.path == ("notes", "bookmarks")
     item = Bookmark(cursor_seconds) if is_bookmark else fresh_item(document, holder)
     return _inserted(document, holder, len(holder.value), item)
 
 
 def duplicated(document: Document, item: Property) -> Placed:
-    holder, copy, step = property_at(document, item.path[:-1]), item.value, item.path[-1]
+    """Add a copy after the item, with a name of its own where it needs one."""
+    holder = property_at(document, item.path[:-1])
+    copy = item.value
+    step = item.path[-1]
     if isinstance(copy, Phase | Accolade):
         copy = replace(copy, tag=unused(copy.tag, taken_names(document, "tag")))
     elif item.shape.role == "player":
@@ -41,8 +45,10 @@ def duplicated(document: Document, item: Property) -> Placed:
 
 def shifted(document: Document, item: Property, step: int) -> Placed:
     """Swap an item of a list with its neighbour."""
-    holder, place = item.path[:-1], int(item.path[-1])
-    items, other = list(value_at(document, holder)), place + step
+    holder = item.path[:-1]
+    place = int(item.path[-1])
+    items = list(value_at(document, holder))
+    other = place + step
     if not 0 <= other < len(items):
         return document, item.path
     items[place], items[other] = items[other], items[place]
@@ -52,7 +58,9 @@ def shifted(document: Document, item: Property, step: int) -> Placed:
 
 
 def without_item(document: Document, item: Property) -> Document:
-    holder, step = item.path[:-1], item.path[-1]
+    """Delete the item, or raise an InputError that says what still needs it."""
+    holder = item.path[:-1]
+    step = item.path[-1]
     if holder == PHASES:
         return delete_phase(document, item.value.tag)
     if holder == PLAYERS:

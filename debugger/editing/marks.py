@@ -31,9 +31,11 @@ def with_loop_edge(document: Document, tick: int, last_tick: int, is_start: bool
     """Move one end of the loop. The other stays if it can, or else goes to that end of the match."""
     first, last = sorted(_tick(document, at) for at in document.notes.loop or (0.0, 0.0))
     if is_start:
-        first, last = tick, last if last > tick else last_tick
+        first = tick
+        last = last if last > tick else last_tick
     else:
-        first, last = first if first < tick else 0, tick
+        first = first if first < tick else 0
+        last = tick
     if first >= last:
         raise InputError("a loop needs at least one tick between its start and its end")
     rate = document.match.tick_rate
@@ -41,6 +43,7 @@ def with_loop_edge(document: Document, tick: int, last_tick: int, is_start: bool
 
 
 def with_cursor(document: Document, tick: int) -> Document:
+    """The document that opens at this tick."""
     notes = replace(document.notes, cursor=seconds_at(tick, document.match.tick_rate))
     return replace(document, notes=notes)
 

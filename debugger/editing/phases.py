@@ -24,13 +24,15 @@ def root_of(match: Match) -> str:
 
 
 def place_of(match: Match, tag: str) -> int | None:
+    """Its place among the declared phases, if it is one."""
     return next((place for place, phase in enumerate(match.phases.tags) if same_tag(phase.tag, tag)), None)
 
 
 def add_phase(document: Document, tag: str) -> Document:
     """Declare it after its nearest relatives, so that the list reads like the tree."""
     check_tag(tag)
-    phases, parent = document.match.phases.tags, tag.rpartition(".")[0]
+    phases = document.match.phases.tags
+    parent = tag.rpartition(".")[0]
     kin = [place for place, phase in enumerate(phases) if matches(phase.tag, parent)]
     place = kin[-1] + 1 if kin else len(phases)
     return with_value_at(document, PHASES, (*phases[:place], Phase(tag), *phases[place:]))

@@ -64,6 +64,7 @@ def renaming(document: Document, role: Role, rename: Callable[[str], str]) -> Do
 
 
 def with_pin(document: Document, name: str, pinned: bool) -> Document:
+    """Pin a number to the tuning panel, or unpin it."""
     names = tuple(other for other in document.lab.pinned if other != name)
     if pinned and name not in ALWAYS_PINNED:
         names += (name,)

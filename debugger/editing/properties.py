@@ -63,7 +63,9 @@ def property_at(document: Document, path: FieldPath) -> Property:
 
 
 def child_of(parent: Property, step: str | int) -> Property:
-    path, shape = (*parent.path, step), parent.shape
+    """The property for one field, index or key of `parent`."""
+    path = (*parent.path, step)
+    shape = parent.shape
     if shape.item is None:
         record_type: type[Struct] = type(parent.value)
         field = fields_of(record_type)[str(step)]
@@ -87,6 +89,7 @@ def steps_in(parent: Property) -> list[str | int]:
 
 
 def key_of(item: Property) -> Property:
+    """The property for the key under which a map holds this item."""
     assert item.holder is not None and item.holder.key is not None
     return Property(item.path, item.holder.key, item.path[-1], "Name", enabled=item.enabled, is_key=True)
 

@@ -86,11 +86,11 @@ def _following_entries(old: Match, after: Document, kind: str, moves: Moves) -> 
     @cache
     def owners() -> set[int]:
         roots = (*old.inputs, *old.observer_actions)
-        actions = [action for root in roots for action in with_nested(root)]
-        actions += [command.action for command in schedule_of(old).agents]
-        return {
-            action.agent for action in actions if isinstance(action, AgentChange) and is_kind(action.kind)
-        }
+        actions = (action for root in roots for action in with_nested(root))
+        written = {each.agent for each in actions if isinstance(each, AgentChange) and is_kind(each.kind)}
+        agents = schedule_of(old).agents
+        places = agents.places_of([role for role in agents.roles if is_kind(role[0])])
+        return written | set(agents.uids[places].tolist())
 
     def follow(drop: DropRef) -> DropRef:
         is_of_kind = is_kind(PLAYER_KIND) if drop.owner >= FIRST_PLAYER_UID else drop.owner in owners()

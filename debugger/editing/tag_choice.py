@@ -43,9 +43,9 @@ class TagChoice:
         return bisect_left(self._paths, tag_path(tag))
 
     def matching(self, search: str, only_ticked: bool = False) -> list[int]:
-        places, texts = sorted(self.ticked) if only_ticked else list(range(len(self.nodes))), self._texts
+        places = sorted(self.ticked) if only_ticked else list(range(len(self.nodes)))
         for word in search.casefold().split():
-            places = [place for place in places if word in texts[place]]
+            places = [place for place in places if word in self._texts[place]]
         return places
 
     def has_ticked(self, place: int) -> bool:
@@ -74,7 +74,8 @@ class TagChoice:
 def read_tag_choice(path: Path, progress: Progress = no_progress) -> TagChoice:
     """Read the tags, with those under the proposed roots ticked."""
     tags = read_tags(path, progress)
-    choice, known = TagChoice(tags), set[TagPath]()
+    choice = TagChoice(tags)
+    known = set[TagPath]()
     renamed = {tag_path(tags.redirected(old)): old for old, _ in tags.redirects.values()}
     for own in sorted(tags.tags):
         declared = tags.tags[own]

@@ -40,6 +40,7 @@ def reads_as_clock(prop: Property) -> bool:
 
 
 def parsed(shape: Shape, text: str) -> Any:
+    """The value that a field's text means, or an InputError."""
     if shape.optional and not text.strip():
         return None
     if shape.takes_number and _WHOLE.fullmatch(text.strip()):

@@ -22,7 +22,8 @@ def as_text(value: Value) -> Value:
 
 def writing_csv(rows: Iterable[Sequence[Value]], expected: int = 0) -> Work[bytes]:
     """With a BOM, without which Excel reads UTF-8 as its own code page."""
-    pieces, text = [codecs.BOM_UTF8], StringIO()
+    pieces = [codecs.BOM_UTF8]
+    text = StringIO()
     # Quoting all text keeps it in one cell even where the spreadsheet splits at semicolons.
     writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
     for count, row in enumerate(rows, 1):

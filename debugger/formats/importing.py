@@ -107,7 +107,8 @@ def imported(document: Document, remarks: Iterable[str], rules: Document | None)
 
 def under_rules(data: Document, rules: Document) -> Document:
     """The data's inputs, players and length, under everything else of `rules`."""
-    played, match = data.match, rules.match
+    played = data.match
+    match = rules.match
     inputs = played.inputs
     if phase_inputs(played):
         replay = Replay(_name_of(match), True, _script_of(match))
@@ -159,7 +160,8 @@ def _cast_of(played: Match, rules: Document) -> tuple[str, ...]:
 
 def _teams_of(data: Document, rules: Document) -> dict[str, tuple[str, ...]]:
     """Those that a table named, unless the rules compare one that it lacks."""
-    played, ruled = data.match.scoring.teams, rules.match.scoring.teams
+    played = data.match.scoring.teams
+    ruled = rules.match.scoring.teams
     if not played or data.observed is None or data.match.replay is not None:
         return ruled
     lacking = {f"{figure}.{team}" for team in ruled.keys() - played.keys() for figure in (ALIVE, SCORE)}

@@ -52,7 +52,9 @@ def command(
 
 
 def _report(name: str, summary: Summary, prewarm: int) -> list[str]:
-    rate, loot, pool = summary.tick_rate, summary.loot, summary.pool
+    rate = summary.tick_rate
+    loot = summary.loot
+    pool = summary.pool
     lines = [
         f"{name}: {clock(summary.last_tick, rate)}, {summary.last_tick:,} ticks at {rate} Hz",
         "",

@@ -61,7 +61,8 @@ def command(
     from debugger.views.frame.dock import LAYOUTS
     from debugger.views.kit.theme import THEMES
 
-    theme, layout = _one_of("--theme", theme, list(THEMES)), _one_of("--layout", layout, list(LAYOUTS))
+    theme = _one_of("--theme", theme, list(THEMES))
+    layout = _one_of("--layout", layout, list(LAYOUTS))
     with blaming(path):
         picture = draw_window(found, at, (int(sides[1]), int(sides[2])), theme, layout, str(path))
     write_atomically(out, picture)

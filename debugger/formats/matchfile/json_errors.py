@@ -25,12 +25,12 @@ def converted(tree: dict[str, Any], record_type: type[R]) -> R:
     try:
         return msgspec.convert(tree, record_type, str_keys=True)
     except msgspec.ValidationError as error:
-        raise explain_refusal(error, tree, record_type) from None
+        raise _explained(error, tree, record_type) from None
     except UnicodeEncodeError:
         raise InputError("a text holds half of a Unicode surrogate pair") from None
 
 
-def explain_refusal(error: msgspec.ValidationError, tree: Any, record_type: type) -> InputError:
+def _explained(error: msgspec.ValidationError, tree: Any, record_type: type) -> InputError:
     message, _, where = str(error).partition(" - at ")
     path = where.rpartition("$")[2].rstrip("`")
     place, value, schema = _follow(path, tree, inspect.type_info(record_type))

@@ -7,6 +7,7 @@ _WIDTH = 100
 
 
 def lay_out(value: Any, indent: str = "") -> str:
+    """The value as JSON whose later lines begin with `indent`."""
     inner = indent + "  "
     if isinstance(value, dict) and (not indent or _has_records(value) or len(_line(value)) > _WIDTH):
         rows = [f"{inner}{_line(key)}: {lay_out(item, inner)}" for key, item in value.items()]

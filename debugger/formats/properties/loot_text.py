@@ -68,7 +68,8 @@ def _vector(default: Sequence[float]) -> Codec:
 def _read_fields(text: str, fields: Fields) -> tuple[dict[str, Any], dict[str, str]]:
     """The values of the known fields, and the text of the others."""
     by_name = {name.casefold(): (field, codec) for field, (name, codec) in fields.items()}
-    values, unknown = {}, {}
+    values = {}
+    unknown = {}
     for name, written in fields_of(text).items():
         if name.casefold() in by_name:
             field, codec = by_name[name.casefold()]
@@ -103,7 +104,8 @@ def _asset_of(text: str) -> str:
 
 def _multipliers_of(text: str) -> tuple[dict[str, float], dict[str, str]]:
     """A field that is not plainly a float stays text, so that it goes back as it came."""
-    factors, unknown = {}, {}
+    factors = {}
+    unknown = {}
     for name, written in fields_of(text).items():
         if multiplier_name(name) in MULTIPLIED:
             with within(name):

@@ -1,6 +1,6 @@
 """A match's values as the text that Copy and Paste use on a row of Unreal's Details panel.
 
-A value is named by its path in the match, as `model.match.value_at` takes it.
+A value is named by its path in the match, as `value_at` takes it.
 """
 
 import re
@@ -34,10 +34,12 @@ _NAMED = re.compile(r"\w+\s*=(.*)", re.DOTALL)
 
 
 def has_property_text(path: FieldPath) -> bool:
+    """Whether Unreal has a row for the value at `path`."""
     return _codec(path) is not None
 
 
 def property_text(match: Match, path: FieldPath) -> str:
+    """What Copy would give in Unreal for the value at `path`."""
     if _is_inner_struct(path):
         return loot_text.entry_fields(value_at(match, path[:4]))[ENTRY_FIELDS[str(path[4])][0]]
     return _required_codec(path).write(value_at(match, path))
@@ -45,7 +47,8 @@ def property_text(match: Match, path: FieldPath) -> str:
 
 def with_property_text(match: Match, path: FieldPath, text: str) -> Match:
     """The match with `text` pasted at `path`, or an InputError. The edit's own check tests the ranges."""
-    codec, text = _required_codec(path), text.strip().lstrip("\ufeff")
+    codec = _required_codec(path)
+    text = text.strip().lstrip("\ufeff")
     if len(text) > MAX_TEXT_LENGTH:
         raise InputError(f"the text is over the limit of {MAX_TEXT_LENGTH:,} characters")
     if not text:

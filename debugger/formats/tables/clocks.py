@@ -26,7 +26,8 @@ _SHORTEST_MATCH = 100
 
 def read_clock(table: Table) -> Times:
     """The rows' times. A count of ticks takes its rate from whatever else the table holds."""
-    options, column = table.options, table.columns["time"]
+    options = table.options
+    column = table.columns["time"]
     others = [other for other in table.candidates.get("time", []) if other != column]
     is_free = "time" not in options.columns and options.time_unit is None
     ticks = next((other for other in others if unit_of(table.titles[other]) == "frames"), None)
@@ -130,7 +131,8 @@ def _is_as_steady(table: Table, column: int, ticks: int) -> bool:
 
 def _is_better(table: Table, ticks: int, column: int) -> bool:
     """Ticks beat a clock of whole seconds, and one that starts again with each round."""
-    values, counts = _first_values(table, column), _first_values(table, ticks)
+    values = _first_values(table, column)
+    counts = _first_values(table, ticks)
     return bool(counts) and (all(map(float.is_integer, values)) or _turns(values) > _turns(counts))
 
 

@@ -61,7 +61,8 @@ def assemble(table: Table, games: Sequence[Game], times: Times, clock_step: floa
 def _assemble_one(
     table: Table, game: Game, times: Times, clock_step: float | None, teams: dict[str, tuple[str, ...]]
 ) -> Found:
-    is_kill_feed, source = table.is_kill_feed, table.sheet.source
+    is_kill_feed = table.is_kill_feed
+    source = table.sheet.source
     first = times.seconds[game.places[0]]
     # A kill on tick 0 could begin no chain.
     too_early = first < Decimal("0.0005") if is_kill_feed else first < 0
@@ -133,7 +134,7 @@ def _position(table: Table, row: Row, roles: Sequence[str]) -> Vector | None:
 
 
 def _shown(table: Table, row: Row) -> str:
-    """Records have many fields that are empty, and no order to go by."""
+    """The row as one line. A record's cells are named, since many are empty and they have no order."""
     if table.sheet.is_headed:
         fields = zip(table.titles, row.cells, strict=True)
         return ", ".join(f"{title}: {cell}" for title, cell in fields if cell)[:MAX_KEPT_LINE_LENGTH]

@@ -206,7 +206,8 @@ def _joined(table: Table, runs: list[list[int]]) -> list[list[int]]:
 
 def _side(table: Table, run: list[int]) -> set[str] | None:
     """The run's killers, if they hardly ever kill each other, as with one player or one team."""
-    killers, victims = table.names["killer"], table.names["victim"]
+    killers = table.names["killer"]
+    victims = table.names["victim"]
     side = {killer for place in run if (killer := killers[place])}
     within = sum(victims[place] in side and killers[place] not in (None, victims[place]) for place in run)
     return side if 10 * within <= len(run) else None

@@ -32,7 +32,8 @@ def without_repeats(table: Table, games: Sequence[list[int]], seconds: Sequence[
 
     Only a victim who also kills is surely one player: many a Grunt can die at once.
     """
-    killers, victims = table.names["killer"], table.names["victim"]
+    killers = table.names["killer"]
+    victims = table.names["victim"]
     kept: list[list[int]] = []
     repeated: list[int] = []
     quick = 0

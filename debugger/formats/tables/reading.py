@@ -56,7 +56,7 @@ def _read(table: Table) -> list[Found]:
 
 
 def _find_columns(table: Table) -> None:
-    """Again, now that the rows are known: an event log has other columns for its other events."""
+    """Choose the columns again from the rows that are kept, since other events fill other columns."""
     chosen = table.options.columns
     table.columns = columns_of(table.titles, table.rows, chosen)
     if missing := missing_roles(table.columns, chosen):

@@ -58,5 +58,6 @@ def rows_of(lines: Iterable[str], delimiter: str) -> Iterator[Row]:
 
 
 def is_comment(row: Row) -> bool:
+    """Whether the row's first filled cell begins a comment."""
     first = next(filter(None, row.cells))
     return _COMMENT.match(first) is not None or row.cells == ("#" * len(first),)

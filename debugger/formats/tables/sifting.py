@@ -43,7 +43,7 @@ def sift(table: Table) -> None:
             _keep_asked(table, column, values)
     if not table.is_kill_feed:
         return
-    # Whoever names the kinds of row to read has the last word on them.
+    # If --where already picks the kinds of row, none is left out by its kind.
     if not any(_KIND_TITLE.fullmatch(_name(table, column)) for column in asked):
         for column in _kind_columns(table):
             if column in asked or _keep_kills(table, column):

@@ -71,9 +71,10 @@ def is_time(cell: str) -> bool:
 
 
 def read_times(column: TimeColumn, unit: str | None, frame_rate: int, delimiter: str) -> Times:
+    """As dates, clock times or numbers, whichever the first cell is."""
     first = column.cells[0]
     if _DATE.fullmatch(first):
-        return Times((_dates(column)), True, "dates")
+        return Times(_dates(column), True, "dates")
     if _clock(first) is not None:
         values = _parsed(column, _clock)
         if len(values) < len(column.cells):

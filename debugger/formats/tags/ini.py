@@ -21,6 +21,7 @@ _LONGEST_ROW = 5_000
 
 
 def read_ini(lines: list[str], file: str, found: TagSet) -> None:
+    """Add a file's tags and redirects to `found`, after its own rows have removed or cleared any."""
     rows: dict[str, dict[TagPath, list[DeclaredTag]]] = {}
     in_section = False
     misplaced: list[int] = []

@@ -60,4 +60,4 @@ def read_phases(sample: Sample, options: ImportOptions, progress: Progress) -> l
             f"The phases are taken to be the tags under {listed(roots)}; --phase-root picks others."
         )
     match = Match(name=name_of(sample.path.resolve()), phases=PhaseRules(tags=phases))
-    return [(imported(Document(match), remarks, None))]
+    return [imported(Document(match), remarks, None)]

@@ -1,4 +1,4 @@
-"""What a draft has to own up to."""
+"""What a draft could not read, and what it assumed."""
 
 from debugger.formats.unreal.assets.tables import Ref
 from debugger.formats.unreal.project import Project

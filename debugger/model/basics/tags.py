@@ -33,6 +33,7 @@ def _dotted(tag: str) -> str:
 
 
 def same_tag(first: str, second: str) -> bool:
+    """Whether two spellings name one tag."""
     return _dotted(first) == _dotted(second)
 
 
@@ -42,18 +43,22 @@ def matches(tag: str, parent: str) -> bool:
 
 
 def matches_as(tag: str, wanted: str, match_type: MatchType) -> bool:
+    """Whether `tag` is `wanted`, or with "partial" also lies under it."""
     return matches(tag, wanted) if match_type == "partial" else same_tag(tag, wanted)
 
 
 def is_strict_ancestor(ancestor: str, tag: str) -> bool:
+    """Whether `tag` lies under `ancestor` and is not that tag itself."""
     return matches(tag, ancestor) and not same_tag(tag, ancestor)
 
 
 def parent_of(tag: str) -> str | None:
+    """None for a root."""
     return tag.rpartition(".")[0] or None
 
 
 def leaf_of(tag: str) -> str:
+    """The tag's last segment."""
     return tag.rpartition(".")[2]
 
 

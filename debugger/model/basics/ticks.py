@@ -25,6 +25,7 @@ def nearest_tick(seconds: float, rate: int) -> int:
 
 @lru_cache(maxsize=4096)
 def length_in_ticks(seconds: float, rate: int) -> int:
+    """The ticks that a duration or a delay takes, rounded up."""
     return math.ceil(exact(seconds) * rate)
 
 

@@ -200,6 +200,7 @@ class Checks(Saved, frozen=True):
 
 
 def conditions_of(expectation: Expectation) -> tuple[Condition, ...]:
+    """Every condition that an expectation is about."""
     match expectation:
         case ExpectOrder():
             return expectation.steps

@@ -34,7 +34,8 @@ def relative_to(world: Transform, parent: Transform) -> Transform:
         return IDENTITY
     x, y, z, w = parent.rotation
     inverse = (-x, -y, -z, w)
-    (wx, wy, wz), (px, py, pz) = world.translation, parent.translation
+    wx, wy, wz = world.translation
+    px, py, pz = parent.translation
     offset = _rotate(inverse, (wx - px, wy - py, wz - pz))
     return Transform(offset, _product(inverse, world.rotation), world.scale)
 
@@ -46,7 +47,9 @@ def scaled(vector: Vector, by: Vector) -> Vector:
 def _rotate(rotation: Quaternion, vector: Vector) -> Vector:
     qx, qy, qz, qw = rotation
     x, y, z = vector
-    tx, ty, tz = 2 * (qy * z - qz * y), 2 * (qz * x - qx * z), 2 * (qx * y - qy * x)
+    tx = 2 * (qy * z - qz * y)
+    ty = 2 * (qz * x - qx * z)
+    tz = 2 * (qx * y - qy * x)
     return x + qw * tx + qy * tz - qz * ty, y + qw * ty + qz * tx - qx * tz, z + qw * tz + qx * ty - qy * tx
 
 

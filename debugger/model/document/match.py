@@ -128,6 +128,7 @@ def normalised(match: Match) -> Match:
 
 
 def normalising(match: Match) -> Generator[None, None, Match]:
+    """`normalised`, as work that can pause."""
     inputs = yield from _giving_ids(match.inputs)
     players = yield from _gathering_players(match)
     if inputs is match.inputs and players is match.players:

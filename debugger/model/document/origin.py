@@ -57,14 +57,17 @@ class Origin(Saved, frozen=True):
 
 
 def phase_key(tag: str) -> str:
+    """The key by which `parts_of` and a `Source` know a phase."""
     return f"Phase {tag.casefold()}"
 
 
 def accolade_key(tag: str) -> str:
+    """The key by which `parts_of` and a `Source` know an accolade."""
     return f"Accolade {tag.casefold()}"
 
 
 def observer_key(observer: Observer) -> str:
+    """The key by which `parts_of` and a `Source` know a named observer."""
     return f"Observer {observer.name}"
 
 

@@ -10,6 +10,7 @@ _POLE = 1 - 1e-9
 
 
 def quaternion_of(angles: Vector) -> Quaternion:
+    """The rotation that roll, pitch and yaw give."""
     (sr, cr), (sp, cp), (sy, cy) = (
         (math.sin(math.radians(a) / 2), math.cos(math.radians(a) / 2)) for a in angles
     )
@@ -22,14 +23,18 @@ def quaternion_of(angles: Vector) -> Quaternion:
 
 
 def angles_of(rotation: Quaternion) -> Vector:
+    """Roll, pitch and yaw. Straight up or down, the whole turn counts as yaw."""
     length = math.hypot(*rotation) or 1.0
     x, y, z, w = (part / length for part in rotation)
     sine = 2 * (z * x - w * y)
     if abs(sine) > _POLE:
-        roll, pitch, yaw = 0.0, math.copysign(math.pi / 2, sine), 2 * math.atan2(z, w)
+        roll = 0.0
+        pitch = math.copysign(math.pi / 2, sine)
+        yaw = 2 * math.atan2(z, w)
     else:
         roll = math.atan2(-2 * (w * x + y * z), 1 - 2 * (x * x + y * y))
-        pitch, yaw = math.asin(sine), math.atan2(2 * (w * z + x * y), 1 - 2 * (y * y + z * z))
+        pitch = math.asin(sine)
+        yaw = math.atan2(2 * (w * z + x * y), 1 - 2 * (y * y + z * z))
     return _tidy(math.degrees(roll), 4), _tidy(math.degrees(pitch), 4), _tidy(math.degrees(yaw), 4)
 
 

@@ -78,6 +78,7 @@ class Field:
 
 @cache
 def fields_of(record_type: type[Struct]) -> dict[str, Field]:
+    """A record's fields, by their names in the code."""
     info = _inspected.get(record_type) or inspect.type_info(record_type)
     assert isinstance(info, inspect.StructType)
     fields = {}

@@ -63,4 +63,5 @@ def kill_count(fights: Fights) -> int:
 
 
 def agent_count(waves: Waves) -> int:
+    """How many agents all the waves of a set have."""
     return waves.count * waves.size + waves.growth * waves.count * (waves.count - 1) // 2

@@ -78,10 +78,12 @@ _indexes: deque[tuple[tuple[object, ...], _Index]] = deque(maxlen=_INDEXES_KEPT)
 
 
 def tunables(match: Match) -> list[Tunable]:
+    """Every number of the match that can be tuned."""
     return list(_index_of(match).in_order)
 
 
 def find_tunable(match: Match, name: str) -> Tunable:
+    """The number with this name, in any case; or an InputError that suggests the nearest."""
     found = _index_of(match).by_name.get(name.casefold())
     if not found:
         hint = suggestion(name, (tunable.name for tunable in tunables(match)))

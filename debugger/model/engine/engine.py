@@ -72,6 +72,7 @@ class Engine:
 
 
 def schedule_of(match: Match, previous: Schedule | None = None) -> Schedule:
+    """The match's inputs on their ticks, sharing with `previous` what is unchanged."""
     return finish(scheduling(match, previous))
 
 

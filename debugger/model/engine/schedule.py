@@ -56,6 +56,7 @@ class Schedule(Struct, frozen=True):
 
 
 def is_for_flow(match: Match, action: Input) -> bool:
+    """Whether the flow stage performs this action, and not the loot stage."""
     if type(action) is SetValue:
         return not find_tunable(match, action.name).is_loot
     return type(action) not in (AgentChange, ClaimLoot, FlagHost)

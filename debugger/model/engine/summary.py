@@ -55,6 +55,7 @@ class Summary(Struct, frozen=True):
 
 
 def summarise(match: Match, last_tick: int, events: list[Event], flow: FlowState, loot: LootState) -> Summary:
+    """The result of a run, from its events and its last state."""
     runs = phase_runs(events)
     timed_out = {event.run for event in events if type(event) is PhaseEnded and event.timed_out}
     return Summary(
@@ -76,6 +77,7 @@ def loot_totals(loot: LootState) -> LootTotals:
 
 
 def final_scores(match: Match, flow: FlowState) -> dict[str, int]:
+    """As `Summary.scores` has them."""
     members = {player for players in match.scoring.teams.values() for player in players}
     alone = {player: score for player, score in flow.scores.items() if player not in members}
     return {name: score for name, score in (alone | flow.team_scores).items() if score}
@@ -93,6 +95,7 @@ def phase_runs(events: Iterable[Event]) -> dict[int, PhaseRun]:
 
 
 def awards(events: Iterable[Event], awarded: type[AccoladeAwarded]) -> list[Award]:
+    """One processor's accolades, which `awarded` is the event of."""
     return [
         Award(event.tick, event.message.instigator or "", event.message.verb, event.message.magnitude)
         for event in events

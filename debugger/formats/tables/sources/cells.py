@@ -5,7 +5,7 @@ from decimal import Decimal
 
 
 def text_of(value: object) -> str:
-    """Nothing, in any of its forms, is empty."""
+    """The cell's text. None, NaN and their like give an empty one."""
     if isinstance(value, str):
         return value.strip()
     if isinstance(value, bool):

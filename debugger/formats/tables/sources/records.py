@@ -80,7 +80,7 @@ def _check_record_count(text: str) -> None:
 
 
 def _parse(text: str, line: int) -> Any:
-    """A feed may repeat a key or hold half a character, so the strict parser is asked only for its words."""
+    """A feed may repeat a key or hold half a character, so the strict parser only words the errors."""
     try:
         return json.loads(text)
     except (ValueError, RecursionError):

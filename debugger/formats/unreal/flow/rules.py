@@ -91,7 +91,7 @@ class _Writer:
             self._flow.observers.append(observer)
             keys = [observer_key(observer)]
         self._flow.sources += [Source(key, found.effect.node.asset, self._nodes_of(found)) for key in keys]
-        self._own_up(found)
+        self._note_assumptions(found)
 
     def _add_input(self, written: Input) -> str:
         inputs = self._flow.inputs
@@ -204,7 +204,7 @@ class _Writer:
         variables = self._program.variables_in(node)[:_MOST_NODES_NAMED]
         return f"{node.title} ({', '.join(variables)})" if variables else node.title
 
-    def _own_up(self, found: Finding) -> None:
+    def _note_assumptions(self, found: Finding) -> None:
         habit = found.habit
         route = found.effect.route
         where = f"{route.event} in {short_name(found.effect.node.asset)}"

@@ -212,17 +212,21 @@ class Control(ABC):
     def _latch(self, frame: Frame, node: Node, pin: str) -> str | None:
         memory = self.world.instances[frame.instance].values
         is_shut = self.data.input(frame, node, "Start Closed", "bStartClosed") is True
+        # How often it has let execution through. For a Gate, 1 is closed; for a FlipFlop, 1 is B next.
         passed = memory.get(node, int(is_shut))
         exits = list(node.exits)
         if node.member == "FlipFlop":
-            now, taken = 1 - passed, exits[passed : passed + 1]
+            now = 1 - passed
+            taken = exits[passed : passed + 1]
             frame.values[node, "IsA"] = passed == 0
         elif pin in ("Reset", "Open", "Close", "Toggle"):
-            now, taken = {"Close": 1, "Toggle": 1 - passed}.get(pin, 0), []
+            now = {"Close": 1, "Toggle": 1 - passed}.get(pin, 0)
+            taken = []
         else:
             most = self.data.input(frame, node, "n", "N")
             is_open = passed < (most if is_number(most) else 1)
-            now, taken = passed + (is_open and node.member != "Gate"), exits[:is_open]
+            now = passed + (is_open and node.member != "Gate")
+            taken = exits[:is_open]
             frame.values[node, "Counter"] = now
         memory[node] = now
         self.world.version += now != passed and node in self.program.leading
@@ -323,4 +327,5 @@ def _word(node: Node, way: Way, condition: Unknown) -> str:
 
 
 def limit_word(limit: Reaches) -> str:
+    """A score limit as part of a tag, such as ScoreReaches25."""
     return f"{leaf_of(limit.what)}Reaches{limit.count}"

@@ -138,7 +138,10 @@ class _Explorer:
             key = _next_timer(world)
             due = None if key is None else world.timers[key].due
             if due is None or due > world.now:
-                if staged != (staged := (len(world.occurrences), tuple(world.stimuli))):
+                # It waits here. That is a new stage only if something has happened, or is newly awaited.
+                present = (len(world.occurrences), tuple(world.stimuli))
+                if present != staged:
+                    staged = present
                     self._found.stages.add(
                         (world.state(), frozenset(each.name for each in world.stimuli.values()))
                     )

@@ -35,10 +35,12 @@ class Way(Struct, frozen=True):
 
 
 def is_choice(node: Node) -> bool:
+    """Whether it takes only one of several exits."""
     return node.op in (Op.BRANCH, Op.SWITCH) or (node.op in (Op.CALL, Op.OTHER) and len(node.exits) > 1)
 
 
 def passing_exit(node: Node) -> str:
+    """The exit that a check takes on a server."""
     return PASSING_EXITS.get(node.member, "then")
 
 
@@ -50,6 +52,7 @@ class Program:
         self.blueprints = list(components)
         self._graphs: dict[str, Graphs] = {}
         self._ways: dict[Node, list[Way]] = {}
+        # Loading one adds those that it names to the list, so they are loaded in their turn.
         for blueprint in self.blueprints:
             self._load(blueprint)
         self._add_outsiders(outsiders)
@@ -225,5 +228,6 @@ def changed_by(node: Node) -> Node | None:
 
 
 def written_by(node: Node) -> str | None:
+    """The name of the variable that the node writes, if any."""
     variable = changed_by(node)
     return None if variable is None else variable.member

@@ -102,6 +102,7 @@ def parsed(text: str, category: str, name: str) -> Any:
 
 
 def literal_of(pin: Pin) -> Any:
+    """The value of a pin that has no link."""
     return pin.default_object if pin.default_object.path else parsed(pin.default, pin.category, pin.name)
 
 
@@ -117,6 +118,7 @@ def from_property(value: Any, name: str) -> Any:
 
 
 def is_number(value: Any) -> bool:
+    """True and False are not."""
     return type(value) in (int, float)
 
 
@@ -200,6 +202,7 @@ def _compared(verb: str, left: Any, right: Any) -> Any:
 
 
 def _unset(score: TagCount, verb: str) -> Any:
+    """A comparison of a score with a limit that is not set yet, which no score is taken to reach."""
     if verb in ("EqualEqual", "GreaterEqual"):
         return False
     return True if verb == "Less" else Unknown(score.what)

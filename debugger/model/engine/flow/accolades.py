@@ -15,10 +15,12 @@ _QUEUING = "accolades that queue faster than the screen shows them"
 
 
 def definition_of(definitions: tuple[Accolade, ...], tag: str) -> Accolade:
+    """An accolade that is not defined is shown as the defaults say."""
     return next((found for found in definitions if same_tag(found.tag, tag)), None) or Accolade(tag)
 
 
 def display_name(definitions: tuple[Accolade, ...], tag: str) -> str:
+    """What the screen calls an accolade."""
     return definition_of(definitions, tag).name or leaf_of(tag)
 
 
@@ -43,6 +45,7 @@ def display_of(definition: Accolade, rate: int) -> Display:
 
 
 def removes(new: Display, old: Display) -> bool:
+    """Whether a new accolade takes an old one off the screen or out of the queue."""
     return any(matches(tag, cancelled) for tag in old.tags for cancelled in new.cancel_tags)
 
 

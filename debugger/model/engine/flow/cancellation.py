@@ -6,6 +6,7 @@ from debugger.model.engine.flow.events import Ruling
 
 
 def cancels(rule: PhaseRule, active: str, incoming: str) -> bool:
+    """Whether the start of `incoming` cancels the phase `active` under this rule."""
     if rule == "strict":
         return not is_strict_ancestor(active, incoming)
     if rule == "lyra-5.1":
@@ -15,6 +16,7 @@ def cancels(rule: PhaseRule, active: str, incoming: str) -> bool:
 
 
 def verdict(rule: PhaseRule, active: str, incoming: str, cancellable: bool = True) -> Ruling:
+    """What the start of `incoming` does to the phase `active`."""
     if not cancels(rule, active, incoming):
         return "kept"
     return "cancelled" if cancellable else "uncancellable"

@@ -24,6 +24,7 @@ def all_hold(conditions: Iterable[StateCondition], match: Match, state: FlowStat
 
 
 def holds(condition: StateCondition, match: Match, state: FlowState) -> bool:
+    """Whether the condition is true in this state."""
     match condition:
         case PhaseIs():
             active = state.active.values()

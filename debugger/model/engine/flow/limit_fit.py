@@ -117,6 +117,7 @@ def roundest_limit(fit: LimitFit, wanted: float) -> float:
 
 
 def describe_ranges(ranges: Sequence[Range]) -> str:
+    """Such as "from 3 s to under 4.5 s, or of 9 s or more"."""
     shown = [_describe(span) for span in ranges[:3]]
     return ", or ".join(shown) + (", or others" if ranges[3:] else "")
 

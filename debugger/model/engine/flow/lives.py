@@ -28,6 +28,7 @@ def die(context: FlowContext, player: str, cause: int) -> None:
 
 
 def respawn(context: FlowContext, player: str, cause: int, phase: str | None = None, place: int = 0) -> None:
+    """Bring a dead player back. When a `phase` brings several, `place` tells their events apart."""
     state = context.state
     kill_timer(state, state.dead.pop(player))
     key = child_key(cause, PlayerRespawned.kind + 64 * place)
@@ -35,6 +36,7 @@ def respawn(context: FlowContext, player: str, cause: int, phase: str | None = N
 
 
 def respawn_on(context: FlowContext, started: str, cause: int) -> None:
+    """Bring everyone back, if the rules say so for the phase that has started."""
     trigger = context.rules.lives.respawn_on
     if trigger is not None and same_tag(started, trigger):
         for place, player in enumerate(list(context.state.dead)):

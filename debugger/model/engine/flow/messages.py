@@ -20,6 +20,7 @@ class VerbMessage(Struct, frozen=True, gc=False):
 
 
 def elimination_message(kill: Elimination) -> VerbMessage:
+    """What the game broadcasts for an elimination."""
     return VerbMessage(
         ELIMINATION_CHANNEL, kill.instigator, kill.target, kill.instigator_tags, kill.context_tags
     )

@@ -30,6 +30,7 @@ _STEPS_TO_HEAR_DEATH = 6
 
 
 def hears(observer: Observer, when: Trigger, tag: str, reason: EndReason | None = None) -> bool:
+    """Whether the observer listens for this start, end or message."""
     return (
         observer.when == when
         and observer.tag is not None

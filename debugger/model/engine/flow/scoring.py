@@ -36,6 +36,7 @@ class Scorer:
 
 
 def reset_scores_on(context: FlowContext, started: str, cause: int) -> None:
+    """Clear the scores, if the rules say so for the phase that has started."""
     trigger = context.rules.scoring.reset_on
     if trigger is not None and same_tag(started, trigger):
         context.state.scores.clear()
@@ -44,6 +45,7 @@ def reset_scores_on(context: FlowContext, started: str, cause: int) -> None:
 
 
 def change_counter(context: FlowContext, change: ChangeCounter, key: int, cause: int | None) -> None:
+    """Add to a counter or set it."""
     state = context.state
     old = state.counters.get(change.counter, context.rules.counters[change.counter])
     new = state.counters[change.counter] = old + change.add if change.to is None else change.to

@@ -43,6 +43,7 @@ def kill_timer(state: FlowState, number: int | None) -> None:
 
 
 def next_due(state: FlowState) -> int:
+    """The tick of the next timer. Killed ones stay in the heap until they come to its top."""
     heap = state.timer_heap
     while heap and heap[0][1] not in state.timers:
         heappop(heap)
