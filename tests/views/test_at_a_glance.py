@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from PySide6.QtWidgets import QLabel
+from PySide6.QtWidgets import QAbstractScrollArea, QLabel
 
 from debugger.analysis.describe import describe_rotation
 from debugger.analysis.systems.registry import describe, names_in
@@ -150,6 +150,27 @@ def test_long_names_give_way_so_that_the_victim_shows(window):
     names = names_in(workspace.recording, event)
     text = shortening(describe(workspace.recording, event), names, 200)
     assert re.fullmatch("L.*….*_10 eliminates L.*….*_1", text) and text_width(text) <= 200
+
+
+def test_a_tag_that_is_too_long_keeps_its_last_segment(qapp):
+    tag = "RoundOver.DefendWon"
+    assert (
+        shortening(f"{tag} timed out", [tag], text_width("…DefendWon timed out") + 9)
+        == "…DefendWon timed out"
+    )
+
+
+@pytest.mark.parametrize("layout", ["Design", "QA", "Tuning"])
+def test_ten_phases_and_ten_lanes_fit_below_a_title_bar(window, layout):
+    window.resize(1366, 740)
+    window.shell.docks.use_layout(layout)
+    show(
+        window,
+        document(*(start(n, f"G.P{n}") for n in range(10)), players=[f"Player {n}" for n in range(10)]),
+    )
+    for name in ("phases", "chains"):
+        areas = panel(window, name).findChildren(QAbstractScrollArea)
+        assert areas and not any(area.verticalScrollBar().maximum() for area in areas)
 
 
 def test_the_bomb_mode_fits_the_docked_flow_at_a_readable_size(window):

@@ -27,7 +27,7 @@ from debugger.workspace.workspace import Workspace
 
 RULER_HEIGHT = 24
 _BAND_PITCH = 16
-_NARROWEST_PITCH = 22
+_NARROWEST_PITCH = 20
 _WIDEST_PITCH = 56
 _MOST_BAND_ROWS = 4
 _GRAB_PIXELS = 7

@@ -81,11 +81,20 @@ def shortening(text: str, names: Sequence[str], room: float, face: Face = "norma
     spare = room - text_width(text, face) + sum(widths.values()) - 2
     short = {}
     for place, name in enumerate(sorted(widths, key=widths.__getitem__)):
-        short[name] = keeping_ends(name, max(_SHORTEST_NAME, spare / (len(widths) - place)), face)
+        short[name] = _short_name(name, max(_SHORTEST_NAME, spare / (len(widths) - place)), face)
         spare -= text_width(short[name], face)
     # One name may begin another.
     longest_first = "|".join(map(re.escape, reversed(short)))
     return re.sub(longest_first, lambda found: short[found[0]], text)
+
+
+def _short_name(name: str, room: float, face: Face) -> str:
+    """A dotted name loses its first segments before anything else."""
+    rest = name
+    while text_width(name, face) > room and "." in rest and " " not in rest:
+        rest = rest.partition(".")[2]
+        name = f"…{rest}"
+    return keeping_ends(name if text_width(name, face) <= room else rest, room, face)
 
 
 def draw_text(
