@@ -38,6 +38,8 @@ MAX_MATCHES = 10_000
 TIME_UNITS = ("s", "ms", "us", "min", "frames")
 STAND_IN_REMARK = "With no rules given, each death drops one stand-in item. Use --rules for your loot."
 _NO_LOOT_REMARK = "The rules have no loot entries for"
+# Past any line's number, so that the rules' own starts keep their ids as a followed log grows.
+_FIRST_RULE_ID = 1 << 40
 _KINDS = Indexing[Input, str, None]()
 
 
@@ -114,8 +116,7 @@ def under_rules(data: Document, rules: Document) -> Document:
         replay = Replay(_name_of(match), True, _script_of(match))
         match = replace(match, phases=_as_played(match.phases, played.phases), replay=replay)
     else:
-        first_id = max((written.id for written in inputs), default=0) + 1
-        starts = enumerate(filter(is_about_phases, match.inputs), first_id)
+        starts = enumerate(filter(is_about_phases, match.inputs), _FIRST_RULE_ID)
         inputs = (*(replace(written, id=number, line=None) for number, written in starts), *inputs)
         match = replace(match, replay=match.replay or Replay(_name_of(match)))
     match = replace(

@@ -170,3 +170,13 @@ def test_the_limit_on_testing_conditions_grows_with_a_followed_log(monkeypatch):
     rules = builders.document(start(0, "P.Warmup"), format=2, players=["Ada"], observers=observers)
     text = logs.world() + logs.begin(1, "Warmup") + "".join(logs.kill(10 * n) for n in range(1, 80))
     check_following(text, ImportOptions(rules=rules), [100, 400], [])
+
+
+def test_the_flow_of_a_log_without_phases_goes_on_from_where_it_was():
+    options = ImportOptions(rules=DEATHMATCH)
+    scanner = scanner_for(options)
+    scanner.feed((logs.world() + "".join(logs.kill(10 * n) for n in range(1, 200))).encode())
+    before = finish(showing(reading_of(scanner, options)))
+    scanner.feed(logs.kill(2000).encode())
+    after = finish(showing(reading_of(scanner, options), before))
+    assert after.flow.events[0] is before.flow.events[0]

@@ -19,7 +19,6 @@ class Played:
     messages: MessageHistory
     # By line, in order.
     seconds: dict[int, float] = field(default_factory=dict)
-    texts: dict[int, str] = field(default_factory=dict)
     # Where the phase lines are among the entries.
     phase_places: list[int] = field(default_factory=list)
     # The last entry's time.
@@ -47,7 +46,6 @@ def playing(
         elif place == 0 or _takes_time(entry, entries[place - 1]):
             played.milliseconds += INVENTED_MILLISECONDS
         played.seconds[entry.line] = played.milliseconds / 1000
-        played.texts[entry.line] = entry.text
         if isinstance(entry.says, Message):
             played.messages.take(entry.says, entry.line, played.seconds[entry.line])
         else:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from operator import attrgetter
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -16,7 +17,7 @@ from debugger.formats.logs.played import INVENTED_MILLISECONDS, Played, playing
 from debugger.formats.logs.scanner import Entry, LogScanner, World
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.limits import MAX_NAME_LENGTH, MAX_SECONDS
-from debugger.model.basics.passes import Sorting
+from debugger.model.basics.passes import Indexing, Sorting
 from debugger.model.basics.wording import counted, listed
 from debugger.model.basics.work import Work, in_slices
 from debugger.model.document.document import Document
@@ -36,6 +37,15 @@ NO_PHASES = (
     "if that has none, run `log LogLyraGamePhase Log` in the game's console."
 )
 NO_ELIMINATIONS = "Run `GameplayMessageSubsystem.LogMessages 1` in the game's console to log eliminations."
+
+
+class _Marked(NamedTuple):
+    line: int
+    text: str
+
+
+_BY_LINE = Sorting[_Marked | Entry](attrgetter("line"))
+_TEXTS = Indexing[_Marked | Entry, int, str]()
 
 
 def scanner_for(options: ImportOptions) -> LogScanner:
@@ -100,7 +110,7 @@ def assembling(scanner: LogScanner, world: World, source: str, options: ImportOp
         phases=phases.logged(seconds),
         kills=kills,
         accolades=tuple(messages.accolades),
-        lines=_in_order(backdrop.lines | played.texts) if backdrop.lines else played.texts,
+        lines=_texts_by_line(backdrop.lines, entries),
         cut_start=cut_start,
         players=tuple(LoggedPlayer(name, name) for name in messages.players),
     )
@@ -151,9 +161,9 @@ def _as_duration(milliseconds: int, world: World) -> float:
     return milliseconds / 1000
 
 
-def _in_order(texts: dict[int, str]) -> dict[int, str]:
-    lines = sorted(texts)
-    return dict(zip(lines, map(texts.__getitem__, lines), strict=True))
+def _texts_by_line(marked: dict[int, str], entries: list[Entry]) -> dict[int, str]:
+    in_order = _BY_LINE.of([_Marked(line, text) for line, text in marked.items()], entries)
+    return _TEXTS.of(in_order, lambda part: {each.line: each.text for each in part})
 
 
 def _counts(world: World, entries: list[Entry], played: Played) -> Iterator[str]:
