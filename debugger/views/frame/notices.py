@@ -69,6 +69,9 @@ class Notices(QWidget):
     def dismiss(self, topic: str) -> None:
         if (frame := self._frames.pop(topic, None)) is not None:
             del self.texts[topic]
+            if frame.isAncestorOf(self.window().focusWidget() or self):
+                # Qt would hand the focus to the next button, and Space would press that instead of playing.
+                self.window().setFocus()
             frame.hide()
             frame.deleteLater()
         self._fit()

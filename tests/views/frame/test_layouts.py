@@ -11,6 +11,7 @@ from debugger.views.frame.dock import LAYOUTS
 from debugger.views.frame.welcome import OPEN_YOUR_OWN, welcome
 from debugger.views.lab.small_curve import SmallCurve
 from debugger.views.phases.tree import PhaseTree
+from tests.driving import press
 
 BOMB = resources_folder() / "templates" / "bomb.match.json"
 DEATHMATCH = sample_path(FIRST_SAMPLE)
@@ -123,3 +124,13 @@ def test_the_way_to_ones_own_game_is_always_in_view(window):
     button(window.menuBar(), OPEN_YOUR_OWN).click()
     kinds = window.findChild(QFileDialog).nameFilters()[0]
     assert "*.uproject" in kinds and "*.log" in kinds
+
+
+def test_space_still_plays_after_a_notice_is_answered(window):
+    open_file(window, DEATHMATCH)
+    window.shell.notices.post("Not saved", "error", [("Try again", lambda: None)])
+    answer = button(window.shell.notices, "Try again")
+    answer.setFocus()
+    answer.click()
+    press(window, "Space")
+    assert window.shell.playback.direction == 1
