@@ -36,7 +36,8 @@ class MatchCommands:
         self._workspace = shell.workspace
 
     def fill_menu(self, menu: QMenu, target: Target) -> None:
-        offer, focus = partial(self._shell.offer, menu), target.focus
+        offer = partial(self._shell.offer, menu)
+        focus = target.focus
         if target.place == "phases":
             self._offer_for_tag(menu, focus.tag, target.tick)
         elif target.place == "chains":
@@ -55,7 +56,8 @@ class MatchCommands:
         self._ask(title, [question], lambda tag: self.inputs.add([kind(completed(tag, tags))]))
 
     def ask_for_elimination(self, tick: int | None = None) -> None:
-        players, chosen = self._workspace.match.players, self._workspace.focus.player
+        players = self._workspace.match.players
+        chosen = self._workspace.focus.player
         self._ask(
             f"Add an elimination at {self._clock(tick)}",
             [Question("Instigator", chosen or "", players), Question("Target", "", players)],
@@ -156,7 +158,8 @@ class MatchCommands:
         if tag is None:
             offer("Add a phase…", self.ask_to_add_phase)
             return
-        name, time = short_tag(self._workspace.recording, tag), self._clock(tick)
+        name = short_tag(self._workspace.recording, tag)
+        time = self._clock(tick)
         offer(f"Start {name} at {time}", partial(self.inputs.add, [StartPhase(tag)], tick))
         offer(f"End {name} at {time}", partial(self.inputs.add, [EndPhase(tag)], tick))
         menu.addSeparator()
@@ -183,7 +186,8 @@ class MatchCommands:
             offer(f"Flag its host for destruction at {self._clock(None)}", partial(self.flag, focus))
 
     def _offer_for_input(self, offer: AddEntry, event: Event) -> None:
-        ids, is_written = {event.key}, bool(inputs.chosen(self._workspace.match, {event.key}))
+        ids = {event.key}
+        is_written = bool(inputs.chosen(self._workspace.match, {event.key}))
         if is_written:
             offer("Edit this input", partial(self.show_input, event.key))
             offer("Mute this input", partial(self.inputs.toggle_mute, ids))
