@@ -22,7 +22,8 @@ def hand_over(repro: Repro, out: Path) -> None:
     save_document(repro.document, out)
     match = repro.document.match
     say(problem_line(repro.problem, match.tick_rate))
-    say(f"Wrote {out} with {counted(len(match.inputs), 'input')}, none of which can go.")
+    ending = f". {repro.caveat}" if repro.caveat else ", none of which can go."
+    say(f"Wrote {out} with {counted(len(match.inputs), 'input')}{ending}")
     for written in match.inputs[:_MOST_INPUTS_SHOWN]:
         say(f"  {listed_clock(match.tick_of(written), match.tick_rate):9}  {describe_action(written)}")
     if len(match.inputs) > _MOST_INPUTS_SHOWN:

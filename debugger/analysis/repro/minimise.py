@@ -30,6 +30,8 @@ from debugger.model.recording.recording import Recording
 
 T = TypeVar("T")
 _BAKED_PER_SLICE = 1_000
+# The log alone shows these, whatever the inputs, so no trial can tell which inputs led to them.
+_BEYOND_THE_MODEL = ("game-crashed", "game-ensure")
 
 
 class Repro(Struct, frozen=True):
@@ -37,6 +39,13 @@ class Repro(Struct, frozen=True):
     # As it appears in `document`.
     problem: Problem
     inputs_before: int
+
+    @property
+    def caveat(self) -> str:
+        """Why it is not cut down, if it is not."""
+        if self.problem.code not in _BEYOND_THE_MODEL:
+            return ""
+        return "The rules cannot tell what led to this, so every input up to it is kept."
 
 
 def needs_loot(problem: Problem) -> bool:
@@ -109,7 +118,11 @@ def minimising(case: Case, problem: Problem) -> Work[Repro]:
         match = case.recording.match
         if not (yield from quietly(failing(match))):
             raise InputError(f"the match no longer shows {problem.code}, so there is nothing to minimise")
-    match = yield from _shrinking(match, failing)
+    if problem.code in _BEYOND_THE_MODEL:
+        earlier = tuple(each for each in match.inputs if match.tick_of(each) <= problem.cursor.tick)
+        match = replace(match, inputs=earlier)
+    else:
+        match = yield from _shrinking(match, failing)
     found = yield from failing(match)
     assert found is not None
     smallest = taken_as_logged(document_of(match)) if is_as_logged(case.document) else document_of(match)

@@ -184,7 +184,9 @@ class Desk(QObject):
         from debugger.views.checks.report_dialog import ReportDialog
 
         left = counted(len(repro.document.match.inputs), "input")
-        headline = headline or f"Cut from {repro.inputs_before:,} to {left}. None of them can go."
+        headline = (
+            headline or repro.caveat or f"Cut from {repro.inputs_before:,} to {left}. None of them can go."
+        )
         ReportDialog(self.shell, repro.document, repro.problem, headline).open()
 
     def _explored(self, result: Explored) -> None:

@@ -362,3 +362,9 @@ def test_an_ensure_is_placed_below_the_engines_reporting_and_two_are_told_apart(
 def test_a_line_that_was_not_understood_withholds_the_green_tick(log):
     opened = log(rules_of(), kill(5), line(9, "LogLyraGamePhase: Beginning Phase 'P.Po"), teardown(20))
     assert [each.why for each in case_of(opened).unchecked] == ["not understood"]
+
+
+def test_the_repro_of_a_crash_keeps_all_that_led_up_to_it():
+    case = case_of(filed("crash"))
+    repro = finish(minimising(case, finish(finding(case))[0]))
+    assert repro.caveat and "3. At 3:20, start ShooterGame" in ticket(repro.document, repro.problem)
