@@ -9,7 +9,7 @@ from debugger.analysis.lab.goals.telling import conflict_lines
 from debugger.analysis.lab.goals.trial import Trial, retuning, scoring_each, trying
 from debugger.analysis.lab.measures import Measure, measures_for
 from debugger.analysis.lab.population import Member
-from debugger.analysis.lab.scores import Values, score_of
+from debugger.analysis.lab.scores import Score, Values
 from debugger.analysis.reports.change_list import changes
 from debugger.analysis.reports.proposal import ProposalContext, proposing
 from debugger.model.basics.errors import InputError
@@ -32,6 +32,8 @@ class GoalStudy:
         self._matches = matches
         self._measures: list[Measure] = []
         self._measures_of: object = None
+        self._scores: list[Score] = []
+        self._scores_of: object = None
 
     def measures(self) -> list[Measure]:
         """The figures that a goal can be about."""
@@ -53,10 +55,11 @@ class GoalStudy:
 
     def suggesting(self, measure: Measure) -> Work[Goal]:
         """A goal that the studied matches meet as they are, for the user to start from."""
-        if self._matches.is_open_match and not self._workspace.is_stale:
-            return goal_near(measure, [self._workspace.recording.derived(score_of)])
-        members = yield from self._matches.gathering()
-        return goal_near(measure, (yield from scoring_each(members, {}, None)))
+        if (studied := self._matches.key(_same)) != self._scores_of:
+            members = yield from self._matches.gathering()
+            self._scores = yield from scoring_each(members, {}, None)
+            self._scores_of = studied
+        return goal_near(measure, self._scores)
 
     def key(self) -> object:
         """All that the answer depends on. It is solved again when this changes."""

@@ -30,7 +30,8 @@ _MOST_OBSERVERS = 10
 _LONGEST_RUN_LISTED = 5
 _LONGEST_FILE_SHOWN = 4_000
 # Besides Markdown's own signs: what trackers turn into mentions, references, emoji, links and formulas.
-_MARKUP = re.compile(r"[\\`*_\[\]<>#|~&!@$]|:(?=[/\w+-]+:|//)|(?<=www)\.")
+# An underscore inside a word, and a colon inside a time, mean nothing to them.
+_MARKUP = re.compile(r"[\\`*\[\]<>#|~&!@$]|(?<![^\W_])_|_(?![^\W_])|:(?!\d\d:\d)(?=[/\w+-]+:|//)|(?<=www)\.")
 _LEADING_MARKUP = re.compile(r"^(\d*)((?<!\d)[-+=]|(?<=\d)[.)](?= |$))")
 
 

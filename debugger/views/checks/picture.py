@@ -36,6 +36,7 @@ def picturing(opener: Shell, document: Document, problem: Problem) -> Work[bytes
             window.show()
             shell.docks.reset()
             yield from _settling(shell)
+            shell.docks.pass_over_empty()
             for checking in window.findChildren(Checking):
                 checking.choose(problem)
             yield from _settling(shell)

@@ -25,13 +25,14 @@ class Behind:
 
 
 def apply_values(shell: Shell, values: Values, gesture: object = None) -> None:
-    """The lab's figures are about starting values, so it always tunes the whole match."""
+    """Tune the whole match, never from the cursor on, since the lab's figures are about starting values."""
     if shell.tuning.from_cursor:
         shell.tuning.set_from_cursor(False)
     shell.attempt(partial(shell.tuning.tune, values, gesture))
 
 
 def open_behind(shell: Shell, behind: Behind, which: str = "typical") -> None:
+    """Open the typical, lowest or highest match behind a figure, under that figure's values."""
     place, value = behind.examples[which]
     member = behind.members[place]
     if member.found is None and not member.reseeded:
@@ -42,6 +43,7 @@ def open_behind(shell: Shell, behind: Behind, which: str = "typical") -> None:
 
 
 def offer_behind(shell: Shell, behind: Behind, at: QPoint) -> None:
+    """Show a figure's menu: apply its values, or open one of its matches."""
     menu = popup_menu(shell.window)
     shell.offer(menu, "Apply to the open match", partial(apply_values, shell, behind.values))
     for which, (place, value) in behind.examples.items() if behind.members[1:] else ():

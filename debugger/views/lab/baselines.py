@@ -26,6 +26,7 @@ _KINDS = f"Matches, logs and tables ({patterns_of('match', 'log', 'table')})"
 
 
 def pin_baseline(shell: Shell) -> None:
+    """Make the open match, as it is now, the baseline."""
     workspace = shell.workspace
     if workspace.is_stale:
         _adopt(shell, showing(workspace.document, workspace.recording), "this state")
@@ -40,6 +41,8 @@ def choose_baseline_file(shell: Shell) -> None:
 
 
 def use_baseline_file(shell: Shell, path: Path) -> None:
+    """Read and run a file, and make its first match the baseline."""
+
     def running() -> Work[Recording]:
         found = yield from reading(path, partial(read_matches, path))
         if found[1:]:
@@ -53,6 +56,7 @@ def use_baseline_file(shell: Shell, path: Path) -> None:
 
 
 def name_variant(shell: Shell) -> None:
+    """Ask for a name, and keep the present rules under it."""
     taken = [variant.name for variant in shell.workspace.document.lab.presets]
     proposed = next(name for number in count(1) if (name := f"Variant {number}") not in taken)
 
@@ -66,6 +70,7 @@ def name_variant(shell: Shell) -> None:
 
 
 def fill_variants(shell: Shell, menu: QMenu) -> None:
+    """Make the menu of variants afresh."""
     for old in menu.findChildren(QMenu):
         old.deleteLater()
     menu.clear()

@@ -106,7 +106,10 @@ class ComparePanel(Panel):
         self.figure_table.show_readings(self.figures, recording.match.name)
 
     def step(self, direction: int) -> None:
-        """From the chosen row while the cursor is still on it, so that those of one tick come in turn."""
+        """Go to the next or previous difference.
+
+        While the cursor is on the chosen row it goes by rows, so that those of one tick come in turn.
+        """
         if self._workspace.is_stale:
             self._shell.say("The match has not finished a run, so its differences are not known")
             return

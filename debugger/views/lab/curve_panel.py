@@ -118,17 +118,19 @@ class CurvePanel(StudyPanel):
         return limit, curve.by_match(length, limit, part), curve.by_match(KILLS, limit, part)
 
     def _cells(self, place: int) -> list[Cell]:
-        theme, curve = current_theme(), self._curve
+        theme = current_theme()
+        curve = self._curve
         assert curve is not None
         _, counts, kills = self._by_match(curve, place)
         found = at_most_all(estimate(counts, kills, are_cases=True))
         rate = Cell(percent(found.mean), theme.blue if curve.members[1:] else None, face="mono")
-        colours, by_length = series_colours(theme), self.view == "Accolades"
+        colours = series_colours(theme)
+        by_length = self.view == "Accolades"
         name, length, _ = self._rows[place]
         return [
             Cell(f"×{length} {name}", None, "dash", colours[place % len(colours)])
             if by_length
-            else Cell(name),
+            else Cell(name, names=[name]),
             Cell(f"{counts.sum():,}", face="mono"),
             rate,
             Cell(interval_text(found, percent), theme.muted, face="small"),

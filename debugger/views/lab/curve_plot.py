@@ -41,7 +41,8 @@ class CurvePlot:
         ):
             plot.addItem(item)
         self._names = [add_text(plot, (0.5, 1)) for _ in self.curves]
-        self._corner, self._value = add_text(plot, (1, 0)), add_text(plot, (0, 0))
+        self._corner = add_text(plot, (1, 0))
+        self._value = add_text(plot, (0, 0))
         self.pointer = Pointer(plot)
         self.pointer.pressed.connect(lambda at: self._axis.press(at.x()))
         self.pointer.dragged.connect(lambda at: self._axis.drag(at.x()))
@@ -51,7 +52,7 @@ class CurvePlot:
     def show_curve(
         self, curve: ChainCurve | None, length: int, part: Part | None = None, answer: Answer | None = None
     ) -> None:
-        """Moving the limit moves only the marker."""
+        """The curves are drawn again only if they have changed. A new limit just moves the marker."""
         theme = current_theme()
         limit = self._axis.limit
         self._axis.fit()
@@ -86,14 +87,17 @@ class CurvePlot:
 
     def _draw_rates(self, curve: ChainCurve, length: int, part: Part | None, theme: Theme) -> float:
         """Returns the highest percentage drawn."""
-        lengths, colours, top = list(curve.names), series_colours(theme), 0.0
+        lengths = list(curve.names)
+        colours = series_colours(theme)
+        top = 0.0
         shown = sorted({length, *[other for other in lengths if other != length][: len(self.curves) - 1]})
         for each, item, name in zip(shown, self.curves, self._names, strict=False):
             colour = colours[lengths.index(each) % len(colours)]
             x, y = self._axis.outline(curve.rates(each, part))
             item.setData(x, y, pen=pg.mkPen(colour, width=2 if each == length else 1))
             item.show()
-            peak, top = int(y.argmax()), max(top, float(y.max()))
+            peak = int(y.argmax())
+            top = max(top, float(y.max()))
             name.setText(f"×{each}", colour)
             name.setPos(min(max(x[peak], 0.03 * self._axis.reach), 0.97 * self._axis.reach), y[peak])
             name.setVisible(bool(y[peak]))

@@ -12,7 +12,8 @@ from debugger.views.shell import Shell
 
 
 def install(shell: Shell) -> None:
-    docks, add = shell.docks, shell.actions.add
+    docks = shell.docks
+    add = shell.actions.add
     for name, title, panel in _PANELS:
         in_front = ("Tuning",) if name == "curve" else ()
         docks.add(PanelSpec(name, title, partial(panel, shell), "centre_bottom", ("Tuning",), in_front))

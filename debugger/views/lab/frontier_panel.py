@@ -132,8 +132,11 @@ class FrontierPanel(StudyPanel):
         elif self.studies.matches.is_open_match and not workspace.is_stale:
             result = workspace.recording.loot.run.pool.result
             now = [result.totals.created, result.mean_idle, result.worst_tick]
-        star, now = (of and [of[MEAN_IDLE] * self.frontier.scale, of[upwards]] for of in (star, now))
-        self.frontier.mark(star, now, theme)
+
+        def point(costs: list[float] | None) -> list[float] | None:
+            return None if costs is None else [costs[MEAN_IDLE] * self.frontier.scale, costs[upwards]]
+
+        self.frontier.mark(point(star), point(now), theme)
         self.heat_map.mark(_on_layer(grid, best, layer), _on_layer(grid, self._setting, layer), theme)
 
     @property
@@ -179,7 +182,7 @@ class FrontierPanel(StudyPanel):
 
 
 def _on_layer(grid: Grid, setting: Setting | None, layer: int) -> list[float] | None:
-    """Where the heat map of a layer has a setting, if it is the nearest layer."""
+    """A setting's place on the heat map of one prewarm. None if another prewarm is nearer to its own."""
     if setting is None:
         return None
     depth, across, up = grid.place_of(setting)

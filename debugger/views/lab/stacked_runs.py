@@ -39,7 +39,7 @@ class StackedRuns(QWidget):
         self.update()
 
     def runs(self) -> list[tuple[str, Recording, Rows]]:
-        """Each with its label."""
+        """The baseline and the present run, each with its label and the rows of its bands."""
         runs = []
         top = float(_RULER_HEIGHT)
         for name, recording in (("baseline", self._workspace.baseline), ("now", self._workspace.recording)):
@@ -51,7 +51,7 @@ class StackedRuns(QWidget):
         return runs
 
     def axis(self, recording: Recording) -> TimeAxis:
-        """In that run's own ticks. The two runs may have different tick rates."""
+        """The shared axis, in one run's own ticks. The two runs may have different tick rates."""
         both = (self._workspace.baseline, self._workspace.recording)
         longest = max(max(1, each.last_tick) / each.match.tick_rate for each in both)
         return TimeAxis(0, longest * recording.match.tick_rate, _LEFT, self.width() - _RIGHT)

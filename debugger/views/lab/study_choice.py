@@ -36,7 +36,8 @@ class SourceChoice:
         self._fill()
 
     def _fill(self) -> None:
-        matches, current = self._matches, "the open match"
+        matches = self._matches
+        current = "the open match"
         choices: dict[str, Callable[[], object]] = {current: partial(matches.use_seeds, 0)}
         for seeds in sorted({*_USUAL_SEEDS, matches.seeds} - {0}):
             choices[counted(seeds, "seed")] = partial(matches.use_seeds, seeds)

@@ -115,17 +115,18 @@ class FigureRows(RowView):
             self.cell_clicked.emit(place, max(0, sum(left <= at.x() for left, _ in self.spans()) - 1))
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        """Its first click has acted already."""
+        """Does nothing, since the first click of the two has acted already."""
 
 
 def holding(layout: QLayout) -> QWidget:
+    """A plain widget with this layout."""
     widget = QWidget()
     widget.setLayout(layout)
     return widget
 
 
 def scrolling(content: QWidget) -> QScrollArea:
-    """Up and down only."""
+    """An area in which `content` scrolls up and down, and never sideways."""
     area = QScrollArea(widgetResizable=True)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)

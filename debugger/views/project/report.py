@@ -20,7 +20,7 @@ _MOST_ROWS = 300
 
 
 class Page(QTextBrowser):
-    """Takes HTML in which the user's text has been escaped."""
+    """A read-only page. It takes HTML in which the user's text has been escaped."""
 
     def __init__(self, name: str) -> None:
         super().__init__(openLinks=False)
@@ -45,7 +45,7 @@ class SourcesDialog(Dialog):
 
 
 def rules_html(origin: Origin) -> str:
-    """The rules that have a source."""
+    """A table of the rules that have a source, each beside its asset and node."""
     shorten = shortener(origin)
     rows = [
         (escape(describe_part(part, value, shorten)), sources_html(origin.sources_of(part)))
@@ -60,7 +60,7 @@ def caveats_html(origin: Origin) -> str:
 
 
 def shortener(origin: Origin) -> Spell:
-    """Drops the root that all the phases share."""
+    """A function that writes a tag without the root that all the phases share."""
     return partial(without_root, depth=shared_depth(phase.tag for phase in origin.rules.phases.tags))
 
 

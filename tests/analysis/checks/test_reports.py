@@ -37,6 +37,7 @@ def rendered(markdown):
         "1. one",
         "- two",
         "a\\*b",
+        "a_b_c __d__ e_ _f",
         "김|이",
     ],
 )
@@ -94,3 +95,8 @@ def test_an_expectations_time_reads_as_a_clock_and_its_junit_name_stays_in_secon
     stated = ExpectAt(PhaseIs("P.A"), 339)
     assert describe_expectation(stated) == "At 5:39: P.A is active"
     assert b'name="At 339 s: P.A is active"' in junit_xml([Checked("a", verdicts=[Verdict(stated, "held")])])
+
+
+def test_names_and_times_are_not_cluttered_with_escapes():
+    assert as_text("L_Yard at 16:02:30") == "L_Yard at 16:02:30"
+    assert as_text(":100: :smile:") == "\\:100: \\:smile:"

@@ -113,3 +113,5 @@ def test_a_new_goal_starts_from_the_studied_matches_and_is_met(qtbot, window, tm
     click(qtbot, window, panel.editor.add_goal)
     assert window.shell.workspace.document.lab.goals == (Goal("rate_2", "about", 0.25),)
     assert panel.verdict.text().startswith("Nothing need change")
+    window.shell.workspace.undo.undo()
+    assert not window.shell.workspace.document.lab.goals

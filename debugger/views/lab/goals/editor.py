@@ -9,8 +9,9 @@ from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QBoxLayout, QLineEdit, QSizePolicy, QToolTip, QWidget
 
 from debugger.analysis.lab.goals.solving import Answer, vary_of
-from debugger.analysis.lab.goals.stating import MeasuredGoal, amount_text, goal_from
+from debugger.analysis.lab.goals.stating import MeasuredGoal, amount_text, goal_from, goal_near
 from debugger.analysis.lab.measures import Measure, with_interval
+from debugger.analysis.lab.scores import score_of
 from debugger.analysis.lab.variations import titled_numbers
 from debugger.editing.goals import with_goals, with_varied
 from debugger.model.basics.errors import InputError
@@ -33,7 +34,6 @@ from debugger.workspace.jobs import SLICE_SECONDS
 from debugger.workspace.studies import studies_of
 
 Row = TypeVar("Row", bound=QWidget)
-_SUGGESTING = "lab.goal"
 AIMS: tuple[Aim, ...] = get_args(Aim)
 
 
@@ -155,7 +155,7 @@ class GoalRow(QWidget):
         """A number typed for one figure means nothing for another."""
         measures = self._editor.measures
         if place < len(measures) and measures[place] is not self._measure:
-            self._editor.aim_at(measures[place], self._goal)
+            self._editor.aim_at(self._place, measures[place])
 
     def _choose_aim(self, place: int) -> None:
         self._editor.set_goal(self._place, replace(self._goal, aim=AIMS[place], within=None))
@@ -241,27 +241,37 @@ class GoalEditor(QWidget):
             vary_row.remove.setEnabled(len(varied) > 1 or bool(self.shell.workspace.document.lab.vary))
         self.add_number.setEnabled(bool(free_names))
 
-    def aim_at(self, measure: Measure, replaced: Goal | None = None) -> None:
-        """Add a goal that the studied matches meet now, or put it in the place of another."""
+    def aim_at(self, place: int, measure: Measure) -> None:
+        """Set a goal that the studied matches meet as they are.
 
-        def put(goal: Goal) -> None:
-            goals = self.shell.workspace.document.lab.goals
-            place = goals.index(replaced) if replaced in goals else len(goals)
-            self.shell.attempt(partial(self.set_goal, place, goal))
+        Until they have been measured it is one that the open match meets, so that the user can type on.
+        """
+        workspace = self.shell.workspace
+        first = goal_near(measure, [workspace.recording.derived(score_of)])
+        gesture = object()
+        self.set_goal(place, first, gesture)
 
-        jobs = self.shell.workspace.jobs
-        jobs.start(
-            _SUGGESTING, self._study.suggesting(measure), put, label="Measuring", cancelled=lambda: None
-        )
-        jobs.hurry(_SUGGESTING, SLICE_SECONDS)
+        def refine(goal: Goal) -> None:
+            is_untouched = workspace.document.lab.goals[place : place + 1] == (first,)
+            if is_untouched and not self._is_typed_in(place):
+                self.set_goal(place, goal, gesture)
 
-    def set_goal(self, place: int, goal: Goal | None) -> None:
+        if not studies_of(workspace).matches.is_open_match:
+            name = f"lab.goal.{place}"
+            work = self._study.suggesting(measure)
+            workspace.jobs.start(name, work, refine, label="Measuring", cancelled=lambda: None)
+            workspace.jobs.hurry(name, SLICE_SECONDS)
+
+    def _is_typed_in(self, place: int) -> bool:
+        return place < len(self.goal_rows) and self.goal_rows[place].amount.isModified()
+
+    def set_goal(self, place: int, goal: Goal | None, gesture: object = None) -> None:
         """None removes it, and a place past the last adds it."""
         workspace = self.shell.workspace
         goals = list(workspace.document.lab.goals)
         goals[place : place + 1] = [] if goal is None else [goal]
         workspace.edit(
-            "Remove a goal" if goal is None else "Set a goal", with_goals(workspace.document, goals)
+            "Remove a goal" if goal is None else "Set a goal", with_goals(workspace.document, goals), gesture
         )
 
     def set_varied(self, vary: dict[str, str]) -> None:
@@ -272,7 +282,7 @@ class GoalEditor(QWidget):
         goals = self.shell.workspace.document.lab.goals
         aimed = {goal.figure for goal in goals}
         measure = next((each for each in self.measures if each.key not in aimed), self.measures[0])
-        self.aim_at(measure)
+        self.aim_at(len(goals), measure)
 
     def _add_number(self) -> None:
         self.set_varied(self.varied | {self._free_names()[0]: ""})

@@ -29,12 +29,12 @@ class _Block(NamedTuple):
 
     @property
     def bottom(self) -> int:
-        """Of its strips."""
+        """The lower edge of its last strip."""
         return self.top + _TITLE + _STRIP * len(self.part.targets)
 
 
 class GoalStrips(QWidget):
-    """Each value that was tried has the same width."""
+    """A block of strips for each varied number. Each value that was tried takes the same width."""
 
     # The answer's values, with one changed to the one that was clicked.
     values_chosen = Signal(object)
