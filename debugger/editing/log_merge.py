@@ -47,11 +47,12 @@ class Readings:
         base = self._bases[read_to(edited)]
         reading = self.latest.match
         arrived = (name for name in reading.players if name not in (*base.players, *plain.match.players))
+        has_same_players = plain.match.players == base.players
         match = replace(
             self.carried(plain, reading),
             name=plain.match.name,
             duration=reading.duration if plain.match.duration == base.duration else plain.match.duration,
-            players=(*plain.match.players, *arrived),
+            players=reading.players if has_same_players else (*plain.match.players, *arrived),
             inputs=self._merged_inputs(plain),
         )
         given = names if named_as is None else _given_names(named_as)

@@ -4,7 +4,7 @@ import random
 import re
 from unittest.mock import patch
 
-from hypothesis import assume, given, settings
+from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
@@ -149,6 +149,8 @@ def rough_log(luck):
 
 
 @settings(max_examples=15, deadline=None)
+# Its first reading has only the players whom the rules name.
+@example(7001, DEATHMATCH, [24, 230, 355], [with_new_name])
 @given(st.integers(0, 10**6), st.sampled_from([None, DEATHMATCH]), cuts, edits)
 def test_a_rough_log_followed_in_pieces_is_the_log_read_at_once(seed, rules, cuts, edits):
     check_following(rough_log(random.Random(seed)), ImportOptions(rules=rules), cuts, edits)
