@@ -12,6 +12,7 @@ from debugger.formats.bundled import resources_folder
 from debugger.formats.opening import read_matches
 from debugger.model.basics.work import WAITING
 from debugger.views.chains.timeline import Timeline
+from debugger.views.kit.rows import RowView
 from tests.builders import show
 from tests.driving import panel
 
@@ -50,6 +51,12 @@ def actions(shell, chance):
         lambda: shell.tuning.set_from_cursor(chance.random() < 0.5): 1,
         lambda: workspace.select(chance.choice(subjects)): 1,
         lambda: shell.use_theme(chance.choice(["dark", "light"])): 0.2,
+        lambda: shell.docks.show_panel(chance.choice(["tuning", "scoreboard"])): 1,
+        lambda: (
+            chance.choice(shell.window.findChildren(RowView))
+            .verticalScrollBar()
+            .setValue(chance.randrange(9))
+        ): 2,
     }
 
 

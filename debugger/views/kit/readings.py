@@ -31,8 +31,8 @@ class ReadingRows(RowView):
         """The table names its match, since the lab beside it may be studying others."""
         self._readings = readings
         self._match_name = match_name
-        self.set_rows(len(readings))
         self._lay_out()
+        self.change_rows(len(readings))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -46,7 +46,6 @@ class ReadingRows(RowView):
         rows = zip(self._readings, texts, strict=True)
         if any(text_width(reading.name) + text_width(was, "mono") > room for reading, (was, _, _) in rows):
             del self.columns[-1]
-        self.horizontalHeader().viewport().update()
 
     def _reading_cells(self, row: int) -> list[Cell]:
         theme = current_theme()

@@ -3,7 +3,16 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
-from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, QPoint, QRectF, Qt, Signal
+from PySide6.QtCore import (
+    QAbstractListModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    QPoint,
+    QRect,
+    QRectF,
+    Qt,
+    Signal,
+)
 from PySide6.QtGui import QColor, QContextMenuEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
@@ -94,6 +103,9 @@ class RowView(QTableView):
         self.selected: int | None = None
         self.columns = list(columns)
         self._cells = cells
+        # By row, the cells that were in view at the last `change_rows`.
+        self._page: dict[int, Sequence[Cell]] = {}
+        self._page_layout: object = None
         self._plain = current_theme().text
         self._rows = _Rows(self)
         self.setAccessibleName(name)
@@ -116,6 +128,7 @@ class RowView(QTableView):
         """Repaint with this many rows, keeping the scroll position."""
         rows = self._rows
         self.selected = selected
+        self._page = {}
         if count > rows.count:
             rows.beginInsertRows(QModelIndex(), rows.count, count - 1)
             rows.count = count
@@ -128,7 +141,25 @@ class RowView(QTableView):
         self.executeDelayedItemsLayout()
         self.viewport().update()
 
+    def change_rows(self, count: int, selected: int | None = None) -> None:
+        """As `set_rows`, but repaint only the rows whose cells have changed. Most steps change few."""
+        before = self._page
+        layout = count, selected, self.columns.copy()
+        if not before or layout != self._page_layout:
+            self.set_rows(count, selected)
+            self.horizontalHeader().viewport().update()
+        self._page = {row: self._cells(row) for row in self._rows_in(self.viewport().rect())}
+        self._page_layout = layout
+        for row, cells in self._page.items():
+            if cells != before.get(row):
+                self.viewport().update(0, self.rowViewportPosition(row), self.width(), ROW_HEIGHT)
+
+    def _rows_in(self, area: QRect) -> range:
+        top = area.top() + self.verticalOffset()
+        return range(top // ROW_HEIGHT, min(self.count, (top + area.height() - 1) // ROW_HEIGHT + 1))
+
     def reveal(self, row: int, spare_rows: int = 0) -> None:
+        """Scroll as little as shows the row, with so many more on each side."""
         bar = self.verticalScrollBar()
         page = max(1, self.viewport().height() // ROW_HEIGHT)
         spare_rows = min(spare_rows, (page - 1) // 2)
@@ -187,18 +218,19 @@ class RowView(QTableView):
             if not self.count:
                 draw_hint(painter, QRectF(area), self.empty_text, theme.muted)
                 return
-            first = max(0, self.rowAt(event.rect().top()))
-            last = self.rowAt(event.rect().bottom())
-            for row in range(first, self.count if last < 0 else last + 1):
+            exposed = event.region()
+            for row in self._rows_in(event.rect()):
                 top = self.rowViewportPosition(row)
-                if top > area.height():
-                    break
+                if not exposed.intersects(QRect(0, top, area.width(), ROW_HEIGHT)):
+                    continue
                 if row == self.selected:
                     box = QRectF(1.5, top + 0.5, area.width() - 3, ROW_HEIGHT - 1)
                     draw_box(
                         smooth(painter), box, theme.selection, theme.blue if self.hasFocus() else NO_PEN, 4
                     )
-                self.paint_cells(painter, top + ROW_HEIGHT / 2, self._cells(row), spans)
+                self.paint_cells(
+                    painter, top + ROW_HEIGHT / 2, self._page.get(row) or self._cells(row), spans
+                )
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:

@@ -48,11 +48,9 @@ class HostDetails(QWidget):
         if self.tabs.currentIndex() == _HISTORY and self._host is not None:
             self._show_history(self._host)
             return
-        fields = self._pool_fields() if self.tabs.currentIndex() == _POOL else self._host_fields()
-        if fields != self.fields or not fields:
-            self.fields = fields
-            self.rows.columns = _FIELD_COLUMNS
-            self.rows.set_rows(len(fields))
+        self.fields = self._pool_fields() if self.tabs.currentIndex() == _POOL else self._host_fields()
+        self.rows.columns = _FIELD_COLUMNS
+        self.rows.change_rows(len(self.fields))
 
     def _show_history(self, host: int) -> None:
         recording = self._workspace.recording

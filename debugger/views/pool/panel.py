@@ -114,7 +114,7 @@ class PoolPanel(Panel):
         self.numbers = np.fromiter(hosts, int, len(hosts))[order].tolist()
         self._codes = codes[order]
         row = self.numbers.index(selected) if selected in hosts and selected else None
-        self.table.set_rows(len(self.numbers), row)
+        self.table.change_rows(len(self.numbers), row)
         if row is not None and selected != self._revealed:
             self.table.reveal(row, 1)
         self._revealed = selected

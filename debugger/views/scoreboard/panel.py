@@ -71,7 +71,7 @@ class ScoreboardPanel(Panel):
             chosen = next(
                 (row for row, line in enumerate(lines) if subject and line.subject == subject), None
             )
-        view.set_rows(len(lines), chosen)
+        view.change_rows(len(lines), chosen)
 
     def _counter(self, name: str) -> ScoreLine:
         recording = self._workspace.recording
