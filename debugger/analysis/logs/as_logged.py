@@ -53,6 +53,7 @@ def _agrees(ruled: Recording, observed: Observed, witness: Witness) -> bool:
     rule = ruled.match.phases.rule
     return (
         not witness.second_ends
+        and not witness.survivors
         and all(meeting.agrees_with(rule) for meeting in meetings(observed, ruled))
         and _alike(awards_by_kill(ruled, ChainAwarded), witness.chain_awards)
         and _alike(awards_by_kill(ruled, StreakAwarded), witness.streak_awards)

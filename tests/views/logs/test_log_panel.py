@@ -139,6 +139,13 @@ def test_a_logged_second_end_shows_in_the_tree_and_on_its_own_line(window, tmp_p
     assert "logged a second end" in why(window) and "logged it on line 6" in why(window)
 
 
+@pytest.mark.parametrize(("rest", "last_end"), [((ended(9, "A"),), 9), ((), None)])
+def test_two_runs_of_one_phase_end_where_the_log_ends_each(window, tmp_path, rest, last_end):
+    opened(window, tmp_path, world(), begin(1, "A"), begin(2, "A"), ended(5, "A"), *rest, teardown(20))
+    summary = window.shell.workspace.recording.summary()
+    assert [run.end and run.end / summary.tick_rate for run in summary.phases] == [5, last_end]
+
+
 def test_the_selected_events_line_is_marked_among_those_of_its_tick(window, tmp_path):
     parts = (begin(1, "A"), kill(8), kill(9, 2), kill(9, by="Cy"), begin(9, "B", "A"), ended(9, "B"))
     log = opened(window, tmp_path, world(), *parts, teardown(20))

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from debugger.model.basics.tags import TagPath, same_tag, tag_path
 from debugger.model.document.flow_rules import EndReason, Phase
-from debugger.model.document.inputs import Input, Nested, StartPhase
+from debugger.model.document.inputs import EndPhase, Input, Nested, StartPhase
 from debugger.model.engine.events import child_key
 from debugger.model.engine.flow.cancellation import verdict
 from debugger.model.engine.flow.context import FlowContext, Perform, run_actions
@@ -81,9 +81,12 @@ class Phases:
         else:
             self._call_back(action.on_ended, self._spelt(action.tag), run, "already_ended", run)
 
-    def end(self, tag: str, key: int, cause: int | None) -> None:
+    def end(self, action: EndPhase, key: int, cause: int | None) -> None:
         state = self._state
+        tag = action.tag
         runs = self._context.active.runs_of(tag)
+        if (witness := self._context.witness) is not None and action.line in witness.survivors:
+            runs = runs[: -witness.survivors[action.line]]
         self._context.emit(EndRequested(state.tick, key, cause, self._spelt(tag), len(runs)))
         for run in runs:
             if self._can_end(run):

@@ -143,7 +143,7 @@ class FlowStage:
             case StartPhase():
                 self._phases.start(action, key, cause)
             case EndPhase():
-                self._phases.end(action.tag, key, cause)
+                self._phases.end(action, key, cause)
             case SendMessage():
                 context.emit(MessageSent(self.state.tick, key, cause, action.tag))
                 self._observers.notify("message", action.tag, key)

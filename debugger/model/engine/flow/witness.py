@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
+from operator import attrgetter
 from typing import NamedTuple, TypeVar
 
 from msgspec import Struct
@@ -10,7 +11,7 @@ from debugger.model.basics.passes import Passes, shared_length
 from debugger.model.basics.tags import TagPath, tag_path
 from debugger.model.document.inputs import Elimination, Input, StartPhase, with_nested
 from debugger.model.document.match import Match, phase_inputs, written_kills
-from debugger.model.document.observed import LoggedAccolade, LoggedKill, Observed
+from debugger.model.document.observed import LoggedAccolade, LoggedKill, LoggedPhase, Observed
 from debugger.model.engine.flow.events import Ruling
 
 L = TypeVar("L", bound=Elimination | LoggedKill)
@@ -53,12 +54,14 @@ _AWARDING = Passes[LoggedAccolade, _Awards, _Earned]()
 class Witness:
     def __init__(self, match: Match, observed: Observed) -> None:
         """`match` is as logged and normalised: its kills are in the lines' order, and their ids are keys."""
-        self._starts = [each for each in phase_inputs(match) if type(each) is StartPhase]
+        self._roots = phase_inputs(match)
         self._cancelled: dict[int | None, set[TagPath]] = {phase.line: set() for phase in observed.phases}
         for phase in observed.phases:
             for line in phase.cancelled_by:
                 self._cancelled.setdefault(line, set()).add(tag_path(phase.tag))
         self.second_ends = _second_ends(match, observed)
+        # For each line that ends one run of a phase while others go on, how many go on.
+        self.survivors = _survivors(observed)
         awards, self._earned = _awards(match, observed)
         self.chain_awards = awards.chains
         self.streak_awards = awards.streaks
@@ -72,7 +75,8 @@ class Witness:
         keys = {end.run for end in {*self.second_ends} ^ {*other.second_ends}}
         starts = self._cancelled.keys() | other._cancelled.keys()
         lines = {line for line in starts if self._cancelled.get(line) != other._cancelled.get(line)}
-        for root in self._starts:
+        lines |= {line for line, _ in self.survivors.items() ^ other.survivors.items()}
+        for root in self._roots:
             if root.id in keys or any(action.line in lines for action in with_nested(root)):
                 told.append(root)
         return told
@@ -122,6 +126,21 @@ def _count_through(items: Sequence[Elimination | LoggedKill], line: int) -> int:
 def _on_line(items: Sequence[L], line: int | None) -> L | None:
     count = _count_through(items, line) if line else 0
     return items[count - 1] if count and items[count - 1].line == line else None
+
+
+def _survivors(observed: Observed) -> dict[int | None, int]:
+    """An end by the rules takes every run of its phase, but a logged one only the run that it names."""
+    by_tag: dict[TagPath, list[LoggedPhase]] = {}
+    for phase in observed.phases:
+        by_tag.setdefault(tag_path(phase.tag), []).append(phase)
+    survivors: dict[int | None, int] = {}
+    for runs in by_tag.values():
+        ends = sorted(run.end_at for run in runs if run.end_at is not None)
+        for run in runs:
+            if run.end_line is not None and run.end_at is not None and not run.cancelled_by:
+                begun = bisect_right(runs, run.end_line, key=attrgetter("line"))
+                survivors[run.end_line] = begun - bisect_right(ends, run.end_at)
+    return {line: count for line, count in survivors.items() if count > 0}
 
 
 def _second_ends(match: Match, observed: Observed) -> list[SecondEnd]:
