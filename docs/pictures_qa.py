@@ -47,7 +47,7 @@ def repro(window):
 
 
 def explore(window):
-    _open(window, "deathmatch.match.json")
+    _open(window, "cancellation-walkthrough.match.json")
     return _dialog(window, "problem.explore")
 
 

@@ -55,6 +55,10 @@ class SweepPlot:
             name.setText(left_to_right(", ".join(texts)), colour)
         if others:
             self._place_names(points)
+        if points[1:] and all(line == points[0] for line in points):
+            self._names[0].setText(left_to_right(f"alike for each {leaf_of(others[0])} drawn"), theme.muted)
+            self._names[0].setAnchor((1, 1))
+            self._names[0].setPos(points[0][0][-1], 0)
         self._bars.setData([at for at, _ in bars], [end for _, end in bars], pen=theme.muted)
         top = max([top, *(end for _, end in bars)]) or 1
         lowest = min(0, *(min(y) for _, y in points), *(end for _, end in bars))

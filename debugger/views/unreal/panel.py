@@ -82,6 +82,9 @@ class UnrealPanel(Panel):
         changed = changes(old, new, origin)
         self._changes = changed if self.view.currentIndex() else engine_properties(old, new, origin)
         selected = min(self.rows.selected or 0, len(self._changes) - 1) if self._changes else None
+        # Only a match from a project knows its assets.
+        self.rows.columns = list(_COLUMNS if origin else _COLUMNS[:-1])
+        self.rows.horizontalHeader().viewport().update()
         self.rows.set_rows(len(self._changes), selected)
         self.buttons["Copy"].setEnabled(selected is not None)
         self.buttons["Paste"].setEnabled(selected is not None and self._changes[selected].path is not None)
@@ -152,7 +155,7 @@ class UnrealPanel(Panel):
         old, new = (old, new) if old == new else _from_difference(old, new)
         now = Cell(new[:_LONGEST_SHOWN], None if old == new else theme.orange, "" if old == new else "arrow")
         return [
-            Cell(name),
+            Cell(name, names=[name]),
             Cell("the same" if old == new else old[:_LONGEST_SHOWN], theme.muted),
             now,
             Cell(asset.rpartition("/")[2], theme.muted),

@@ -200,7 +200,7 @@ def test_an_answer_says_what_it_rests_on():
         return " ".join(debugger.solve([opened], [goal])["assumptions"])
 
     long_lived = waves(loot=LOOT | {"assets": {"Coin": {"life_span": 10}}})
-    assert "release is really spawned, Hosts created is" in said(long_lived, "created <= 9")
+    assert "Release is really “once spawned”, Hosts created is" in said(long_lived, "created <= 9")
     assert "assumed" not in said(document(agent(1), loot=LOOT, duration=1), "created <= 1")
     assert "from 0:10 on" in said(waves(set_value(10, "PoolMinimum", 1)), "created <= 9")
     assert "too coarse to be sure" in said(gaps(clock_step=1, format=2), "rate_2 at least 25%")

@@ -21,6 +21,7 @@ from debugger.model.basics.wording import joined
 from debugger.model.basics.work import Work, scaled
 from debugger.model.document.loot_rules import PoolRules
 from debugger.model.document.match import Match, with_value_at
+from debugger.model.document.shapes import fields_of
 from debugger.model.document.tunables import CHAIN_TIME_LIMIT, POOL_IDLE_LIFE_SPAN, POOL_PREWARM, find_tunable
 from debugger.model.engine.engine import tuned
 
@@ -161,7 +162,9 @@ def _other_assumptions(trial: Trial, executor: Executor | None) -> Work[list[str
         if not changes and abs(MEAN_IDLE.value(scores) - idle) > _NOTABLE * max(idle, 1):
             changes.append(_figure(MEAN_IDLE, scores))
         if changes:
-            caveats.append(f"If the pool's assumed {name} is really {value}, {joined(changes)}.")
+            shape = fields_of(PoolRules)[name].shape
+            other = f"{shape.title} is really “{shape.words_for(value)}”"
+            caveats.append(f"If the pool's assumed {other}, {joined(changes)}.")
     return caveats
 
 

@@ -1,8 +1,9 @@
-"""The lab writes lengths of time as m:ss, and its files keep them as numbers."""
+"""How the lab writes times and names. Its files keep times as numbers."""
 
 import json
 
 import pytest
+from pyqtgraph import TextItem
 
 from debugger.analysis.lab.goals.stating import MeasuredGoal, parse_goal
 from debugger.analysis.lab.measures import measure_named, measures_for
@@ -109,3 +110,15 @@ def test_an_observers_number_is_offered_with_the_observers_name(qtbot, window):
     panel.first.name.setCurrentText("Observer.1.After (Plant)")
     enter(qtbot, window, panel.first.values, "1,2")
     assert panel.studies.sweep.result.vary == {"Observer.1.After": [1, 2]}
+
+
+def test_lines_that_lie_on_each_other_say_so(qtbot, window):
+    panel = panel_on(window, timed(), "sweep")
+    panel.studies.run_sweep({"G.Play.Duration": [60, 120], "PoolMinimum": [0, 5]})
+    window.settle()
+    texts = [
+        item.toPlainText()
+        for item in panel.plot.widget.getViewBox().allChildren()
+        if isinstance(item, TextItem) and item.isVisible()
+    ]
+    assert texts == ["alike for each PoolMinimum drawn"]
