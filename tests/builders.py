@@ -4,7 +4,7 @@ import json
 
 import numpy as np
 
-from debugger.formats.bundled import sample_path
+from debugger.formats.bundled import resources_folder, sample_path
 from debugger.formats.matchfile.codec import parse_document
 from debugger.formats.opening import read_matches
 from debugger.model.recording.recorder import simulate
@@ -20,6 +20,10 @@ def match(*inputs, **fields):
 
 def record(*inputs, **fields):
     return simulate(match(*inputs, **fields))
+
+
+def sample_paths():
+    return sorted((resources_folder() / "samples").glob("*.match.json"))
 
 
 def sample(name):

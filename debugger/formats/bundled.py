@@ -19,8 +19,5 @@ def manual_folder() -> Path:
 
 
 def sample_path(name: str) -> Path:
+    """The sample match file with this name."""
     return resources_folder() / "samples" / f"{name}.match.json"
-
-
-def sample_paths() -> list[Path]:
-    return sorted((resources_folder() / "samples").glob("*.match.json"))

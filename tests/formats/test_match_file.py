@@ -4,14 +4,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from debugger.formats.bundled import sample_paths
 from debugger.formats.importing import imported
 from debugger.formats.matchfile.codec import format_document, parse_document
 from debugger.formats.matchfile.json_reading import parse_json
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.limits import MAX_NESTING
 from debugger.model.engine.engine import schedule_of
-from tests.builders import agent, document, kill, set_value, start, starting
+from tests.builders import agent, document, kill, sample_paths, set_value, start, starting
 
 
 def refusal(text):

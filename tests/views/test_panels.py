@@ -3,11 +3,10 @@ from PySide6.QtCore import QPoint, QPointF, Qt, QUrl
 from PySide6.QtTest import QTest
 
 from debugger.analysis.timeline.subjects import HostSubject, PhaseSubject
-from debugger.formats.bundled import sample_paths
 from debugger.model.basics.tags import tag_path
 from debugger.views.kit.panel import flush
 from debugger.views.kit.theme import THEMES, mix
-from tests.builders import agent, document, kill, sample, show, start
+from tests.builders import agent, document, kill, sample, sample_paths, show, start
 from tests.driving import click, drag, panel, pixels_of, press, rows_of, type_into, wheel, why
 
 COINS = {
