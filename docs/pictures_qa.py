@@ -47,7 +47,7 @@ def repro(window):
 
 
 def explore(window):
-    _open(window, "cancellation-walkthrough.match.json")
+    _open(window, "bug-warmup-race.match.json")
     return _dialog(window, "problem.explore")
 
 

@@ -191,3 +191,21 @@ def test_was_and_now_leave_a_name_the_room_that_the_numbers_do_not_need(window):
     show(window, document(start(1, "A"), counters={"RedTeamRoundWins": 0}))
     table = panel(window, "tuning").table
     assert table.spans()[0][1] > text_width("RedTeamRoundWins")
+
+
+def test_a_problem_does_not_narrow_flow(window):
+    show(window, sample("bug-stale-timer"))
+    width = panel(window, "flow").width()
+    panel(window, "problems")
+    window.settle()
+    assert panel(window, "flow").width() == width
+
+
+def test_neither_a_file_nor_a_layout_brings_an_empty_loot_panel_to_the_front(window):
+    docks = window.shell.docks
+    docks.use_layout("Tuning")
+    panel(window, "pool")
+    show(window, document(kill(1)))
+    assert docks.docks["curve"].is_in_front()
+    press(window, "Ctrl+2")
+    assert not docks.docks["pool"].is_in_front()

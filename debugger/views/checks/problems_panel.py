@@ -39,7 +39,8 @@ class ProblemsPanel(Panel):
             flat_button("Report", partial(trigger, "problem.report"), "Write a ticket for this problem"),
         ]
         explore = flat_button("Explore", partial(trigger, "problem.explore"), "Search for new errors")
-        self.header_widgets = [*self._needing_problem, explore]
+        # Not in the header, where three buttons would widen the whole column in every layout.
+        self.buttons = [*self._needing_problem, explore]
         self.rows = RowView("Problems", (Column("", 0.5), Column("", 40, "right")), self._cells)
         self.rows.row_chosen.connect(lambda place: desk.go_to(self._problems[place]))
         self.rows.row_activated.connect(lambda _: self._next_repeat())
@@ -51,7 +52,7 @@ class ProblemsPanel(Panel):
         self.repeat = flat_button("", self._next_repeat, "Go to the next time that it happens")
         self.unchecked = label(tone="muted", wrap=True)
         self._detail = self._make_detail()
-        layout = column(self.rows, self._detail, spacing=2)
+        layout = column(row(*self.buttons, None, spacing=2), self.rows, self._detail, spacing=2)
         layout.setContentsMargins(4, 0, 4, 4)
         self.setLayout(layout)
         self.refresh_on(desk.checking.changed, desk.workspace.recording_changed)

@@ -20,7 +20,7 @@ def install(shell: Shell) -> None:
     docks = shell.docks
     add = shell.actions.add
     for place, name in enumerate(LAYOUTS, 1):
-        use = partial(docks.use_layout, name)
+        use = partial(_switch_layout, shell, name)
         in_use = partial(_is_layout, shell, name)
         add(Action(f"layout.{name}", f"{name} layout", use, "View", (f"Ctrl+{place}",), 10, checked=in_use))
     add(Action("layout.reset", "Reset this layout", docks.reset, "View", group=10))
@@ -100,8 +100,15 @@ def _is_theme(name: str) -> bool:
     return current_theme().name == name
 
 
+def _switch_layout(shell: Shell, name: str) -> None:
+    shell.docks.use_layout(name)
+    # In a match that is still empty, no tab has more to show than another.
+    if shell.workspace.match.inputs:
+        shell.docks.pass_over_empty()
+
+
 def _add_corner_buttons(shell: Shell) -> None:
-    use = shell.docks.use_layout
+    use = partial(_switch_layout, shell)
     buttons = {
         name: flat_button(name, partial(use, name), f"{name} layout", checkable=True) for name in LAYOUTS
     }

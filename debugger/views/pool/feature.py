@@ -14,7 +14,11 @@ def install(shell: Shell) -> None:
     shell.docks.add(
         PanelSpec("pool", "Loot pool", lambda: PoolPanel(shell), "centre_bottom", is_empty=has_no_loot)
     )
-    shell.docks.add(PanelSpec("economy", "Economy", lambda: _economy(shell), "centre_bottom", ("Tuning",)))
+    shell.docks.add(
+        PanelSpec(
+            "economy", "Economy", lambda: _economy(shell), "centre_bottom", ("Tuning",), is_empty=has_no_loot
+        )
+    )
     shell.actions.add(
         Action("pool.map", "Map of agents and loot", lambda: _show_map(shell), "Debug", group=90)
     )

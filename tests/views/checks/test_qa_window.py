@@ -86,7 +86,7 @@ def test_a_whole_day(qtbot, window, desk, tmp_path, matchscope):
     )
 
     click_row(qtbot, problems.rows, 0)
-    qtbot.mouseClick(problems.header_widgets[0], LEFT)
+    qtbot.mouseClick(problems.buttons[0], LEFT)
     report = dialog(window)
     report.replace_names.click()
     window.settle()
