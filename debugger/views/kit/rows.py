@@ -105,7 +105,7 @@ class RowView(QTableView):
         self._cells = cells
         # By row, the cells that were in view at the last `change_rows`.
         self._page: dict[int, Sequence[Cell]] = {}
-        self._page_layout: object = None
+        self._page_columns: list[Column] = []
         self._plain = current_theme().text
         self._rows = _Rows(self)
         self.setAccessibleName(name)
@@ -144,12 +144,13 @@ class RowView(QTableView):
     def change_rows(self, count: int, selected: int | None = None) -> None:
         """As `set_rows`, but repaint only the rows whose cells have changed. Most steps change few."""
         before = self._page
-        layout = count, selected, self.columns.copy()
-        if not before or layout != self._page_layout:
-            self.set_rows(count, selected)
+        has_new_columns = self.columns != self._page_columns
+        if has_new_columns:
             self.horizontalHeader().viewport().update()
+        if has_new_columns or not before or (count, selected) != (self.count, self.selected):
+            self.set_rows(count, selected)
         self._page = {row: self._cells(row) for row in self._rows_in(self.viewport().rect())}
-        self._page_layout = layout
+        self._page_columns = self.columns.copy()
         for row, cells in self._page.items():
             if cells != before.get(row):
                 self.viewport().update(0, self.rowViewportPosition(row), self.width(), ROW_HEIGHT)

@@ -43,18 +43,20 @@ class PhaseTree(QAbstractScrollArea):
         # What is on screen, on its way to `looks`.
         self.blends: dict[TagPath, Blend] = {}
         self.looks: dict[int, PhaseLook] = {}
+        self._goals: dict[TagPath, Blend] = {}
         self._shell = shell
         self._workspace = shell.workspace
         self._revealed: object = None
         self._drawn: object = None
         self._clock = QElapsedTimer()
         self._timer = QTimer(self, interval=16)
-        self._timer.timeout.connect(lambda: self.animate(self._clock.restart()))
+        self._timer.timeout.connect(lambda: self.animate(self._clock.elapsed()))
         self.setAccessibleName("Phase tree")
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setMinimumHeight(60)
         self.viewport().setMouseTracking(True)
         shell.workspace.opened.connect(self.blends.clear)
+        shell.workspace.opened.connect(self._timer.stop)
 
     @property
     def pitch(self) -> int:
@@ -75,13 +77,12 @@ class PhaseTree(QAbstractScrollArea):
         """Move what is on screen this far towards `looks`, and repaint if anything differs."""
         step = milliseconds / _ANIMATION_MILLISECONDS
         moving = False
-        for place, look in self.looks.items():
-            path = tag_path(self.nodes[place].tag)
-            self.blends[path] = self.blends.get(path, Blend()).towards(look.blend, step)
-            moving |= self.blends[path] != look.blend
+        for path, goal in self._goals.items():
+            self.blends[path] = self.blends.get(path, Blend()).towards(goal, step)
+            moving |= self.blends[path] != goal
         if not moving:
             self._timer.stop()
-        elif not self._timer.isActive():
+        else:
             self._clock.start()
             self._timer.start()
         drawn = self.nodes, self.looks, list(self.blends.values()), self._workspace.focus.tag, self.hovered
@@ -103,11 +104,15 @@ class PhaseTree(QAbstractScrollArea):
         )
 
     def _aim(self) -> None:
+        if self._timer.isActive():
+            # The coming paint serves as the animation's next frame, which saves one.
+            self.animate(self._clock.elapsed())
         overdue = checking_of(self._shell).overdue_starts()
         looks = Looks(self._workspace.recording, self._workspace.moment, overdue)
         first = self.verticalScrollBar().value()
         last = min(len(self.nodes), (first + self.viewport().height()) // self.pitch + 1)
         self.looks = {place: looks.of(self.nodes[place]) for place in range(first // self.pitch, last)}
+        self._goals = {tag_path(self.nodes[place].tag): look.blend for place, look in self.looks.items()}
         self.animate(_ANIMATION_MILLISECONDS if self._shell.reduces_motion() else 0)
 
     def _reveal_changes(self) -> None:
