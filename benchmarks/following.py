@@ -23,6 +23,7 @@ from debugger.views.logs.following import follow_path
 
 _SHORT = 400
 _LONG = 4_000
+_ROUNDS = 3
 _APPENDS = 15
 _QUIET_POLLS = 16
 _PLAYERS = 12
@@ -33,8 +34,9 @@ def figures() -> Iterator[Figure]:
     application()
     ruled = ImportOptions(read_rules(sample_path("deathmatch")))
     for name, options in (("no rules", NO_OPTIONS), ("Deathmatch's rules", ruled)):
-        short, _ = _costs(_SHORT, options)
-        long, quiet = _costs(_LONG, options)
+        # In turns, since a machine's speed drifts.
+        rounds = [(*_costs(_SHORT, options), *_costs(_LONG, options)) for _ in range(_ROUNDS)]
+        short, _, long, quiet = map(median, zip(*rounds, strict=True))
         yield Figure(f"A kill added to {_LONG:,}, {name}", long, f"added to {_SHORT}", short, 1.5)
         yield Figure(f"An irrelevant line added to {_LONG:,}, {name}", quiet, "a kill added", long, 0.33)
 
