@@ -90,7 +90,25 @@ def assumptions_of(members: Sequence[Member]) -> list[str]:
     return list(dict.fromkeys(text for member in members if member.found for text in member.found.remarks))
 
 
-def timed_caveats(members: Sequence[Member], names: Collection[str]) -> list[str]:
+def caveats_of(members: Sequence[Member], varied: Collection[str]) -> list[str]:
+    """Reasons to doubt any figure of these matches. `varied` names the numbers that are being tried."""
+    return [*_outside_phase(members), *_overridden(members, varied)]
+
+
+def _outside_phase(members: Sequence[Member]) -> list[str]:
+    """A feed has no phases, so it gets the rules' own, whose times may have nothing to do with its play."""
+    matches = (member.match for member in members)
+    borrowing = (match for match in matches if match.replay is not None and not match.replay.gives_phases)
+    during = next((match.chains.during for match in borrowing if match.chains.during), None)
+    if during is None:
+        return []
+    return [
+        f"Only kills during {during} count. The data has no phases, so the rules decide when that is; "
+        "to count every kill, empty During under Rules > Chains."
+    ]
+
+
+def _overridden(members: Sequence[Member], names: Collection[str]) -> list[str]:
     """A sentence for each of these numbers that a match sets as it runs, over any starting value."""
     firsts: dict[str, str] = {}
     for member in {member.origin: member for member in members}.values():

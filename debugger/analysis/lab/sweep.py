@@ -15,11 +15,11 @@ from debugger.analysis.lab.measures import Measure, measures_for, unfinished_cav
 from debugger.analysis.lab.population import (
     Member,
     assumptions_of,
+    caveats_of,
     check_size,
     host_bytes_of,
     members_of,
     naming,
-    timed_caveats,
 )
 from debugger.analysis.lab.scores import Score, Values, cost_order, scoring
 from debugger.analysis.lab.statistics import Estimate
@@ -110,7 +110,7 @@ def sweep_tree(result: Sweep) -> dict[str, Any]:
         "matches": len(result.members),
         "generated": sum(member.is_generated for member in result.members),
         "rows": [_row_tree(row) for row in result.rows],
-        "assumptions": assumptions_of(result.members) + timed_caveats(result.members, result.vary),
+        "assumptions": assumptions_of(result.members) + caveats_of(result.members, result.vary),
     }
 
 

@@ -8,9 +8,9 @@ import typer
 from debugger.analysis.lab.measures import Measure, measure_named, measures_for, with_interval
 from debugger.analysis.lab.population import (
     SAME_PLAY,
+    caveats_of,
     describe_sample,
     host_bytes_of,
-    timed_caveats,
 )
 from debugger.analysis.lab.statistics import how_intervals
 from debugger.analysis.lab.sweep import Sweep, sweep_csv, sweep_tree, sweeping
@@ -80,7 +80,7 @@ def _report(result: Sweep, chosen: list[Measure]) -> list[str]:
         "",
         f"{describe_sample(result.members)}{how}.",
         "Accolades are shares of kills. --json and --csv give every figure.",
-        *timed_caveats(result.members, result.vary),
+        *caveats_of(result.members, result.vary),
         *result.caveats(measures),
         SAME_PLAY,
     ]

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QLabel, QLayout, QPushButton, QScrollArea, QSizePolicy, QStackedWidget, QWidget
 
-from debugger.analysis.lab.population import SAME_PLAY, Member, describe_sample, timed_caveats
+from debugger.analysis.lab.population import SAME_PLAY, Member, caveats_of, describe_sample
 from debugger.analysis.lab.statistics import how_intervals
 from debugger.views.kit.painting import font
 from debugger.views.kit.panel import Panel
@@ -35,8 +35,8 @@ class StudyPanel(Panel):
         self.retry.clicked.connect(self._retry)
         self.foot = note(wrap=True)
         self.timed = note("warning")
-        self._timed_of: object = None
-        self._timed_caveats: list[str] = []
+        self._caveats_of: object = None
+        self._data_caveats: list[str] = []
         self._study: Study[Any] | None = None
         self._pages = QStackedWidget()
         self._pages.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
@@ -81,10 +81,11 @@ class StudyPanel(Panel):
         sample = f"{matches.title}: {describe_sample(members)}"
         sample += f", {how_intervals(len(members))}" if members[1:] else ""
         # Seeds and edits leave the inputs as they are, and reading a long list on each refresh would show.
-        if (read := ([member.match.inputs for member in members], list(varied))) != self._timed_of:
-            self._timed_of = read
-            self._timed_caveats = timed_caveats(members, varied)
-        self.timed.setText(" ".join([*self._timed_caveats, *caveats]))
+        read = [(member.match.inputs, member.match.chains.during) for member in members], list(varied)
+        if read != self._caveats_of:
+            self._caveats_of = read
+            self._data_caveats = caveats_of(members, varied)
+        self.timed.setText(" ".join([*self._data_caveats, *caveats]))
         self.timed.setVisible(bool(self.timed.text()))
         assumed = matches.assumptions(members)
         more = [f"And {len(assumed) - _MOST_ASSUMED:,} more: point here."] * (len(assumed) > _MOST_ASSUMED)

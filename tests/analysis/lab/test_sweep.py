@@ -7,6 +7,7 @@ from functools import partial
 import pytest
 from hypothesis import given, settings
 
+import debugger
 from debugger.analysis.lab import batch
 from debugger.analysis.lab.batch import running, wait_for
 from debugger.analysis.lab.population import Member
@@ -115,3 +116,14 @@ def test_cancelling_stops_workers_in_the_middle_of_their_tasks(eager):
         time.sleep(0.005)
     assert multiprocessing.active_children()
     work.close()
+
+
+def test_a_feed_under_rules_that_count_kills_in_one_phase_says_so():
+    rows = {"time": [1, 2, 900], "killer": ["Ada"] * 3, "victim": ["Bo", "Cy", "Bo"]}
+
+    def assumed(**options):
+        result = debugger.sweep(debugger.load_all(rows, **options), {"ChainTimeLimit": [3]})
+        return " ".join(result["assumptions"])
+
+    assert "Only kills during GamePhase.Playing count" in assumed(rules=sample("deathmatch"))
+    assert "Only kills" not in assumed()

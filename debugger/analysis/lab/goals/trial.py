@@ -15,7 +15,7 @@ from debugger.analysis.lab.goals.candidates import reading_curve
 from debugger.analysis.lab.goals.stating import MeasuredGoal
 from debugger.analysis.lab.measures import MEAN_IDLE, Measure, unfinished_caveats
 from debugger.analysis.lab.pool_settings import ASSUMPTIONS, SHARED_LIFE_SPAN
-from debugger.analysis.lab.population import Member, naming, timed_caveats
+from debugger.analysis.lab.population import Member, caveats_of, naming
 from debugger.analysis.lab.scores import Score, Values, scoring
 from debugger.model.basics.wording import joined
 from debugger.model.basics.work import Work, scaled
@@ -90,7 +90,7 @@ def trying(
     """`before` holds the members' scores as they are."""
     after = yield from scaled(scoring_each(members, values, executor), 0, 0.25)
     trial = Trial(members, targets, values, before, after)
-    caveats = [*timed_caveats(members, values), *_unsure(trial)]
+    caveats = [*caveats_of(members, values), *_unsure(trial)]
     caveats += unfinished_caveats((target.measure for target in targets), after)
     caveats += yield from scaled(_coarse_clock(trial, executor), 0.25, 0.05)
     of_pool = yield from scaled(_other_assumptions(trial, executor), 0.3, 0.7)
