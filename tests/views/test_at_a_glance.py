@@ -209,3 +209,13 @@ def test_neither_a_file_nor_a_layout_brings_an_empty_loot_panel_to_the_front(win
     assert docks.docks["curve"].is_in_front()
     press(window, "Ctrl+2")
     assert not docks.docks["pool"].is_in_front()
+
+
+def test_an_emptied_phase_tree_keeps_its_hint_in_view(window):
+    show(window, sample("deathmatch"))
+    tree = panel(window, "phases").tree
+    window.shell.workspace.open(document(kill(1)))
+    window.shell.workspace.jobs.settle()
+    tree.resize(tree.width(), tree.height() - 9)
+    window.settle()
+    assert tree.viewport().height() <= tree.height()

@@ -64,8 +64,11 @@ class PhaseTree(QAbstractScrollArea):
         return min(_WIDEST_PITCH, max(_NARROWEST_PITCH, self.viewport().height() // max(1, len(self.nodes))))
 
     def refresh(self) -> None:
+        self.setMaximumHeight(max(3, len(self._workspace.recording.derived(tag_tree))) * _WIDEST_PITCH)
+        self._lay_out()
+
+    def _lay_out(self) -> None:
         self.nodes = self._workspace.recording.derived(tag_tree)
-        self.setMaximumHeight(max(3, len(self.nodes)) * _WIDEST_PITCH)
         bar = self.verticalScrollBar()
         bar.setRange(0, max(0, len(self.nodes) * self.pitch - self.viewport().height()))
         bar.setPageStep(self.viewport().height())
@@ -244,4 +247,5 @@ class PhaseTree(QAbstractScrollArea):
         self.viewport().update()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self.refresh()
+        # A new height limit in the middle of a resize would leave the viewport larger than the tree.
+        self._lay_out()
