@@ -13,6 +13,7 @@ from debugger.formats.matchfile.json_errors import converted
 from debugger.formats.matchfile.json_reading import UNSOUND, check_depth, colons_of, parse_json, signs_in
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.limits import MAX_INPUTS
+from debugger.model.basics.work import in_slices
 from debugger.model.document.inputs import Input, StartPhase, with_nested
 from debugger.model.document.match import Match
 from debugger.model.document.migration import migrate
@@ -27,7 +28,7 @@ def read_inputs(written: msgspec.Raw, version: int, text: str) -> Any:
     except UNSOUND:
         # The whole text's reader names the fault, and its line.
         return parse_json(text)["inputs"]
-    if colons_of(inputs) != colons_of(written):
+    if sum(map(colons_of, in_slices(inputs))) != colons_of(written):
         # Either a key is given twice, which this refuses, or a default is spelt out.
         parse_json(text)
     carrying = [start for start in inputs if type(start) is StartPhase and (start.nested or start.on_ended)]

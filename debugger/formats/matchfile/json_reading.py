@@ -18,6 +18,8 @@ from debugger.model.basics.limits import MAX_NESTING
 UNSOUND = (ValueError, RecursionError, msgspec.DecodeError)
 # It could make up for the colon of a key that is given twice.
 _ESCAPED_COLON = re.compile(r"\\u003[aA]")
+# Asking the system for as much memory again as a long file has takes longer than counting in it.
+_PIECE_BYTES = 64 * 1024
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 _TOO_DEEP = f"the file nests deeper than the limit of {MAX_NESTING} levels"
 _TRAILING_COMMA = "no comma may come before a closing bracket"
@@ -65,7 +67,9 @@ def colons_of(value: object) -> int:
 
 def signs_in(data: bytes | msgspec.Raw, sign: str) -> int:
     """How often the bytes hold this ASCII sign."""
-    return int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord(sign)))
+    codes = np.frombuffer(data, np.uint8)
+    pieces = (codes[start : start + _PIECE_BYTES] for start in range(0, len(codes), _PIECE_BYTES))
+    return sum(int(np.count_nonzero(piece == ord(sign))) for piece in pieces)
 
 
 def _careful_tree(text: str) -> Any:

@@ -1,6 +1,7 @@
 """What a match must satisfy beyond its fields' types and ranges."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from typing import get_args
 
 from msgspec import Struct
 from msgspec.structs import astuple, replace
@@ -177,6 +178,7 @@ def _check_actions(match: Match, actions: tuple[Input, ...], place: str) -> None
 
 def _check_inputs(match: Match, inputs: Sequence[Input], places: Iterable[int], holder: str) -> None:
     """A long list repeats itself, so tags and names that an earlier input had are not checked again."""
+    readers = {kind: holding(kind, *_CHECKED_ROLES) for kind in get_args(Input)}
     checked: set[object] = set()
     for place in places:
         written = inputs[place]
@@ -186,7 +188,7 @@ def _check_inputs(match: Match, inputs: Sequence[Input], places: Iterable[int], 
             raise InputError(error.cause, f"{holder}[{place}]{error.place}") from None
         # The commonest input by far has no tag, counter or quantity.
         if type(written) is not AgentChange:
-            mentioned = holding(type(written), *_CHECKED_ROLES)(written)
+            mentioned = readers[type(written)](written)
             if mentioned not in checked:
                 check_mentions(match, written, f"{holder}[{place}]")
                 checked.add(mentioned)

@@ -1,5 +1,7 @@
 """Which active phases a start cancels."""
 
+from functools import lru_cache
+
 from debugger.model.basics.tags import is_strict_ancestor, matches, parent_of
 from debugger.model.document.flow_rules import PhaseRule
 from debugger.model.engine.flow.events import Ruling
@@ -15,6 +17,7 @@ def cancels(rule: PhaseRule, active: str, incoming: str) -> bool:
     return parent is not None and matches(active, parent) and not matches(active, incoming)
 
 
+@lru_cache(maxsize=4_096)
 def verdict(rule: PhaseRule, active: str, incoming: str, cancellable: bool = True) -> Ruling:
     """What the start of `incoming` does to the phase `active`."""
     if not cancels(rule, active, incoming):
