@@ -102,10 +102,7 @@ def _outside_phase(members: Sequence[Member]) -> list[str]:
     during = next((match.chains.during for match in borrowing if match.chains.during), None)
     if during is None:
         return []
-    return [
-        f"Only kills during {during} count. The data has no phases, so the rules decide when that is; "
-        "to count every kill, empty During under Rules > Chains."
-    ]
+    return [f"Only kills during {during} count. The data has no phases, so the rules decide when that is."]
 
 
 def _overridden(members: Sequence[Member], names: Collection[str]) -> list[str]:

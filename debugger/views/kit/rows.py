@@ -274,9 +274,10 @@ class _Titles(QHeaderView):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         theme = current_theme()
+        # A title of one word is a name, such as a table's own header, whose end may be what tells it apart.
         titles = [
-            Cell(title, theme.muted, face="small", names=[title] if align == "right" else ())
-            for title, _, align in self._view.columns
+            Cell(title, theme.muted, face="small", names=[title] if " " not in title else ())
+            for title, _, _ in self._view.columns
         ]
         with QPainter(self.viewport()) as painter:
             painter.fillRect(self.viewport().rect(), theme.panel)

@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QMenu, QPushButton
 
 from debugger.analysis.lab.goals.telling import conflict_lines, verdict
+from debugger.analysis.lab.population import caveats_of
 from debugger.model.basics.wording import counted
 from debugger.views.kit.widgets import column, label, row, set_tone
 from debugger.views.lab.applying import apply_values
@@ -54,9 +55,12 @@ class GoalsPanel(StudyPanel):
             return
         self.verdict.setText(verdict(answer))
         set_tone(self.verdict, "good" if answer.is_met else "error")
+        # The foot already has those that are about the data.
+        at_foot = caveats_of(answer.trial.members, ())
+        caveats = [line for line in answer.trial.caveats if line not in at_foot]
         for widget, lines in (
             (self.conflicts, list(conflict_lines(answer))),
-            (self.caveats, answer.trial.caveats),
+            (self.caveats, caveats),
         ):
             widget.setText("\n".join(lines))
             widget.setVisible(bool(lines))
