@@ -153,10 +153,13 @@ class ColumnDialog(Dialog):
         """A wide table shows those in use, and then its first."""
         wanted = dict.fromkeys([*self._used_columns(), *range(len(self._titles))])
         self._shown = sorted(list(wanted)[:_MOST_COLUMNS_SHOWN])
+        # The table's own columns share their room by the length of their headers.
+        needs = [(title, min(max(len(title), 7), 20)) for title in map(self._titles.__getitem__, self._shown)]
+        letters = sum(need for _, need in needs)
         self.rows.columns = [
             Column(self._sheet.noun.title(), 52, "right"),
-            *(Column(self._titles[place], 0.58 / len(self._shown)) for place in self._shown),
-            Column("Read as", 0.32),
+            *(Column(title, 0.73 * need / letters) for title, need in needs),
+            Column("Read as", 0.27),
         ]
         self.rows.horizontalHeader().viewport().update()
 
