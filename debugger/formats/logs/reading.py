@@ -1,5 +1,7 @@
 """The importer of Unreal logs."""
 
+from functools import partial
+
 from debugger.formats.importing import Found, ImportOptions
 from debugger.formats.logs.feed import PIECE_BYTES
 from debugger.formats.logs.lines import UNREAL_LINE
@@ -20,14 +22,18 @@ def fit_of_log(sample: Sample) -> Fit:
 def read_log(sample: Sample, options: ImportOptions, progress: Progress) -> list[Found]:
     """One match for each world in which something happened. The file is streamed, and may be any size."""
     # Every launch loads the table of importers, and most read no log.
+    from debugger.formats.logs.census import Census
     from debugger.formats.logs.worlds import assembling, scanner_for, why_no_match
 
     scanner = scanner_for(options)
+    census = Census(sample.path, scanner)
     size = max(1, sample.path.stat().st_size)
     with sample.path.open("rb") as file:
         while piece := file.read(PIECE_BYTES):
             scanner.feed(piece)
-            progress(_SCANNING_SHARE * min(1.0, file.tell() / size))
+            report = partial(progress, _SCANNING_SHARE * min(1.0, file.tell() / size))
+            report()
+            census.check(file.tell(), report)
     scanner.close()
     if not scanner.matches:
         raise InputError(why_no_match(scanner))

@@ -114,11 +114,11 @@ class LogScanner:
         self.other_crash = ""
         # Why lines of dropped worlds were not understood.
         self.garbled: list[str] = []
-        self._accolade_tags = accolade_tags
+        self.accolade_tags = accolade_tags
         self._engine: EngineVersion | None = None
         self._build = ""
         self._stall_finder = StallFinder()
-        self._entry_count = 0
+        self.entry_count = 0
         self._feed = LineFeed()
 
     @property
@@ -146,12 +146,12 @@ class LogScanner:
         # The lines from here on have not been searched for stalls.
         paced_to = 0
         paced_lines = self.line_count
-        for start in _keyword_lines(block):
+        for start in keyword_lines(block):
             self.line_count += block.count(b"\n", counted_to, start)
             counted_to = start
             end = block.index(b"\n", start)
             decoded = decode_line(block[start:end][:MAX_LINE_BYTES])
-            meaning = lines.meaning_of(decoded.text, self._accolade_tags)
+            meaning = lines.meaning_of(decoded.text, self.accolade_tags)
             if isinstance(meaning, lines.WorldUp | lines.WorldDown):
                 # A teardown's own line is the last of its world.
                 is_last = isinstance(meaning, lines.WorldDown)
@@ -213,9 +213,9 @@ class LogScanner:
                 assert_never(meaning)
 
     def _keep(self, says: PhaseLine | Message, text: str, line: int) -> None:
-        self._entry_count += 1
-        if self._entry_count > MAX_INPUTS:
-            raise InputError(f"the log has more than the limit of {MAX_INPUTS:,} events", f"line {line:,}")
+        self.entry_count += 1
+        if self.entry_count > MAX_INPUTS:
+            raise too_many_events(line)
         world = self.worlds[-1]
         stamp = stamp_of(text, world.frame_rate)
         time = world.time_of(stamp)
@@ -257,6 +257,11 @@ class LogScanner:
         self._stall_finder = StallFinder(stamp)
 
 
+def too_many_events(line: int) -> InputError:
+    """The refusal of a log whose event on this line is past the limit."""
+    return InputError(f"the log has more than the limit of {MAX_INPUTS:,} events", f"line {line:,}")
+
+
 def _kept(text: str) -> str:
     return text.strip()[:MAX_KEPT_LINE_LENGTH]
 
@@ -270,7 +275,7 @@ def _is_client_of(world: World, path: str) -> bool:
     return int(other[1]) > int(server[1]) if other else path.lower().startswith("/temp/")
 
 
-def _keyword_lines(block: bytes) -> list[int]:
+def keyword_lines(block: bytes) -> list[int]:
     """Where each line with a keyword starts. Searching the whole block is far quicker than line by line."""
     lowered = block.lower()
     starts = set()
