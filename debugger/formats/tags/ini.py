@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from debugger.formats.properties.struct_text import quoted, unquoted
 from debugger.formats.tags.declared import DeclaredTag, TagSet, check_tag_count
-from debugger.model.basics.tags import TagPath, tag_fault, tag_path
+from debugger.model.basics.tags import tag_fault, tag_path
 from debugger.model.basics.wording import listed
 
 _ROW = re.compile(
@@ -17,12 +17,15 @@ _SECTION = re.compile(r"\[/Script/GameplayTags\.(GameplayTagsSettings|(Restricte
 _VALUE = re.compile(
     r'[(,]\s*(\w+)\s*=\s*("(?:[^\\"]++|\\.|")*?"(?=\s*(?:,\s*\w+\s*=|,?\s*\)))|[^",()]*+(?=[,)]))\s*'
 )
+# A row as the editor writes it, with nothing escaped.
+_USUAL_VALUES = re.compile(r'\(Tag="([^"\\]*+)",DevComment="([^"\\]*+)"\)')
 _LONGEST_ROW = 5_000
 
 
 def read_ini(lines: list[str], file: str, found: TagSet) -> None:
     """Add a file's tags and redirects to `found`, after its own rows have removed or cleared any."""
-    rows: dict[str, dict[TagPath, list[DeclaredTag]]] = {}
+    # For each list, the declarations of each tag, whatever its letter case.
+    rows: dict[str, dict[str, list[DeclaredTag]]] = {}
     in_section = False
     misplaced: list[int] = []
     tables: list[str] = []
@@ -58,6 +61,8 @@ def format_ini(tags: Iterable[tuple[str, str]]) -> str:
 
 
 def _values(text: str) -> dict[str, str]:
+    if usual := _USUAL_VALUES.fullmatch(text):
+        return {"tag": usual[1], "devcomment": usual[2]}
     values: dict[str, str] = {}
     place = 0
     while found := _VALUE.match(text, place):
@@ -71,7 +76,7 @@ def _declare(
     values: dict[str, str],
     file: str,
     line: int,
-    rows: dict[TagPath, list[DeclaredTag]],
+    rows: dict[str, list[DeclaredTag]],
     found: TagSet,
 ) -> None:
     if command == "!":
@@ -79,10 +84,10 @@ def _declare(
     elif "tag" not in values:
         found.remark(f"{file}:{line}", 'a row is not understood; write it as (Tag="A.B",DevComment="")')
     elif command == "-":
-        rows.pop(tag_path(values["tag"]), None)
+        rows.pop(values["tag"].casefold(), None)
     else:
         declared = DeclaredTag(values["tag"], values.get("devcomment", ""), file, line)
-        rows.setdefault(tag_path(declared.tag), []).append(declared)
+        rows.setdefault(declared.tag.casefold(), []).append(declared)
         check_tag_count(len(rows), declared)
 
 
