@@ -48,6 +48,14 @@ _NO_OWNER = re.compile(r"-1(\.0*)?")
 _STAND_IN_ASSET = "Loot"
 
 
+def check_agents(table: Table) -> None:
+    """Refuse a wrong agent or state, without making any input."""
+    for role, read in (("state", _state), ("agent", _agent)):
+        if role in table.columns:
+            for row in table.first_rows(table.columns[role]):
+                read(row, table)
+
+
 def assemble(table: Table, games: Sequence[Game], times: Times, clock_step: float | None) -> list[Found]:
     """A match for each game, whose places are in time order."""
     teams = [teams_of(table, game.places) for game in games]
@@ -114,8 +122,7 @@ def _input(table: Table, place: int, at: float, uids: dict[str, int]) -> Input:
             line=row.line,
             id=row.line,
         )
-    if (agent := name_in(row, table.columns["agent"])) is None:
-        raise InputError("the agent is missing; write -1 for loot with no owner", f"line {row.line:,}")
+    agent = _agent(row, table)
     uid = uids[agent] if uids else int(agent.partition(".")[0])
     kind = table.names["kind"][place] or "Agent"
     return AgentChange(uid, kind, _state(row, table), position, at=at, line=row.line, id=row.line)
@@ -153,6 +160,12 @@ def _summary(table: Table, count: int, times: Times, is_shifted: bool) -> Iterat
     yield f"Times are read as {times.reading}{', and moved so that the first is at 1 s' * is_shifted}."
     if table.columns.keys() & {"x", "killer_x"}:
         yield "Positions are read as centimetres."
+
+
+def _agent(row: Row, table: Table) -> str:
+    if (agent := name_in(row, table.columns["agent"])) is None:
+        raise InputError("the agent is missing; write -1 for loot with no owner", f"line {row.line:,}")
+    return agent
 
 
 def _state(row: Row, table: Table) -> AgentState:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from debugger.formats.importing import Found, ImportOptions
 from debugger.formats.tables.clocks import clock_step, read_clock, settle_unit
 from debugger.formats.tables.columns import columns_of, is_guessed, missing_roles
-from debugger.formats.tables.feeds import assemble
+from debugger.formats.tables.feeds import assemble, check_agents
 from debugger.formats.tables.games import Game, check_match_count, games_named, parted_by_clock
 from debugger.formats.tables.names import name_in
 from debugger.formats.tables.players import find_the_world, without_repeats
@@ -42,10 +42,12 @@ def _read(table: Table) -> list[Found]:
     _leave_out_nameless(table)
     if not table.rows:
         raise InputError("the table has no row of data below its header")
+    # What can refuse a cell comes first, so that a long table is refused soon.
+    check_agents(table)
+    times = read_clock(table)
     table.read_names()
     find_the_world(table)
     games = games_named(table)
-    times = read_clock(table)
     games = parted_by_clock(table, games, times)
     times = settle_unit(table, times, [game.places for game in games])
     step = clock_step(table, times)
@@ -83,12 +85,18 @@ def _leave_out_nameless(table: Table) -> None:
         return
     killer = table.columns["killer"]
     victim = table.columns["victim"]
+    if not (_ever_nameless(table, victim) and _ever_nameless(table, killer)):
+        return
     nameless = {row.line for row in table.rows if not (name_in(row, killer) or name_in(row, victim))}
     if nameless:
         table.rows = [row for row in table.rows if row.line not in nameless]
         table.assumptions.append(
             f"Left out, as they name neither killer nor victim: {table.places(sorted(nameless))}."
         )
+
+
+def _ever_nameless(table: Table, column: int) -> bool:
+    return None in {name_in(row, column) for row in table.first_rows(column)}
 
 
 def preview(sheet: Sheet, options: ImportOptions) -> list[Found]:

@@ -3,8 +3,9 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import partial
+from io import StringIO
 
 from msgspec import Struct
 
@@ -14,6 +15,9 @@ _DELIMITERS = ",;\t|"
 _LINES_SNIFFED = 60
 # Padding, stray byte order marks, zero-width spaces and a terminal's colour codes.
 _INVISIBLE = re.compile("[\0\ufeff\u200b]|\x1b\\[[0-9;]*m")
+_INVISIBLE_SIGNS = "\0\ufeff\u200b\x1b"
+# ASCII's spaces, and the quote, without which no cell holds a line end.
+_PADDING_SIGNS = ' \t\v\f\x1c\x1d\x1e\x1f"'
 # A spreadsheet's errors, such as #DIV/0!, and its row of # for a narrow column, are no comments.
 _COMMENT = re.compile(r"//|;|```|#(?![A-Z/0]+[!?]$|N/A$|#+$)")
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\s*', re.I)
@@ -42,14 +46,17 @@ def delimiter_of(head: str) -> str:
     return max(_DELIMITERS, key=score)
 
 
-def rows_of(lines: Iterable[str], delimiter: str) -> Iterator[Row]:
+def rows_of(text: str, delimiter: str) -> Iterator[Row]:
     """Cells are trimmed, and blank rows are left out."""
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    # Looking for a sign is far quicker than looking for a pattern, or than trimming each cell.
+    has_invisible = any(sign in text for sign in _INVISIBLE_SIGNS)
+    is_bare = text.isascii() and not any(sign in text for sign in _PADDING_SIGNS if sign != delimiter)
+    reader = csv.reader(StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
     line = 1
     try:
         for cells in reader:
-            is_plain = _INVISIBLE.search("".join(cells)) is None
-            trimmed = tuple(map(str.strip, cells if is_plain else map(partial(_INVISIBLE.sub, ""), cells)))
+            visible = map(partial(_INVISIBLE.sub, ""), cells) if has_invisible else cells
+            trimmed = tuple(visible if is_bare else map(str.strip, visible))
             if any(trimmed) and not (line == 1 and _EXCEL_HINT.fullmatch(delimiter.join(cells))):
                 yield Row(line, trimmed)
             line = reader.line_num + 1

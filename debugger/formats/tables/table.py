@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from itertools import chain
 
 from msgspec.structs import replace
 
@@ -34,11 +35,7 @@ class Table:
         # The lines of titles, comments and repeated headers.
         self.skipped: list[int] = []
         self.rows: list[Row] = []
-        for row in sheet.rows:
-            if self._is_data(row):
-                self.rows.append(row)
-            elif row is not self.header:
-                self.skipped.append(row.line)
+        self._find_data()
         self.assumptions = list(sheet.remarks)
         # The assumptions that are worth a question, and the options that would confirm them.
         self.doubts: list[str] = []
@@ -60,7 +57,20 @@ class Table:
         return title if title and self.titles.count(title) == 1 else str(column + 1)
 
     def cells(self, column: int) -> list[str]:
-        return [row.cell(column) for row in self.rows]
+        try:
+            return [row.cells[column] for row in self.rows]
+        except IndexError:
+            return [row.cell(column) for row in self.rows]
+
+    def first_rows(self, column: int) -> list[Row]:
+        """The first row with each different cell. A column repeats itself, so only these need checking."""
+        cells = self.cells(column)
+        firsts = []
+        place = 0
+        for cell in dict.fromkeys(cells):
+            place = cells.index(cell, place)
+            firsts.append(self.rows[place])
+        return firsts
 
     def places(self, lines: Iterable[int]) -> str:
         return f"{self.sheet.noun}s {listed(lines)}"
@@ -83,14 +93,34 @@ class Table:
         """Fill `names`, once the rows are settled."""
         respelt: dict[str, str] = {}
         for roles in _NAMED.values():
-            written = {role: [name_in(row, self.columns.get(role)) for row in self.rows] for role in roles}
-            usual = respellings(Counter(name for names in written.values() for name in names if name))
+            written = {role: self._names_in(self.columns.get(role)) for role in roles}
+            usual = respellings(Counter(filter(None, chain(*written.values()))))
             for role, names in written.items():
-                self.names[role] = [name and usual.get(name, name) for name in names]
+                self.names[role] = [name and usual.get(name, name) for name in names] if usual else names
             respelt |= usual
         if respelt:
             pairs = (f"'{rare}' as '{usual}'" for rare, usual in respelt.items())
             self.assumptions.append(f"Other spellings of one name are joined: {listed(pairs)}.")
+
+    def _names_in(self, column: int | None) -> list[str | None]:
+        if column is None:
+            return [None] * len(self.rows)
+        names = {row.cell(column): name_in(row, column) for row in self.first_rows(column)}
+        return list(map(names.__getitem__, self.cells(column)))
+
+    def _find_data(self) -> None:
+        """Part the sheet's rows into `rows` and `skipped`."""
+        titles = self.titles
+        width = len(titles)
+        rows = self.rows
+        for row in self.sheet.rows:
+            cells = row.cells
+            # Nearly every row is like this, and so is plainly no title, comment or repeated header.
+            is_ordinary = rows and cells[0][:1].isalnum() and len(cells) <= width and cells != titles
+            if is_ordinary or self._is_data(row):
+                rows.append(row)
+            elif row is not self.header:
+                self.skipped.append(row.line)
 
     def _is_data(self, row: Row) -> bool:
         header = self.header

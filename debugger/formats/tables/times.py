@@ -27,6 +27,7 @@ _NUMBER = {
     )
     for point, group in (".,", ",.")
 }
+_PLAIN_NUMBERS = {point: re.compile(rf"(?:[0-9]{{1,20}}+(?:[{point}][0-9]{{0,20}}+)?\0)*+") for point in ".,"}
 _CLOCK = re.compile(
     r"(-)?(?:(\d{1,3}):(?=[0-5]?\d:))?(\d{1,5}):([0-5]\d(?:[.,]\d{1,9})?)(?: ?([ap])m)?", re.I
 )
@@ -76,7 +77,7 @@ def read_times(column: TimeColumn, unit: str | None, frame_rate: int, delimiter:
     if _DATE.fullmatch(first):
         return Times(_dates(column), True, "dates")
     if _clock(first) is not None:
-        values = _parsed(column, _clock)
+        values = _parsed(column.cells, _clock)
         if len(values) < len(column.cells):
             raise column.refuse(len(values), f"is not written like the first one, '{first}'")
         return _clock_times(values, first)
@@ -94,10 +95,10 @@ def read_times(column: TimeColumn, unit: str | None, frame_rate: int, delimiter:
     return Times([value * scale for value in values], False, names.get(unit or "", "seconds"))
 
 
-def _parsed(column: TimeColumn, parse: Parse) -> list[Decimal]:
+def _parsed(cells: Sequence[str], parse: Parse) -> list[Decimal]:
     """The values up to the first cell that cannot be read so."""
     values: list[Decimal] = []
-    for cell in column.cells:
+    for cell in cells:
         if (value := parse(cell)) is None:
             break
         values.append(value)
@@ -112,11 +113,10 @@ def _number(point: str, cell: str) -> Decimal | None:
 
 
 def _numbers(column: TimeColumn, unit: str | None, delimiter: str) -> list[Decimal]:
-    with_point = _parsed(column, partial(_number, "."))
-    with_comma = _parsed(column, partial(_number, ","))
-    whole = [values for values in (with_point, with_comma) if len(values) == len(column.cells)]
-    if not whole:
-        place = max(len(with_point), len(with_comma))
+    plain = _count_plain(column.cells)
+    ends = {point: _count_numbers(point, column.cells, plain[point]) for point in ".,"}
+    place = max(ends.values())
+    if place < len(column.cells):
         is_number = any(_number(point, column.cells[place]) is not None for point in ".,")
         raise column.refuse(
             place,
@@ -124,9 +124,31 @@ def _numbers(column: TimeColumn, unit: str | None, delimiter: str) -> list[Decim
             if is_number
             else "cannot be read; write every row as seconds (63.5), m:ss.f (1:03.5) or a date and time",
         )
-    if len(whole) == 1 or with_point == with_comma:
+    whole = [_values(point, column.cells, plain[point]) for point, end in ends.items() if end == place]
+    if whole[0] == whole[-1]:
         return whole[0]
-    return _settled(column, with_point, with_comma, unit, delimiter)
+    return _settled(column, whole[0], whole[1], unit, delimiter)
+
+
+def _count_plain(cells: Sequence[str]) -> dict[str, int]:
+    """For each decimal sign, how many cells from the first hold only digits and it. One search finds them."""
+    text = "\0".join(cells) + "\0"
+    # A cell of JSON may itself hold the separator.
+    is_parted = text.count("\0") == len(cells)
+    found = {point: pattern.match(text) for point, pattern in _PLAIN_NUMBERS.items()}
+    return {point: text.count("\0", 0, run.end()) if run and is_parted else 0 for point, run in found.items()}
+
+
+def _count_numbers(point: str, cells: Sequence[str], plain: int) -> int:
+    """How many cells come before the first that is no number with this decimal sign."""
+    wrong = (place for place in range(plain, len(cells)) if _number(point, cells[place]) is None)
+    return next(wrong, len(cells))
+
+
+def _values(point: str, cells: Sequence[str], plain: int) -> list[Decimal]:
+    """The values of cells that are all numbers with this decimal sign."""
+    values = [Decimal(cell.replace(",", ".")) for cell in cells[:plain]]
+    return values + _parsed(cells[plain:], partial(_number, point))
 
 
 def _settled(
@@ -189,8 +211,8 @@ def _clock_times(values: list[Decimal], first: str) -> Times:
 
 def _dates(column: TimeColumn) -> list[Decimal]:
     """Only differences matter, so of day-first and month-first the one that spans less time is right."""
-    day_first = _parsed(column, partial(_date, True))
-    month_first = _parsed(column, partial(_date, False))
+    day_first = _parsed(column.cells, partial(_date, True))
+    month_first = _parsed(column.cells, partial(_date, False))
     whole = [values for values in (day_first, month_first) if len(values) == len(column.cells)]
     if not whole:
         raise column.refuse(max(len(day_first), len(month_first)), "is not a date like the first row's")

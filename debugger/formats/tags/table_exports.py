@@ -37,7 +37,7 @@ def is_json_table(text: str) -> bool:
 
 def rows_in(text: str) -> Iterator[Row]:
     """The rows of a CSV or TSV text, header and all."""
-    return rows_of(StringIO(text, newline=None), delimiter_of(text[:HEAD_BYTES]))
+    return rows_of(StringIO(text, newline=None).read(), delimiter_of(text[:HEAD_BYTES]))
 
 
 def is_total(row: Row, name: str) -> bool:

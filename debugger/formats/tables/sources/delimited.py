@@ -1,5 +1,7 @@
 """A CSV or TSV file as a sheet."""
 
+from itertools import islice
+
 from debugger.formats.decoding import Narrower, decode_text
 from debugger.formats.progress import Progress
 from debugger.formats.sample import Sample
@@ -16,18 +18,19 @@ def sheet_of_text(sample: Sample, progress: Progress) -> Sheet:
     delimiter = delimiter_of(sample.head)
     check_size(_count_rows(data, delimiter.encode()))
     text = decode_text(data)
-    lines = text.lines
+    line_count = max(map(text.whole.count, "\r\n")) + 1
+    unread = rows_of(text.whole, delimiter)
     rows: list[Row] = []
-    for row in rows_of(lines, delimiter):
-        if len(rows) < ROWS_MEASURED:
-            check_size(0, len(row.cells))
-        if len(rows) % _ROWS_PER_REPORT == 0:
-            progress(row.line / len(lines) / 2)
+    for row in islice(unread, ROWS_MEASURED):
+        check_size(0, len(row.cells))
         rows.append(row)
+    while more := list(islice(unread, _ROWS_PER_REPORT)):
+        progress(min(1, more[0].line / line_count) / 2)
+        rows += more
     return Sheet(name_of(sample.path), rows, delimiter, remarks=tuple(text.remarks))
 
 
 def _count_rows(data: bytes, delimiter: bytes) -> int:
     """The lines that hold something, less one for the header. It takes far less time than parsing them."""
-    blank = delimiter + b" "
-    return sum(1 for line in Narrower().feed(data, is_last=True).splitlines() if line.strip(blank)) - 1
+    narrow = Narrower().feed(data, is_last=True)
+    return sum(map(bool, narrow.translate(None, delimiter + b" ").splitlines())) - 1
