@@ -37,6 +37,7 @@ MAX_KEPT_LINE_LENGTH = 2_000
 MAX_MATCHES = 10_000
 TIME_UNITS = ("s", "ms", "us", "min", "frames")
 STAND_IN_REMARK = "With no rules given, each death drops one stand-in item. Use --rules for your loot."
+_PHASE_REMARK = "Only kills during"
 _NO_LOOT_REMARK = "The rules have no loot entries for"
 # Past any line's number, so that the rules' own starts keep their ids as a followed log grows.
 _FIRST_RULE_ID = 1 << 40
@@ -91,6 +92,7 @@ def imported(document: Document, remarks: Iterable[str], rules: Document | None)
     if rules is not None:
         remarks += _unmatched_kinds(document.match, rules.match)
         document = under_rules(document, rules)
+        remarks += borrowed_phase_remarks(document.match)
     if len(document.match.inputs) > MAX_INPUTS:
         raise InputError(f"a match has more than the limit of {MAX_INPUTS:,} inputs")
     if len(document.match.phases.tags) > MAX_PHASES:
@@ -100,7 +102,7 @@ def imported(document: Document, remarks: Iterable[str], rules: Document | None)
     check_match(replace(match, inputs=()) if rules is None else match, played)
     if observed := document.observed:
         # What was said of earlier rules, or of their lack, is no longer true.
-        outdated = () if rules is None else (STAND_IN_REMARK, _NO_LOOT_REMARK)
+        outdated = () if rules is None else (STAND_IN_REMARK, _NO_LOOT_REMARK, _PHASE_REMARK)
         lasting = [text for text in observed.assumptions if not text.startswith(outdated)]
         observed = replace(observed, assumptions=tuple(dict.fromkeys((*lasting, *remarks))))
     document = replace(document, match=match, observed=observed)
@@ -134,6 +136,14 @@ def under_rules(data: Document, rules: Document) -> Document:
         inputs=inputs,
     )
     return replace(rules, match=match, observed=data.observed, notes=Notes(cursor=data.notes.cursor))
+
+
+def borrowed_phase_remarks(match: Match) -> tuple[str, ...]:
+    """A feed has no phases, so it gets the rules' own, whose times may have nothing to do with its play."""
+    during = match.chains.during
+    if during is None or match.replay is None or match.replay.gives_phases:
+        return ()
+    return (f"{_PHASE_REMARK} {during} count. The data has no phases, so the rules decide when that is.",)
 
 
 def _name_of(rules: Match) -> str:

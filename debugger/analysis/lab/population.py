@@ -8,6 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from debugger.analysis.timeline.timed_values import timed_values
+from debugger.formats.importing import borrowed_phase_remarks
 from debugger.formats.opening import Found
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.wording import counted
@@ -85,24 +86,16 @@ def describe_sample(members: Sequence[Member]) -> str:
     return counted(len(members), "match", "matches") + (f" ({generated:,} generated)" if generated else "")
 
 
-def assumptions_of(members: Sequence[Member]) -> list[str]:
+def assumptions_of(members: Sequence[Member], caveats: Sequence[str] = ()) -> list[str]:
     """What the imports of these matches took for granted, each once."""
-    return list(dict.fromkeys(text for member in members if member.found for text in member.found.remarks))
+    remarks = (text for member in members if member.found for text in member.found.remarks)
+    return list(dict.fromkeys((*remarks, *caveats)))
 
 
 def caveats_of(members: Sequence[Member], varied: Collection[str]) -> list[str]:
     """Reasons to doubt any figure of these matches. `varied` names the numbers that are being tried."""
-    return [*_outside_phase(members), *_overridden(members, varied)]
-
-
-def _outside_phase(members: Sequence[Member]) -> list[str]:
-    """A feed has no phases, so it gets the rules' own, whose times may have nothing to do with its play."""
-    matches = (member.match for member in members)
-    borrowing = (match for match in matches if match.replay is not None and not match.replay.gives_phases)
-    during = next((match.chains.during for match in borrowing if match.chains.during), None)
-    if during is None:
-        return []
-    return [f"Only kills during {during} count. The data has no phases, so the rules decide when that is."]
+    borrowed = dict.fromkeys(text for member in members for text in borrowed_phase_remarks(member.match))
+    return [*borrowed, *_overridden(members, varied)]
 
 
 def _overridden(members: Sequence[Member], names: Collection[str]) -> list[str]:

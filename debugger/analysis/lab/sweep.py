@@ -110,7 +110,7 @@ def sweep_tree(result: Sweep) -> dict[str, Any]:
         "matches": len(result.members),
         "generated": sum(member.is_generated for member in result.members),
         "rows": [_row_tree(row) for row in result.rows],
-        "assumptions": assumptions_of(result.members) + caveats_of(result.members, result.vary),
+        "assumptions": assumptions_of(result.members, caveats_of(result.members, result.vary)),
     }
 
 

@@ -125,5 +125,5 @@ def test_a_feed_under_rules_that_count_kills_in_one_phase_says_so():
         result = debugger.sweep(debugger.load_all(rows, **options), {"ChainTimeLimit": [3]})
         return " ".join(result["assumptions"])
 
-    assert "Only kills during GamePhase.Playing count" in assumed(rules=sample("deathmatch"))
+    assert assumed(rules=sample("deathmatch")).count("Only kills during GamePhase.Playing count") == 1
     assert "Only kills" not in assumed()

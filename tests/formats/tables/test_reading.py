@@ -6,6 +6,7 @@ from debugger.formats.tables.sheet import UnclearTable
 from debugger.model.basics.errors import InputError
 from debugger.model.engine.engine import run
 from tests.builders import sample
+from tests.formats.tables.builders import read_csv, said
 from tests.logs import read
 
 CLEAN = "time,killer,victim\n1.5,Ada,Bo\n63.752,Ada,Cy\n1203,,Ada\n"
@@ -156,3 +157,8 @@ def test_no_owner_stays_so_among_named_agents_when_saved_with_a_decimal_point(tm
     path = tmp_path / "agents.csv"
     path.write_text("time,agent\n1,-1.0\n2,Grunt_A\n")
     assert [written.agent for written in read_matches(path)[0].document.match.inputs] == [-1, 1]
+
+
+def test_a_feed_under_rules_that_count_kills_in_one_phase_says_so(tmp_path):
+    [found] = read_csv(tmp_path, "time,killer,victim", ["1,Ada,Bo", "900,Ada,Bo"], rules=sample("deathmatch"))
+    assert "Only kills during GamePhase.Playing count" in said(found)

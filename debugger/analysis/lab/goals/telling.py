@@ -85,7 +85,7 @@ def answer_tree(answer: Answer) -> dict[str, Any]:
         ],
         "matches": len(trial.members),
         "generated": sum(member.is_generated for member in trial.members),
-        "assumptions": assumptions_of(trial.members) + trial.caveats,
+        "assumptions": assumptions_of(trial.members, trial.caveats),
     }
 
 
