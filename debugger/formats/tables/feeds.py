@@ -2,6 +2,7 @@
 
 import math
 import re
+from bisect import bisect
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 
@@ -40,6 +41,7 @@ from debugger.model.document.inputs import (
 from debugger.model.document.loot_rules import LootAsset, LootEntry, LootRules
 from debugger.model.document.match import Match
 from debugger.model.document.observed import Observed
+from debugger.model.document.validation import check_player_count
 from debugger.model.engine.engine import TAIL_SECONDS
 
 _STATES = {state.casefold(): state for state in AGENT_STATES}
@@ -54,6 +56,18 @@ def check_agents(table: Table) -> None:
         if role in table.columns:
             for row in table.first_rows(table.columns[role]):
                 read(row, table)
+
+
+def check_game(table: Table, game: Game, times: Times) -> None:
+    """Refuse a game that is too long or has too many players, without making any input."""
+    shift = _shift(table, game, times)
+    if _at(max(map(times.seconds.__getitem__, game.places)), shift) > MAX_SECONDS:
+        ordered = sorted(game.places, key=times.seconds.__getitem__)
+        late = ordered[bisect(ordered, MAX_SECONDS, key=lambda place: _at(times.seconds[place], shift))]
+        cause = f"the time is past the limit of {MAX_SECONDS:,} s; for milliseconds, use --time-unit ms"
+        raise table.unclear(cause, f"{table.sheet.noun} {table.rows[late].line:,}")
+    players = {table.names[role][place] for role in ("killer", "victim") for place in game.places}
+    check_player_count(len(players - {None}))
 
 
 def assemble(table: Table, games: Sequence[Game], times: Times, clock_step: float | None) -> list[Found]:
@@ -71,15 +85,10 @@ def _assemble_one(
 ) -> Found:
     is_kill_feed = table.is_kill_feed
     source = table.sheet.source
-    first = times.seconds[game.places[0]]
-    # A kill on tick 0 could begin no chain.
-    too_early = first < Decimal("0.0005") if is_kill_feed else first < 0
-    shift = 1 - first if times.are_absolute or too_early else Decimal(0)
+    shift = _shift(table, game, times)
     rows = [table.rows[place] for place in sorted(game.places)]
     uids = {} if is_kill_feed else _renumbered(table, rows)
-    inputs = [
-        _input(table, place, round(float(times.seconds[place] + shift), 6), uids) for place in game.places
-    ]
+    inputs = [_input(table, place, _at(times.seconds[place], shift), uids) for place in game.places]
     frame_rate = table.guess.frame_rate or DEFAULT_FRAME_RATE
     tick_rate = IMPORT_TICK_RATE if is_kill_feed else frame_rate
     last_tick = nearest_tick(inputs[-1].at or 0, tick_rate) + TAIL_SECONDS * tick_rate
@@ -106,11 +115,20 @@ def _assemble_one(
     return imported(Document(match, observed), remarks, table.options.rules)
 
 
+def _shift(table: Table, game: Game, times: Times) -> Decimal:
+    """What is added to each of the game's times."""
+    first = min(map(times.seconds.__getitem__, game.places))
+    # A kill on tick 0 could begin no chain.
+    too_early = first < Decimal("0.0005") if table.is_kill_feed else first < 0
+    return 1 - first if times.are_absolute or too_early else Decimal(0)
+
+
+def _at(seconds: Decimal, shift: Decimal) -> float:
+    return round(float(seconds + shift), 6)
+
+
 def _input(table: Table, place: int, at: float, uids: dict[str, int]) -> Input:
     row = table.rows[place]
-    if at > MAX_SECONDS:
-        cause = f"the time is past the limit of {MAX_SECONDS:,} s; for milliseconds, use --time-unit ms"
-        raise table.unclear(cause, f"{table.sheet.noun} {row.line:,}")
     position = _position(table, row, POSITION_ROLES)
     if table.is_kill_feed:
         return Elimination(

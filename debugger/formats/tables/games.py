@@ -149,6 +149,8 @@ def _by_restarts(table: Table, games: list[Game], seconds: Sequence[float]) -> l
 def _falls(places: Sequence[int], seconds: Sequence[float]) -> dict[int, float]:
     """Where time goes against its usual direction, which may be backwards, and by what share of its span."""
     times = [seconds[place] for place in places]
+    if times == sorted(times):
+        return {}
     span = max(times) - min(times) or 1.0
     steps = [(later - earlier) / span for earlier, later in pairwise(times)]
     direction = -1 if sum(step < 0 for step in steps) > sum(step > 0 for step in steps) else 1

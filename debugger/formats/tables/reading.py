@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from debugger.formats.importing import Found, ImportOptions
 from debugger.formats.tables.clocks import clock_step, read_clock, settle_unit
 from debugger.formats.tables.columns import columns_of, is_guessed, missing_roles
-from debugger.formats.tables.feeds import assemble, check_agents
+from debugger.formats.tables.feeds import assemble, check_agents, check_game
 from debugger.formats.tables.games import Game, check_match_count, games_named, parted_by_clock
 from debugger.formats.tables.names import name_in
 from debugger.formats.tables.players import find_the_world, without_repeats
@@ -50,6 +50,8 @@ def _read(table: Table) -> list[Found]:
     games = games_named(table)
     games = parted_by_clock(table, games, times)
     times = settle_unit(table, times, [game.places for game in games])
+    for game in games:
+        check_game(table, game, times)
     step = clock_step(table, times)
     kept = without_repeats(table, [game.places for game in games], times.seconds)
     if table.doubts and table.options.may_ask:

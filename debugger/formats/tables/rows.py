@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import partial
-from io import StringIO
+from io import BytesIO, TextIOWrapper
 
 from msgspec import Struct
 
@@ -51,7 +51,9 @@ def rows_of(text: str, delimiter: str) -> Iterator[Row]:
     # Looking for a sign is far quicker than looking for a pattern, or than trimming each cell.
     has_invisible = any(sign in text for sign in _INVISIBLE_SIGNS)
     is_bare = text.isascii() and not any(sign in text for sign in _PADDING_SIGNS if sign != delimiter)
-    reader = csv.reader(StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
+    # A StringIO would take four bytes for each character.
+    lines = TextIOWrapper(BytesIO(text.encode()), "utf-8", newline="")
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
     line = 1
     try:
         for cells in reader:

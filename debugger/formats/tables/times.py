@@ -92,7 +92,9 @@ def read_times(column: TimeColumn, unit: str | None, frame_rate: int, delimiter:
         return Times([value / frame_rate for value in values], False, f"frames at {frame_rate} a second")
     scale = _SECONDS_IN[unit or "s"]
     names = {"ms": "milliseconds", "us": "microseconds", "min": "minutes"}
-    return Times([value * scale for value in values], False, names.get(unit or "", "seconds"))
+    return Times(
+        values if scale == 1 else [value * scale for value in values], False, names.get(unit or "", "seconds")
+    )
 
 
 def _parsed(cells: Sequence[str], parse: Parse) -> list[Decimal]:

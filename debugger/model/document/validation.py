@@ -26,6 +26,7 @@ from debugger.model.document.inputs import (
     PLAYER_KIND,
     AgentChange,
     ChangeCounter,
+    Elimination,
     Input,
     SendMessage,
     SetValue,
@@ -46,9 +47,15 @@ def check_match(match: Match, known_good: Match | None = None) -> None:
     _check_rules(match)
     _check_inputs(match, match.inputs, unchecked_places(match, known_good), "inputs")
     if known_good is None or not same_cast(known_good, match):
-        names = {*match.players, *players_in(match.observer_actions), *players_named(match.inputs)}
-        if len(names) > MAX_PLAYERS:
-            raise InputError(f"the match names more than the limit of {MAX_PLAYERS:,} players", "players")
+        check_player_count(
+            len({*match.players, *players_in(match.observer_actions), *players_named(match.inputs)})
+        )
+
+
+def check_player_count(count: int) -> None:
+    """Refuse a match of too many players."""
+    if count > MAX_PLAYERS:
+        raise InputError(f"the match names more than the limit of {MAX_PLAYERS:,} players", "players")
 
 
 def _check_rules(match: Match) -> None:
@@ -182,6 +189,11 @@ def _check_inputs(match: Match, inputs: Sequence[Input], places: Iterable[int], 
     checked: set[object] = set()
     for place in places:
         written = inputs[place]
+        # Most of a long match is kills, and one that has its time and no tags cannot be wrong.
+        if type(written) is Elimination and not (
+            written.at is None or written.instigator_tags or written.context_tags
+        ):
+            continue
         try:
             _check_input(match, written, "", timed=True)
         except InputError as error:
