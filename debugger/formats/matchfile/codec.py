@@ -1,13 +1,14 @@
 """Reads and writes `*.match.json`."""
 
 import json
+import re
 from functools import cache
 from typing import Any
 
 import msgspec
 from msgspec.structs import replace
 
-from debugger.formats.matchfile.inputs import give_ids, read_inputs, refuse_ids
+from debugger.formats.matchfile.inputs import give_ids, read_inputs, refuse_ids, refuse_repeated_keys
 from debugger.formats.matchfile.json_errors import converted
 from debugger.formats.matchfile.json_layout import lay_out
 from debugger.formats.matchfile.json_reading import parse_json
@@ -19,11 +20,14 @@ from debugger.model.document.validation import check_match, check_mentions, unch
 
 SUFFIX = ".match.json"
 _SECTIONS = frozenset(Document.__struct_fields__) - {"match"}
+# Inputs have a reader of their own, and any other key is refused whatever it holds.
+_KEYS_READ_WHOLE = frozenset({"format", *_SECTIONS, *Match.__struct_encode_fields__}) - {"inputs"}
+_LIST = re.compile(r"\s*\[")
 
 
 def parse_document(text: str) -> Document:
     """The document that a match file's text holds, checked whole."""
-    tree = parse_json(text, unread="inputs")
+    tree = None if _LIST.match(text) else parse_json(text, _KEYS_READ_WHOLE)
     if not isinstance(tree, dict) or "format" not in tree:
         raise InputError('this is not a match file: it has no "format" key at the top')
     version = tree.pop("format")
@@ -36,15 +40,18 @@ def parse_document(text: str) -> Document:
             f"the format must be a number from 1 to {FORMAT}, not {json.dumps(version)[:40]}", "format"
         )
     sections = {name: tree.pop(name) for name in _SECTIONS if name in tree}
-    if isinstance(tree.get("inputs"), msgspec.Raw):
-        tree["inputs"] = read_inputs(tree["inputs"], version, text)
+    written = tree.get("inputs")
+    if isinstance(written, msgspec.Raw):
+        tree["inputs"] = read_inputs(written, version, text)
     migrate(tree, version)
     match = converted(tree, Match)
     for index, observer in enumerate(match.observers):
         refuse_ids(observer.do, f"observers[{index}].do")
+    check_match(match)
+    if isinstance(written, msgspec.Raw):
+        refuse_repeated_keys(match.inputs, written, text)
     refuse_ids(match.inputs, "inputs")
     give_ids(match.inputs)
-    check_match(match)
     document = converted(sections, Document)
     match = normalised(match)
     check_mentions(match, document.checks, "checks")

@@ -28,12 +28,16 @@ def read_inputs(written: msgspec.Raw, version: int, text: str) -> Any:
     except UNSOUND:
         # The whole text's reader names the fault, and its line.
         return parse_json(text)["inputs"]
-    if sum(map(colons_of, in_slices(inputs))) != colons_of(written):
-        # Either a key is given twice, which this refuses, or a default is spelt out.
-        parse_json(text)
     carrying = [start for start in inputs if type(start) is StartPhase and (start.nested or start.on_ended)]
     check_depth({"inputs": msgspec.to_builtins(carrying)})
     return inputs
+
+
+def refuse_repeated_keys(inputs: Sequence[Input], written: msgspec.Raw, text: str) -> None:
+    """`inputs` are what `read_inputs` made of `written`, and have no ids yet."""
+    if sum(map(colons_of, in_slices(inputs))) != colons_of(written):
+        # Either a key is given twice, which this refuses, or a default is spelt out.
+        parse_json(text)
 
 
 def _decoded(written: msgspec.Raw, version: int) -> Sequence[Input]:

@@ -4,6 +4,7 @@ import gc
 import json
 import re
 from collections import Counter
+from collections.abc import Container
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -34,28 +35,28 @@ _PLAINER = {
 }
 
 
-def parse_json(text: str, unread: str | None = None) -> Any:
+def parse_json(text: str, wanted: Container[str] | None = None) -> Any:
     """The tree, or an InputError that names the line where it can.
 
-    The value of the top-level key `unread` may be left as `msgspec.Raw`, for the caller to read and check.
+    Top-level keys that are not `wanted` may keep their values as `msgspec.Raw`, for the caller to check.
     """
     if not text or text.isspace():
         raise InputError("the file is empty")
-    tree = _quick_tree(text, unread) or _careful_tree(text)
+    tree = _quick_tree(text, wanted) or _careful_tree(text)
     check_depth(tree)
     return tree
 
 
-def _quick_tree(text: str, unread: str | None) -> Any:
+def _quick_tree(text: str, wanted: Container[str] | None) -> Any:
     """msgspec's tree if the text is surely sound, or else None. It is thrice as quick, but names no fault."""
     if "\\" in text and _ESCAPED_COLON.search(text):
         return None
     with suppress(*UNSOUND):
-        if unread is None:
+        if wanted is None:
             tree = msgspec.json.decode(text)
             return tree if colons_of(tree) == text.count(":") else None
         parts = msgspec.json.decode(text, type=dict[str, msgspec.Raw])
-        tree = {key: part if key == unread else msgspec.json.decode(part) for key, part in parts.items()}
+        tree = {key: msgspec.json.decode(part) if key in wanted else part for key, part in parts.items()}
         return tree if len(tree) + sum(map(colons_of, tree.values())) == text.count(":") else None
     return None
 
