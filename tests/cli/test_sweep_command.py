@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import sys
+from functools import partial
 
 import pytest
 
@@ -99,7 +100,11 @@ def test_a_terminal_shows_progress_and_ctrl_c_cancels():
         "DyingTime=1:99:1",
     ]
     environment = os.environ | {"TERM": "xterm"}
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=theirs, env=environment) as process:
+    # A shell's background jobs ignore Ctrl+C, and pass that on.
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=theirs, env=environment, preexec_fn=heed
+    ) as process:
         shown = b""
         while b"Ctrl+C cancels" not in shown:
             shown += os.read(ours, 4096)
