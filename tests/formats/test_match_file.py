@@ -24,6 +24,22 @@ def refusal(text):
     [
         (" \n", "the file is empty"),
         ("[]", 'no "format" key'),
+        (' [{"cut', 'no "format" key'),
+        ('{"format": 2, "sed": [{"a": 1, "a": 2}]}', "unknown key 'sed'"),
+        ('{"format": 2, "seed": ["é", {"a": [1, 2]}]}', 'not ["é", {"a": [1, 2]}]'),
+        ('{"format": 2, "inputs": [{"type": "elimination"}]}', "inputs[0]: an input needs a time"),
+        (
+            '{"format": 2, "inputs": [{"type": "elimination", "at": 1, "at": 2}]}',
+            "the key 'at' is given twice",
+        ),
+        (
+            '{"format": 2, "inputs": [{"type": "elimination", "at": 1, "context_tags": ["."]}]}',
+            "context_tags[0]",
+        ),
+        (
+            '{"format": 2, "inputs": [{"type": "elimination", "at": 1, "instigator_tags": ["."]}]}',
+            "not a valid tag",
+        ),
         ('{"format": 3}', "newer than this Matchscope"),
         ('{"format": true}', "must be a number from 1 to 2, not true"),
         ('{"format": 1,\n"seed": 1\n"name": ""}', "line 3, column 1: this is not valid JSON: expecting ','"),

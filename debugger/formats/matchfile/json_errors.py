@@ -2,6 +2,7 @@
 
 import json
 import re
+from itertools import islice
 from typing import Annotated, Any, TypeVar
 
 import msgspec
@@ -10,6 +11,7 @@ from msgspec import inspect
 from debugger.model.basics.errors import InputError, suggestion
 
 R = TypeVar("R", bound=msgspec.Struct)
+_SHOWN = 60
 _WORDS = {
     "`float`": "a number",
     "`int`": "a whole number",
@@ -41,11 +43,17 @@ def _explained(error: msgspec.ValidationError, tree: Any, record_type: type) -> 
         return InputError(f"the key '{missing[1]}' is missing", place)
     if where.startswith("`key`"):
         return InputError(f"a key is wrong: {_plain(message)}", place)
-    found = json.dumps(value, ensure_ascii=False)[:60]
+    found = _start_of(value)
     if message.startswith("Invalid"):
         choices = _choices(schema)
         return InputError(f"{found} is not allowed" + (f"; use one of {choices}" if choices else ""), place)
     return InputError(f"{_plain(message.partition(', got')[0])}, not {found}", place)
+
+
+def _start_of(value: object) -> str:
+    """The first characters of a value's JSON. The rest, which may be most of a file, is never written."""
+    pieces = json.JSONEncoder(ensure_ascii=False).iterencode(value)
+    return "".join(islice(pieces, _SHOWN))[:_SHOWN]
 
 
 def _plain(message: str) -> str:
