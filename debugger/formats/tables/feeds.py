@@ -63,7 +63,9 @@ def check_game(table: Table, game: Game, times: Times) -> None:
     shift = _shift(table, game, times)
     if _at(max(map(times.seconds.__getitem__, game.places)), shift) > MAX_SECONDS:
         ordered = sorted(game.places, key=times.seconds.__getitem__)
-        late = ordered[bisect(ordered, MAX_SECONDS, key=lambda place: _at(times.seconds[place], shift))]
+        late = ordered[
+            bisect(ordered, float(MAX_SECONDS), key=lambda place: _at(times.seconds[place], shift))
+        ]
         cause = f"the time is past the limit of {MAX_SECONDS:,} s; for milliseconds, use --time-unit ms"
         raise table.unclear(cause, f"{table.sheet.noun} {table.rows[late].line:,}")
     players = {table.names[role][place] for role in ("killer", "victim") for place in game.places}

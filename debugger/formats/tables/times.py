@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 from functools import partial
-from itertools import pairwise
+from itertools import filterfalse, pairwise
 
 from msgspec import Struct
 
@@ -77,10 +77,7 @@ def read_times(column: TimeColumn, unit: str | None, frame_rate: int, delimiter:
     if _DATE.fullmatch(first):
         return Times(_dates(column), True, "dates")
     if _clock(first) is not None:
-        values = _parsed(column.cells, _clock)
-        if len(values) < len(column.cells):
-            raise column.refuse(len(values), f"is not written like the first one, '{first}'")
-        return _clock_times(values, first)
+        return _clock_times(_clocks(column), first)
     values = _numbers(column, unit, delimiter)
     smallest = min(values)
     if unit != "frames" and smallest >= _EPOCH_SIZES[-1][0]:
@@ -105,6 +102,13 @@ def _parsed(cells: Sequence[str], parse: Parse) -> list[Decimal]:
             break
         values.append(value)
     return values
+
+
+def _refuse_odd(column: TimeColumn, usual: re.Pattern[str], parse: Parse, cause: str) -> None:
+    """Matching a cell is much quicker than reading it, so the cells that are not `usual` are tried first."""
+    for cell in filterfalse(usual.fullmatch, column.cells):
+        if parse(cell) is None:
+            raise column.refuse(column.cells.index(cell), cause)
 
 
 def _number(point: str, cell: str) -> Decimal | None:
@@ -183,6 +187,15 @@ def _refuse_rounded(column: TimeColumn) -> None:
             raise column.refuse(place, "has been rounded by a spreadsheet; format the column as a number")
 
 
+def _clocks(column: TimeColumn) -> list[Decimal]:
+    cause = f"is not written like the first one, '{column.cells[0]}'"
+    _refuse_odd(column, _CLOCK, _clock, cause)
+    values = _parsed(column.cells, _clock)
+    if len(values) < len(column.cells):
+        raise column.refuse(len(values), cause)
+    return values
+
+
 def _clock(cell: str) -> Decimal | None:
     if length := _DURATION.fullmatch(cell):
         return int(length[1] or 0) * 3600 + int(length[2] or 0) * 60 + Decimal(length[3] or 0)
@@ -213,11 +226,13 @@ def _clock_times(values: list[Decimal], first: str) -> Times:
 
 def _dates(column: TimeColumn) -> list[Decimal]:
     """Only differences matter, so of day-first and month-first the one that spans less time is right."""
+    cause = "is not a date like the first row's"
+    _refuse_odd(column, _DATE, partial(_date, True), cause)
     day_first = _parsed(column.cells, partial(_date, True))
     month_first = _parsed(column.cells, partial(_date, False))
     whole = [values for values in (day_first, month_first) if len(values) == len(column.cells)]
     if not whole:
-        raise column.refuse(max(len(day_first), len(month_first)), "is not a date like the first row's")
+        raise column.refuse(max(len(day_first), len(month_first)), cause)
     return min(whole, key=lambda values: min(MAX_SECONDS, max(values) - min(values)))
 
 

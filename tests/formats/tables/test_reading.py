@@ -6,7 +6,7 @@ from debugger.formats.tables.sheet import UnclearTable
 from debugger.model.basics.errors import InputError
 from debugger.model.engine.engine import run
 from tests.builders import sample
-from tests.formats.tables.builders import read_csv, said
+from tests.formats.tables.builders import read_csv, read_json, said
 from tests.logs import read
 
 CLEAN = "time,killer,victim\n1.5,Ada,Bo\n63.752,Ada,Cy\n1203,,Ada\n"
@@ -162,3 +162,31 @@ def test_no_owner_stays_so_among_named_agents_when_saved_with_a_decimal_point(tm
 def test_a_feed_under_rules_that_count_kills_in_one_phase_says_so(tmp_path):
     [found] = read_csv(tmp_path, "time,killer,victim", ["1,Ada,Bo", "900,Ada,Bo"], rules=sample("deathmatch"))
     assert "Only kills during GamePhase.Playing count" in said(found)
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("time,killer,victim\n1.5,A,B\n1 000.5,A,B\n3,A,B\nsoon,A,B\nlater,A,B", "line 5: the time 'soon'"),
+        ("time;killer;victim\n1,5;A;B\n2;A;B\n3.5;A;B", "line 4: the time '3.5' has another decimal sign"),
+        (
+            "time,killer,victim\n0:01,A,B\n[0:02],A,B\n3,A,B\n3,A,B",
+            "line 4: the time '3' is not written like",
+        ),
+        ("time,killer,victim\n0:01,A,B\n0:02 pm,A,B", "line 3: the time '0:02 pm' is not written like"),
+        ("time,killer,victim\n2026-03-09 20:00:00,A,B\n2026-02-31 20:00:00,A,B", "line 3: .* is not a date"),
+        ("time,killer,victim\n1.5,A,B\n604800,A,B\n604802,A,B\n604801,A,B", "line 5: the time is past"),
+        ("time,killer,victim\n0,A,B\n604799.5,A,B", "line 3: the time is past"),
+        ("time,agent,state\n1,1,Hit\n2,1,Hit\n3,1,Lost\n4,1,Gone\n5,1,Lost", "line 4: 'Lost' is not a state"),
+        ("time,state,agent\n1,Hit,1\n2,Hit,1\n3,Hit\n4,Hit,null", "line 4: the agent is missing"),
+    ],
+)
+def test_the_first_wrong_cell_is_named_among_sound_and_repeated_ones(tmp_path, text, words):
+    with pytest.raises(InputError, match=words):
+        table(tmp_path, text)
+
+
+def test_a_time_that_holds_a_zero_byte_is_not_taken_for_two(tmp_path):
+    records = [{"time": time, "killer": "A", "victim": "B"} for time in ("1", "2\x003", "4")]
+    with pytest.raises(InputError, match="record 2: the time"):
+        read_json(tmp_path, records)

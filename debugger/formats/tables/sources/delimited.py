@@ -18,7 +18,8 @@ def sheet_of_text(sample: Sample, progress: Progress) -> Sheet:
     delimiter = delimiter_of(sample.head)
     check_size(_count_rows(data, delimiter.encode()))
     text = decode_text(data)
-    line_count = max(map(text.whole.count, "\r\n")) + 1
+    # Too few where line ends are mixed, which only the progress shows.
+    line_count = max(text.whole.count("\n"), text.whole.count("\r"), 1)
     unread = rows_of(text.whole, delimiter)
     rows: list[Row] = []
     for row in islice(unread, ROWS_MEASURED):
