@@ -86,6 +86,25 @@ def _runs() -> Iterator[Case]:
         chains={"accolades": [{"tag": "Kill", "tags": ["Other"]}]},
         observers=[_on_start([_KILL, _KILL | {"instigator": "P1", "target": "P0"}] * 20)],
     )
+    yield _queuing("a queue of 1,000 accolade families", lambda number: {"family": f"F{number}"})
+    yield _queuing(
+        "a queue of 500 accolade families, and one of 500 accolades",
+        lambda number: {"family": f"F{number % 2 * number}"},
+    )
+    labels = [f"L{number}" for number in range(limits.MAX_ACCOLADE_TAGS)]
+    yield _queuing(
+        "a queue of 1,000 accolades of 200 tags",
+        lambda number: {
+            "family": f"F{number}",
+            "tags": [f"Own{number}.{label}" for label in labels],
+            "cancel_tags": labels,
+        },
+    )
+    yield _queuing(
+        "1,000 accolades that cancel each other by 100 tags",
+        lambda _: {"tags": labels, "cancel_tags": labels},
+    )
+    yield _queuing("accolades in 1,000 locations", lambda number: {"location": f"L{number}"})
     fights = {"end": 6_000, "kills_per_minute": limits.MAX_GENERATED_KILLS / 100}
     for version, respawn in ((1, 1), (2, 60)):
         yield _looping(
@@ -107,6 +126,18 @@ def _looping(name: str, words: str = _EVENTS, **fields: Any) -> Case:
         "inputs": [_START | {"at": 0}],
     }
     return Case(name, "a.match.json", lambda: json.dumps(match | fields), words)
+
+
+def _queuing(name: str, definition: Callable[[int], dict[str, Any]]) -> Case:
+    """One player earns every accolade in each chain, and none of them is ever over."""
+    tags = [f"Kill{number}" for number in range(limits.MAX_ACCOLADES)]
+    accolades = [
+        {"tag": tag, "display_time": limits.MAX_SECONDS} | definition(number)
+        for number, tag in enumerate(tags)
+    ]
+    chains = {"chain_time_limit": 0.001, "tags": dict(enumerate(tags, 2)), "accolades": accolades}
+    kills = [_KILL | {"at": 1 + number // (len(tags) + 1)} for number in range(201_000)]
+    return _looping(name, chains=chains, inputs=kills)
 
 
 def _on_start(do: object, **more: object) -> dict[str, object]:
@@ -161,6 +192,13 @@ def _other_files() -> Iterator[Case]:
     world = f"{_STAMP}LogWorld: Bringing World /Game/L.L up for play (max tick rate 30) at now"
     begin = f"{_STAMP}LogLyraGamePhase: Beginning Phase 'P.Round' (Phase_C_0)"
     yield Case("a log of 2,000 phases that never end", "a.log", _lines(world, [begin] * 2_000), "never end")
+    kill = (
+        f"{_STAMP}LogGameplayMessageSubsystem: BroadcastMessage(Server, Lyra.Elimination.Message, "
+        "(Instigator=LyraPlayerState'/Game/L.L:PersistentLevel.P0',"
+        "Target=LyraPlayerState'/Game/L.L:PersistentLevel.P1'))"
+    )
+    for what, line in (("phase lines", begin), ("eliminations", kill)):
+        yield Case(f"a log of 2,000,001 {what}", "a.log", _lines(world, [line] * rows), "2,000,000 events")
     yield Case(
         "a log of 10,001 matches", "a.log", _lines(world, [begin, world] * MAX_MATCHES), "10,000 matches"
     )

@@ -5,7 +5,7 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from debugger.analysis.describe import accolade_name
-from debugger.model.engine.flow.state import Showing
+from debugger.model.engine.flow.screens import Showing
 from debugger.views.kit.glyphs import draw_glyph
 from debugger.views.kit.painting import NO_PEN, draw_box, draw_text, make_opaque, smooth, text_width
 from debugger.views.kit.theme import current_theme, mix

@@ -1,15 +1,18 @@
 """The accolade relay: what is on each player's screen, and what waits behind it."""
 
+from collections import defaultdict
+from collections.abc import Collection
+from functools import cache, cached_property
 from typing import NamedTuple
 
-from debugger.model.basics.tags import leaf_of, matches, parent_of, same_tag
+from debugger.model.basics.tags import leaf_of, parent_of, same_tag
 from debugger.model.basics.ticks import length_in_ticks
 from debugger.model.document.flow_rules import Accolade
 from debugger.model.engine.events import child_key
 from debugger.model.engine.flow.context import FlowContext
 from debugger.model.engine.flow.events import AccoladeRelayed
 from debugger.model.engine.flow.messages import VerbMessage
-from debugger.model.engine.flow.state import Showing
+from debugger.model.engine.flow.screens import AccoladeQueue, place_of
 
 _QUEUING = "accolades that queue faster than the screen shows them"
 
@@ -31,6 +34,8 @@ class Display(NamedTuple):
     cancel_tags: tuple[str, ...]
     location: str | None
     ticks: int
+    # The same for accolades that have the same tags.
+    group: str
 
 
 def display_of(definition: Accolade, rate: int) -> Display:
@@ -41,58 +46,63 @@ def display_of(definition: Accolade, rate: int) -> Display:
     shared = () if family is None else (family,)
     location = None if definition.location is None else definition.location.casefold()
     ticks = length_in_ticks(definition.display_time, rate)
-    return Display((*definition.tags, *shared), (*definition.cancel_tags, *shared), location, ticks)
-
-
-def removes(new: Display, old: Display) -> bool:
-    """Whether a new accolade takes an old one off the screen or out of the queue."""
-    return any(matches(tag, cancelled) for tag in old.tags for cancelled in new.cancel_tags)
+    tags = (*definition.tags, *shared)
+    return Display(tags, (*definition.cancel_tags, *shared), location, ticks, ",".join(tags).casefold())
 
 
 class AccoladeRelay:
-    def __init__(self, context: FlowContext) -> None:
+    """It hears the accolades of `channels`, and knows each by its tag without case."""
+
+    def __init__(self, context: FlowContext, channels: Collection[str]) -> None:
         self._context = context
+        self._channels = channels
         self._definitions = context.rules.chains.accolades
         self._displays: dict[str, Display] = {}
-        self._removals: dict[tuple[str, str], bool] = {}
+        self._removed_by = cache(self._find_removed_by)
 
     def on_accolade(self, message: VerbMessage, cause: int) -> None:
         """Each turn on screen is fixed here, so the queue needs no timers."""
         state = self._context.state
+        tick = state.tick
         player = message.instigator or ""
-        display = self._display(message.verb)
-        turns: list[Showing] = []
-        removed: list[str] = []
-        free_from = state.tick
-        queue = state.screens.get(player, ())
-        if queue and not self._removes(message.verb, message.verb):
+        tag = message.verb.casefold()
+        display = self._display(tag)
+        place = place_of(player, display.location)
+        queue = state.screens[place] = (state.screens.get(place) or AccoladeQueue()).own()
+        queue.pass_to(tick)
+        cancelled = self._removed_by(tag)
+        if display.group not in cancelled:
             # Only an accolade that does not cancel itself can make a queue grow without end.
-            self._context.count_steps(2 * len(queue), _QUEUING)
-        for showing in queue:
-            if showing.end <= state.tick:
-                continue
-            if showing.location != display.location:
-                turns.append(showing)
-            elif self._removes(message.verb, showing.tag):
-                removed.append(showing.tag)
-            else:
-                # The shown one stays as it is, and the waiting ones close up.
-                start = min(showing.start, free_from)
-                free_from = start + showing.end - showing.start
-                turns.append(Showing(showing.tag, start, free_from, showing.location))
-        turn = Showing(message.verb, free_from, free_from + display.ticks, display.location)
-        state.screens[player] = (*turns, turn)
+            self._context.count_steps(2 * len(queue.turns), _QUEUING)
+        removed = queue.remove(cancelled, tick)
+        start = queue.end
+        queue.add(message.verb, display.group, display.ticks)
         key = child_key(cause, AccoladeRelayed.kind)
-        relayed = AccoladeRelayed(
-            state.tick, key, cause, player, turn.tag, turn.start, turn.end, tuple(removed)
-        )
-        self._context.emit(relayed)
+        self._context.emit(AccoladeRelayed(tick, key, cause, player, message.verb, start, queue.end, removed))
 
-    def _removes(self, new: str, old: str) -> bool:
-        """Remembered, since it may compare a hundred tags with a hundred. No `set` input changes them."""
-        if (new, old) not in self._removals:
-            self._removals[new, old] = removes(self._display(new), self._display(old))
-        return self._removals[new, old]
+    def _find_removed_by(self, tag: str) -> set[str]:
+        """The groups that an accolade removes: those with one of its cancel tags, or a tag under one."""
+        cancel_tags = self._display(tag).cancel_tags
+        return set().union(*(self._bearers.get(cancelled.casefold(), ()) for cancelled in cancel_tags))
+
+    @cached_property
+    def _bearers(self) -> dict[str, set[str]]:
+        """By tag: the groups that have it or a tag under it. No `set` input changes these."""
+        bearers: dict[str, set[str]] = defaultdict(set)
+        for channel in self._channels:
+            display = self._display(channel.casefold())
+            for tag in display.tags:
+                above: str | None = tag.casefold()
+                while above is not None and display.group not in bearers[above]:
+                    bearers[above].add(display.group)
+                    above = parent_of(above)
+        return bearers
+
+    @cached_property
+    def _places(self) -> dict[str, int]:
+        """Where each accolade is first defined."""
+        places = reversed(list(enumerate(self._definitions)))
+        return {definition.tag.casefold(): place for place, definition in places}
 
     def _display(self, tag: str) -> Display:
         rules = self._context.rules
@@ -100,5 +110,7 @@ class AccoladeRelay:
             self._definitions = rules.chains.accolades
             self._displays = {}
         if tag not in self._displays:
-            self._displays[tag] = display_of(definition_of(self._definitions, tag), rules.tick_rate)
+            place = self._places.get(tag)
+            definition = Accolade(tag) if place is None else self._definitions[place]
+            self._displays[tag] = display_of(definition, rules.tick_rate)
         return self._displays[tag]

@@ -1,10 +1,11 @@
 """Lyra's gameplay message bus."""
 
 from collections.abc import Callable
+from itertools import count
 
 from msgspec import Struct
 
-from debugger.model.basics.tags import MatchType, matches_as
+from debugger.model.basics.tags import MatchType, TagPath, matches_as, tag_path
 from debugger.model.document.inputs import ELIMINATION_CHANNEL, Elimination
 
 
@@ -32,21 +33,25 @@ Listener = Callable[[VerbMessage, int], None]
 
 class MessageBus:
     def __init__(self) -> None:
-        self._listeners: list[tuple[str, MatchType, Listener]] = []
+        # By channel, each with its turn.
+        self._listeners: dict[TagPath, list[tuple[int, str, MatchType, Listener]]] = {}
+        self._turns = count()
         self._by_channel: dict[str, list[Listener]] = {}
 
     def listen(self, channel: str, listener: Listener, match_type: MatchType = "exact") -> None:
-        self._listeners.append((channel, match_type, listener))
+        entry = (next(self._turns), channel, match_type, listener)
+        self._listeners.setdefault(tag_path(channel), []).append(entry)
         self._by_channel.clear()
 
     def broadcast(self, message: VerbMessage, cause: int) -> None:
         """Call the listeners of the message's verb at once, in the order they registered."""
         listeners = self._by_channel.get(message.verb)
         if listeners is None:
-            listeners = self._by_channel[message.verb] = [
-                listener
-                for channel, how, listener in self._listeners
-                if matches_as(message.verb, channel, how)
-            ]
+            listeners = self._by_channel[message.verb] = self._hearers(message.verb)
         for listener in listeners:
             listener(message, cause)
+
+    def _hearers(self, verb: str) -> list[Listener]:
+        path = tag_path(verb)
+        near = (entry for depth in range(len(path)) for entry in self._listeners.get(path[: depth + 1], ()))
+        return [listener for _, channel, how, listener in sorted(near) if matches_as(verb, channel, how)]

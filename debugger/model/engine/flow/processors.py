@@ -33,8 +33,8 @@ def processor_bus(context: FlowContext, *listeners: Listener) -> MessageBus:
     for processor in PROCESSORS:
         if processor.is_used(context.rules):
             bus.listen(ELIMINATION_CHANNEL, processor(context, bus).on_elimination)
-    relay = AccoladeRelay(context)
     channels = (*accolade_channels(context.rules), *(context.witness.channels if context.witness else ()))
+    relay = AccoladeRelay(context, channels)
     for channel in {tag_path(tag): tag for tag in channels}.values():
         for listener in (relay.on_accolade, *listeners):
             bus.listen(channel, listener)

@@ -7,6 +7,7 @@ from msgspec.structs import astuple, replace
 
 from debugger.model.basics.tags import matches
 from debugger.model.document.inputs import Input, StartPhase
+from debugger.model.engine.flow.screens import AccoladeQueue, Showing, showings_of
 
 
 class ActivePhase(Struct, frozen=True, gc=False):
@@ -49,15 +50,6 @@ class ChainInfo(Struct, frozen=True, gc=False):
     counter: int = 1
 
 
-class Showing(Struct, frozen=True, gc=False):
-    """An accolade's turn on a player's screen, from `start` up to but not including `end`."""
-
-    tag: str
-    start: int
-    end: int
-    location: str | None = None
-
-
 class FlowState(Struct, gc=False):
     tick: int = -1
     event_count: int = 0
@@ -77,7 +69,8 @@ class FlowState(Struct, gc=False):
     timers_set: int = 0
     chains: dict[str, ChainInfo] = {}
     streaks: dict[str, int] = {}
-    screens: dict[str, tuple[Showing, ...]] = {}
+    # By `place_of`. These alone are not frozen, and are copied before they change.
+    screens: dict[str, AccoladeQueue] = {}
     scores: dict[str, int] = {}
     team_scores: dict[str, int] = {}
     # Those that have changed; the others still have their starting values.
@@ -92,6 +85,8 @@ class FlowState(Struct, gc=False):
     registrations: int = 0
 
     def copy(self) -> FlowState:
+        for queue in self.screens.values():
+            queue.is_shared = True
         parts = zip(self.__struct_fields__, astuple(self), strict=True)
         return replace(self, **{name: part.copy() for name, part in parts if type(part) in (dict, list)})
 
@@ -101,6 +96,7 @@ class FlowState(Struct, gc=False):
             len(self.active)
             + len(self.timer_heap)
             + 3 * len(self.scores)
+            + len(self.screens) // 2
             + len(self.counters)
             + len(self.spent_observers)
         )
@@ -113,9 +109,8 @@ class FlowState(Struct, gc=False):
 
     def queued(self, player: str) -> list[Showing]:
         """The accolades that wait for the player's screen, the next one first."""
-        waiting = (showing for showing in self.screens.get(player, ()) if showing.start > self.tick)
-        return sorted(waiting, key=lambda showing: showing.start)
+        return [each for each in showings_of(self.screens, player) if each.start > self.tick]
 
     def on_screen(self, player: str) -> list[Showing]:
         """What the player sees: at most one accolade in each location."""
-        return [each for each in self.screens.get(player, ()) if each.start <= self.tick < each.end]
+        return [each for each in showings_of(self.screens, player) if each.start <= self.tick < each.end]
