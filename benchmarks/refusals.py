@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import perf_counter
@@ -169,6 +170,16 @@ def _long_match_files() -> Iterator[Case]:
     yield Case("2,000,000 inputs, one too late", "a.match.json", ending_in(late), "at most")
     long_tag = json.dumps(_START | {"at": 1, "tag": "A" * (limits.MAX_NAME_LENGTH + 1)})
     yield Case("2,000,000 inputs, one tag too long", "a.match.json", ending_in(long_tag), "not a valid tag")
+    junk = '{"a":[1,2]},'
+    yield Case(
+        "90 MB of JSON under an unknown key",
+        "a.match.json",
+        lambda: f'{{"format": 2, "junk": [{junk * 7_500_000}1]}}',
+        "unknown key",
+    )
+    yield Case(
+        "90 MB of JSON that is a list", "a.match.json", lambda: f"[{junk * 7_500_000}1]", "not a match file"
+    )
     phases = {"tags": [{"tag": f"{'Phase.' * 20}N{number}", "duration": 1} for number in range(MAX_PHASES)]}
     misspelt = {"at": 1, "type": "set", "name": f"{'Phase.' * 20}N.Duration", "value": 1}
     yield _looping("a misspelt name among 20,000", "did you mean", phases=phases, inputs=[misspelt])
@@ -179,6 +190,13 @@ def _other_files() -> Iterator[Case]:
     record = '{"time": 1, "killer": "A", "victim": "B"}'
     rows = MAX_INPUTS + 1
     yield Case("2,000,001 rows of CSV", "a.csv", lambda: header + "\n1,A,B" * rows, "2,000,000 rows")
+    kills = (f"{row / 10},P{row % 16},P{(row + 5) % 16}" for row in range(MAX_INPUTS - 1))
+    yield Case(
+        "2,000,000 rows of CSV, the last time wrong",
+        "a.csv",
+        _lines(header, chain(kills, ["soon,A,B"])),
+        "'soon'",
+    )
     yield Case("2,000,001 JSON lines", "a.jsonl", lambda: f"{record}\n" * rows, "2,000,000 rows")
     yield Case("2,000,001 JSON records", "a.json", lambda: f"[{','.join([record] * rows)}]", "2,000,000 rows")
     wide = ",x" * (MAX_COLUMNS - 2)
