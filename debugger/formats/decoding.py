@@ -1,7 +1,7 @@
 """Bytes to text, for every reader. charset-normalizer decides the encoding.
 
-A file is decoded line by line, so that one stray byte cannot garble the names on other lines, and
-so that a log, which is never held whole, reads exactly as a table or an ini does.
+A file that is not all Unicode is decoded line by line, so that one stray byte cannot garble the names on
+other lines, and so that a log, which is never held whole, reads exactly as a table or an ini does.
 """
 
 import codecs
@@ -51,8 +51,10 @@ def describe_doubt(line: int) -> str:
 def decode_text(data: bytes) -> Text:
     """All of a file's text. Any bytes give some text."""
     data = Narrower().feed(data, is_last=True)
-    if data.isascii():
-        return Text(data.decode("ascii"), 0)
+    whole = decode_line(data)
+    if not whole.is_assumed:
+        # Files that were joined end to end keep each one's byte order mark.
+        return Text(whole.text.replace("\n\ufeff", "\n"), 0)
     lines: list[str] = []
     doubtful_line = 0
     for written in data.splitlines(keepends=True):
@@ -64,7 +66,7 @@ def decode_text(data: bytes) -> Text:
 
 
 def decode_line(line: bytes) -> Line:
-    """One line of what a `Narrower` gives."""
+    """One line, or several, of what a `Narrower` gives."""
     # Every candidate reads ASCII alike, and asking costs a second for 100,000 lines.
     if line.isascii():
         return Line(line.decode("ascii"), False)
