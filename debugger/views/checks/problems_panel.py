@@ -1,11 +1,11 @@
 """The list of problems, with the cause and likely fix of the chosen one."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QScrollArea, QWidget
+from PySide6.QtWidgets import QWidget
 
 from debugger.analysis.checks.problems.finding import CODES
 from debugger.analysis.checks.problems.problem import SEVERITIES, Problem, verdict_line
@@ -15,6 +15,7 @@ from debugger.model.document.checks import ProblemBreak
 from debugger.views.checks.desk import Desk
 from debugger.views.checks.indicators import GLYPHS, colour_of
 from debugger.views.kit.panel import Panel
+from debugger.views.kit.prose import Prose, paragraph
 from debugger.views.kit.rows import ROW_HEIGHT, Cell, Column, RowView
 from debugger.views.kit.theme import current_theme
 from debugger.views.kit.widgets import column, flat_button, label, popup_menu, row, set_tone
@@ -46,11 +47,9 @@ class ProblemsPanel(Panel):
         self.rows.row_activated.connect(lambda _: self._next_repeat())
         self.rows.menu_requested.connect(self._show_menu)
         self.rows.setMinimumHeight(ROW_HEIGHT)
-        self.code = label()
-        self.cause = label(wrap=True)
-        self.fix = label(tone="muted", wrap=True)
+        self.code = label(wrap=True)
+        self.text = Prose("The problem's cause and likely fix, and what was not checked")
         self.repeat = flat_button("", self._next_repeat, "Go to the next time that it happens")
-        self.unchecked = label(tone="muted", wrap=True)
         self._detail = self._make_detail()
         layout = column(row(*self.buttons, None, spacing=2), self.rows, self._detail, spacing=2)
         layout.setContentsMargins(4, 0, 4, 4)
@@ -67,9 +66,8 @@ class ProblemsPanel(Panel):
         unchecked = checking.unchecked
         self.rows.setVisible(chosen is not None or unchecked is None)
         self._detail.setVisible(chosen is not None or unchecked is not None)
-        self._show_unchecked(unchecked or [])
-        for part in (self.cause, self.fix, self.repeat):
-            part.setVisible(chosen is not None)
+        self.text.show_paragraphs(_paragraphs(chosen, unchecked or []))
+        self.repeat.setVisible(chosen is not None and bool(chosen.repeats))
         if chosen is None:
             self.code.setText("No problems in what was checked" if unchecked else verdict_line([], unchecked))
             self.code.setAccessibleName(self.code.text())
@@ -84,15 +82,7 @@ class ProblemsPanel(Panel):
             self.code.setText(f"{chosen.code} · {when}")
             set_tone(self.code, "muted" if chosen.severity == "note" else chosen.severity)
             self.code.setAccessibleName(f"{chosen.severity} {self.code.text()}")
-            self.cause.setText(chosen.cause)
-            self.fix.setText(f"Likely fix: {chosen.fix}")
             self.repeat.setText(f"Next of {len(chosen.places):,}")
-            self.repeat.setVisible(bool(chosen.repeats))
-
-    def _show_unchecked(self, unchecked: list[Unchecked]) -> None:
-        lines = (f"• {each}. {each.remedy}".rstrip() for each in unchecked)
-        self.unchecked.setText("\n".join(("Not checked:", *lines)))
-        self.unchecked.setVisible(bool(unchecked))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit_list()
@@ -102,23 +92,17 @@ class ProblemsPanel(Panel):
         rows = min(room, len(self._problems))
         self.rows.setMaximumHeight(rows * ROW_HEIGHT + 2 if rows else self.maximumHeight())
 
-    def _make_detail(self) -> QScrollArea:
-        for text in (self.code, self.cause, self.fix, self.unchecked):
-            text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-            # A long tag has no space to wrap at, and must not widen the page.
-            text.setMinimumWidth(1)
-            text.setWordWrap(True)
+    def _make_detail(self) -> QWidget:
+        self.code.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        # A long code has no space to wrap at, and must not widen the panel.
+        self.code.setMinimumWidth(1)
+        self.text.setMinimumHeight(ROW_HEIGHT)
         heading = row(self.code, self.repeat)
         heading.setStretch(0, 1)
+        heading.setContentsMargins(7, 4, 4, 0)
         page = QWidget()
-        page.setLayout(column(heading, self.cause, self.fix, self.unchecked, None, spacing=4))
-        page.setContentsMargins(7, 4, 4, 0)
-        area = QScrollArea(widgetResizable=True)
-        area.setAccessibleName("The problem's cause and likely fix")
-        area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        area.setMinimumHeight(ROW_HEIGHT)
-        area.setWidget(page)
-        return area
+        page.setLayout(column(heading, self.text, spacing=0))
+        return page
 
     def _cells(self, place: int) -> Sequence[Cell]:
         problem = self._problems[place]
@@ -163,3 +147,12 @@ class ProblemsPanel(Panel):
                 change = partial(desk.set_severity, problem.code, severity)
                 desk.shell.offer(menu, f"Treat {problem.code} as {_A_SEVERITY[severity]}", change)
         menu.popup(at)
+
+
+def _paragraphs(chosen: Problem | None, unchecked: list[Unchecked]) -> Iterator[str]:
+    if chosen is not None:
+        yield paragraph(chosen.cause)
+        yield paragraph(f"Likely fix: {chosen.fix}", "muted")
+    if unchecked:
+        yield paragraph("Not checked:", "muted")
+        yield from (paragraph(f"• {each}. {each.remedy}".rstrip(), "muted") for each in unchecked)

@@ -1,14 +1,13 @@
 """Explains the selection in sentences, with links up its causes."""
 
 from PySide6.QtCore import QUrl
-from PySide6.QtWidgets import QTextBrowser
 
 from debugger.analysis.explain import Explanation, explain
 from debugger.analysis.systems.registry import describe
 from debugger.model.basics.wording import clock
 from debugger.model.engine.events import Event
 from debugger.views.kit.panel import Panel
-from debugger.views.kit.theme import current_theme
+from debugger.views.kit.prose import Prose, paragraph
 from debugger.views.kit.widgets import column, escape
 from debugger.views.shell import Shell
 
@@ -21,12 +20,9 @@ class WhyPanel(Panel):
         super().__init__()
         self._shell = shell
         self._workspace = workspace = shell.workspace
-        self._html = ""
         self._causes: list[Event] = []
-        self.text = QTextBrowser(openLinks=False)
-        self.text.setAccessibleName("Explanation")
+        self.text = Prose("Explanation")
         self.text.setMinimumSize(150, 50)
-        self.text.document().setDocumentMargin(7)
         self.text.anchorClicked.connect(self._follow)
         self.setLayout(column(self.text))
         self.setContentsMargins(3, 0, 3, 5)
@@ -35,25 +31,17 @@ class WhyPanel(Panel):
 
     def refresh(self) -> None:
         workspace = self._workspace
-        theme = current_theme()
         explanation = explain(workspace.recording, workspace.moment, workspace.focus)
-        extras = [_paragraph(line) for extra in self._shell.why_extras for line in extra(workspace.focus)]
+        extras = [paragraph(line) for extra in self._shell.why_extras for line in extra(workspace.focus)]
         if explanation is None:
             self._causes = []
             description = workspace.document.notes.description
-            parts = [*([_paragraph(description)] if description else []), *extras, _paragraph(_HINT, "muted")]
+            parts = [*([paragraph(description)] if description else []), *extras, paragraph(_HINT, "muted")]
         else:
             self._causes = explanation.causes
-            parts = [_paragraph(explanation.headline, "headline"), *map(_paragraph, explanation.sentences)]
+            parts = [paragraph(explanation.headline, "headline"), *map(paragraph, explanation.sentences)]
             parts += [*extras, *self._links(), *self._source(explanation)]
-        html = (
-            f"<style>p {{margin: 0 0 7px 0; white-space: pre-wrap}} .headline {{font-weight: bold}} "
-            f".muted {{color: {theme.muted.name()}}} .cause {{margin-bottom: 3px}} "
-            f"a {{color: {theme.blue.name()}; text-decoration: none}}</style>{''.join(parts)}"
-        )
-        if html != self._html:
-            self._html = html
-            self.text.setHtml(html)
+        self.text.show_paragraphs(parts)
 
     def _links(self) -> list[str]:
         recording = self._workspace.recording
@@ -71,14 +59,10 @@ class WhyPanel(Panel):
         if root is not None and root.line is not None and observed is not None:
             text = observed.lines.get(root.line, "")
             text = text if len(text) <= _MOST_SOURCE_CHARACTERS else text[:_MOST_SOURCE_CHARACTERS] + "…"
-            return [_paragraph(f"From {observed.source}, line {root.line:,}:\n{text}".rstrip(":\n"), "muted")]
+            return [paragraph(f"From {observed.source}, line {root.line:,}:\n{text}".rstrip(":\n"), "muted")]
         if root is not None or explanation.is_generated:
-            return [_paragraph(f"From {'an input' if root else 'generated traffic'}.", "muted")]
+            return [paragraph(f"From {'an input' if root else 'generated traffic'}.", "muted")]
         return []
 
     def _follow(self, url: QUrl) -> None:
         self._workspace.go_to(self._causes[int(url.path())], inside_tick=False)
-
-
-def _paragraph(text: str, style: str = "") -> str:
-    return f'<p class="{style}">{escape(text)}</p>'

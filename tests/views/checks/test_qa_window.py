@@ -81,8 +81,8 @@ def test_a_whole_day(qtbot, window, desk, tmp_path, matchscope):
     window.settle()
     assert workspace.cursor.tick == 5000
     assert (
-        "Expected: Never during Game.PostGame" in problems.cause.text()
-        and "Actual: " in problems.cause.text()
+        "Expected: Never during Game.PostGame" in problems.text.toPlainText()
+        and "Actual: " in problems.text.toPlainText()
     )
 
     click_row(qtbot, problems.rows, 0)

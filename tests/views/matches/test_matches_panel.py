@@ -144,7 +144,9 @@ def test_a_log_never_gets_a_bare_no_problems(window):
     drop(window, TICKETS / "stuck-in-warmup.log")
     problems = panel(window, "problems")
     assert problems.code.text() == "No problems in what was checked"
-    assert problems.unchecked.isVisible() and "(no rules)" in problems.unchecked.text()
+    assert problems.text.isVisible() and "(no rules)" in problems.text.toPlainText()
+    # The console command is one long word, and none of it may be cut off.
+    assert problems.text.document().idealWidth() <= problems.text.viewport().width()
     buttons = window.statusBar().findChildren(QToolButton)
     assert any(each.text().startswith("No problems found; not checked: when phases") for each in buttons)
 
@@ -175,7 +177,7 @@ def test_why_not_is_told_for_a_phase_that_is_not_running(window):
 
 def test_an_overdue_phase_is_marked_in_the_tree_and_asked_why_not(window):
     drop(window, TICKETS / "stuck-in-warmup.log", RULES)
-    assert "logged a warning then, on line 5" in panel(window, "problems").cause.text()
+    assert "logged a warning then, on line 5" in panel(window, "problems").text.toPlainText()
     assert "Warmup's timer of 30 s runs out now, at 0:31." in why(window)
     tree = panel(window, "phases").tree
     playing = tree.place_of("ShooterGame.GamePhase.Playing")
