@@ -23,7 +23,7 @@ from debugger.views.logs.following import follow_path
 
 _SHORT = 400
 _LONG = 4_000
-_ROUNDS = 3
+_ROUNDS = 9
 _APPENDS = 15
 _QUIET_POLLS = 16
 _PLAYERS = 12

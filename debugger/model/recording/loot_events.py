@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, get_args
 
 import numpy as np
 
-from debugger.model.basics.columns import Array, column, spread
+from debugger.model.basics.columns import Array, spread
 from debugger.model.basics.limits import MAX_SPAWN_CONTENT
 from debugger.model.document.inputs import NO_OWNER
 from debugger.model.engine.commands import NEVER
@@ -14,13 +14,13 @@ from debugger.model.engine.events import REMOVAL_STEP, Kind, child_key
 from debugger.model.engine.loot import events as loot
 from debugger.model.engine.loot.events import Content, DropKey
 from debugger.model.engine.loot.hosts import NO_DROP
+from debugger.model.engine.loot.inputs import NO_CAUSE
 from debugger.model.engine.loot.instants import only
 from debugger.model.engine.loot.lives import returns_on_spawn
 from debugger.model.engine.loot.records import Drop
 from debugger.model.engine.loot.stage import Drops, LootRun
 from debugger.model.engine.loot.templates import Category, Occasion, contents_of
 
-NO_CAUSE = 0
 _KEYS_PER_OCCASION = len(get_args(Category)) * MAX_SPAWN_CONTENT
 
 
@@ -48,8 +48,7 @@ def _of_inputs(run: LootRun) -> Iterator[Series]:
     inputs = run.drops.inputs
     agents = run.drops.agents
     orders = run.drops.orders
-    causes = np.zeros_like(inputs.keys)
-    causes[: len(inputs.given)] = column(command.cause or NO_CAUSE for command in inputs.given)
+    causes = inputs.causes
     yield Series(loot.AgentChanged, agents.began, agents.keys, causes[agents.inputs], agents.agent)
     removals = only((agents.last == np.arange(len(agents.last))) & (agents.uids != NO_OWNER), agents.ended)
     yield Series(loot.AgentRemoved, removals, child_key(agents.keys, REMOVAL_STEP), agents.keys, agents.agent)

@@ -41,11 +41,15 @@ class LootTrack:
         # Each event's row, counting through all the series.
         self.rows: Array = np.arange(len(happens), dtype=np.int32)[happens][order]
         self.kinds: Array = np.array([s.event_type.kind for s in series], np.uint8).repeat(sizes)[self.rows]
-        self.pool = run.pool.rows
         self.final = self._latest = LootState.at_end(run, len(self))
 
     def __len__(self) -> int:
         return len(self.rows)
+
+    @property
+    def pool(self) -> Array:
+        """The pool's counts, tick by tick."""
+        return self.run.pool.rows
 
     @cached_property
     def keys(self) -> Array:

@@ -134,7 +134,6 @@ def churn(case: Case) -> Findings:
     recording = case.recording
     rate = recording.match.tick_rate
     kinds = recording.loot.kinds
-    pool = recording.loot.final.pool
     places = np.flatnonzero((kinds == Kind.HOST_TRIMMED) | (kinds == Kind.HOST_CREATED))
     trims: deque[int] = deque()
     waits = []
@@ -148,13 +147,14 @@ def churn(case: Case) -> Findings:
             waits.append(wait)
             first = first or place
     if len(waits) >= max(CHURN_HOSTS, CHURN_SHARE * len(recording.loot.run.drops.demand.takes)):
+        created = recording.loot.final.pool.created
         yield Problem(
             "pool-churn",
             "warning",
             (),
             _cursor(recording, first),
             "The pool churns",
-            f"{counted(len(waits), 'host')} of {pool.created:,} were created within {CHURN_SECONDS} s "
+            f"{counted(len(waits), 'host')} of {created:,} were created within {CHURN_SECONDS} s "
             "of a trim that threw one away.",
             f"Raise PoolIdleLifeSpan by {seconds(median_high(waits) / rate)} to keep about half of them, "
             f"or raise the pool's minimum. {SHARED_LIFE_SPAN}",

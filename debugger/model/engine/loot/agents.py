@@ -5,20 +5,17 @@ from bisect import bisect_right
 import numpy as np
 
 from debugger.model.basics.columns import Array, column, run_starts
-from debugger.model.basics.passes import Passes
 from debugger.model.basics.ticks import length_in_ticks
 from debugger.model.document.geometry import ORIGIN, Transform
 from debugger.model.document.inputs import NO_OWNER, AgentState, Elimination
-from debugger.model.engine.commands import NEVER, Command
+from debugger.model.engine.commands import NEVER
 from debugger.model.engine.loot.inputs import Inputs, Stretches
-from debugger.model.engine.loot.instants import Step, count_by, end_of, instant, only, tick_of
+from debugger.model.engine.loot.instants import Step, end_of, instant, only, tick_of
 from debugger.model.engine.loot.records import Agent, Handle
 
 _RECORDS_KEPT = 20_000
 # An agent's record follows from its earlier ones. Keeping one in this many bounds the next walk back.
 _STRIDE = 256
-# Numbers each kind and state as it is first seen. Its results are each input's number and UID in turn.
-_READING = Passes[Command, dict[tuple[str, AgentState], int], int]()
 
 
 class Agents:
@@ -28,29 +25,16 @@ class Agents:
         self._inputs = inputs
         self._rate = stretches.rules[0].tick_rate
         self._known: dict[int, Agent] = {}
-        self._read(inputs, last_tick)
+        changes = np.flatnonzero((inputs.role >= 0) & (inputs.instants <= end_of(last_tick)))
+        # The number of each row's input.
+        self.inputs: Array = changes[inputs.instants[changes].argsort(kind="stable")].astype(np.int32)
+        self.roles = inputs.roles
+        self.role: Array = inputs.role[self.inputs]
+        self.uids: Array = inputs.uids[self.inputs]
         self.began: Array = inputs.instants[self.inputs]
         self.keys: Array = inputs.keys[self.inputs]
         removals = self._removals(stretches)
         self._link(only(removals <= end_of(last_tick), removals))
-
-    def _read(self, inputs: Inputs, last_tick: int) -> None:
-        generated = inputs.generated
-        commands = list(map(inputs.given.__getitem__, inputs.changes.tolist()))
-        reading = _READING.over(commands, {}, inputs.player_uids)
-        codes = reading.state
-        for change in map(inputs.change_in, reading):
-            reading.results += codes.setdefault((change.kind, change.state), len(codes)), change.agent
-        roles, given_uids = column(reading.results).reshape(-1, 2).T
-        numbers = np.append(inputs.changes, len(inputs.given) + np.arange(len(generated)))
-        instants = inputs.instants[numbers]
-        order = instants.argsort(kind="stable")[: count_by(instants, end_of(last_tick))]
-        # Each kind and state that a row can have, and each row's place in that list.
-        self.roles = [*codes, *generated.roles]
-        self.role: Array = np.append(roles, len(codes) + generated.role)[order].astype(np.int32)
-        # The number of each row's input.
-        self.inputs: Array = numbers[order].astype(np.int32)
-        self.uids: Array = np.append(given_uids, generated.uids)[order].astype(np.int32)
 
     def _removals(self, stretches: Stretches) -> Array:
         """When each Dying agent goes, unless another input for it comes first."""

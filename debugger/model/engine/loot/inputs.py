@@ -1,18 +1,20 @@
 """What the loot is given, in order, and the rules as its `set` inputs change them."""
 
+from bisect import bisect_right
+from itertools import chain
 from operator import attrgetter
 
 import numpy as np
 
 from debugger.model.basics.columns import Array, column
 from debugger.model.basics.limits import MAX_DROP_ENTRIES, MAX_TUNING_CHANGES
+from debugger.model.basics.passes import Passes
 from debugger.model.document.inputs import (
     FIRST_PLAYER_UID,
     PLAYER_KIND,
     AgentChange,
-    ClaimLoot,
+    AgentState,
     Elimination,
-    FlagHost,
     SetValue,
 )
 from debugger.model.document.match import Match
@@ -24,24 +26,47 @@ from debugger.model.engine.planner import LootSources
 
 # An input's event is followed by one request for each entry, at most.
 _RANKS_PER_INPUT = 1 + MAX_DROP_ENTRIES
+NO_CAUSE = 0
+# An agent's kind and state.
+Role = tuple[str, AgentState]
+# In place of a role's number, for the inputs that change no agent.
+_SETS = -1
+_ORDERS = -2
+_READING = Passes[Command, dict[Role, int], int]()
 
 
 class Inputs:
     """The match's loot inputs by number: those given first, then the generated ones."""
 
     def __init__(self, sources: LootSources) -> None:
-        self.given = [command for command in sources.given if command.tick <= sources.last_tick]
-        self.generated = sources.generated
-        ticks = np.append(column(map(attrgetter("tick"), self.given)), self.generated.ticks)
+        self.given = sources.given[: bisect_right(sources.given, sources.last_tick, key=attrgetter("tick"))]
+        self.generated = generated = sources.generated
+        self._uids = {name: uid for uid, name in enumerate(sources.match.players, FIRST_PLAYER_UID)}
+        roles, (ticks, keys, causes, role, uids) = self._read()
+        # Each kind and state that an input can give an agent, and each input's place in that list.
+        self.roles = [*roles, *generated.roles]
+        self.role: Array = np.append(role, len(roles) + generated.role).astype(np.int32)
+        self.uids: Array = np.append(uids, generated.uids).astype(np.int32)
+        self.keys: Array = np.append(keys, generated.keys)
+        self.causes: Array = np.append(causes, np.full(len(generated), NO_CAUSE))
+        ticks = np.append(ticks, generated.ticks)
         self.instants = instant(ticks, Step.INPUT, np.arange(len(ticks)) * _RANKS_PER_INPUT)
-        self.keys = np.append(column(map(attrgetter("key"), self.given)), self.generated.keys)
-        players = enumerate(sources.match.players, FIRST_PLAYER_UID)
-        self.player_uids = {name: uid for uid, name in players}
-        types = list(map(type, map(attrgetter("action"), self.given)))
-        # The numbers of the given inputs of each sort.
-        self.changes = _numbers_of(types, AgentChange, Elimination)
-        self.sets = _numbers_of(types, SetValue)
-        self.orders = _numbers_of(types, ClaimLoot, FlagHost)
+        # The numbers of the inputs that change no agent.
+        self.sets = np.flatnonzero(role == _SETS)
+        self.orders = np.flatnonzero(role == _ORDERS)
+
+    def _read(self) -> tuple[dict[Role, int], Array]:
+        """The roles by number, and the given inputs' ticks, keys, causes, roles and UIDs."""
+        reading = _READING.over(self.given, {}, self._uids)
+        roles = reading.state
+        for command in chain.from_iterable(reading.slices()):
+            reading.results += command.tick, command.key, command.cause or NO_CAUSE
+            if isinstance(command.action, (AgentChange, Elimination)):
+                change = self.change_in(command)
+                reading.results += roles.setdefault((change.kind, change.state), len(roles)), change.agent
+            else:
+                reading.results += _SETS if isinstance(command.action, SetValue) else _ORDERS, 0
+        return roles, column(reading.results).reshape(-1, 5).T
 
     def command(self, number: int) -> Command:
         """The input with this number."""
@@ -53,7 +78,7 @@ class Inputs:
         if isinstance(action, AgentChange):
             return action
         assert isinstance(action, Elimination) and action.target is not None
-        return AgentChange(self.player_uids[action.target], PLAYER_KIND, "Dying", action.target_position)
+        return AgentChange(self._uids[action.target], PLAYER_KIND, "Dying", action.target_position)
 
     def slot_at(self, now: int) -> int:
         """The slot, which orders a tick's events across flow and loot, of the event at this instant."""
@@ -85,7 +110,3 @@ class Stretches:
     def values_at(self, now: int) -> dict[str, float]:
         """The values that have been set by `now`, by name."""
         return {change.name: change.new for change in self.changes[: self.at(now)]}
-
-
-def _numbers_of(types: list[type], *wanted: type) -> Array:
-    return np.flatnonzero(np.fromiter(map(set(wanted).__contains__, types), bool))
