@@ -3,6 +3,7 @@
 They come from our own stream and plain arithmetic, and read no tuning value.
 """
 
+from array import array
 from bisect import bisect_right
 from collections.abc import Generator, Iterator
 from itertools import accumulate, count, islice
@@ -41,9 +42,8 @@ def generating_fights(
     kills: list[Command] = []
     for start in range(0, len(order), ITEMS_PER_SLICE):
         rows = order[start : start + ITEMS_PER_SLICE]
-        columns = (each[rows].tolist() for each in (ticks, killers, victims, spots))
-        for row, tick, killer, victim, spot in zip(rows.tolist(), *columns, strict=True):
-            killer_x, killer_y, x, y = spot
+        columns = (each[rows].tolist() for each in (ticks, killers, victims, *spots.T))
+        for row, tick, killer, victim, killer_x, killer_y, x, y in zip(rows.tolist(), *columns, strict=True):
             kill = Elimination(
                 players[killer], players[victim], (), (), (killer_x, killer_y, 0.0), (x, y, 0.0)
             )
@@ -59,7 +59,8 @@ def _drawing(fights: Fights, players: int, seed: int) -> Generator[None, None, t
     wanted = kill_count(fights)
     killers: list[int] = []
     seconds: list[float] = []
-    draws: list[float] = []
+    # A list would keep an object for each of a million draws.
+    draws = array("d")
     for burst in count(1):
         if len(killers) >= wanted:
             break
@@ -67,7 +68,7 @@ def _drawing(fights: Fights, players: int, seed: int) -> Generator[None, None, t
         times = _burst(fights, stream)
         killers += [killer] * len(times)
         seconds += times
-        draws += islice(stream, _DRAWS_PER_KILL * len(times))
+        draws.extend(islice(stream, _DRAWS_PER_KILL * len(times)))
         if burst % ITEMS_PER_SLICE == 0:
             yield
     rows = np.array(draws).reshape(-1, _DRAWS_PER_KILL)

@@ -8,8 +8,8 @@ from debugger.model.engine.flow.events import PlayerDied, PlayerRespawned
 from debugger.model.engine.flow.state import Timer
 from debugger.model.engine.flow.timers import add_timer, kill_timer
 
-# Its timer and its respawn take longer than their two events.
-_STEPS_TO_DIE = 6
+# Its timer and its respawn take longer than their two events, and so does making its elimination.
+_STEPS_TO_DIE = 12
 
 
 def die(context: FlowContext, player: str, cause: int) -> None:

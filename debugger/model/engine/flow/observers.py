@@ -23,7 +23,7 @@ from debugger.model.engine.flow.timers import set_timer
 # A registration is a root with no input, so its key lies above every written input's id.
 FIRST_REGISTRATION_KEY = 1 << 39
 _TESTED_OFTEN = "many observers or conditions that are tested very often"
-_STEPS_TO_EXAMINE = 1
+_STEPS_TO_EXAMINE = 3
 _STEPS_TO_ROLL = 6
 _STEPS_TO_DELAY = 6
 _STEPS_TO_HEAR_DEATH = 6
