@@ -68,7 +68,10 @@ class Pass(Generic[T, S, R]):
         """Take over its last stop up to which both read the same, and say whether there is one."""
         for number, stop in reversed(list(enumerate(earlier._stops, 1))):
             place = stop.place
-            if place > len(self.items) or stop.reads != self._reads(self.items[place - 1]):
+            # One item rules out most lists, with no copy of either.
+            if place > len(self.items) or self.items[place - 1] != earlier.items[place - 1]:
+                continue
+            if stop.reads != self._reads(self.items[place - 1]):
                 continue
             if self.items is earlier.items or self.items[:place] == earlier.items[:place]:
                 self.place = place

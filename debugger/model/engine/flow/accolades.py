@@ -14,6 +14,7 @@ from debugger.model.engine.flow.events import AccoladeRelayed
 from debugger.model.engine.flow.messages import VerbMessage
 from debugger.model.engine.flow.screens import AccoladeQueue, place_of
 
+_EMPTY = AccoladeQueue()
 _QUEUING = "accolades that queue faster than the screen shows them"
 
 
@@ -68,8 +69,7 @@ class AccoladeRelay:
         tag = message.verb.casefold()
         display = self._display(tag)
         place = place_of(player, display.location)
-        queue = state.screens[place] = (state.screens.get(place) or AccoladeQueue()).own()
-        queue.pass_to(tick)
+        queue = state.screens[place] = state.screens.get(place, _EMPTY).own(tick)
         cancelled = self._removed_by(tag)
         if display.group not in cancelled:
             # Only an accolade that does not cancel itself can make a queue grow without end.

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Set
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from msgspec import Struct
 
@@ -57,11 +57,17 @@ class AccoladeQueue:
     lowest: int = 0
     is_shared: bool = field(default=False, compare=False)
 
-    def own(self) -> AccoladeQueue:
-        """An equal queue that may be changed."""
-        if not self.is_shared:
-            return self
-        return replace(self, turns=self.turns.copy(), numbers=self.numbers.copy(), is_shared=False)
+    def own(self, tick: int) -> AccoladeQueue:
+        """The queue without the turns that are over by `tick`, as one that may be changed."""
+        if self.end <= tick:
+            return AccoladeQueue(tick, tick, {}, {})
+        queue = self
+        if self.is_shared:
+            queue = AccoladeQueue(
+                self.start, self.end, self.turns.copy(), self.numbers.copy(), self.added, self.lowest
+            )
+        queue._pass_to(tick)
+        return queue
 
     def showings(self, location: str | None) -> Iterator[Showing]:
         """Each turn with its ticks. The first few may be over."""
@@ -70,15 +76,7 @@ class AccoladeQueue:
             yield Showing(turn.tag, start, start + turn.ticks, location)
             start += turn.ticks
 
-    def pass_to(self, tick: int) -> None:
-        """Forget the turns that are over by `tick`."""
-        if self.end <= tick:
-            self.turns.clear()
-            self.numbers.clear()
-            self.lowest = self.added
-            self.start = tick
-            self.end = tick
-            return
+    def _pass_to(self, tick: int) -> None:
         while self.start + (turn := self.turns[self._first()]).ticks <= tick:
             del self.turns[self._first()]
             self.start += turn.ticks
@@ -87,6 +85,8 @@ class AccoladeQueue:
 
     def remove(self, groups: Set[str], tick: int) -> tuple[str, ...]:
         """Take out the turns of these groups, and return their tags. The others close up."""
+        if not self.turns:
+            return ()
         numbers: list[int] = []
         for group in self.numbers.keys() & groups:
             numbers += self.numbers.pop(group)
