@@ -18,7 +18,8 @@ from debugger.model.recording.recording import Recording
 def line_of(observed: Observed, recording: Recording, event: Event) -> int | None:
     """The event's own line, or else that of the nearest of its causes that has one."""
     lines = (own_line(observed, recording, each) for each in (event, *recording.causes(event)))
-    return next((line for line in lines if line is not None), root_line(recording, event))
+    own = next((line for line in lines if line is not None), None)
+    return root_line(recording, event) if own is None else own
 
 
 def root_line(recording: Recording, event: Event) -> int | None:

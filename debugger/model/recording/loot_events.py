@@ -72,6 +72,7 @@ def _of_drops(run: LootRun) -> Iterator[Series]:
     taken = np.where(lives.taken < NEVER, keys[DropKey.TAKEN], key)
     removal = child_key(drops.agents.keys[requests.owners_last], REMOVAL_STEP)
     flagger = _or_order(drops, lives.flagged, np.where(requests.uids == NO_OWNER, taken, removal))
+    by_order = lives.flagged_by_order()
     claimer = _or_order(drops, lives.claimed, keys[DropKey.BORN].copy())
     leaves_early = returns_on_spawn(requests, run.sources.match.loot.pool)
     ending = key + np.select([requests.skipped, leaves_early], [DropKey.SKIPPED, DropKey.BORN], DropKey.GONE)
@@ -79,8 +80,8 @@ def _of_drops(run: LootRun) -> Iterator[Series]:
         (loot.HostCreated, only(~run.hosts.reused, lives.taken), DropKey.TAKEN, key),
         (loot.HostReused, only(run.hosts.reused, lives.taken), DropKey.TAKEN, key),
         (loot.DropSkipped, lives.skipped, DropKey.SKIPPED, taken),
-        (loot.HostOrphaned, only(~lives.flagged_by_order(), lives.flagged), DropKey.FLAGGED, flagger),
-        (loot.HostFlagged, only(lives.flagged_by_order(), lives.flagged), DropKey.FLAGGED, flagger),
+        (loot.HostOrphaned, only(~by_order, lives.flagged), DropKey.FLAGGED, flagger),
+        (loot.HostFlagged, only(by_order, lives.flagged), DropKey.FLAGGED, flagger),
         (loot.LootBorn, lives.born, DropKey.BORN, taken),
         (loot.LootClaimed, lives.claimed, DropKey.CLAIMED, claimer),
         (loot.LootCollected, lives.collected, DropKey.GONE, keys[DropKey.CLAIMED]),

@@ -34,10 +34,11 @@ class LootTrack:
         self._series = series
         sizes = [len(each.instants) for each in series]
         self._starts = [0, *accumulate(sizes)]
-        instants = np.concatenate([each.instants[each.instants < NEVER] for each in series])
+        happens = np.concatenate([each.instants < NEVER for each in series])
+        parts = zip(series, np.split(happens, self._starts[1:-1]), strict=True)
+        instants = np.concatenate([each.instants[kept] for each, kept in parts])
         order = instants.argsort(kind="stable").astype(np.int32)
         self.ticks: Array = tick_of(instants).astype(np.int32)[order]
-        happens = np.concatenate([each.instants < NEVER for each in series])
         # Each event's row, counting through all the series.
         self.rows: Array = np.arange(len(happens), dtype=np.int32)[happens][order]
         self.kinds: Array = np.array([s.event_type.kind for s in series], np.uint8).repeat(sizes)[self.rows]
