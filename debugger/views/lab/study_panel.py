@@ -87,7 +87,7 @@ class StudyPanel(Panel):
             self._data_caveats = caveats_of(members, varied)
         self.timed.setText(" ".join([*self._data_caveats, *caveats]))
         self.timed.setVisible(bool(self.timed.text()))
-        assumed = matches.assumptions(members)
+        assumed = [text for text in matches.assumptions(members) if text not in self._data_caveats]
         more = [f"And {len(assumed) - _MOST_ASSUMED:,} more: point here."] * (len(assumed) > _MOST_ASSUMED)
         self.foot.setText(" ".join([f"{sample}. {SAME_PLAY}", *assumed[:_MOST_ASSUMED], *more]))
         self.foot.setToolTip(tooltip("\n".join(assumed[:_MOST_ASSUMED_IN_TIP])))
