@@ -3,11 +3,12 @@
 import random
 
 import pytest
-from msgspec.structs import astuple
+from msgspec.structs import astuple, replace
 
 from debugger.analysis.systems.loot import drop_of, drop_outcomes
 from debugger.model.engine.events import LOOT_KINDS, Kind
 from debugger.model.engine.loot import events
+from debugger.model.recording.recorder import simulate
 from debugger.model.recording.recording import Cursor
 from tests.builders import agent, kill, loot_events, record, set_value
 from tests.model.literal_loot import LiteralLoot
@@ -132,6 +133,34 @@ def test_a_drop_s_outcome_is_what_its_events_tell(seed):
     assert outcomes == [
         told.get(serial, "waiting") for serial in range(1, recording.loot.final.requested + 1)
     ]
+
+
+def all_of(track):
+    told = [
+        (e.tick, e.kind, e.key, e.cause, e.host, subject_of(e)) for e in map(track.event, range(len(track)))
+    ]
+    return told, track.keys.tolist(), track.hosts.tolist(), track.pool.tolist(), state_of(track.final)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_loot_that_goes_on_from_an_earlier_run_equals_a_whole_run(seed):
+    whole = random_recording(seed)
+    pick = random.Random(seed).choice
+    recording = whole
+    for _ in range(4):
+        cut = pick(range(1, 50)) / 10
+        inputs = tuple(each for each in whole.match.inputs if each.at < cut)
+        match = replace(whole.match, inputs=inputs, duration=cut + pick([0, 0.5, 4]))
+        recording = simulate(match, recording)
+        assert all_of(recording.loot) == all_of(simulate(match).loot)
+
+
+def test_the_loot_goes_on_from_the_first_changed_input():
+    rules = {"assets": {"Coin": {"life_span": 1}}, "drops": {"Grunt": [{"asset": "Coin"}]}}
+    first = record(agent(1, 1, "Dying"), agent(5, 2, "Dying"), loot=rules, duration=9, tick_rate=10)
+    shorter = replace(first.match, inputs=first.match.inputs[:1])
+    assert simulate(shorter, first).loot.run.shared_ticks == 50
+    assert simulate(replace(shorter, seed=7), first).loot.run.shared_ticks == 0
 
 
 def test_the_random_matches_reach_every_kind_of_event():

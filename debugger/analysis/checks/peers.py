@@ -135,7 +135,7 @@ def _comparing_loot(ours: LootTrack, theirs: LootTrack) -> Work[list[Desync]]:
 def _ticks_unlike(ours: LootTrack, theirs: LootTrack) -> Array:
     """The ticks on which two tracks differ in an event, its drop's serial or its host."""
     shared = slice(min(len(ours), len(theirs)))
-    pairs = (ours.keys, theirs.keys), (ours.rows, theirs.rows), (ours.hosts, theirs.hosts)
+    pairs = zip(*((each.kinds, each.keys, each.rows, each.hosts) for each in (ours, theirs)), strict=True)
     is_unlike = np.any([one[shared] != other[shared] for one, other in pairs], axis=0)
     return np.unique(ours.ticks[shared][is_unlike])
 

@@ -45,7 +45,7 @@ class Economy:
         self._add("drops", lives.born, np.ones(len(lives.born)))
         self._add("value_dropped", lives.born, drops.values)
         self._add("value_collected", lives.collected, drops.values)
-        for occasion, instants in drops.occasions().items():
+        for occasion, instants in drops.occasions.items():
             for key, category in _CATEGORIES.items():
                 self._add(key, instants, _spawned(drops, occasion, category))
 

@@ -113,8 +113,8 @@ def auditing_accolades(evidence: Evidence) -> Work[Awarding]:
     missing = [
         each
         for each in unsent
-        if not _may_be_cut_off(each.kill, evidence)
-        and not _is_chain_of(each.award, kills.get(each.kill.line))
+        if not _is_chain_of(each.award, kills.get(each.kill.line))
+        and not _may_be_cut_off(each.kill, evidence)
     ]
     if not evidence.observed.has_times:
         missing = [each for each in missing if not isinstance(each.award, ChainAwarded)]

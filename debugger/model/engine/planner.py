@@ -9,11 +9,12 @@ from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
+from debugger.model.basics.passes import shared_length
 from debugger.model.document.inputs import SetValue
 from debugger.model.document.loot_rules import LootRules
 from debugger.model.document.match import Match, same_cast
 from debugger.model.document.tunables import CHAIN_TIME_LIMIT, POOL_TUNABLES, with_values
-from debugger.model.engine.commands import Command
+from debugger.model.engine.commands import NEVER, Command
 from debugger.model.engine.flow.chains import ChainProcessor
 from debugger.model.engine.flow.observers import hears
 from debugger.model.engine.flow.processors import accolade_channels
@@ -91,11 +92,22 @@ def flow_rerun(old: Schedule, new: Schedule) -> FlowRerun:
 
 def loot_rerun(old: LootSources, new: LootSources) -> LootRerun:
     """How much of the loot must run again."""
-    if _drop_sources(old) != _drop_sources(new) or old.generated is not new.generated:
-        return "everything"
-    if old.given != new.given:
+    if not _drop_alike(old, new) or old.last_tick != new.last_tick or old.given != new.given:
         return "everything"
     return "nothing" if old.match.loot == new.match.loot else "pool"
+
+
+def shared_loot_ticks(old: LootSources, new: LootSources) -> int:
+    """For how many ticks from the start the loot of both is sure to run alike."""
+    if old.match.loot != new.match.loot or not _drop_alike(old, new):
+        return 0
+    return min(old.last_tick + 1, new.last_tick + 1, parting_tick(old.given, new.given))
+
+
+def parting_tick(old: list[Command], new: list[Command]) -> int:
+    """The first tick on which two lists of commands differ, or NEVER."""
+    shared = shared_length(old, new)
+    return min((each[shared].tick for each in (old, new) if shared < len(each)), default=NEVER)
 
 
 def _is_heard(match: Match, channels: Collection[str]) -> bool:
@@ -128,6 +140,10 @@ def _drop_rules(match: Match) -> LootRules:
     return replace(loot, pool=replace(loot.pool, reuse="newest"))
 
 
-def _drop_sources(sources: LootSources) -> object:
-    match = sources.match
-    return _drop_rules(match), match.seed, match.tick_rate, match.players, match.frame_rate, sources.last_tick
+def _drop_alike(old: LootSources, new: LootSources) -> bool:
+    """Whether the same given inputs would drop the same loot in both."""
+    before, after = (
+        (_drop_rules(match), match.seed, match.tick_rate, match.players, match.frame_rate)
+        for match in (old.match, new.match)
+    )
+    return before == after and old.generated is new.generated

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, get_args
 
 import numpy as np
 
-from debugger.model.basics.columns import Array, spread
+from debugger.model.basics.columns import Array, column, spread
 from debugger.model.basics.limits import MAX_SPAWN_CONTENT
 from debugger.model.document.inputs import NO_OWNER
 from debugger.model.engine.commands import NEVER
@@ -25,7 +25,10 @@ _KEYS_PER_OCCASION = len(get_args(Category)) * MAX_SPAWN_CONTENT
 
 
 class Series(NamedTuple):
-    """Events of one class, a row each. A row whose instant is NEVER stands for no event."""
+    """Events of one class, a row each. A row whose instant is NEVER stands for no event.
+
+    Nothing that happens later moves an event to another row, so a longer run can keep a shorter one's order.
+    """
 
     event_type: Any
     instants: Array
@@ -39,9 +42,14 @@ class Series(NamedTuple):
 def all_series(run: LootRun) -> list[Series]:
     """Content comes after the drops' own events, since it follows the one whose instant it shares."""
     content = (_of_content(run, occasion) for occasion in get_args(Occasion))
-    others = chain(_of_drops(run), content, _of_stays(run))
-    # Most matches lack several kinds of event, whose columns would only take up memory.
-    return [*_of_inputs(run), *(series for series in others if (series.instants < NEVER).any())]
+    return list(map(_trimmed, chain(_of_inputs(run), _of_drops(run), content, _of_stays(run))))
+
+
+def _trimmed(series: Series) -> Series:
+    """Most matches lack several kinds of event, whose columns would only take up memory."""
+    if series.instants.min(initial=NEVER) < NEVER:
+        return series
+    return Series(series.event_type, column(()), column(()), column(()), series.read)
 
 
 def _of_inputs(run: LootRun) -> Iterator[Series]:
@@ -94,7 +102,12 @@ def _of_drops(run: LootRun) -> Iterator[Series]:
 
 
 def _of_content(run: LootRun, occasion: Occasion) -> Series:
-    rows, nth = spread(run.drops.content_counts(occasion))
+    counts = run.drops.content_counts(occasion)
+    instants = run.drops.occasions[occasion]
+    spawners = np.flatnonzero(counts)
+    spawners = spawners[instants[spawners].argsort(kind="stable")]
+    places, nth = spread(counts[spawners])
+    rows = spawners[places]
 
     def read(place: int) -> Content:
         drop = run.drops.requests.drop(rows.item(place))
@@ -103,8 +116,7 @@ def _of_content(run: LootRun, occasion: Occasion) -> Series:
     key = run.drops.requests.keys[rows]
     spawner = {"OnBirth": DropKey.BORN, "OnCollectBegin": DropKey.CLAIMED}.get(occasion, DropKey.GONE)
     keys = key + 1 + max(DropKey) + spawner * _KEYS_PER_OCCASION + nth
-    instants = run.drops.occasions()[occasion][rows]
-    return Series(loot.ContentSpawned, instants, keys, key + spawner, read, run.hosts.of_drops[rows])
+    return Series(loot.ContentSpawned, instants[rows], keys, key + spawner, read, run.hosts.of_drops[rows])
 
 
 def _of_stays(run: LootRun) -> Iterator[Series]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from bisect import bisect_right
 from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
@@ -29,23 +28,25 @@ class Stub(NamedTuple):
 
 
 class LootTrack:
-    def __init__(self, run: LootRun, series: list[Series]) -> None:
+    # Each event's tick, the number of its series, and its row in that.
+    ticks: Array
+    _numbers: Array
+    rows: Array
+
+    def __init__(self, run: LootRun, series: list[Series], earlier: LootTrack | None = None) -> None:
+        """`earlier` is the track of the run that `run` was made from. Their shared ticks keep its order."""
         self.run = run
         self._series = series
-        sizes = [len(each.instants) for each in series]
-        self._starts = [0, *accumulate(sizes)]
-        happens = np.concatenate([each.instants < NEVER for each in series])
-        parts = zip(series, np.split(happens, self._starts[1:-1]), strict=True)
-        instants = np.concatenate([each.instants[kept] for each, kept in parts])
-        order = instants.argsort(kind="stable").astype(np.int32)
-        self.ticks: Array = tick_of(instants).astype(np.int32)[order]
-        # Each event's row, counting through all the series.
-        self.rows: Array = np.arange(len(happens), dtype=np.int32)[happens][order]
-        self.kinds: Array = np.array([s.event_type.kind for s in series], np.uint8).repeat(sizes)[self.rows]
+        columns = _in_order(series, 0 if earlier is None else run.shared_ticks)
+        if earlier is not None and (kept := earlier.span(run.shared_ticks).start):
+            before = earlier.ticks, earlier._numbers, earlier.rows
+            columns = [np.append(old[:kept], new) for old, new in zip(before, columns, strict=True)]
+        self.ticks, self._numbers, self.rows = columns
+        self.kinds: Array = np.array([each.event_type.kind for each in series], np.uint8).take(self._numbers)
         self.final = self._latest = LootState.at_end(run, len(self))
 
     def __len__(self) -> int:
-        return len(self.rows)
+        return len(self.ticks)
 
     @property
     def pool(self) -> Array:
@@ -55,13 +56,13 @@ class LootTrack:
     @cached_property
     def keys(self) -> Array:
         """Each event's key."""
-        return np.concatenate([series.keys for series in self._series])[self.rows]
+        return self._by_event([series.keys for series in self._series])
 
     @cached_property
     def hosts(self) -> Array:
         """The host that each event names, or 0."""
         hosts = (np.zeros(len(s.keys), np.int32) if s.hosts is None else s.hosts for s in self._series)
-        return np.concatenate(list(hosts))[self.rows]
+        return self._by_event(list(hosts))
 
     def state_at(self, tick: int, event_count: int | None = None) -> LootState:
         """At the tick's end, or inside it once the match has had that many loot events."""
@@ -106,6 +107,22 @@ class LootTrack:
         return range(*self.ticks.searchsorted(np.array([tick, tick + 1], np.int32)).tolist())
 
     def _find(self, place: int) -> tuple[Series, int]:
-        row: int = self.rows.item(place)
-        number = bisect_right(self._starts, row) - 1
-        return self._series[number], row - self._starts[number]
+        return self._series[self._numbers.item(place)], self.rows.item(place)
+
+    def _by_event(self, columns: list[Array]) -> Array:
+        """A column of each series, as one in the events' order."""
+        starts = np.array([0, *accumulate(map(len, columns))], np.int32)
+        found: Array = np.concatenate(columns)[starts.take(self._numbers) + self.rows]
+        return found
+
+
+def _in_order(series: list[Series], first_tick: int) -> list[Array]:
+    """The ticks, series and rows of the events from this tick on."""
+    after = end_of(first_tick - 1)
+    rows = [
+        np.flatnonzero((each.instants > after) & (each.instants < NEVER)).astype(np.int32) for each in series
+    ]
+    instants = np.concatenate([each.instants.take(own) for each, own in zip(series, rows, strict=True)])
+    order = instants.argsort(kind="stable")
+    numbers = np.arange(len(series), dtype=np.uint8).repeat(list(map(len, rows)))
+    return [each.take(order) for each in (tick_of(instants).astype(np.int32), numbers, np.concatenate(rows))]

@@ -51,7 +51,7 @@ def witnessing(ruled: Recording, witness: Witness, previous: Recording | None = 
     flow = yield from _running_flow(schedule, previous)
     loot = ruled.loot
     if flow.passed_on != ruled.flow.passed_on or flow.last_tick != ruled.last_tick:
-        loot = yield from _loot_for(LootSources.of(schedule, flow.passed_on, flow.last_tick))
+        loot = yield from _loot_for(LootSources.of(schedule, flow.passed_on, flow.last_tick), previous)
     return Recording(schedule, flow, loot, schedule.match, ruled)
 
 
@@ -80,7 +80,7 @@ def _loot_for(sources: LootSources, previous: Recording | None = None) -> Work[L
     run = yield from running_loot(sources, None if previous is None else previous.loot.run)
     series = all_series(run)
     yield None
-    return LootTrack(run, series)
+    return LootTrack(run, series, None if previous is None else previous.loot)
 
 
 def _preview(schedule: Schedule, flow: FlowTrack, previous: Recording | None) -> Recording:

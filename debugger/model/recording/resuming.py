@@ -9,11 +9,10 @@ from operator import attrgetter
 
 from msgspec.structs import replace
 
-from debugger.model.basics.passes import shared_length
 from debugger.model.basics.work import Work
 from debugger.model.engine.engine import latest_end
 from debugger.model.engine.flow.stage import FlowStage
-from debugger.model.engine.planner import flow_reads
+from debugger.model.engine.planner import flow_reads, parting_tick
 from debugger.model.engine.schedule import Schedule
 from debugger.model.recording.tracks import FlowTrack
 
@@ -44,9 +43,7 @@ def resuming(old: Schedule, track: FlowTrack, new: Schedule) -> Work[FlowTrack]:
 
 
 def _last_shared_tick(old: Schedule, new: Schedule) -> int:
-    shared = shared_length(old.flow, new.flow)
-    differing = (*old.flow[shared : shared + 1], *new.flow[shared : shared + 1])
-    ticks = [command.tick for command in differing]
+    ticks = [parting_tick(old.flow, new.flow)]
     if old.witness is not None and new.witness is not None:
         ticks += [new.match.tick_of(written) for written in new.witness.told_otherwise(old.witness)]
     return min(latest_end(old), latest_end(new), *(tick - 1 for tick in ticks))

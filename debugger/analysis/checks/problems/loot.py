@@ -9,6 +9,7 @@ from debugger.analysis.checks.problems.problem import Case, Findings, Problem
 from debugger.analysis.lab.pool_settings import SHARED_LIFE_SPAN
 from debugger.analysis.systems.loot import drop_outcomes, owner_kinds
 from debugger.model.basics.wording import counted, seconds
+from debugger.model.basics.work import in_slices
 from debugger.model.document.inputs import NO_OWNER
 from debugger.model.document.loot_rules import entry_name, spelling_among
 from debugger.model.engine.commands import NEVER
@@ -139,13 +140,14 @@ def churn(case: Case) -> Findings:
     waits = []
     first = 0
     columns = places, recording.loot.ticks[places], kinds[places] == Kind.HOST_TRIMMED
-    for place, tick, is_trim in zip(*(column.tolist() for column in columns), strict=True):
+    for part in in_slices(list(zip(*(column.tolist() for column in columns), strict=True))):
         yield None
-        if is_trim:
-            trims.append(tick)
-        elif trims and (wait := tick - trims.pop()) <= CHURN_SECONDS * rate:
-            waits.append(wait)
-            first = first or place
+        for place, tick, is_trim in part:
+            if is_trim:
+                trims.append(tick)
+            elif trims and (wait := tick - trims.pop()) <= CHURN_SECONDS * rate:
+                waits.append(wait)
+                first = first or place
     if len(waits) >= max(CHURN_HOSTS, CHURN_SHARE * len(recording.loot.run.drops.demand.takes)):
         created = recording.loot.final.pool.created
         yield Problem(

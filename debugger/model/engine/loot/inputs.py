@@ -1,12 +1,13 @@
 """What the loot is given, in order, and the rules as its `set` inputs change them."""
 
+import struct
 from bisect import bisect_right
 from itertools import chain
 from operator import attrgetter
 
 import numpy as np
 
-from debugger.model.basics.columns import Array, column
+from debugger.model.basics.columns import Array
 from debugger.model.basics.limits import MAX_DROP_ENTRIES, MAX_TUNING_CHANGES
 from debugger.model.basics.passes import Passes
 from debugger.model.document.inputs import (
@@ -32,7 +33,9 @@ Role = tuple[str, AgentState]
 # In place of a role's number, for the inputs that change no agent.
 _SETS = -1
 _ORDERS = -2
-_READING = Passes[Command, dict[Role, int], int]()
+# A given input's tick, key, cause, role and UID. Bytes join far more quickly than numbers make a column.
+_ROW = struct.Struct("5q")
+_READING = Passes[Command, dict[Role, int], bytes]()
 
 
 class Inputs:
@@ -60,13 +63,15 @@ class Inputs:
         reading = _READING.over(self.given, {}, self._uids)
         roles = reading.state
         for command in chain.from_iterable(reading.slices()):
-            reading.results += command.tick, command.key, command.cause or NO_CAUSE
             if isinstance(command.action, (AgentChange, Elimination)):
                 change = self.change_in(command)
-                reading.results += roles.setdefault((change.kind, change.state), len(roles)), change.agent
+                role = roles.setdefault((change.kind, change.state), len(roles))
+                uid = change.agent
             else:
-                reading.results += _SETS if isinstance(command.action, SetValue) else _ORDERS, 0
-        return roles, column(reading.results).reshape(-1, 5).T
+                role = _SETS if isinstance(command.action, SetValue) else _ORDERS
+                uid = 0
+            reading.results.append(_ROW.pack(command.tick, command.key, command.cause or NO_CAUSE, role, uid))
+        return roles, np.frombuffer(b"".join(reading.results), np.int64).reshape(-1, 5).T
 
     def command(self, number: int) -> Command:
         """The input with this number."""

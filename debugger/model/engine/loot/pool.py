@@ -20,7 +20,7 @@ from debugger.model.document.loot_rules import PoolRules
 from debugger.model.document.tunables import POOL_IDLE_LIFE_SPAN, POOL_MINIMUM
 from debugger.model.engine.commands import NEVER
 from debugger.model.engine.loot.inputs import Stretches
-from debugger.model.engine.loot.instants import ENDLESS, Step, end_of, instant, tick_of
+from debugger.model.engine.loot.instants import ENDLESS, Step, end_of, instant, only, tick_of
 from debugger.model.engine.loot.lives import DropLives
 
 # What a take finds when no host is idle.
@@ -126,6 +126,12 @@ class Pool:
         mean_idle = totals.idle_host_ticks / (self.demand.last_tick + 1)
         return PoolResult(totals, int(creations.max(initial=0)), mean_idle)
 
+    def as_of(self, now: int) -> tuple[Array, Array]:
+        """What the takes up to an instant found, and the tick by then on which each stay was trimmed."""
+        trimmed = self.trimmed[: self.began.searchsorted(now, "right")]
+        found = self.found[: self.demand.takes.searchsorted(now, "right")]
+        return found, tick_of(only(trimmed <= now, trimmed))
+
     def _counts(self, now: Array) -> dict[str, Array]:
         demand = self.demand
         moves = demand.takes, demand.returns, demand.destroys, self.began, self._creations, self._trims
@@ -141,8 +147,13 @@ class Pool:
         }
 
 
-def pooling(demand: Demand, rules: PoolRules) -> Work[Pool]:
-    """Serve a demand. `rules` holds the starting values, which the match's `set` inputs still change."""
+def pooling(
+    demand: Demand, rules: PoolRules, earlier: Pool | None = None, shared_ticks: int = 0
+) -> Work[Pool]:
+    """Serve a demand. `rules` holds the starting values, which the match's `set` inputs still change.
+
+    The pass goes on from an `earlier` pool that had the same rules and demand for the first `shared_ticks`.
+    """
     prewarms = instant(np.zeros(rules.prewarm, np.int64), Step.PREWARM, np.arange(rules.prewarm))
     began = np.append(prewarms, demand.returns)
     # A stay's deadline, on which its countdown reaches zero, follows from the life span as it began.
@@ -153,17 +164,23 @@ def pooling(demand: Demand, rules: PoolRules) -> Work[Pool]:
     soonest = np.minimum.accumulate(ends[::-1])[::-1].copy().data
     # The stays whose deadline is before that of the stay before, as PoolIdleLifeSpan was lowered.
     lowered: list[int] = (np.flatnonzero(np.diff(ends) < 0) + 1).tolist()
+    first = demand.ticks.searchsorted(shared_ticks, "right") - 1
+    found_before, trimmed_before = column(()), np.full(rules.prewarm, ENDLESS)
+    if earlier is not None and first > 0:
+        found_before, trimmed_before = earlier.as_of(end_of(demand.ticks.item(first) - 1))
+    takes = len(found_before)
+    stay = len(trimmed_before)
+    is_idle = trimmed_before == ENDLESS
+    is_idle[found_before[found_before != NO_STAY]] = False
     # The present stays, longest idle first.
-    idle = deque(range(rules.prewarm))
+    idle: deque[int] = deque(np.flatnonzero(is_idle).tolist())
     take = idle.pop if rules.reuse == "newest" else idle.popleft
     found: list[int] = []
-    trim_ticks = np.full(len(began), ENDLESS)
-    takes = 0
-    stay = rules.prewarm
+    trim_ticks = np.append(trimmed_before, np.full(len(began) - stay, ENDLESS))
     minimums = demand.in_force(POOL_MINIMUM, rules.minimum, end_of(demand.ticks), int)
     columns = demand.ticks, demand.following, demand.taken_by, rules.prewarm + demand.returned_by, minimums
-    rows = zip(*(each.data for each in columns), strict=True)
-    for done in range(0, len(demand.ticks), _TICKS_PER_SLICE):
+    rows = zip(*(each[first:].data for each in columns), strict=True)
+    for done in range(first, len(demand.ticks), _TICKS_PER_SLICE):
         for tick, next_tick, takes_by, stays_by, minimum in islice(rows, _TICKS_PER_SLICE):
             # Step 2, take: an idle host, or else a new one.
             while takes < takes_by:
@@ -181,7 +198,7 @@ def pooling(demand: Demand, rules: PoolRules) -> Work[Pool]:
                 trim_ticks[idle[place]] = max(tick, deadlines[idle[place]])
                 del idle[place]
         yield done / len(demand.ticks)
-    return Pool(demand, began, column(found), trim_ticks)
+    return Pool(demand, began, np.append(found_before, column(found)), trim_ticks)
 
 
 def _next_to_trim(idle: deque[int], lowered: list[int], deadlines: memoryview, tick: int) -> int:
