@@ -355,3 +355,25 @@ def test_a_busy_component_that_starts_nothing_is_not_followed(mode):
     mode.begin() >> mode.g.delay(1800.0) >> mode.g.start(mode.b)
     assert mode.starts() == [("A", 0), ("B", 1800)]
     assert "OnBeat" not in mode.said
+
+
+@pytest.mark.parametrize(
+    ("ending", "last_second"),
+    [("K2_ClearTimer", 80), ("PlayNextGame", 80), ("PrintString", 640)],
+)
+def test_a_time_limit_outlives_an_early_end_only_if_it_does_in_the_game(mode, ending, last_second):
+    g = mode.g
+    began = g.custom("Began")
+    time_up = g.custom("TimeUp")
+    mode.begin(PhaseEnded=began)
+    mode.a.events.event("K2_ActivateAbility") >> mode.a.events.delay(10.0) >> mode.a.events.start(mode.b)
+    began >> g.timer(time_up, 600.0)
+    subsystem = "/Script/LyraGame.LyraGamePhaseSubsystem"
+    in_play = g.branch(g.pure("IsPhaseActive", "bool", subsystem, PhaseTag=Tag("GamePhase.B")))
+    time_up >> in_play
+    g.custom("Forfeit") >> in_play
+    in_play >> g.start(mode.c) >> g.call(ending, SYSTEM, FunctionName="TimeUp")
+    assert mode.starts() == [("A", 0), ("B", 10), ("C", 610)]
+    match = mode.document.match
+    ended_early = normalised(replace(match, inputs=(*match.inputs, SendMessage("Event.Forfeit", at=50.0))))
+    assert run(ended_early).last_tick == last_second * 30

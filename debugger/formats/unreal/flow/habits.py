@@ -11,7 +11,8 @@ from debugger.formats.unreal.graphs.exploring import Exploration
 from debugger.formats.unreal.graphs.values import Reaches
 from debugger.formats.unreal.graphs.world import Anchor, Deed, Effect, GraphWorld, Occurrence, State
 
-_MOMENT = 5e-4
+# Times this near, in seconds, are the same.
+MOMENT = 5e-4
 _MOST_CONDITIONS = 4
 
 
@@ -85,7 +86,7 @@ def find_habits(exploration: Exploration) -> list[Finding]:
         acted = {(cause, habit.delay) for cause, habit in habits}
         for cause, occurrence in enumerate(world.occurrences):
             for habit in by_anchor.get(occurrence.anchor, ()):
-                if (cause, habit) not in habits and occurrence.time + habit.delay < world.cut_at - _MOMENT:
+                if (cause, habit) not in habits and occurrence.time + habit.delay < world.cut_at - MOMENT:
                     was_silent = (cause, habit.delay) not in acted
                     evidence[habit].missed.add(_context(world, occurrence, habit.delay, was_silent))
     for habit, found in evidence.items():
@@ -113,10 +114,10 @@ def _context(
     """The state just before a wait was over, and whether the run that began the wait was still active."""
     if delay == 0:
         return occurrence.state, True
-    time = occurrence.time + delay - 2 * _MOMENT
+    time = occurrence.time + delay - 2 * MOMENT
     place = bisect_left(world.history, time, key=lambda entry: entry[0])
     # A run that ends in that very moment with nothing done has taken its wait with it.
-    until = time + 4 * _MOMENT * was_silent
+    until = time + 4 * MOMENT * was_silent
     is_running = occurrence.run is not None and world.instances[occurrence.run].ended_at > until
     return world.history[max(place, 1) - 1][1], is_running
 

@@ -2,6 +2,7 @@
 
 from debugger.formats.progress import Progress, part_of
 from debugger.formats.unreal.assets.tables import Ref
+from debugger.formats.unreal.flow.clocks import as_clock
 from debugger.formats.unreal.flow.habits import find_habits
 from debugger.formats.unreal.flow.rules import Flow, write_rules
 from debugger.formats.unreal.graphs.exploring import Exploration, explore
@@ -15,7 +16,8 @@ def recover_flow(program: Program, players: int, rule: PhaseRule, progress: Prog
     exploration = explore(program, players, rule, part_of(progress, 0, 0.5))
     if unreached := _unreached_starts(program, exploration):
         exploration = explore(program, players, rule, part_of(progress, 0.5, 0.5), unreached)
-    return write_rules(find_habits(exploration), program, exploration.stimuli)
+    findings = [as_clock(found, exploration.worlds) for found in find_habits(exploration)]
+    return write_rules(findings, program, exploration.stimuli)
 
 
 def _unreached_starts(program: Program, exploration: Exploration) -> list[Node]:

@@ -195,7 +195,8 @@ class Evaluator(Control):
 
     def _clear_timer(self, frame: Frame, node: Node) -> None:
         event = self._timer_event(frame, node)
-        if self.world.timers.pop(event, None):
+        if timer := self.world.timers.pop(event, None):
+            self.world.cleared.append((self.world.now, timer.task.route.event))
             self._drop_stimuli(poller=event)
             self.world.version += 1
             if "Pause" in node.member:
@@ -376,6 +377,7 @@ class Evaluator(Control):
         for run in world.active:
             world.instances[run].ended_at = world.now
         world.active = []
+        world.cleared += [(world.now, timer.task.route.event) for timer in world.timers.values()]
         world.timers = {}
         world.stimuli = {}
         world.has_travelled = True

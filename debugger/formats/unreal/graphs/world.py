@@ -142,6 +142,8 @@ class GraphWorld:
     version: int = 0
     occurrences: list[Occurrence] = field(default_factory=list)
     effects: list[Effect] = field(default_factory=list)
+    # When a graph or a travel cleared a timer, and the event that it would have called.
+    cleared: list[tuple[float, str]] = field(default_factory=list)
     history: list[tuple[float, State]] = field(default_factory=list)
     # Nothing is known of it from this time on, since it was not followed further.
     cut_at: float = math.inf
