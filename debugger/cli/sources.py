@@ -13,12 +13,13 @@ from debugger.formats.folders import files_in
 from debugger.formats.importing import NO_OPTIONS, Found, ImportOptions
 from debugger.formats.opening import pick, read_matches
 from debugger.formats.text import naming_file
+from debugger.formats.unreal.reading import project_in
 from debugger.model.basics.errors import InputError
 
 
 def one_match(path: Path, number: int | None, options: ImportOptions = NO_OPTIONS) -> Found:
     """The chosen match, or the first, saying so when there are more."""
-    found = read_matches(path, options)
+    found = _matches_in(path, options)
     chosen = pick(found, 1 if number is None else number, path)
     if number is None and len(found) > 1:
         remark(f"{path} holds {len(found)} matches; this is the first. Choose another with --match N.")
@@ -58,9 +59,20 @@ def all_matches(
 
 def all_in_file(path: Path, number: int | None, options: ImportOptions) -> list[GivenMatch]:
     """Every match of one file, or only the one with this number."""
-    found = read_matches(path, options)
+    found = _matches_in(path, options)
     numbers = range(1, len(found) + 1) if number is None else [number]
     return [GivenMatch(path, chosen, len(found), pick(found, chosen, path)) for chosen in numbers]
+
+
+def _matches_in(path: Path, options: ImportOptions) -> list[Found]:
+    """The window opens a project by its folder. Scripts that name no experience rely on its tags."""
+    project = project_in(path)
+    if project is None:
+        return read_matches(path, options)
+    if options.project.experience is not None:
+        return read_matches(project, options)
+    remark(f"{path}: only its tags are read. For its rules, give {project.name} or an --experience.")
+    return read_matches(path, options)
 
 
 def expand_paths(paths: list[Path], options: ImportOptions = NO_OPTIONS) -> list[Path]:

@@ -27,6 +27,13 @@ def test_a_projects_folder_still_gives_its_tags_and_one_asset_is_refused(matchsc
     assert ".uproject" in matchscope("run", FOLDER / "Content" / "Modes" / "B_Rounds.uasset")[2]
 
 
+def test_a_projects_folder_is_the_project_once_an_experience_is_named(matchscope, tmp_path):
+    status, _, errors = matchscope("screenshot", FOLDER, "--out", tmp_path / "tags.png", "--size", "400x400")
+    assert status == 0 and "only its tags are read. For its rules, give Skirmish.uproject" in errors
+    chosen = ("--experience", "B_Rounds", "--json")
+    assert matchscope("run", FOLDER, *chosen)[1] == matchscope("run", PROJECT, *chosen)[1]
+
+
 def test_each_match_of_a_log_is_held_to_its_own_experience(matchscope, tmp_path):
     game = skirmish(tmp_path)
     log = game.write(
