@@ -77,3 +77,10 @@ def test_workers_give_the_same_results_in_the_same_order(night):
     wait_for(checking_here(checker, sorted(night.iterdir()), here.append))
     wait_for(checking_in_workers(checker, sorted(night.iterdir()), there.append))
     assert here == there and [bool(result.refusal) for result in here].count(True) == 1
+
+
+def test_the_summary_says_when_its_groups_add_up_to_more_than_the_matches(matchscope, night):
+    assert "several faults" not in matchscope("check", night, "--rules", RULES)[1]
+    shutil.copy(TICKETS / "ended-twice.log", night)
+    out = matchscope("check", night, "--rules", RULES)[1]
+    assert "\n  1 match has several faults, and is counted under each\n" in out

@@ -30,6 +30,8 @@ UNREADABLE = "bad-input"
 _MOST_FILES_PER_TASK = 25
 _TASKS_PER_CORE = 8
 _POLL_SECONDS = 0.001
+# A code, a severity and a title.
+Fault = tuple[str, Severity, str]
 
 
 class Checked(Struct, frozen=True):
@@ -44,7 +46,7 @@ class Checked(Struct, frozen=True):
     verdicts: list[Verdict] = []
     refusal: str = ""
     assumptions: tuple[str, ...] = ()
-    # None unless it is a log.
+    # As a `Case` has it.
     unchecked: list[Unchecked] | None = None
     # The log's lines for each problem.
     excerpts: list[list[str]] = []
@@ -62,9 +64,16 @@ class Checked(Struct, frozen=True):
         return self.refusal or verdict_line(self.problems, self.unchecked, ", ")
 
     @property
+    def faults(self) -> list[Fault]:
+        """Its errors and warnings, each kind once; or that it could not be checked at all."""
+        if self.refusal:
+            return [(UNREADABLE, "error", "Could not be checked")]
+        grave = (each for each in self.problems if each.severity != "note")
+        return list(dict.fromkeys((each.code, each.severity, each.title) for each in grave))
+
+    @property
     def has_fault(self) -> bool:
-        """An error or a warning, or it could not be checked at all."""
-        return bool(self.refusal) or any(problem.severity != "note" for problem in self.problems)
+        return bool(self.faults)
 
 
 Take = Callable[[Checked], None]
@@ -180,14 +189,9 @@ def total_bytes(paths: Iterable[Path]) -> int:
 
 def groups_of(results: Iterable[Checked]) -> list[Group]:
     """The gravest first, then the commonest. A match with two faults is in two groups."""
-    groups: dict[tuple[str, Severity, str], Group] = {}
+    groups: dict[Fault, Group] = {}
     for result in results:
-        faults = [
-            (each.code, each.severity, each.title) for each in result.problems if each.severity != "note"
-        ]
-        if result.refusal:
-            faults.append((UNREADABLE, "error", "Could not be checked"))
-        for fault in dict.fromkeys(faults):
+        for fault in result.faults:
             groups.setdefault(fault, Group(*fault, [])).matches.append(result)
     return sorted(groups.values(), key=lambda group: (SEVERITIES.index(group.severity), -len(group.matches)))
 
@@ -212,7 +216,16 @@ def summary_of(results: Sequence[Checked], between: str = "; ") -> str:
     counts = [f"{clean:,} clean"] if clean or not partly else []
     counts += [f"{partly:,} with no problems in what was checked"] if partly else []
     faults = (f"{group.title}, {len(group.matches):,}" for group in groups_of(results))
-    return f"{counted(len(results), 'match', 'matches')}: {between.join((', '.join(counts), *faults))}"
+    parts = filter(None, (", ".join(counts), *faults, overlap_of(results)))
+    return f"{counted(len(results), 'match', 'matches')}: {between.join(parts)}"
+
+
+def overlap_of(results: Iterable[Checked]) -> str:
+    """Why the groups add up to more than the matches, if they do."""
+    count = sum(len(result.faults) > 1 for result in results)
+    if count == 1:
+        return "1 match has several faults, and is counted under each"
+    return f"{count:,} matches have several faults, and are counted under each" if count else ""
 
 
 def unchecked_summary(results: Sequence[Checked]) -> str:

@@ -71,6 +71,17 @@ def keeping_ends(text: str, room: float, face: Face = "normal") -> str:
     return text if fits else _metrics(face).elidedText(text, Qt.TextElideMode.ElideMiddle, room)
 
 
+def lines_of(text: str, room: float, face: Face = "normal") -> list[str]:
+    """The text broken between words, into lines that fit."""
+    lines: list[str] = []
+    for word in text.split():
+        if lines and text_width(f"{lines[-1]} {word}", face) <= room:
+            lines[-1] += f" {word}"
+        else:
+            lines.append(word)
+    return lines
+
+
 def shortening(text: str, names: Sequence[str], room: float, face: Face = "normal") -> str:
     """The text with these names in it shortened alike, so that all of its other words fit."""
     if text_width(text, face) <= room:

@@ -5,9 +5,9 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QPainter, QResizeEvent
 
-from debugger.analysis.checks.batch import Checked, faultless_groups, groups_of, summary_of
+from debugger.analysis.checks.batch import Checked, faultless_groups, groups_of, overlap_of, summary_of
 from debugger.analysis.checks.problems.problem import tally
 from debugger.formats.importing import ImportOptions
 from debugger.model.basics.wording import clock, counted
@@ -15,11 +15,11 @@ from debugger.model.document.checks import Severity
 from debugger.views.checks.indicators import GLYPHS, colour_of
 from debugger.views.files.opening import ask_for_list_rules, open_listed
 from debugger.views.files.state import state_of
-from debugger.views.kit.painting import keeping_ends, text_width
+from debugger.views.kit.painting import font, keeping_ends, lines_of, text_width
 from debugger.views.kit.panel import Panel
 from debugger.views.kit.rows import Cell, Column, RowView
 from debugger.views.kit.theme import current_theme
-from debugger.views.kit.widgets import column, flat_button
+from debugger.views.kit.widgets import column, flat_button, label
 from debugger.views.logs.state import checking_of
 from debugger.views.shell import Shell
 
@@ -29,6 +29,9 @@ _PARTLY_CHECKED = "No problems in what was checked"
 _INDENT = 17
 _GAP = 12
 _WIDEST_MAP = 130
+_LONGEST_REASON = 1_000
+# The indent, the paddings and a scroll bar.
+_REASON_MARGINS = 72
 _TO_THE_DAY = len("2026-03-09 ")
 
 
@@ -41,12 +44,12 @@ class Heading(NamedTuple):
 
 
 class MatchRow(NamedTuple):
-    """A match; or else a line of its group's heading."""
+    """A match, a line of the reason why it could not be checked, or a line of its group's heading."""
 
     heading: Heading
     size: int = 1
     result: Checked | None = None
-    # Under the heading's title: one thing that was not checked.
+    # Under a heading's title, one thing that was not checked. Under a match, a line of its refusal.
     note: str = ""
 
 
@@ -92,7 +95,10 @@ class MatchesPanel(Panel):
         self.rows = _GroupedRows(self._cells, self._unchecked_in)
         self.rows.row_chosen.connect(self._choose)
         self.rows.row_activated.connect(self._fold)
-        layout = column(self.rows)
+        self.overlap = label(tone="muted", wrap=True)
+        self.overlap.setFont(font("small"))
+        self.overlap.setContentsMargins(7, 0, 0, 0)
+        layout = column(self.overlap, self.rows, spacing=0)
         layout.setContentsMargins(4, 0, 4, 4)
         self.setLayout(layout)
         self.refresh_on(self._list.changed)
@@ -108,8 +114,15 @@ class MatchesPanel(Panel):
         self.rows.empty_text = "Checking…" if listed.is_checking else _HINT
         self.rows.set_rows(len(self._rows), self._selected())
         self._rules.setVisible(bool(listed.places))
+        overlap = overlap_of(results)
+        self.overlap.setText(f"{overlap}.")
+        self.overlap.setVisible(bool(overlap))
         self.rows.setAccessibleDescription(summary_of(results))
         self.set_caption(self._caption())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if any(result.refusal for result in self._list.results):
+            self.request_refresh()
 
     def _caption(self) -> str:
         listed = self._list
@@ -130,8 +143,14 @@ class MatchesPanel(Panel):
         for heading, members in groups.items():
             rows.append(MatchRow(heading, len(members)))
             rows += [MatchRow(heading, note=text) for text in heading.unchecked]
-            rows += [] if heading in self._folded else [MatchRow(heading, 1, result) for result in members]
+            for result in () if heading in self._folded else members:
+                rows.append(MatchRow(heading, 1, result))
+                rows += [MatchRow(heading, 1, result, line) for line in self._reason_lines(result)]
         return rows
+
+    def _reason_lines(self, result: Checked) -> list[str]:
+        reason = result.refusal.removeprefix(result.file).lstrip(":, ")
+        return lines_of(reason[:_LONGEST_REASON], self.width() - _REASON_MARGINS, "small")
 
     def _selected(self) -> int | None:
         """The row that was chosen while it is listed, or else the open match's."""
@@ -151,9 +170,11 @@ class MatchesPanel(Panel):
         result = row.result
         if result is None:
             return (self._heading_cell(row),)
+        if row.note:
+            return (Cell(row.note, theme.muted, indent=2 * _INDENT, face="small"),)
         name = Cell(self._name(result), theme.blue if self._is_shown(row) else None, indent=_INDENT)
         if result.refusal:
-            return name, Cell(result.refusal.removeprefix(f"{result.file}: "))
+            return (name,)
         began, level, length, verdict = self._facts(result)
         ink = None if result.has_fault else theme.muted
         return name, Cell(began, theme.muted), Cell(level), Cell(length), Cell(verdict, ink)

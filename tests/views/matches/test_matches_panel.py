@@ -44,19 +44,36 @@ def row_with(rows, words):
 def test_a_dropped_folder_is_grouped_by_cause_and_a_click_opens_a_match_at_its_problem(window, night):
     drop(window, night, RULES)
     matches = panel(window, "matches")
-    assert rows_of(matches.rows)[:7:2] == [
+    assert [text for text in rows_of(matches.rows) if text.endswith(", 1")] == [
         "The game crashed, 1",
         "Could not be checked, 1",
         "Playing is overdue, 1",
         "No problems in what was checked, 1",
     ]
-    assert "20:00:00   L_Yard   15:00   1 error" in matches.rows.row_text(5)
+    stuck = row_with(matches.rows, "stuck-in-warmup.log")
+    assert "20:00:00   L_Yard   15:00   1 error" in matches.rows.row_text(stuck)
+    assert not matches.overlap.isVisible()
     assert matches.caption == "problems found in 3 of 4 matches · rules: The intended flow · night"
-    click(window, matches.rows.viewport(), matches.rows.row_centre(5))
+    click(window, matches.rows.viewport(), matches.rows.row_centre(stuck))
     workspace = window.shell.workspace
     assert (workspace.match.name, workspace.cursor.tick) == ("L_Yard (stuck-in-warmup.log)", 31_000)
     press(window, "Up", "Return")
     assert "stuck-in-warmup.log" not in " ".join(rows_of(matches.rows))
+
+
+def test_why_a_file_could_not_be_checked_is_shown_whole(window, night):
+    drop(window, night)
+    rows = panel(window, "matches").rows
+    [refused] = (result for result in state_of(window.shell).match_list.results if result.refusal)
+    lines = rows_of(rows)[row_with(rows, "notes.log") + 1 : row_with(rows, "No problems")]
+    assert " ".join(lines) == refused.refusal.removeprefix(f"{refused.file}: ")
+    assert all(text_width(line, "small") < rows.viewport().width() - 48 for line in lines)
+
+
+def test_a_match_in_two_groups_is_pointed_out(window):
+    drop(window, TICKETS / "crash.log", TICKETS / "ended-twice.log", RULES)
+    overlap = panel(window, "matches").overlap
+    assert overlap.isVisible() and overlap.text().startswith("1 match has several faults")
 
 
 def test_only_a_match_of_which_nothing_was_left_out_is_clean(window):
