@@ -70,10 +70,12 @@ def simulate(document: Document, values: dict[str, float] | None = None) -> dict
     """What `matchscope run --json` prints; `values` are its `--set` names."""
     import msgspec
 
+    from debugger.analysis.left_out import left_out_by_running
     from debugger.model.engine.engine import run, tuned
 
-    result: dict[str, Any] = msgspec.to_builtins(run(tuned(document.match, values or {})))
-    return result | {"assumptions": list(document.assumptions)}
+    match = tuned(document.match, values or {})
+    result: dict[str, Any] = msgspec.to_builtins(run(match))
+    return result | {"assumptions": [*document.assumptions, *left_out_by_running(match).sentences()]}
 
 
 def sweep(

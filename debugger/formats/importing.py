@@ -138,12 +138,18 @@ def under_rules(data: Document, rules: Document) -> Document:
     return replace(rules, match=match, observed=data.observed, notes=Notes(cursor=data.notes.cursor))
 
 
-def borrowed_phase_remarks(match: Match) -> tuple[str, ...]:
+def borrows_phases(match: Match) -> bool:
     """A feed has no phases, so it gets the rules' own, whose times may have nothing to do with its play."""
+    return match.replay is not None and not match.replay.gives_phases
+
+
+def borrowed_phase_remarks(match: Match) -> tuple[str, ...]:
+    """A warning, if chains count only during a phase that the data knows nothing of."""
     during = match.chains.during
-    if during is None or match.replay is None or match.replay.gives_phases:
+    if during is None or not borrows_phases(match):
         return ()
-    return (f"{_PHASE_REMARK} {during} count. The data has no phases, so the rules decide when that is.",)
+    why = "The data has no phases, so the rules decide when that is."
+    return (f"{_PHASE_REMARK} {during} count for chains. {why}",)
 
 
 def _name_of(rules: Match) -> str:

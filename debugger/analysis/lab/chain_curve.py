@@ -23,6 +23,7 @@ from debugger.analysis.lab.measures import accolade_names
 from debugger.analysis.lab.medals import top_fifth
 from debugger.analysis.lab.population import Member, naming
 from debugger.analysis.lab.statistics import interval, ratio
+from debugger.analysis.left_out import LeftOut, added_up
 from debugger.model.basics.work import Work, scaled
 from debugger.model.document.match import Match
 from debugger.model.document.traffic import kill_count
@@ -62,6 +63,7 @@ class ChainCurve:
         # The first limit about which it says nothing.
         self.end = math.nextafter(FEEDBACK_REACH, math.inf) if self.by_runs else math.inf
         self.gaps: Array = np.empty(0)
+        self.left_out = LeftOut()
         # The curves of the fewest and the most accolades possible, if a clock is too coarse to be sure.
         self.bounds: list[ChainCurve] = []
         self._groups: dict[Grouping, dict[str, int]] = {"player": {}, "name": {}, "phase": {}}
@@ -94,6 +96,7 @@ class ChainCurve:
                 yield None
             self._columns[length, None] = columns
         self.gaps = np.concatenate([steps.gaps for _, steps in found])
+        self.left_out = added_up([steps.left_out for _, steps in found])
         for side in (0, 1) if any(steps.bounds for _, steps in found) else ():
             self.bounds.append(ChainCurve(self.members))
             yield from self.bounds[side].filling([(place, _bound(steps, side)) for place, steps in found])

@@ -13,6 +13,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from debugger.analysis.lab.stages import holding_length, running_flow
+from debugger.analysis.left_out import LeftOut, left_out_in
 from debugger.model.basics.work import Work
 from debugger.model.document.match import Match
 from debugger.model.document.tunables import CHAIN_TIME_LIMIT, with_values
@@ -37,6 +38,7 @@ class ChainSteps(Struct, frozen=True):
     phases: list[str]
     # In seconds, between each player's eliminations.
     gaps: Array
+    left_out: LeftOut
     # Where the clock is too coarse to decide every gap: rows for the fewest and the most accolades possible.
     bounds: tuple[Array, Array] | None = None
 
@@ -81,7 +83,7 @@ def steps_of_run(match: Match, events: list[Event]) -> Work[ChainSteps]:
         fewest = yield from _stepping(match, each, surely, possibly)
         most = yield from _stepping(match, each, possibly, surely)
         bounds = (fewest, most)
-    return ChainSteps(rows, list(players), list(phases), _gaps(kills), bounds)
+    return ChainSteps(rows, list(players), list(phases), _gaps(kills), left_out_in(match, events), bounds)
 
 
 def _stepping(match: Match, each: Array, to_begin: Array, to_end: Array) -> Work[Array]:
@@ -112,16 +114,19 @@ def steps_by_runs(match: Match, start: float, end: float, stride: float) -> Work
     tallies: dict[float, Counter[tuple[int, str, str]]] = {}
     limit = start
     gaps = _gaps([])
+    left_out = LeftOut()
     while limit < end:
         tuned = replace(schedule, match=with_values(schedule.match, {CHAIN_TIME_LIMIT: limit}))
         flow = yield from running_flow(tuned)
         kills = yield from _reading_kills(flow.context.events, match.tick_rate)
         tallies[limit] = Counter((KILLS, kill.player, kill.phase) for kill in kills)
         tallies[limit].update((kill.award, kill.player, kill.phase) for kill in kills if kill.award)
-        gaps = _gaps(kills) if limit == 0 else gaps
+        if limit == 0:
+            gaps = _gaps(kills)
+            left_out = left_out_in(match, flow.context.events)
         limit = max(min((k.needs for k in kills if k.needs > limit), default=end), limit + stride)
         yield min(1.0, (limit - start) / (end - start))
-    return _between(tallies | {end: Counter()}, gaps)
+    return _between(tallies | {end: Counter()}, gaps, left_out)
 
 
 @lru_cache(maxsize=65_536)
@@ -178,7 +183,9 @@ def _largest_of_last(values: Array, count: int) -> Array:
     return largest
 
 
-def _between(tallies: dict[float, Counter[tuple[int, str, str]]], gaps: Array) -> ChainSteps:
+def _between(
+    tallies: dict[float, Counter[tuple[int, str, str]]], gaps: Array, left_out: LeftOut
+) -> ChainSteps:
     players = _numbered(player for tally in tallies.values() for _, player, _ in tally)
     phases = _numbered(phase for tally in tallies.values() for _, _, phase in tally)
     rows = []
@@ -188,7 +195,7 @@ def _between(tallies: dict[float, Counter[tuple[int, str, str]]], gaps: Array) -
             if change := tally[key] - before[key]:
                 rows.append((limit, change, key[0], players[key[1]], phases[key[2]]))
         before = tally
-    return ChainSteps(np.array(rows, STEP), list(players), list(phases), gaps)
+    return ChainSteps(np.array(rows, STEP), list(players), list(phases), gaps, left_out)
 
 
 def _numbered(names: Iterable[str]) -> dict[str, int]:

@@ -15,9 +15,16 @@ from debugger.analysis.lab.medals import FIFTHS
 from debugger.analysis.lab.population import Member
 from debugger.analysis.lab.scores import Score
 from debugger.analysis.lab.statistics import Estimate, estimate, examples, ratio
-from debugger.analysis.systems.pacing import CUT_SHORT, MATCH_LENGTH, MAX_PACED_PHASES, named_phases
+from debugger.analysis.systems.pacing import (
+    BORROWED_LENGTH,
+    CUT_SHORT,
+    MATCH_LENGTH,
+    MAX_PACED_PHASES,
+    named_phases,
+)
 from debugger.analysis.systems.registry import figures_of
 from debugger.analysis.systems.system import Figure
+from debugger.formats.importing import borrows_phases
 from debugger.model.basics.errors import InputError, suggestion
 from debugger.model.basics.tags import TagPath
 from debugger.model.basics.wording import number, rough_clock, shared_depth, without_root
@@ -179,6 +186,12 @@ def unfinished_caveats(measures: Iterable[Measure], scores: Sequence[Score]) -> 
         return []
     runs = f"{count:,} of {len(scores):,} runs" if scores[1:] else "The run"
     return [f"{runs} stopped before the mode ended, so the real match length is longer."]
+
+
+def borrowed_length_caveats(measures: Iterable[Measure], members: Sequence[Member]) -> list[str]:
+    """A warning, if these figures hold the match's length and that is the rules' own."""
+    has_length = any(measure.key == MATCH_LENGTH for measure in measures)
+    return [BORROWED_LENGTH] * (has_length and any(borrows_phases(member.match) for member in members))
 
 
 def measure_named(measures: Sequence[Measure], name: str) -> Measure:

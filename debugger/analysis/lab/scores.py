@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,6 +13,7 @@ from msgspec.structs import replace
 from debugger.analysis.lab.economy import Economy
 from debugger.analysis.lab.medals import top_fifth
 from debugger.analysis.lab.stages import holding_length, running_flow
+from debugger.analysis.left_out import LeftOut, left_out_in
 from debugger.analysis.systems.registry import figures_of
 from debugger.analysis.systems.system import FlowRun, flow_run_of
 from debugger.model.basics.tags import TagPath
@@ -22,6 +24,7 @@ from debugger.model.document.tunables import POOL_TUNABLES, find_tunable, with_v
 from debugger.model.engine.commands import Command
 from debugger.model.engine.engine import last_tick_of
 from debugger.model.engine.flow.chains import ChainAwarded, ChainStepped
+from debugger.model.engine.flow.events import Scored
 from debugger.model.engine.flow.stage import FlowStage
 from debugger.model.engine.loot.pool import PoolResult, pooling
 from debugger.model.engine.loot.stage import LootRun, running_loot
@@ -33,8 +36,8 @@ from debugger.model.engine.summary import LootTotals, loot_totals
 from debugger.model.recording.recording import Recording
 
 Values = dict[str, float]
-# The first four fields of a Score.
-_FlowScore = tuple[int, dict[int, int], int, dict[str, float]]
+# The first five fields of a Score.
+_FlowScore = tuple[int, dict[int, int], int, dict[str, float], LeftOut]
 
 
 class Score(Struct, frozen=True):
@@ -46,6 +49,7 @@ class Score(Struct, frozen=True):
     top_fifth: int
     # What the systems declare, by key.
     figures: dict[str, float]
+    left_out: LeftOut
     loot: LootTotals
     pool: PoolResult
     prewarm: int
@@ -155,4 +159,6 @@ def _flow_score(run: FlowRun) -> _FlowScore:
     lengths = Counter(award.message.magnitude for award in run.events(ChainAwarded))
     by_player = Counter(award.message.instigator for award in run.events(ChainAwarded))
     best = int(top_fifth(np.array(list(by_player.values()), int), len(run.match.players)))
-    return kills, dict(lengths), best, {figure.key: figure.read(run) for figure in figures_of(run.match)}
+    figures = {figure.key: figure.read(run) for figure in figures_of(run.match)}
+    left_out = left_out_in(run.match, chain(run.events(ChainStepped), run.events(Scored)))
+    return kills, dict(lengths), best, figures, left_out

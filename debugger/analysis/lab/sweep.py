@@ -11,7 +11,7 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from debugger.analysis.lab.batch import running, shares, wait_for
-from debugger.analysis.lab.measures import Measure, measures_for, unfinished_caveats
+from debugger.analysis.lab.measures import Measure, borrowed_length_caveats, measures_for, unfinished_caveats
 from debugger.analysis.lab.population import (
     Member,
     assumptions_of,
@@ -24,6 +24,7 @@ from debugger.analysis.lab.population import (
 from debugger.analysis.lab.scores import Score, Values, cost_order, scoring
 from debugger.analysis.lab.statistics import Estimate
 from debugger.analysis.lab.variations import amount_of, check_sweep_size
+from debugger.analysis.left_out import added_up
 from debugger.formats.csv_export import writing_csv
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.work import Work, finish, scaled
@@ -57,7 +58,14 @@ class Sweep(Struct, frozen=True):
 
     def caveats(self, measures: Sequence[Measure]) -> list[str]:
         """Reasons to doubt these of its figures."""
-        return unfinished_caveats(measures, [score for row in self.rows for score in row.scores])
+        unfinished = unfinished_caveats(measures, [score for row in self.rows for score in row.scores])
+        return [*self.left_out_caveats(), *borrowed_length_caveats(measures, self.members), *unfinished]
+
+    def left_out_caveats(self) -> list[str]:
+        """How many eliminations the rules ignored, under the values with which they ignored most."""
+        totals = {added_up([score.left_out for score in row.scores]): None for row in self.rows}
+        worst = max(totals, key=lambda total: total.count)
+        return worst.sentences() + ["Under some of these values, fewer are left out."] * (len(totals) > 1)
 
     def value_text(self, name: str, value: float) -> str:
         """A value of one of the varied numbers."""
@@ -106,11 +114,12 @@ def scoring_all(
 
 def sweep_tree(result: Sweep) -> dict[str, Any]:
     """The sweep as JSON."""
+    caveats = [*caveats_of(result.members, result.vary), *result.left_out_caveats()]
     return {
         "matches": len(result.members),
         "generated": sum(member.is_generated for member in result.members),
         "rows": [_row_tree(row) for row in result.rows],
-        "assumptions": assumptions_of(result.members, caveats_of(result.members, result.vary)),
+        "assumptions": assumptions_of(result.members, caveats),
     }
 
 

@@ -2,9 +2,11 @@
 
 from typing import NamedTuple, assert_never
 
-from debugger.analysis.systems.pacing import CUT_SHORT, MATCH_LENGTH
+from debugger.analysis.left_out import left_out_of
+from debugger.analysis.systems.pacing import BORROWED_LENGTH, CUT_SHORT, MATCH_LENGTH
 from debugger.analysis.systems.registry import figures_of
 from debugger.analysis.systems.system import Figure, Form, flow_run_of
+from debugger.formats.importing import borrows_phases
 from debugger.model.basics.wording import rough_clock
 from debugger.model.engine.summary import reuse_rate
 from debugger.model.recording.recording import Recording, reads_flow_only
@@ -73,6 +75,13 @@ def readings(baseline: Recording, recording: Recording) -> list[Reading]:
         pairs = zip(_pool_figures(baseline), _pool_figures(recording), strict=True)
         found += [Reading(name, was, now, decimals, True) for (name, was, decimals), (_, now, _) in pairs]
     return found
+
+
+def doubts_of(recording: Recording) -> list[str]:
+    """Why the figures may not be those of the data that is open."""
+    has_length = MATCH_LENGTH in recording.derived(figure_values)
+    borrowed = [BORROWED_LENGTH] * (has_length and borrows_phases(recording.match))
+    return [*recording.derived(left_out_of).sentences(), *borrowed]
 
 
 def _pool_figures(recording: Recording) -> list[tuple[str, float, int]]:

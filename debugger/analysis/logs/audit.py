@@ -4,13 +4,16 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
+from debugger.analysis.left_out import LeftOut
 from debugger.analysis.logs.accolades import Awarding, auditing_accolades
 from debugger.analysis.logs.evidence import Evidence, evidence_of
 from debugger.analysis.logs.follower import Followed, following
+from debugger.formats.importing import borrows_phases
 from debugger.model.basics.tags import leaf_of
 from debugger.model.basics.wording import joined, listed, seconds
 from debugger.model.basics.work import Work
 from debugger.model.document.document import Document
+from debugger.model.document.match import Match
 
 
 class Unchecked(Struct, frozen=True):
@@ -45,6 +48,18 @@ def auditing(document: Document) -> Work[Audit | None]:
     gaps = [*_saving_gaps(evidence), *_phase_gaps(evidence, followed), *_accolade_gaps(evidence)]
     gaps += _other_gaps(evidence)
     return Audit(evidence, followed, awarding, gaps)
+
+
+def ignored_eliminations(match: Match, left_out: LeftOut) -> list[Unchecked]:
+    """For a feed as well as a log. A few kills in a logged warmup are as the game meant, and are not told."""
+    if match.has_given_phases and 2 * left_out.count <= left_out.eliminations:
+        return []
+    why = "The data has no phases, so these are the rules' own. " * borrows_phases(match)
+    remedy = f"{why}To count them all, empty During in Rules."
+    return [
+        Unchecked(left_out.share(outside), f"outside {outside}", f"They count for no {what}. {remedy}")
+        for what, outside in left_out.parts()
+    ]
 
 
 def _saving_gaps(evidence: Evidence) -> Iterator[Unchecked]:

@@ -10,7 +10,8 @@ from msgspec.structs import replace
 
 from debugger.analysis.checks.problems.problem import Problem
 from debugger.analysis.describe import describe_action, describe_observer
-from debugger.analysis.logs.audit import auditing
+from debugger.analysis.left_out import left_out_by_running
+from debugger.analysis.logs.audit import auditing, ignored_eliminations
 from debugger.analysis.reports.excerpts import excerpts
 from debugger.formats.matchfile.codec import format_document
 from debugger.formats.saving import save_document, write_atomically
@@ -155,7 +156,8 @@ def _log(document: Document, problem: Problem) -> list[str]:
 
 def _unchecked(document: Document) -> list[str]:
     audit = finish(auditing(document))
-    lines = [f"- {as_text(str(each))}" for each in (audit.unchecked if audit else ())]
+    ignored = ignored_eliminations(document.match, left_out_by_running(document.match))
+    lines = [f"- {as_text(str(each))}" for each in (*ignored, *(audit.unchecked if audit else ()))]
     return ["## Not checked", "\n".join(lines)] if lines else []
 
 

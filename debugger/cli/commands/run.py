@@ -4,6 +4,7 @@ from collections import Counter
 
 from msgspec.structs import asdict
 
+from debugger.analysis.left_out import left_out_by_running
 from debugger.cli.common import (
     ColumnOption,
     ExperienceOption,
@@ -19,7 +20,7 @@ from debugger.cli.common import (
     import_options,
     parse_settings,
 )
-from debugger.cli.output import print_json, say
+from debugger.cli.output import print_json, remark, say
 from debugger.cli.sources import blaming, one_match
 from debugger.model.basics.wording import clock, listed_clock
 from debugger.model.engine.engine import run, tuned
@@ -45,8 +46,11 @@ def command(
     with blaming(file):
         match = tuned(found.document.match, parse_settings(settings))
         summary = run(match)
+    left_out = left_out_by_running(match).sentences()
+    for text in left_out:
+        remark(f"{file}: {text}")
     if as_json:
-        print_json({**asdict(summary), "assumptions": found.remarks})
+        print_json({**asdict(summary), "assumptions": [*found.remarks, *left_out]})
     else:
         say("\n".join(_report(match.name or file.name, summary, match.loot.pool.prewarm)))
 

@@ -7,9 +7,10 @@ from typing import Annotated
 
 import typer
 
+from debugger.analysis.left_out import left_out_of
 from debugger.analysis.reports.tables import TABLES, table_named
 from debugger.cli import common
-from debugger.cli.output import check_out
+from debugger.cli.output import check_out, remark
 from debugger.cli.sources import blaming, one_match
 from debugger.formats.csv_export import writing_csv
 from debugger.formats.saving import write_atomically
@@ -42,6 +43,8 @@ def command(
     found = one_match(file, number, options)
     with blaming(file):
         recording = simulate(tuned(found.document.match, common.parse_settings(settings)))
+    for text in recording.derived(left_out_of).sentences():
+        remark(f"{file}: {text}")
     content = finish(writing_csv(rows_of(recording)))
     if out is not None:
         write_atomically(out, content)

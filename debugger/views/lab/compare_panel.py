@@ -12,7 +12,7 @@ from debugger.analysis.lab.compare import (
     changed_rules,
     differences,
 )
-from debugger.analysis.lab.was_now import Reading
+from debugger.analysis.lab.was_now import Reading, doubts_of
 from debugger.analysis.timeline.subjects import EventSubject
 from debugger.model.basics.wording import counted
 from debugger.model.recording.recording import Recording
@@ -23,6 +23,7 @@ from debugger.views.kit.theme import current_theme
 from debugger.views.kit.widgets import column, flat_button, row
 from debugger.views.lab.baselines import fill_variants
 from debugger.views.lab.stacked_runs import StackedRuns
+from debugger.views.lab.study_panel import note
 from debugger.views.shell import Shell
 from debugger.workspace.timespan import Mark
 
@@ -52,7 +53,8 @@ class ComparePanel(Panel):
         tables = row(self.figure_table, self.table, spacing=14)
         tables.setStretch(0, 44)
         tables.setStretch(1, 56)
-        parts = column(self._make_buttons(), self.bands, self.rule_table, tables, spacing=2)
+        self.doubts = note("warning")
+        parts = column(self._make_buttons(), self.bands, self.rule_table, tables, self.doubts, spacing=2)
         # Short of room, the rules scroll sooner than what they led to.
         self.rule_table.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         parts.setStretchFactor(self.rule_table, 2)
@@ -90,6 +92,8 @@ class ComparePanel(Panel):
             self.rule_table.set_rows(len(self.rules))
             self.rule_table.setMaximumHeight((min(len(self.rules), _MOST_RULES_SHOWN) + 1) * ROW_HEIGHT + 2)
             self.rule_table.setVisible(bool(self.rules))
+            self.doubts.setText(" ".join(doubts_of(recording)))
+            self.doubts.setVisible(bool(self.doubts.text()))
             self.bands.refresh()
             self.table.set_rows(len(self.differences))
             marks = [

@@ -23,6 +23,7 @@ from debugger.views.shell import Shell
 VIEWS = ("Accolades", "Players", "Names", "Phases")
 _GROUPINGS: dict[str, Grouping] = {"Players": "player", "Names": "name", "Phases": "phase"}
 _FIGURES = [Column("", 0.5), Column("count", 50, "right"), Column("of kills", 52, "right")]
+_NO_KILLS = "Add eliminations, or open a kill feed."
 _INTERVAL = Column("95%", 78, "right")
 
 
@@ -69,9 +70,8 @@ class CurvePanel(StudyPanel):
         self._curve = curve = study.result
         if curve is None or not curve.names or not len(curve.gaps):
             self.table.set_rows(0)
-            self.show_hint(
-                study, "No one can earn an accolade here yet. Add eliminations, or open a kill feed."
-            )
+            reasons = curve.left_out.sentences() if curve and curve.left_out.chains.count else [_NO_KILLS]
+            self.show_hint(study, " ".join(["No one can earn an accolade here yet.", *reasons]))
             return
         self.length = self.length if self.length in curve.names else next(iter(curve.names))
         # Many matches add a column of intervals.
@@ -90,7 +90,10 @@ class CurvePanel(StudyPanel):
         kills = counted(int(curve.counts(KILLS).at(self._limit)), "kill")
         how = "sampled" if not curve.is_exact else "coarse clock" if curve.bounds else "exact"
         runs = [f"full runs to {number(curve.end)} s, as accolades feed back"] if curve.by_runs else []
-        self.show_body(curve.members, [CHAIN_TIME_LIMIT], study.is_running, kills, how, *runs)
+        caveats = curve.left_out.sentences()
+        self.show_body(
+            curve.members, [CHAIN_TIME_LIMIT], study.is_running, kills, how, *runs, caveats=caveats
+        )
 
     def _show_figures(self, curve: ChainCurve) -> None:
         self._rows = [(name, length, None) for length, name in curve.names.items()]

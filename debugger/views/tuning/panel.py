@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QScrollArea, QSizePolicy, QWidget
 
-from debugger.analysis.lab.was_now import Reading, readings
+from debugger.analysis.lab.was_now import Reading, doubts_of, readings
 from debugger.model.document.match import Match
 from debugger.model.document.tunables import (
     ALWAYS_PINNED,
@@ -43,12 +43,16 @@ class TuningPanel(Panel):
         self.unfinished = label(_UNFINISHED, "muted", wrap=True)
         self.unfinished.setFont(font("small"))
         self.unfinished.setContentsMargins(7, 0, 0, 0)
+        self.doubts = label("", "warning", wrap=True)
+        self.doubts.setFont(font("small"))
+        self.doubts.setContentsMargins(7, 0, 0, 0)
         self._first_changed: int | None = None
         self._sliders = column(spacing=4)
         self._sliders.setContentsMargins(7, 2, 7, 0)
         parts = column(self._sliders, spacing=2)
         # Short of room, the table scrolls, so that the sliders and the curve stay in view.
         parts.addWidget(self.table, 200)
+        parts.addWidget(self.doubts)
         parts.addWidget(self.unfinished)
         self._extras = [make() for make in shell.tuning_extras]
         for extra in self._extras:
@@ -89,6 +93,8 @@ class TuningPanel(Panel):
             peak = workspace.baseline.loot.final.pool.peak_busy if name == POOL_MINIMUM else 0
             row.show_value(self._shell.tuning.value(name), baseline, peak)
         self.readings = readings(workspace.baseline, workspace.recording)
+        self.doubts.setText(" ".join(doubts_of(workspace.recording)))
+        self.doubts.setVisible(bool(self.doubts.text()))
         self.unfinished.setVisible(any(any(reading.unfinished) for reading in self.readings))
         self.table.setMinimumHeight((min(len(self.readings), _FEWEST_ROWS) + 1) * ROW_HEIGHT + 1)
         self.table.setMaximumHeight((len(self.readings) + 1) * ROW_HEIGHT + 1)

@@ -1,8 +1,11 @@
 from itertools import pairwise
 
+import debugger
+from debugger.analysis.systems.pacing import BORROWED_LENGTH
 from debugger.formats.saving import save_document
 from debugger.model.engine.engine import Engine, schedule_of
 from debugger.workspace.studies import studies_of
+from tests.analysis.test_left_out import RULES, SAID, write_feed
 from tests.builders import document, kill, sample, show
 from tests.views.lab.test_lab_window import growing_waves, panel_on
 
@@ -73,3 +76,22 @@ def test_players_of_different_matches_are_kept_apart_unless_joined_by_name(windo
     panel.show_view("Names")
     window.settle()
     assert panel.table.count == 2 and panel.table.row_text(1).split()[:3] == ["Ada", "1", "20.0%"]
+
+
+def test_every_figure_of_a_feed_says_once_what_the_rules_left_out(window, tmp_path):
+    curve = panel_on(window, debugger.load(write_feed(tmp_path), rules=RULES), "curve")
+    printed = f"{curve.timed.text()} {curve.foot.text()}"
+    assert (printed.count("Only kills during GamePhase.Playing count"), printed.count(SAID)) == (1, 1)
+    for name in ("tuning", "compare"):
+        doubts = window.shell.docks.show_panel(name).doubts
+        window.settle()
+        assert doubts.isVisible() and doubts.text() == f"{SAID} {BORROWED_LENGTH}"
+    problems = window.shell.docks.show_panel("problems")
+    window.settle()
+    assert problems.code.text() == "No problems in what was checked"
+    assert "3 of 5 eliminations (outside Playing)" in problems.text.toPlainText()
+
+
+def test_a_curve_with_nothing_to_draw_blames_the_phase_and_not_the_feed(window, tmp_path):
+    curve = panel_on(window, debugger.load(write_feed(tmp_path, (900, 901)), rules=RULES), "curve")
+    assert "2 of 2 eliminations fell outside Playing" in curve.hint.text()

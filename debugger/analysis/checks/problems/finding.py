@@ -20,7 +20,8 @@ from debugger.analysis.checks.problems import (
     traffic,
 )
 from debugger.analysis.checks.problems.problem import SEVERITIES, Case, Finder, Findings, Problem
-from debugger.analysis.logs.audit import Unchecked, auditing
+from debugger.analysis.left_out import left_out_of
+from debugger.analysis.logs.audit import Unchecked, auditing, ignored_eliminations
 from debugger.model.basics.errors import InputError, suggestion
 from debugger.model.basics.wording import counted
 from debugger.model.basics.work import Work
@@ -100,10 +101,13 @@ def opening_case(document: Document, recording: Recording) -> Work[Case]:
         verdicts.append(judge(expectation, recording, history, evidence))
         yield None
     skipped = sum(verdict.outcome == "skipped" for verdict in verdicts)
-    if audit is not None and skipped:
-        gap = Unchecked(counted(skipped, "expectation"), "skipped", "Checks says why.")
-        audit = replace(audit, unchecked=[*audit.unchecked, gap])
-    return Case(document, recording, history, verdicts, audit)
+    ignored = ignored_eliminations(recording.match, recording.derived(left_out_of))
+    if audit is None:
+        return Case(document, recording, history, verdicts, None, ignored or None)
+    unchecked = [*ignored, *audit.unchecked]
+    if skipped:
+        unchecked.append(Unchecked(counted(skipped, "expectation"), "skipped", "Checks says why."))
+    return Case(document, recording, history, verdicts, audit, unchecked)
 
 
 def running_case(document: Document, with_loot: bool = True, previous: Recording | None = None) -> Work[Case]:

@@ -58,10 +58,8 @@ class Case(Struct, frozen=True):
     verdicts: list[Verdict]
     # None unless the document came from a log.
     audit: Audit | None = None
-
-    @property
-    def unchecked(self) -> list[Unchecked] | None:
-        return None if self.audit is None else self.audit.unchecked
+    # What the verdict leaves out. It is None, and never empty, unless the document came from a log.
+    unchecked: list[Unchecked] | None = None
 
 
 # None is a place to pause.
@@ -76,7 +74,7 @@ def tally(problems: list[Problem], between: str = " · ") -> str:
 
 
 def verdict_line(problems: list[Problem], unchecked: list[Unchecked] | None, between: str = " · ") -> str:
-    """The tally. For a log, which alone has `unchecked`, it also says what that leaves out."""
+    """The tally. With `unchecked`, as a `Case` has it, it also says what that leaves out."""
     counts = tally(problems, between)
     if unchecked is None:
         return counts or "No problems"

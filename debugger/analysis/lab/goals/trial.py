@@ -13,10 +13,11 @@ from debugger.analysis.lab.batch import running
 from debugger.analysis.lab.chain_curve import charting
 from debugger.analysis.lab.goals.candidates import reading_curve
 from debugger.analysis.lab.goals.stating import MeasuredGoal
-from debugger.analysis.lab.measures import MEAN_IDLE, Measure, unfinished_caveats
+from debugger.analysis.lab.measures import MEAN_IDLE, Measure, borrowed_length_caveats, unfinished_caveats
 from debugger.analysis.lab.pool_settings import ASSUMPTIONS, SHARED_LIFE_SPAN
 from debugger.analysis.lab.population import Member, caveats_of, naming
 from debugger.analysis.lab.scores import Score, Values, scoring
+from debugger.analysis.left_out import added_up
 from debugger.model.basics.wording import joined
 from debugger.model.basics.work import Work, scaled
 from debugger.model.document.loot_rules import PoolRules
@@ -90,8 +91,11 @@ def trying(
     """`before` holds the members' scores as they are."""
     after = yield from scaled(scoring_each(members, values, executor), 0, 0.25)
     trial = Trial(members, targets, values, before, after)
-    caveats = [*caveats_of(members, values), *_unsure(trial)]
-    caveats += unfinished_caveats((target.measure for target in targets), after)
+    left_out = added_up([score.left_out for score in after])
+    measures = [target.measure for target in targets]
+    caveats = [*caveats_of(members, values), *left_out.sentences(), *_unsure(trial)]
+    caveats += borrowed_length_caveats(measures, members)
+    caveats += unfinished_caveats(measures, after)
     caveats += yield from scaled(_coarse_clock(trial, executor), 0.25, 0.05)
     of_pool = yield from scaled(_other_assumptions(trial, executor), 0.3, 0.7)
     if POOL_IDLE_LIFE_SPAN in trial.changed:
