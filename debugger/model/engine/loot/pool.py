@@ -164,7 +164,7 @@ def pooling(
     soonest = np.minimum.accumulate(ends[::-1])[::-1].copy().data
     # The stays whose deadline is before that of the stay before, as PoolIdleLifeSpan was lowered.
     lowered: list[int] = (np.flatnonzero(np.diff(ends) < 0) + 1).tolist()
-    first = demand.ticks.searchsorted(shared_ticks, "right") - 1
+    first = max(0, int(demand.ticks.searchsorted(shared_ticks, "right")) - 1)
     found_before, trimmed_before = column(()), np.full(rules.prewarm, ENDLESS)
     if earlier is not None and first > 0:
         found_before, trimmed_before = earlier.as_of(end_of(demand.ticks.item(first) - 1))
