@@ -7,6 +7,8 @@ import re
 import sys
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import debugger
 from debugger.analysis.lab.batch import wait_for
@@ -14,9 +16,12 @@ from debugger.analysis.lab.workers import work_on
 from debugger.formats.bundled import sample_path
 from debugger.model.basics.limits import MAX_SECONDS
 from debugger.model.document import tunables
+from debugger.model.engine import headroom
 from debugger.model.engine.engine import run
+from debugger.model.recording.recorder import simulate
 from tests.builders import agent, kill, match, set_value, start, starting
 from tests.logs import begin, world
+from tests.strategies import matches
 
 RACE = sample_path("bug-warmup-race")
 WRITERS = [
@@ -225,3 +230,43 @@ def test_a_file_name_in_another_encoding_can_be_saved(tmp_path):
 def test_a_doubtful_import_is_remarked_on(matchscope, tmp_path, command):
     (tmp_path / "feed.csv").write_text("time,killer,victim\n1000,Ada,Bo\n90000,Ada,Bo\n")
     assert matchscope(*command, tmp_path)[2].count("--time-unit ms") == 1
+
+
+@settings(max_examples=40)
+@given(matches())
+def test_an_input_leaves_at_least_the_events_that_it_is_sure_to(played):
+    recording = simulate(played)
+    match = recording.match
+    ran = (each for each in match.inputs if not each.muted and match.tick_of(each) <= recording.last_tick)
+    assert sum(map(headroom.sure_events, ran)) <= len(recording.flow.events)
+
+
+@pytest.mark.parametrize(
+    ("written", "events"),
+    [(kill(1, "Ada", "Bo"), 3), (kill(1, "Ada", "Ada"), 2), (kill(1, None, "Bo"), 2), (start(1, "A"), 2)],
+)
+def test_under_the_barest_rules_an_input_leaves_just_its_sure_events(written, events):
+    recording = simulate(match(written))
+    assert headroom.sure_events(recording.match.inputs[0]) == len(recording.flow.events) == events
+
+
+def test_too_many_inputs_are_refused_for_that_cause_and_only_if_they_would_run(
+    matchscope, file_of, monkeypatch
+):
+    monkeypatch.setattr(headroom, "MAX_FLOW_EVENTS", 30)
+    kills = [kill(second, "Ada", "Bo") for second in range(1, 12)]
+    status, _, errors = matchscope("run", file_of(inputs=kills))
+    assert (
+        status == 2 and "inputs: the match's 11 inputs pass the limit of 30 phase and chain events" in errors
+    )
+    assert matchscope("run", file_of(inputs=kills, duration=10))[0] == 0
+    assert matchscope("run", file_of(inputs=[kills[0] | {"muted": True}, *kills[1:]]))[0] == 0
+
+
+@given(st.lists(st.tuples(st.integers(0, 9), st.sampled_from("ABCDEF"), st.sampled_from("ABCDEF"))))
+def test_players_are_listed_as_they_are_first_named_in_time(kills):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("debugger.model.basics.work.ITEMS_PER_SLICE", 3)
+        players = match(*(kill(*each) for each in kills), players=["C"]).players
+    named = (name for _, *pair in sorted(kills, key=lambda each: each[0]) for name in pair)
+    assert players == tuple(dict.fromkeys(("C", *named)))

@@ -21,7 +21,7 @@ from debugger.model.document.loot_rules import spelling_among
 from debugger.model.document.match import Match
 from debugger.model.document.tunables import tunables
 from debugger.model.document.walk import FieldPath, collected, rewritten
-from debugger.model.engine.engine import schedule_of
+from debugger.model.engine.waves import GeneratedAgents
 
 # A list's or map's old index or key to its new one; None when that item has gone.
 Moves = Callable[[str | int], str | int | None]
@@ -88,7 +88,7 @@ def _following_entries(old: Match, after: Document, kind: str, moves: Moves) -> 
         roots = (*old.inputs, *old.observer_actions)
         actions = (action for root in roots for action in with_nested(root))
         written = {each.agent for each in actions if isinstance(each, AgentChange) and is_kind(each.kind)}
-        agents = schedule_of(old).agents
+        agents = GeneratedAgents(old.traffic.waves, old.seed, old.tick_rate)
         places = agents.places_of([role for role in agents.roles if is_kind(role[0])])
         return written | set(agents.uids[places].tolist())
 

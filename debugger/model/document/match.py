@@ -42,7 +42,7 @@ from debugger.model.document.inputs import (
 )
 from debugger.model.document.loot_rules import LootRules
 from debugger.model.document.traffic import Traffic
-from debugger.model.document.walk import FieldPath, mentions
+from debugger.model.document.walk import FieldPath, holding, mentions
 
 Rate = Annotated[int, Meta(ge=1, le=1000, extra={"unit": "Hz"})]
 MatchTime = Annotated[float, Meta(ge=0, le=MAX_MATCH_SECONDS, extra={"unit": "s"})]
@@ -178,21 +178,32 @@ def _have_rising_ids(inputs: tuple[Input, ...]) -> Generator[None, None, bool]:
 def _gathering_players(match: Match) -> Generator[None, None, tuple[str, ...]]:
     """`players`, then other names in time order, instigator first."""
     known = set(match.players)
-    naming: list[Input] = []
-    ticks: list[int] = []
-    has_strangers = not known >= (yield from _naming(match.inputs))
-    for part in in_slices(match.inputs if has_strangers else ()):
-        if not known.issuperset(players_in(part)):
-            naming += part
-            ticks += map(match.tick_of, part)
-        yield
-    others: dict[str, None] = {}
-    for places in in_slices(sorted(range(len(ticks)), key=ticks.__getitem__)):
-        others |= dict.fromkeys(players_in(naming[place] for place in places))
-        yield
-    others |= dict.fromkeys(players_in(match.observer_actions))
-    new = tuple(name for name in others if name not in known)
+    strangers = (yield from _naming(match.inputs)) - known
+    others = yield from _by_first_mention(match, strangers)
+    new = tuple(
+        name for name in dict.fromkeys(others + players_in(match.observer_actions)) if name not in known
+    )
     return match.players + new if new else match.players
+
+
+def _by_first_mention(match: Match, names: set[str]) -> Generator[None, None, list[str]]:
+    # The tick of each one's first mention, and its place among the mentions as they are listed.
+    firsts: dict[str, tuple[int, int]] = {}
+    latest = 0
+    places = count()
+    for part in in_slices(match.inputs if names else ()):
+        soonest = nearest_tick(min([written.at or 0.0 for written in part]), match.tick_rate)
+        # In a long list in time order, nearly every part names only those who were named before it.
+        is_settled = len(firsts) == len(names) and soonest >= latest
+        named = set() if is_settled else names.intersection(players_in(part))
+        if sought := {name for name in named if name not in firsts or firsts[name][0] > soonest}:
+            for written in part:
+                for name in filter(sought.__contains__, players_in((written,))):
+                    mention = match.tick_of(written), next(places)
+                    firsts[name] = min(mention, firsts.get(name, mention))
+                    latest = max(latest, firsts[name][0])
+        yield
+    return sorted(firsts, key=firsts.__getitem__)
 
 
 def players_named(roots: Sequence[Input]) -> set[str]:
@@ -236,7 +247,11 @@ def written_kills(match: Match) -> Sequence[Elimination]:
 def phase_spellings(match: Match) -> dict[TagPath, str]:
     """Every phase that the match declares or mentions, in the first spelling seen, rules before inputs."""
     spellings = {tag_path(phase.tag): phase.tag for phase in match.phases.tags}
-    for path, tag, _, owner in mentions(replace(match, inputs=tuple(phase_inputs(match))), "phase"):
+    # A long list repeats itself, and only the first of its like can hold a first spelling.
+    distinct: dict[object, Input] = {}
+    for written in phase_inputs(match):
+        distinct.setdefault(holding(type(written), "phase")(written), written)
+    for path, tag, _, owner in mentions(replace(match, inputs=tuple(distinct.values())), "phase"):
         is_message = isinstance(owner, Observer) and path[-1] == "tag" and owner.when not in PHASE_TRIGGERS
         if not is_message:
             spellings.setdefault(tag_path(tag), tag)

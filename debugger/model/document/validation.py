@@ -27,6 +27,7 @@ from debugger.model.document.inputs import (
     AgentChange,
     ChangeCounter,
     Elimination,
+    EndPhase,
     Input,
     SendMessage,
     SetValue,
@@ -40,6 +41,8 @@ from debugger.model.document.tunables import find_tunable, tunables
 from debugger.model.document.walk import Mention, holding, mentions, place_text
 
 _CHECKED_ROLES: tuple[Role, ...] = ("tag", "counter", "quantity")
+# Apart from its time, all that can be wrong with one of these lies in the fields that hold its mentions.
+_ONLY_MENTIONING = {StartPhase, EndPhase, SendMessage, Elimination}
 
 
 def check_match(match: Match, known_good: Match | None = None) -> None:
@@ -189,21 +192,23 @@ def _check_inputs(match: Match, inputs: Sequence[Input], places: Iterable[int], 
     checked: set[object] = set()
     for place in places:
         written = inputs[place]
-        # Most of a long match is kills, and one that has its time and no tags cannot be wrong.
-        if type(written) is Elimination and not (
-            written.at is None or written.instigator_tags or written.context_tags
-        ):
+        kind = type(written)
+        # Most of a long match is kills and agents. A timed one with no tag or rotation cannot be wrong.
+        if type(written) is Elimination:
+            if not (written.at is None or written.instigator_tags or written.context_tags):
+                continue
+        elif type(written) is AgentChange and written.at is not None and written.rotation is NO_ROTATION:
+            continue
+        mentioned = readers[kind](written)
+        if mentioned in checked and written.at is not None and kind in _ONLY_MENTIONING:
             continue
         try:
             _check_input(match, written, "", timed=True)
         except InputError as error:
             raise InputError(error.cause, f"{holder}[{place}]{error.place}") from None
-        # The commonest input by far has no tag, counter or quantity.
-        if type(written) is not AgentChange:
-            mentioned = readers[type(written)](written)
-            if mentioned not in checked:
-                check_mentions(match, written, f"{holder}[{place}]")
-                checked.add(mentioned)
+        if mentioned not in checked:
+            check_mentions(match, written, f"{holder}[{place}]")
+            checked.add(mentioned)
 
 
 def _check_input(match: Match, action: Input, place: str, timed: bool) -> None:

@@ -9,11 +9,13 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from debugger.model.basics.passes import Passes, Sorting
+from debugger.model.basics.ticks import nearest_tick
 from debugger.model.document.inputs import Input
 from debugger.model.document.loot_rules import spelling_among
 from debugger.model.document.match import Match, normalising, phase_spellings
 from debugger.model.engine.commands import FIRST_WRITTEN_SLOT, Command
 from debugger.model.engine.generator import generating_fights
+from debugger.model.engine.headroom import checking_headroom
 from debugger.model.engine.planner import chain_curve_reads, fight_reads, same_commands, wave_reads
 from debugger.model.engine.schedule import Schedule, examines_roots, heard_kinds, in_order, reaches_flow
 from debugger.model.engine.waves import GeneratedAgents
@@ -29,6 +31,7 @@ def scheduling(match: Match, previous: Schedule | None = None) -> Generator[None
         if chain_curve_reads(previous.match) == chain_curve_reads(match):
             return replace(previous, match=match)
         return replace(previous, match=match, spellings=phase_spellings(match))
+    yield from checking_headroom(match)
     match = yield from normalising(match)
     if previous is not None and fight_reads(previous.match) == fight_reads(match):
         kills = previous.kills
@@ -76,12 +79,13 @@ def _dealing(match: Match) -> Generator[None, None, tuple[list[Command], list[Co
     # The time and the tick of the last input. In a long list, the next is often at the same time.
     at: float | None = None
     tick = 0
+    rate = match.tick_rate
     for part in dealing.slices():
         for written in part:
             if not written.muted:
                 if written.at != at:
                     at = written.at
-                    tick = match.tick_of(written)
+                    tick = nearest_tick(at or 0.0, rate)
                 slot = slots.get(tick, FIRST_WRITTEN_SLOT)
                 slots[tick] = slot + 1
                 (flow if is_for_flow(written) else loot).append(Command(tick, slot, written.id, written))
