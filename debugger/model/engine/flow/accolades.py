@@ -52,7 +52,7 @@ def display_of(definition: Accolade, rate: int) -> Display:
 
 
 class AccoladeRelay:
-    """It hears the accolades of `channels`, and knows each by its tag without case."""
+    """It hears the accolades of `channels`."""
 
     def __init__(self, context: FlowContext, channels: Collection[str]) -> None:
         self._context = context
@@ -66,11 +66,10 @@ class AccoladeRelay:
         state = self._context.state
         tick = state.tick
         player = message.instigator or ""
-        tag = message.verb.casefold()
-        display = self._display(tag)
+        display = self._display(message.verb)
         place = place_of(player, display.location)
         queue = state.screens[place] = state.screens.get(place, _EMPTY).own(tick)
-        cancelled = self._removed_by(tag)
+        cancelled = self._removed_by(message.verb)
         if display.group not in cancelled:
             # Only an accolade that does not cancel itself can make a queue grow without end.
             self._context.count_steps(2 * len(queue.turns), _QUEUING)
@@ -90,7 +89,7 @@ class AccoladeRelay:
         """By tag: the groups that have it or a tag under it. No `set` input changes these."""
         bearers: dict[str, set[str]] = defaultdict(set)
         for channel in self._channels:
-            display = self._display(channel.casefold())
+            display = self._display(channel)
             for tag in display.tags:
                 above: str | None = tag.casefold()
                 while above is not None and display.group not in bearers[above]:
@@ -110,7 +109,7 @@ class AccoladeRelay:
             self._definitions = rules.chains.accolades
             self._displays = {}
         if tag not in self._displays:
-            place = self._places.get(tag)
+            place = self._places.get(tag.casefold())
             definition = Accolade(tag) if place is None else self._definitions[place]
             self._displays[tag] = display_of(definition, rules.tick_rate)
         return self._displays[tag]

@@ -10,7 +10,6 @@ from debugger.model.engine.flow.events import AccoladeAwarded
 from debugger.model.engine.flow.messages import VerbMessage
 from debugger.model.engine.flow.processor import Processor
 from debugger.model.engine.flow.state import ChainInfo
-from debugger.model.engine.flow.witness import LoggedAward
 
 ChainOutcome = Literal["first", "after_tick_zero", "continued", "broken", "self", "world", "outside_phase"]
 
@@ -68,7 +67,7 @@ class ChainProcessor(Processor):
         if player is None or player == message.target or not context.active.allows(rules.during):
             outcome = "world" if player is None else "self" if player == message.target else "outside_phase"
             context.emit(ChainStepped(tick, key, cause, player, outcome, None, limit, 0, 0))
-            self._award_chain(None, message, cause, key)
+            self._award_as_logged(message, cause, key)
             return
         info = state.chains.get(player)
         gap = None if info is None else tick - info.last_tick
@@ -82,14 +81,12 @@ class ChainProcessor(Processor):
         counter = before + 1 if outcome == "continued" else 1
         state.chains[player] = ChainInfo(tick, counter)
         context.emit(ChainStepped(tick, key, cause, player, outcome, gap, limit, before, counter))
-        is_due = outcome == "continued" and counter in rules.tags
-        if is_due or context.witness is not None:
-            self._award_chain(
-                LoggedAward(rules.tags[counter], counter) if is_due else None, message, cause, key
-            )
+        if context.witness is not None:
+            self._award_as_logged(message, cause, key)
+        elif outcome == "continued" and counter in rules.tags:
+            self._award(ChainAwarded, rules.tags[counter], counter, message, key)
 
-    def _award_chain(self, due: LoggedAward | None, kill: VerbMessage, kill_key: int, step: int) -> None:
+    def _award_as_logged(self, kill: VerbMessage, kill_key: int, step: int) -> None:
         witness = self._context.witness
-        award = due if witness is None else witness.chain_awards.get(kill_key)
-        if award is not None:
-            self._award(ChainAwarded, award.tag, award.magnitude, kill, step)
+        if witness is not None and (logged := witness.chain_awards.get(kill_key)) is not None:
+            self._award(ChainAwarded, logged.tag, logged.magnitude, kill, step)

@@ -77,8 +77,8 @@ class AccoladeQueue:
             start += turn.ticks
 
     def _pass_to(self, tick: int) -> None:
-        while self.start + (turn := self.turns[self._first()]).ticks <= tick:
-            del self.turns[self._first()]
+        while self.start + (turn := self.turns[first := self._first()]).ticks <= tick:
+            del self.turns[first]
             self.start += turn.ticks
             if later := self.numbers.pop(turn.group)[1:]:
                 self.numbers[turn.group] = later

@@ -56,7 +56,8 @@ class FlowStage:
         self._observers = Observers(context, self._perform)
         self._phases = Phases(context, self._observers, self._perform, schedule.spellings)
         self._scorer = Scorer(context, self._observers)
-        self._bus = processor_bus(context, self._tell_observers)
+        is_heard = any(observer.when == "message" for observer in match.observers)
+        self._bus = processor_bus(context, self._tell_observers) if is_heard else processor_bus(context)
         fights = match.traffic.fights
         self._aiming = Aiming(context, fights) if fights and match.traffic.follows_state else None
 
