@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from datetime import datetime, timedelta
 from pathlib import Path
 from statistics import mean, median
+from string import ascii_uppercase
 from tempfile import TemporaryDirectory
 from time import process_time
 
@@ -33,17 +34,23 @@ _START = datetime(2026, 3, 9, 20)
 def figures() -> Iterator[Figure]:
     application()
     ruled = ImportOptions(read_rules(sample_path("deathmatch")))
-    for name, options in (("no rules", NO_OPTIONS), ("Deathmatch's rules", ruled)):
+    for name, options, is_faulty in (
+        ("no rules", NO_OPTIONS, False),
+        ("Deathmatch's rules", ruled, False),
+        ("a faulty build", ruled, True),
+    ):
         # In turns, since a machine's speed drifts.
-        rounds = [(*_costs(_SHORT, options), *_costs(_LONG, options)) for _ in range(_ROUNDS)]
+        rounds = [
+            (*_costs(_SHORT, options, is_faulty), *_costs(_LONG, options, is_faulty)) for _ in range(_ROUNDS)
+        ]
         short, _, long, quiet = map(median, zip(*rounds, strict=True))
         yield Figure(f"A kill added to {_LONG:,}, {name}", long, f"added to {_SHORT}", short, 1.5)
         yield Figure(f"An irrelevant line added to {_LONG:,}, {name}", quiet, "a kill added", long, 0.33)
 
 
-def _costs(count: int, options: ImportOptions) -> tuple[float, float]:
+def _costs(count: int, options: ImportOptions, is_faulty: bool = False) -> tuple[float, float]:
     """Milliseconds of CPU: the median for a kill, and the mean for a line that only moves the clock."""
-    kills = _kills()
+    kills = _kills(is_faulty)
     with TemporaryDirectory() as folder:
         path = Path(folder, "live.log")
         path.write_text(
@@ -78,8 +85,8 @@ def _costs(count: int, options: ImportOptions) -> tuple[float, float]:
     return median(of_kills), of_chatter
 
 
-def _kills() -> Iterator[str]:
-    """Each elimination's line, with that of its chain accolade."""
+def _kills(is_faulty: bool) -> Iterator[str]:
+    """Each elimination's line, with that of its chain accolade. A faulty build logs a warning instead."""
     luck = random.Random(0)
     chains: dict[int, tuple[float, int]] = {}
     limit = ChainRules().chain_time_limit
@@ -91,7 +98,9 @@ def _kills() -> Iterator[str]:
         length = length + 1 if at - last <= limit else 1
         chains[player] = at, length
         text = _message(at, ELIMINATION_CHANNEL, player, f"Target={_player(_PLAYERS)}")
-        if length in STOCK_CHAIN_TAGS:
+        if is_faulty:
+            text += _line(at, f"LogNet: Warning: No channel for {ascii_uppercase[player]}")
+        elif length in STOCK_CHAIN_TAGS:
             text += _message(at, STOCK_CHAIN_TAGS[length], player, f"Magnitude={length}.000000")
         yield text
 

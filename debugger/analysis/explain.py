@@ -48,7 +48,7 @@ def explain_event(recording: Recording, event: Event) -> Explanation:
     sentences = system_of(event).why(recording, event)
     causes = list(islice(recording.causes(event), _MOST_CAUSES))
     first = causes[-1] if causes else event
-    root = recording.derived(_inputs_by_id).get(first.key) if first.cause is None else None
+    root = recording.input_of(first)
     is_generated = first.cause is None and root is None and first.key >= FIRST_GENERATED_ID
     headline = f"{describe(recording, event)}, at {clock_and_tick(event.tick, recording.match.tick_rate)}."
     return Explanation(headline, sentences, causes, root, is_generated)
@@ -57,7 +57,3 @@ def explain_event(recording: Recording, event: Event) -> Explanation:
 def _of_state(recording: Recording, headline: str, sentences: list[str], latest: Event | None) -> Explanation:
     causes = [] if latest is None else [latest, *islice(recording.causes(latest), _MOST_CAUSES)]
     return Explanation(headline, sentences, causes)
-
-
-def _inputs_by_id(recording: Recording) -> dict[int, Input]:
-    return {written.id: written for written in recording.match.inputs}

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 
 from debugger.analysis.lab.stages import running_flow
+from debugger.model.basics.passes import Passes
 from debugger.model.basics.tags import leaf_of
 from debugger.model.basics.wording import counted, listed
 from debugger.model.basics.work import finish
@@ -22,6 +23,8 @@ if TYPE_CHECKING:
     from debugger.model.recording.recording import Recording
 
 _JUDGING = (ChainStepped, Scored)
+_Outcome = tuple[type[Event], str]
+_COUNTING = Passes[ChainStepped | Scored, Counter[_Outcome], None]()
 
 
 class Outside(Struct, frozen=True):
@@ -66,20 +69,17 @@ class LeftOut(Struct, frozen=True):
 
 def left_out_in(match: Match, events: Iterable[Event]) -> LeftOut:
     """From a run's events, of which only the chain steps and scores are read."""
-    if not _is_data(match):
-        return LeftOut()
-    outcomes = Counter((type(each), each.outcome) for each in events if isinstance(each, _JUDGING))
-    return LeftOut(
-        sum(count for (kind, _), count in outcomes.items() if kind is ChainStepped),
-        _outside(outcomes[ChainStepped, "outside_phase"], match.chains.during),
-        _outside(outcomes[Scored, "outside_phase"], match.scoring.during),
-    )
+    return _counted(match, _outcomes(events)) if _is_data(match) else LeftOut()
 
 
 def left_out_of(recording: Recording) -> LeftOut:
     """Use `recording.derived(left_out_of)`."""
-    match = recording.match
-    return left_out_in(match, recording.flow_events(*_JUDGING)) if _may_leave_out(match) else LeftOut()
+    if not _may_leave_out(recording.match):
+        return LeftOut()
+    counting = _COUNTING.over(recording.flow.events_of(*_JUDGING), Counter())
+    for part in counting.slices():
+        counting.state.update(_outcomes(part))
+    return _counted(recording.match, counting.state)
 
 
 def left_out_by_running(match: Match) -> LeftOut:
@@ -95,6 +95,18 @@ def added_up(runs: Sequence[LeftOut]) -> LeftOut:
         sum(run.eliminations for run in runs),
         _added([run.chains for run in runs]),
         _added([run.scores for run in runs]),
+    )
+
+
+def _outcomes(events: Iterable[Event]) -> Counter[_Outcome]:
+    return Counter((type(each), each.outcome) for each in events if isinstance(each, _JUDGING))
+
+
+def _counted(match: Match, outcomes: Counter[_Outcome]) -> LeftOut:
+    return LeftOut(
+        sum(count for (kind, _), count in outcomes.items() if kind is ChainStepped),
+        _outside(outcomes[ChainStepped, "outside_phase"], match.chains.during),
+        _outside(outcomes[Scored, "outside_phase"], match.scoring.during),
     )
 
 

@@ -81,7 +81,12 @@ class Alerts(QObject):
 
     def _errors(self) -> Iterator[tuple[object, Alert]]:
         for problem in self._checking.problems:
-            for repeat, place in enumerate(problem.places if problem.severity == "error" else ()):
+            places = problem.places if problem.severity == "error" else ()
+            # A fault may have repeated thousands of times, and only its last repeats can be new.
+            first_new = len(places)
+            while first_new and (problem.identity, first_new - 1) not in self._seen:
+                first_new -= 1
+            for repeat, place in enumerate(places[first_new:], first_new):
                 yield (problem.identity, repeat), Alert(place, problem.title, problem)
 
     def _hits(self) -> Iterator[tuple[object, Alert]]:

@@ -24,8 +24,8 @@ def line_of(observed: Observed, recording: Recording, event: Event) -> int | Non
 
 def root_line(recording: Recording, event: Event) -> int | None:
     """The line of the input that the event goes back to."""
-    root = [event, *recording.causes(event)][-1]
-    return recording.derived(_input_lines).get(root.key)
+    root = recording.input_of([event, *recording.causes(event)][-1])
+    return None if root is None else root.line
 
 
 def own_line(observed: Observed, recording: Recording, event: Event) -> int | None:
@@ -65,7 +65,3 @@ def _accolade_line(observed: Observed, recording: Recording, event: AccoladeAwar
     kill = root_line(recording, event)
     earned = (each for each in observed.accolades if kill is not None and each.kill == kill)
     return next((each.line for each in earned if same_tag(each.tag, event.message.verb)), None)
-
-
-def _input_lines(recording: Recording) -> dict[int, int | None]:
-    return {written.id: written.line for written in recording.match.inputs}

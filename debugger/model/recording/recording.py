@@ -7,6 +7,8 @@ from typing import Any, TypeVar
 
 from msgspec import Struct
 
+from debugger.model.basics.passes import Indexing
+from debugger.model.document.inputs import Input
 from debugger.model.document.match import Match
 from debugger.model.document.tunables import with_values
 from debugger.model.engine.events import Event
@@ -23,6 +25,7 @@ T = TypeVar("T")
 C = TypeVar("C")
 _TICKS_CACHED = 256
 _FLOW_ONLY: set[object] = set()
+_INPUTS = Indexing[Input, int, Input]()
 
 
 class Cursor(Struct, frozen=True):
@@ -135,6 +138,10 @@ class Recording:
         place = self.loot.place_of(key, not_after)
         return None if place is None else self.loot.event(place)
 
+    def input_of(self, event: Event) -> Input | None:
+        """The written input whose first event this is."""
+        return None if event.cause is not None else self.derived(_inputs_by_id).get(event.key)
+
     def cause_of(self, event: Event) -> Event | None:
         return None if event.cause is None else self.find(event.cause, event.tick)
 
@@ -176,3 +183,7 @@ def _summary(recording: Recording) -> Summary:
         recording.flow.final,
         recording.loot.final,
     )
+
+
+def _inputs_by_id(recording: Recording) -> dict[int, Input]:
+    return _INPUTS.of(recording.match.inputs, lambda part: {written.id: written for written in part})

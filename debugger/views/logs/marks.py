@@ -1,5 +1,8 @@
 """Puts what the game reported, and its stalls, on the timeline."""
 
+from operator import attrgetter
+
+from debugger.model.basics.passes import Gathering
 from debugger.model.basics.ticks import nearest_tick
 from debugger.model.basics.wording import counted, seconds
 from debugger.model.document.observed import CONSOLE, LoggedMark, MarkKind, Observed, Stall
@@ -16,6 +19,7 @@ _STYLES: dict[MarkKind, tuple[MarkStyle, str]] = {
     "crash": ("logged_error", "Crash"),
 }
 _LONGEST_LABEL = 200
+_MARKING = Gathering[LoggedMark, tuple[MarkKind, Mark]]()
 
 
 def mark_timeline(workspace: Workspace) -> None:
@@ -23,9 +27,10 @@ def mark_timeline(workspace: Workspace) -> None:
     observed = workspace.document.observed or Observed()
     rate = workspace.match.tick_rate
     workspace.span.set_marks("stalls", [_of_stall(stall, rate) for stall in observed.stalls])
+    drawn = _MARKING.of(observed.marks, lambda mark: ((mark.kind, _of_mark(mark, rate)),), rate)
     for kind in _STYLES:
-        marks = [_of_mark(mark, rate) for mark in observed.marks if mark.kind == kind]
-        workspace.span.set_marks(f"logged {kind}", sorted(marks, key=lambda mark: mark.tick))
+        marks = [mark for its_kind, mark in drawn if its_kind == kind]
+        workspace.span.set_marks(f"logged {kind}", sorted(marks, key=attrgetter("tick")))
 
 
 def _of_mark(mark: LoggedMark, rate: int) -> Mark:

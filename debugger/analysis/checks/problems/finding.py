@@ -130,7 +130,7 @@ def finding(case: Case, codes: Iterable[str] = CODES) -> Work[list[Problem]]:
         for found in finder(case):
             if found is not None and found.code in wanted:
                 found = with_own_severity(found, case.document)
-                groups.setdefault(found.identity, (found, []))[1].append(found.cursor)
+                groups.setdefault(found.identity, (found, []))[1].extend(found.places)
             yield None
     return ranked(replace(first, repeats=tuple(places[1:])) for first, places in groups.values())
 

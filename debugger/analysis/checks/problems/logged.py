@@ -3,6 +3,8 @@
 from functools import partial
 from typing import assert_never
 
+from msgspec.structs import replace
+
 from debugger.analysis.checks.problems.problem import Case, Findings, Problem
 from debugger.analysis.checks.why_not import why_not
 from debugger.analysis.describe import observer_name, short_tag
@@ -13,7 +15,7 @@ from debugger.analysis.logs.comparison import kill_events, start_lines
 from debugger.analysis.logs.firings import Firing
 from debugger.analysis.logs.follower import Unexpected
 from debugger.analysis.logs.stacks import innermost_code, own_message, source_place
-from debugger.model.basics.tags import leaf_of, same_tag, tag_path
+from debugger.model.basics.tags import TagPath, leaf_of, same_tag, tag_path
 from debugger.model.basics.ticks import nearest_tick
 from debugger.model.basics.wording import clock, seconds
 from debugger.model.document.inputs import StartPhase
@@ -95,7 +97,13 @@ def wrong_accolades(case: Case) -> Findings:
     audit = case.audit
     if audit is None:
         return
-    yield from map(partial(_missing, case, audit), audit.awarding.missing)
+    by_verb: dict[TagPath, list[Missing]] = {}
+    for each in audit.awarding.missing:
+        by_verb.setdefault(tag_path(each.award.message.verb), []).append(each)
+    # Only the first is put into words, since a build that sends none may owe thousands.
+    for first, *others in by_verb.values():
+        repeats = tuple([_kill_cursor(case, each.kill.line, each.kill.at) for each in others])
+        yield replace(_missing(case, audit, first), repeats=repeats)
     for undue in audit.awarding.undue:
         accolade = undue.accolade
         yield Problem(
