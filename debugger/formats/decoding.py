@@ -1,31 +1,23 @@
-"""Bytes to text, for every reader. charset-normalizer decides the encoding.
+"""Bytes to text, for every reader. charset-normalizer tells the kinds of Unicode apart.
 
-A file that is not all Unicode is decoded line by line, so that one stray byte cannot garble the names on
-other lines, and so that a log, which is never held whole, reads exactly as a table or an ini does.
+A line that is not Unicode is read as Windows-1252. So one stray byte cannot garble the names on other
+lines, and a log, which is never held whole, reads exactly as a table or an ini does.
 """
 
 import codecs
 import io
 import math
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-if TYPE_CHECKING:
-    from charset_normalizer import CharsetMatch
-
-# Left to choose among all code pages, the library misreads a short list of names. Latin-1 is
-# here for the five bytes that Windows-1252 lacks, so some candidate always fits.
+# As in Windows itself, the five bytes that the code page lacks stand for themselves.
+_WINDOWS_1252 = "".join(bytes([code]).decode("cp1252", "ignore") or chr(code) for code in range(256))
+# Latin-1 fits any bytes, so the library always has an answer.
 _NARROW = ["utf_8", "cp1252", "latin_1"]
 _WITH_MARK = ["utf_16", "utf_32"]
 _WITHOUT_MARK = ["utf_16_le", "utf_16_be"]
 _FEWEST_BYTES_JUDGED = 16
 _MOST_BYTES_JUDGED = 256
 DOUBT = "some text is not Unicode and is read as Windows-1252; if it looks wrong, save the file as UTF-8"
-
-
-class Line(NamedTuple):
-    text: str
-    # It is not Unicode, so its code page is an assumption.
-    is_assumed: bool
 
 
 class Text(NamedTuple):
@@ -51,28 +43,21 @@ def describe_doubt(line: int) -> str:
 def decode_text(data: bytes) -> Text:
     """All of a file's text. Any bytes give some text."""
     data = Narrower().feed(data, is_last=True)
-    whole = decode_line(data)
-    if not whole.is_assumed:
+    try:
         # Files that were joined end to end keep each one's byte order mark.
-        return Text(whole.text.replace("\n\ufeff", "\n"), 0)
-    lines: list[str] = []
-    doubtful_line = 0
-    for written in data.splitlines(keepends=True):
-        text, is_assumed = decode_line(written)
-        lines.append(text)
-        if is_assumed and not doubtful_line:
-            doubtful_line = len(lines)
-    return Text("".join(lines), doubtful_line)
+        return Text(data.decode().replace("\n\ufeff", "\n"), 0)
+    except UnicodeDecodeError as error:
+        doubtful_line = len(data[: error.end].splitlines())
+    # With no line of UTF-8 to spare, the whole can be read as one line is.
+    parts = [data] if data.decode(errors="ignore").isascii() else data.splitlines(keepends=True)
+    return Text("".join([decode_line(part)[0] for part in parts]), doubtful_line)
 
 
-def decode_line(line: bytes) -> Line:
-    """One line, or several, of what a `Narrower` gives."""
-    # Every candidate reads ASCII alike, and asking costs a second for 100,000 lines.
-    if line.isascii():
-        return Line(line.decode("ascii"), False)
-    # Player names look like noise to the library's judgement of prose, so it is given none to judge.
-    best = _best_reading(line, _NARROW, judged_bytes=1)
-    return Line(str(best), best.encoding != "utf_8")
+def decode_line(line: bytes) -> tuple[str, bool]:
+    """A line of what a `Narrower` gives, and whether its code page had to be assumed."""
+    text = line.decode(errors="ignore")
+    is_assumed = len(text.encode()) < len(line)
+    return codecs.charmap_decode(line, "strict", _WINDOWS_1252)[0] if is_assumed else text, is_assumed
 
 
 class Narrower:
@@ -101,20 +86,15 @@ def _wide_decoder(start: bytes) -> codecs.IncrementalDecoder | None:
     judged = start[: max(4, last_zero // 2 * 2 + 2)]
     if judged.isascii() and 0 not in judged:
         return None
-    candidates = _NARROW + _WITH_MARK + (_WITHOUT_MARK if 0 in judged.strip(b"\0") else [])
-    encoding = _best_reading(judged, candidates, _MOST_BYTES_JUDGED).encoding
-    return None if encoding in _NARROW else codecs.getincrementaldecoder(encoding)("replace")
-
-
-def _best_reading(data: bytes, candidates: list[str], judged_bytes: int) -> "CharsetMatch":
     # Most launches open only ASCII, and need not wait for the library to load.
     from charset_normalizer import from_bytes
 
-    return from_bytes(
-        data,
+    encoding = from_bytes(
+        judged,
         steps=1,
-        chunk_size=judged_bytes,
+        chunk_size=_MOST_BYTES_JUDGED,
         threshold=math.inf,
-        cp_isolation=candidates,
+        cp_isolation=_NARROW + _WITH_MARK + (_WITHOUT_MARK if 0 in judged.strip(b"\0") else []),
         preemptive_behaviour=False,
-    )[0]
+    )[0].encoding
+    return None if encoding in _NARROW else codecs.getincrementaldecoder(encoding)("replace")

@@ -68,6 +68,6 @@ class Census:
     def _events_among(self, block: bytes) -> Iterator[bytes]:
         for start in keyword_lines(block):
             shape = block[start : block.index(b"\n", start)]
-            meaning = meaning_of(decode_line(shape[:MAX_LINE_BYTES]).text, self._accolade_tags)
+            meaning = meaning_of(decode_line(shape[:MAX_LINE_BYTES])[0], self._accolade_tags)
             if isinstance(meaning, PhaseLine | Message):
                 yield shape

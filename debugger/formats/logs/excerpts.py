@@ -228,7 +228,7 @@ class LogFile:
         if not wanted.may_pass_in(block):
             return []
         written = enumerate(block.split(b"\n")[:-1], place.first_line)
-        lines = ((n, decode_line(each[:MAX_LINE_BYTES]).text) for n, each in written if first <= n <= last)
+        lines = ((n, decode_line(each[:MAX_LINE_BYTES])[0]) for n, each in written if first <= n <= last)
         return [(n, _shortened(text)) for n, text in lines if wanted.passes(text)]
 
 

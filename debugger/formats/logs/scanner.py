@@ -6,7 +6,7 @@ from typing import assert_never
 
 from msgspec import Struct
 
-from debugger.formats.decoding import Line, decode_line
+from debugger.formats.decoding import decode_line
 from debugger.formats.importing import MAX_KEPT_LINE_LENGTH, MAX_MATCHES
 from debugger.formats.logs import lines
 from debugger.formats.logs.feed import MAX_LINE_BYTES, LineFeed
@@ -150,8 +150,8 @@ class LogScanner:
             self.line_count += block.count(b"\n", counted_to, start)
             counted_to = start
             end = block.index(b"\n", start)
-            decoded = decode_line(block[start:end][:MAX_LINE_BYTES])
-            meaning = lines.meaning_of(decoded.text, self.accolade_tags)
+            text, is_assumed = decode_line(block[start:end][:MAX_LINE_BYTES])
+            meaning = lines.meaning_of(text, self.accolade_tags)
             if isinstance(meaning, lines.WorldUp | lines.WorldDown):
                 # A teardown's own line is the last of its world.
                 is_last = isinstance(meaning, lines.WorldDown)
@@ -159,7 +159,7 @@ class LogScanner:
                 paced_to = end + 1 if is_last else start
                 paced_lines = self.line_count + is_last
             if meaning is not None:
-                self._take(meaning, decoded)
+                self._take(meaning, text, is_assumed)
         self.line_count += block.count(b"\n", counted_to)
         self.worlds[-1].last_line = self.line_count
         self._find_stalls(block, paced_to, len(block), paced_lines)
@@ -177,18 +177,18 @@ class LogScanner:
             if ended > began:
                 world.add_stall(Stalled(line, began, ended, gap.frames, min(gap.lost, ended - began)))
 
-    def _take(self, meaning: lines.Meaning, decoded: Line) -> None:
+    def _take(self, meaning: lines.Meaning, text: str, is_assumed: bool) -> None:
         world = self.worlds[-1]
         line = self.line_count + 1
         match meaning:
             case lines.OtherMessage():
                 world.other_messages += 1
             case PhaseLine() | Message():
-                self._keep(meaning, decoded.text, line)
-                if decoded.is_assumed and not world.doubtful_line:
+                self._keep(meaning, text, line)
+                if is_assumed and not world.doubtful_line:
                     world.doubtful_line = line
             case lines.Notice():
-                self._mark(meaning, decoded.text, line)
+                self._mark(meaning, text, line)
             case lines.Garbled():
                 world.garbled_count += 1
                 if len(world.garbled) < _MOST_GARBLED_NAMED:
@@ -205,10 +205,10 @@ class LogScanner:
                 world.is_left = True
             case lines.WorldUp():
                 if not _is_client_of(world, meaning.path):
-                    self._begin_world(meaning, stamp_of(decoded.text, meaning.frame_rate), line)
+                    self._begin_world(meaning, stamp_of(text, meaning.frame_rate), line)
             case lines.WorldDown():
                 if not world.is_torn_down and not _is_client_of(world, meaning.path):
-                    self._tear_down(stamp_of(decoded.text, world.frame_rate), line)
+                    self._tear_down(stamp_of(text, world.frame_rate), line)
             case _:
                 assert_never(meaning)
 
