@@ -4,11 +4,14 @@ import json
 import subprocess
 import sys
 from collections.abc import Callable, Iterable, Iterator
+from datetime import datetime, timedelta
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import perf_counter
 from typing import Any, NamedTuple
+from zlib import crc32
 
 from benchmarks.figures import Figure
 from debugger.formats.importing import MAX_MATCHES
@@ -25,30 +28,38 @@ _DEATH = {"type": "agent", "agent": 1, "kind": "Grunt"}
 _COUNT = {"type": "count", "counter": "N"}
 _START = {"type": "start_phase", "tag": "A"}
 _STAMP = "[2026.03.09-20.00.00:000][  0]"
+_HEADER = "time,killer,victim"
+_TOO_LATE = f"{limits.MAX_SECONDS + 2},P0,P5"
 
 
 class Case(NamedTuple):
     name: str
     file: str
-    text: Callable[[], str]
+    content: Callable[[], str | bytes]
     # What the refusal must say, so that a file is not timed for the wrong fault.
     words: str
+    flags: tuple[str, ...] = ()
+
+    def write(self, path: Path) -> None:
+        content = self.content()
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
 
 
 def figures() -> Iterator[Figure]:
-    for case in (*_runs(), *_long_match_files(), *_other_files()):
+    for case in (*_runs(), *_long_match_files(), *_csv_files(), *_json_tables(), *_logs(), *_tag_files()):
         with TemporaryDirectory() as folder:
             path = Path(folder, case.file)
-            path.write_text(case.text(), encoding="utf-8")
-            taken = _milliseconds_to_refuse(path, case.words)
+            case.write(path)
+            taken = _milliseconds_to_refuse(path, case)
         yield Figure(f"Refusing {case.name}", taken, "the budget", _BUDGET_MILLISECONDS, 1)
 
 
-def _milliseconds_to_refuse(path: Path, words: str) -> float:
+def _milliseconds_to_refuse(path: Path, case: Case) -> float:
     started = perf_counter()
-    done = subprocess.run([sys.executable, "-m", "debugger", "run", path], capture_output=True, text=True)
-    if done.returncode != 2 or words not in done.stderr:
-        raise SystemExit(f"The file was not refused for '{words}': status {done.returncode}, {done.stderr}")
+    command = [sys.executable, "-m", "debugger", "run", str(path), *case.flags]
+    done = subprocess.run(command, capture_output=True, text=True)
+    if done.returncode != 2 or case.words not in done.stderr:
+        raise SystemExit(f"It was not refused for '{case.words}': status {done.returncode}, {done.stderr}")
     return (perf_counter() - started) * 1000
 
 
@@ -180,33 +191,153 @@ def _long_match_files() -> Iterator[Case]:
     yield Case(
         "90 MB of JSON that is a list", "a.match.json", lambda: f"[{junk * 7_500_000}1]", "not a match file"
     )
+    for key in ("seed", "observers", "notes"):
+        yield Case(f"90 MB of JSON under `{key}`", "a.match.json", _under(key, junk, 7_500_000, "1]}"), key)
+    yield Case(
+        "90 MB of JSON, cut short", "a.match.json", _under("notes", junk, 7_500_000, '{"a'), "not valid JSON"
+    )
+    twice = '{"at": 1, "at": 2, "type": "elimination"}'
+    yield Case("2,000,000 inputs, one with a key twice", "a.match.json", ending_in(twice), "given twice")
+    unknown = '{"at": NaN, "type": "elimination"}'
+    yield Case("2,000,000 inputs, one at NaN", "a.match.json", ending_in(unknown), "NaN")
+    cast = (json.dumps(_KILL | {"at": 1, "target": f"P{number}"}) + "," for number in range(MAX_INPUTS - 1))
+    yield Case(
+        "2,000,000 inputs, each with a new player",
+        "a.match.json",
+        _lines('{"format": 2, "inputs": [', chain(cast, [kill, "]}"])),
+        "1,000 players",
+    )
     phases = {"tags": [{"tag": f"{'Phase.' * 20}N{number}", "duration": 1} for number in range(MAX_PHASES)]}
     misspelt = {"at": 1, "type": "set", "name": f"{'Phase.' * 20}N.Duration", "value": 1}
     yield _looping("a misspelt name among 20,000", "did you mean", phases=phases, inputs=[misspelt])
 
 
-def _other_files() -> Iterator[Case]:
-    header = "time,killer,victim"
-    record = '{"time": 1, "killer": "A", "victim": "B"}'
-    rows = MAX_INPUTS + 1
-    yield Case("2,000,001 rows of CSV", "a.csv", lambda: header + "\n1,A,B" * rows, "2,000,000 rows")
-    kills = (f"{row / 10},P{row % 16},P{(row + 5) % 16}" for row in range(MAX_INPUTS - 1))
+def _under(key: str, item: str, count: int, end: str) -> Callable[[], str]:
+    return lambda: f'{{"format": 2, "{key}": [{item * count}{end}'
+
+
+def _csv_files() -> Iterator[Case]:
     yield Case(
-        "2,000,000 rows of CSV, the last time wrong",
-        "a.csv",
-        _lines(header, chain(kills, ["soon,A,B"])),
-        "'soon'",
+        "2,000,001 rows of CSV", "a.csv", lambda: _HEADER + "\n1,A,B" * (MAX_INPUTS + 1), "2,000,000 rows"
     )
-    yield Case("2,000,001 JSON lines", "a.jsonl", lambda: f"{record}\n" * rows, "2,000,000 rows")
-    yield Case("2,000,001 JSON records", "a.json", lambda: f"[{','.join([record] * rows)}]", "2,000,000 rows")
+    yield _feed("the last time wrong", _kill, "soon,A,B", "'soon'")
+    yield _feed("the last time too late", _kill, _TOO_LATE, "past the limit")
+    yield _feed(
+        "in no order, the last time too late",
+        lambda row: _kill(crc32(str(row).encode()) % MAX_INPUTS),
+        _TOO_LATE,
+        "past the limit",
+    )
+    yield _feed(
+        "the last date wrong",
+        lambda row: f"{_date(row)},{_pair(row)}",
+        "2026-02-31 20:00:00.000,A,B",
+        "not a date",
+    )
+    yield _feed(
+        "the last date too late",
+        lambda row: f"{_date(row)},{_pair(row)}",
+        "2027-02-01 20:00:00.000,A,B",
+        "past the limit",
+    )
+    yield _feed(
+        "the last m:ss wrong",
+        lambda row: f"{row // 600}:{row % 600 / 10:04},{_pair(row)}",
+        "1:75,A,B",
+        "not written like",
+    )
+    yield _feed(
+        "epoch times, the last too late",
+        lambda row: f"{1_767_225_600_000 + row * 100},{_pair(row)}",
+        "1867225600000,A,B",
+        "past the limit",
+    )
+    yield _feed(
+        "a player too many", lambda row: f"{row / 10},P{row % 1_000},P0", "200000,A,P0", "1,000 players"
+    )
+    yield _feed("each with a new player", lambda row: f"{row / 10},P{row},P0", "200000,A,P0", "1,000 players")
+    yield _feed("a clock that restarts every 20", lambda row: _kill(row % 20), _kill(19), "10,000 matches")
+    yield _feed(
+        "in 10,000 matches, the last time too late",
+        lambda row: f"{_kill(row % 200)},{row // 200}",
+        f"{_TOO_LATE},9999",
+        "past the limit",
+        f"{_HEADER},match",
+    )
+    yield _feed(
+        "knocks among them, the last time wrong",
+        lambda row: f"{_kill(row)},{'kill' if row % 9 else 'knock'}",
+        "soon,A,B,kill",
+        "'soon'",
+        f"{_HEADER},type",
+    )
+    yield _feed(
+        "each with a new agent",
+        lambda row: f"{row / 10},Grunt_{row}",
+        "200000,Imp",
+        "1,000,000 agents",
+        "time,agent",
+    )
+    sound = _feed("", _kill, "200000,A,B", "")
+    for flag, value, words in (
+        ("--column", "time=when", "no column"),
+        ("--where", "time=noon", "no row has"),
+        ("--match", "2", "no match 2"),
+    ):
+        yield sound._replace(name=f"2,000,000 rows of CSV, a wrong {flag}", words=words, flags=(flag, value))
+    western = _feed(
+        "in Windows-1252, the last time wrong", lambda row: f"{row / 10},José,Zoë", "soon,A,B", "'soon'"
+    )
+    yield western._replace(content=lambda: str(western.content()).encode("cp1252"))
+    for how, cell in (("250 MB", ",123.45"), ("250 MB with quotes", ',"1,23"')):
+        yield _feed(
+            f"{how}, the last time too late",
+            partial(_padded, cell * 16),
+            _TOO_LATE,
+            "past the limit",
+            _HEADER + ",more" * 16,
+        )
     wide = ",x" * (MAX_COLUMNS - 2)
     yield Case(
-        "50,000 rows of 1,001 columns", "a.csv", lambda: header + wide + f"\n1,A,B{wide}" * 50_000, "columns"
+        "50,000 rows of 1,001 columns", "a.csv", lambda: _HEADER + wide + f"\n1,A,B{wide}" * 50_000, "columns"
     )
     games = (f"{second},A,B,{game}" for game in range(MAX_MATCHES + 1) for second in range(1, 21))
     yield Case(
-        "a table of 10,001 matches of 20 kills", "a.csv", _lines(f"{header},match", games), "10,000 matches"
+        "a table of 10,001 matches of 20 kills", "a.csv", _lines(f"{_HEADER},match", games), "10,000 matches"
     )
+
+
+def _feed(fault: str, row: Callable[[int], str], last: str, words: str, header: str = _HEADER) -> Case:
+    def content() -> str:
+        return "\n".join([header, *map(row, range(MAX_INPUTS - 1)), last])
+
+    return Case(f"2,000,000 rows of CSV, {fault}", "a.csv", content, words)
+
+
+def _kill(row: int) -> str:
+    return f"{row / 10},{_pair(row)}"
+
+
+def _pair(row: int) -> str:
+    return f"P{row % 16},P{(row + 5) % 16}"
+
+
+def _padded(padding: str, row: int) -> str:
+    return _kill(row) + padding
+
+
+def _date(row: int) -> str:
+    return (datetime(2026, 3, 9) + timedelta(seconds=row / 10)).isoformat(" ", "milliseconds")
+
+
+def _json_tables() -> Iterator[Case]:
+    record = '{"time": 1, "killer": "A", "victim": "B"}'
+    rows = MAX_INPUTS + 1
+    yield Case("2,000,001 JSON lines", "a.jsonl", lambda: f"{record}\n" * rows, "2,000,000 rows")
+    yield Case("2,000,001 JSON records", "a.json", lambda: f"[{','.join([record] * rows)}]", "2,000,000 rows")
+
+
+def _logs() -> Iterator[Case]:
     world = f"{_STAMP}LogWorld: Bringing World /Game/L.L up for play (max tick rate 30) at now"
     begin = f"{_STAMP}LogLyraGamePhase: Beginning Phase 'P.Round' (Phase_C_0)"
     yield Case("a log of 2,000 phases that never end", "a.log", _lines(world, [begin] * 2_000), "never end")
@@ -215,14 +346,68 @@ def _other_files() -> Iterator[Case]:
         "(Instigator=LyraPlayerState'/Game/L.L:PersistentLevel.P0',"
         "Target=LyraPlayerState'/Game/L.L:PersistentLevel.P1'))"
     )
+    rows = MAX_INPUTS + 1
     for what, line in (("phase lines", begin), ("eliminations", kill)):
         yield Case(f"a log of 2,000,001 {what}", "a.log", _lines(world, [line] * rows), "2,000,000 events")
+    unlike = (begin.replace("Phase_C", _letters(number)) for number in range(rows))
+    yield Case(
+        "a log of 2,000,001 phase lines, no two alike", "a.log", _lines(world, unlike), "2,000,000 events"
+    )
     yield Case(
         "a log of 10,001 matches", "a.log", _lines(world, [begin, world] * MAX_MATCHES), "10,000 matches"
     )
-    tags = (f'+GameplayTagList=(Tag="Phase.N{number}",DevComment="")' for number in range(MAX_TAGS + 1))
-    section = "[/Script/GameplayTags.GameplayTagsSettings]"
-    yield Case("500,001 tags", "a.ini", _lines(section, tags), "500,000 tags")
+    for what, text in (
+        ("chatter", "LogNet: Verbose: sent a bunch to a client"),
+        ("warnings", "LogNet: Warning: a bunch came in too late"),
+        ("other messages", "LogGame: BroadcastMessage(Server, Lyra.Damage.Message, (Magnitude=1))"),
+    ):
+        yield Case(
+            f"a log of 250 MB of {what}",
+            "a.log",
+            _lines(world, _stamped(text)),
+            "no phase and no elimination",
+        )
+    late = begin.replace("2026", "2027")
+    yield Case(
+        "a log of 1,000,000 eliminations that lasts too long",
+        "a.log",
+        _lines(world, [kill] * 1_000_000 + [late]),
+        "lasts longer",
+    )
+    cast = (kill.replace("P1", f"P{number // 999}") for number in range(1_000_000))
+    yield Case(
+        "a log of 1,000,000 eliminations with a player too many",
+        "a.log",
+        _lines(world, cast),
+        "1,000 players",
+    )
+
+
+def _stamped(text: str) -> Iterator[str]:
+    """250 MB of lines, one in each frame."""
+    for frame in range(250_000_000 // len(f"{_STAMP}{text}\n")):
+        moment = datetime(2026, 3, 9, 20) + timedelta(seconds=frame / 30)
+        yield f"[{moment:%Y.%m.%d-%H.%M.%S}:{moment.microsecond // 1000:03}][{frame % 1000:3}]{text}"
+
+
+def _letters(number: int) -> str:
+    return str(number).translate(str.maketrans("0123456789", "abcdefghij"))
+
+
+def _tag_files() -> Iterator[Case]:
+    forms = (
+        ("a.ini", "[/Script/GameplayTags.GameplayTagsSettings]", '+GameplayTagList=(Tag="%s",DevComment="")'),
+        ("a.csv", "Name,Tag,DevComment", "0,%s,"),
+        ("a.cpp", "#include <Tags.h>", 'UE_DEFINE_GAMEPLAY_TAG(TAG, "%s");'),
+    )
+    for file, first, row in forms:
+        for count, root, words in (
+            (MAX_TAGS + 1, "Phase", "500,000 tags"),
+            (MAX_TAGS, "Phase", "20,000 phases"),
+            (MAX_TAGS, "Item", "looks like a phase"),
+        ):
+            rows = map(row.__mod__, map(f"{root}.N{{}}".format, range(count)))
+            yield Case(f"{count:,} tags under {root} in {file}", file, _lines(first, rows), words)
 
 
 def _lines(first: str, rest: Iterable[str]) -> Callable[[], str]:

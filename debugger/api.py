@@ -32,9 +32,12 @@ class Options(TypedDict, total=False):
 
 def load(path: str | PathLike[str], match: int = 1, **options: Unpack[Options]) -> Document:
     """Open a match file, log or table; `match` picks one of several, from 1. See `Options` for the rest."""
+    from msgspec.structs import replace
+
     from debugger.formats.opening import pick, read_matches
 
-    return pick(read_matches(Path(path), _import_options(**options)), match, Path(path)).document
+    chosen = replace(_import_options(**options), match_number=match)
+    return pick(read_matches(Path(path), chosen), match, Path(path)).document
 
 
 def load_all(source: Any, **options: Unpack[Options]) -> list[Document]:

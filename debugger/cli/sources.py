@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import replace
 
 from debugger.cli.output import remark
 from debugger.formats.folders import files_in
@@ -19,7 +20,7 @@ from debugger.model.basics.errors import InputError
 
 def one_match(path: Path, number: int | None, options: ImportOptions = NO_OPTIONS) -> Found:
     """The chosen match, or the first, saying so when there are more."""
-    found = _matches_in(path, options)
+    found = _matches_in(path, replace(options, match_number=number))
     chosen = pick(found, 1 if number is None else number, path)
     if number is None and len(found) > 1:
         remark(f"{path} holds {len(found)} matches; this is the first. Choose another with --match N.")
@@ -59,7 +60,7 @@ def all_matches(
 
 def all_in_file(path: Path, number: int | None, options: ImportOptions) -> list[GivenMatch]:
     """Every match of one file, or only the one with this number."""
-    found = _matches_in(path, options)
+    found = _matches_in(path, replace(options, match_number=number))
     numbers = range(1, len(found) + 1) if number is None else [number]
     return [GivenMatch(path, chosen, len(found), pick(found, chosen, path)) for chosen in numbers]
 

@@ -60,6 +60,8 @@ class ImportOptions(Struct, frozen=True):
     rulebook: RuleChoice | None = None
     # Someone is there to ask, so an unclear table is refused with a question and not read on a guess.
     may_ask: bool = False
+    # The match that will be picked, from 1. A reader that can tell early that there is none refuses then.
+    match_number: int | None = None
 
     def __post_init__(self) -> None:
         if self.frame_rate is not None and not (
@@ -83,6 +85,12 @@ class Found(Struct, frozen=True):
     remarks: tuple[str, ...] = ()
     # Of a match file's bytes as they were read, so that a later change to the file is noticed.
     digest: str | None = None
+
+
+def check_match_number(number: int | None, count: int) -> None:
+    """Refuse the number, from 1, of a match that a file does not hold."""
+    if number is not None and not 1 <= number <= count:
+        raise InputError(f"there is no match {number}; the file holds {count}")
 
 
 def imported(document: Document, remarks: Iterable[str], rules: Document | None) -> Found:

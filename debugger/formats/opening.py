@@ -5,7 +5,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from debugger.formats.importers import Sniffed, sniff
-from debugger.formats.importing import NO_OPTIONS, Found, ImportOptions
+from debugger.formats.importing import NO_OPTIONS, Found, ImportOptions, check_match_number
 from debugger.formats.progress import Progress, no_progress
 from debugger.formats.text import naming_file
 from debugger.model.basics.errors import InputError
@@ -51,8 +51,8 @@ def with_rules(options: ImportOptions, file: Path | Sniffed) -> ImportOptions:
 
 def pick(found: list[Found], number: int, path: Path) -> Found:
     """The match with this number, from 1."""
-    if not 1 <= number <= len(found):
-        raise InputError(f"there is no match {number}; the file holds {len(found)}", file=str(path))
+    with naming_file(path):
+        check_match_number(number, len(found))
     return found[number - 1]
 
 

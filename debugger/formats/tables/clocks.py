@@ -2,16 +2,18 @@
 
 import re
 from collections.abc import Sequence
-from decimal import Decimal
 from itertools import pairwise
 from statistics import median
 
+import numpy as np
 from msgspec.structs import replace
 
 from debugger.formats.importing import DEFAULT_FRAME_RATE
+from debugger.formats.tables.grid import Places
 from debugger.formats.tables.headers import unit_of, words_of
+from debugger.formats.tables.patterns import matched
 from debugger.formats.tables.table import Table
-from debugger.formats.tables.times import TimeColumn, Times, read_times
+from debugger.formats.tables.times import Seconds, TimeColumn, Times, exact, read_times
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.wording import number
 
@@ -19,7 +21,7 @@ _USUAL_RATES = (10, 15, 20, 24, 25, 30, 32, 50, 60, 64, 100, 120, 128, 144, 240)
 _ROWS_COMPARED = 1_000
 _MOST_CLOCKS_COMPARED = 4
 _SUSPICIOUS_SECONDS = 6 * 3600
-_WHOLE_MINUTE = re.compile(r"\d+:\d\d:00( ?AM)?", re.I)
+_WHOLE_MINUTE = re.compile(r"(?P<m>\d+):(?P<s>\d\d):00( ?AM)?", re.I)
 # No match is over in this many seconds, and few last this many minutes.
 _SHORTEST_MATCH = 100
 
@@ -46,28 +48,28 @@ def read_clock(table: Table) -> Times:
     elif is_free and ticks is not None and _is_better(table, ticks, column):
         column = ticks if _tick_rate(table, ticks, [column]) else column
     table.columns["time"] = column
-    cells = TimeColumn(table.cells(column), [row.line for row in table.rows])
+    cells = TimeColumn(table.rows.cells(column), table.rows.lines)
     rate = table.guess.frame_rate or DEFAULT_FRAME_RATE
     times = read_times(cells, _unit(table, column), rate, table.sheet.delimiter)
     return _counting_up(table, _as_typed(table, cells, times))
 
 
-def settle_unit(table: Table, times: Times, games: Sequence[Sequence[int]]) -> Times:
+def settle_unit(table: Table, times: Times, games: Sequence[Places]) -> Times:
     """Plain numbers are seconds, unless no match could have been played so. A game lists its rows' places."""
     column = table.columns["time"]
     if times.reading != "seconds" or _unit(table, column) is not None:
         return times
-    played = [sorted(times.seconds[place] for place in game) for game in games[:_ROWS_COMPARED]]
-    gaps = [later - earlier for game in played for earlier, later in pairwise(game) if later > earlier]
-    last = max(times.seconds)
-    is_whole = all(time % 1 == 0 for time in times.seconds)
-    if last > _SUSPICIOUS_SECONDS and is_whole and len(gaps) >= 2 and median(gaps) > 600:
+    gaps = exact(np.concatenate([np.diff(np.sort(times.seconds[game])) for game in games[:_ROWS_COMPARED]]))
+    gaps = gaps[gaps > 0]
+    last = times.seconds.max()
+    is_whole = _moves_in_steps(times.seconds, 1)
+    if last > _SUSPICIOUS_SECONDS and is_whole and len(gaps) >= 2 and np.median(gaps) > 600:
         table.doubt(
             f"The times are read as milliseconds, since as seconds they would span {last / 3600:,.0f} hours. "
             "Confirm it with --time-unit ms, or give another unit."
         )
         table.guess = replace(table.guess, time_unit="ms")
-        return Times([time / 1000 for time in times.seconds], False, "milliseconds")
+        return Times(times.seconds / 1000, False, "milliseconds")
     if last > _SUSPICIOUS_SECONDS:
         table.doubt(
             f"As seconds, the times span {last / 3600:,.0f} hours. For milliseconds, use --time-unit ms."
@@ -75,14 +77,14 @@ def settle_unit(table: Table, times: Times, games: Sequence[Sequence[int]]) -> T
     if not table.is_kill_feed or last >= _SHORTEST_MATCH or len(gaps) < 9:
         return times
     brief = f"as seconds, {len(times.seconds):,} kills would all fall in the first {number(float(last))} s"
-    if not is_whole and last > 15 and median(gaps) < 2 and _victims_return_at_once(table, times, games):
+    if not is_whole and last > 15 and np.median(gaps) < 2 and _victims_return_at_once(table, times, games):
         table.doubt(
             f"The times are read as minutes, since {brief}. Confirm it with --time-unit min, "
             "or use --time-unit s."
         )
         table.guess = replace(table.guess, time_unit="min")
-        return Times([time * 60 for time in times.seconds], False, "minutes")
-    if median(gaps) < 3:
+        return Times(exact(times.seconds * 60), False, "minutes")
+    if np.median(gaps) < 3:
         table.doubt(f"The times are read as seconds; but {brief}. For minutes, use --time-unit min.")
     return times
 
@@ -92,14 +94,17 @@ def clock_step(table: Table, times: Times) -> float | None:
     if not table.is_kill_feed or times.reading.startswith("frames") or len(times.seconds) < 2:
         return None
     for step in ("60", "6", "1", "0.6") if times.reading == "minutes" else ("1",):
-        size = Decimal(step)
-        if all(time % size == 0 for time in times.seconds):
+        if _moves_in_steps(times.seconds, float(step)):
             table.assumptions.append(
                 f"The clock moves in steps of {step} s, so it cannot decide a gap that is within {step} s of "
                 "ChainTimeLimit. Such gaps count as written; check lists them, and the lab draws a band."
             )
             return float(step)
     return None
+
+
+def _moves_in_steps(seconds: Seconds, step: float) -> bool:
+    return np.array_equal(exact((seconds / step).round() * step), seconds)
 
 
 def _unit(table: Table, column: int) -> str | None:
@@ -109,7 +114,7 @@ def _unit(table: Table, column: int) -> str | None:
 def _first_values(table: Table, column: int) -> list[float]:
     """In seconds, or in ticks; empty if the column cannot be read."""
     rows = table.rows[:_ROWS_COMPARED]
-    cells = TimeColumn([row.cell(column) for row in rows], [row.line for row in rows])
+    cells = TimeColumn(rows.cells(column), rows.lines)
     try:
         times = read_times(cells, unit_of(table.titles[column]), 1, table.sheet.delimiter)
     except InputError:
@@ -159,7 +164,7 @@ def _tick_rate(table: Table, ticks: int, clocks: Sequence[int]) -> int | None:
 
 
 def _stated_rate(table: Table, column: int) -> int | None:
-    rates = {cell.removesuffix(".0") for cell in table.cells(column)}
+    rates = {cell.removesuffix(".0") for cell in table.column(column).values}
     if len(rates) > 1 and table.options.frame_rate is None:
         name = table.flag_name(column)
         raise table.unclear(f"the rows have different tick rates; read each with --where {name}=RATE")
@@ -197,33 +202,32 @@ def _as_typed(table: Table, cells: TimeColumn, times: Times) -> Times:
         f"Every time ends in :00, as when a spreadsheet has taken m:ss for h:mm, so '{cells.cells[0]}' "
         "is read as minutes and seconds. --time-unit s reads them as written."
     )
-    minutes = (cell.split(":") for cell in cells.cells)
-    seconds = [Decimal(int(parts[0]) * 60 + int(parts[1])) for parts in minutes]
-    return Times(seconds, False, "times on the match's clock")
+    typed = matched(_WHOLE_MINUTE, cells.cells)
+    return Times(typed.number("m") * 60.0 + typed.number("s"), False, "times on the match's clock")
 
 
 def _counting_up(table: Table, times: Times) -> Times:
     column = table.columns["time"]
     words = set(words_of(table.titles[column]))
-    falls = sum(later < earlier for earlier, later in pairwise(times.seconds))
+    falls = np.count_nonzero(np.diff(times.seconds) < 0)
     is_falling_clock = "clock" in words and 2 * falls > len(times.seconds) and not times.are_absolute
     if not (is_falling_clock or words & {"left", "remaining"}):
         return times
     table.assumptions.append(f"The clock in {table.title(column)} is taken to count down.")
-    start = max(times.seconds) + 1
-    return replace(times, seconds=[start - time for time in times.seconds])
+    return replace(times, seconds=exact(times.seconds.max() + 1 - times.seconds))
 
 
-def _victims_return_at_once(table: Table, times: Times, games: Sequence[Sequence[int]]) -> bool:
+def _victims_return_at_once(table: Table, times: Times, games: Sequence[Places]) -> bool:
     """Whether, read as seconds, several players keep dying faster than they could respawn and fight."""
-    lives: list[Decimal] = []
+    lives: list[float] = []
     victims = set()
     for game in games[:_ROWS_COMPARED]:
-        died: dict[str, Decimal] = {}
-        for place in sorted(game, key=times.seconds.__getitem__):
-            if victim := table.names["victim"][place]:
-                if victim in died:
-                    lives.append(times.seconds[place] - died[victim])
-                    victims.add(victim)
-                died[victim] = times.seconds[place]
-    return len(victims) >= 3 and median(lives) < 10
+        died: dict[str, float] = {}
+        places = times.in_order(game)
+        for victim, time in zip(table.names["victim"][places], times.seconds[places].tolist(), strict=True):
+            if victim in died:
+                lives.append(time - died[victim])
+                victims.add(victim)
+            if victim:
+                died[victim] = time
+    return len(victims) >= 3 and round(median(lives), 9) < 10

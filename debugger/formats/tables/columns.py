@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from debugger.formats.tables.grid import Grid
 from debugger.formats.tables.headers import (
     AGENT_ROLES,
     KILL_DETAILS,
@@ -25,7 +26,7 @@ _NUMBER_OR_TIME = re.compile(r"[-+]?\d[\d.,:/ TZ+-]*|\[[\d:.]+\]")
 
 def header_of(sheet: Sheet, chosen: dict[str, str]) -> Row | None:
     """The header among the first rows, below any title; None if the table starts with its data."""
-    rows = sheet.rows[:ROWS_SEARCHED]
+    rows = list(sheet.rows[:ROWS_SEARCHED])
     if sheet.is_headed:
         return rows[0]
     names = {name.casefold() for name in chosen.values() if name and not name.isdecimal()}
@@ -46,7 +47,7 @@ def header_of(sheet: Sheet, chosen: dict[str, str]) -> Row | None:
     return wordy
 
 
-def columns_of(titles: Sequence[str], rows: Sequence[Row], chosen: dict[str, str]) -> dict[str, int]:
+def columns_of(titles: Sequence[str], rows: Grid | None, chosen: dict[str, str]) -> dict[str, int]:
     """The column of each role that has one. `chosen` overrides the titles; an empty choice is no column."""
     for role in chosen:
         if role not in ROLES:
@@ -54,7 +55,7 @@ def columns_of(titles: Sequence[str], rows: Sequence[Row], chosen: dict[str, str
     picked = {role: column_named(name, titles, "--column") for role, name in chosen.items() if name}
     if len(set(picked.values())) < len(picked):
         raise InputError("one column cannot have two roles", "--column")
-    sample = rows[:: len(rows) // _ROWS_SAMPLED + 1]
+    sample = list(rows[:: len(rows) // _ROWS_SAMPLED + 1]) if rows else []
     offered = {
         role: free
         for role, columns in candidates(titles).items()
@@ -87,7 +88,7 @@ def missing_roles(columns: dict[str, int], chosen: dict[str, str]) -> list[str]:
 def is_feed(titles: Sequence[str], chosen: dict[str, str]) -> bool:
     """Whether a table with these titles has every column that it needs."""
     try:
-        return not missing_roles(columns_of(titles, [], chosen), chosen)
+        return not missing_roles(columns_of(titles, None, chosen), chosen)
     except InputError:
         return False
 
@@ -95,7 +96,7 @@ def is_feed(titles: Sequence[str], chosen: dict[str, str]) -> bool:
 def holds_feed(sheet: Sheet, chosen: dict[str, str]) -> bool:
     """Whether the sheet has every column that it needs."""
     header = header_of(sheet, chosen)
-    return is_feed(header.cells if header else [""] * len(sheet.rows[0].cells), chosen)
+    return is_feed(header.cells if header else [""] * len(sheet.rows.row(0).cells), chosen)
 
 
 def is_guessed(title: str) -> bool:

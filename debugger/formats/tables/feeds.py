@@ -2,9 +2,10 @@
 
 import math
 import re
-from bisect import bisect
-from collections.abc import Iterable, Iterator, Sequence
-from decimal import Decimal
+from collections.abc import Iterator, Sequence
+from operator import attrgetter
+
+import numpy as np
 
 from debugger.formats.importing import (
     DEFAULT_FRAME_RATE,
@@ -16,11 +17,10 @@ from debugger.formats.importing import (
 )
 from debugger.formats.tables.games import Game
 from debugger.formats.tables.headers import KILLER_POSITION_ROLES, POSITION_ROLES
-from debugger.formats.tables.names import name_in
 from debugger.formats.tables.players import teams_of
 from debugger.formats.tables.rows import Row
 from debugger.formats.tables.table import Table
-from debugger.formats.tables.times import Times
+from debugger.formats.tables.times import Seconds, Times, exact
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.limits import MAX_NAME_LENGTH, MAX_NUMBER, MAX_SECONDS
 from debugger.model.basics.ticks import nearest_tick, seconds_at
@@ -34,7 +34,6 @@ from debugger.model.document.inputs import (
     FIRST_PLAYER_UID,
     NO_OWNER,
     AgentChange,
-    AgentState,
     Elimination,
     Input,
 )
@@ -48,28 +47,48 @@ _STATES = {state.casefold(): state for state in AGENT_STATES}
 _UID = re.compile(r"(-1|[0-9]{1,6})(\.0*)?|")
 _NO_OWNER = re.compile(r"-1(\.0*)?")
 _STAND_IN_ASSET = "Loot"
+_TIME_DIGITS = 6
+_ROWS_AT_ONCE = 10_000
 
 
 def check_agents(table: Table) -> None:
     """Refuse a wrong agent or state, without making any input."""
-    for role, read in (("state", _state), ("agent", _agent)):
-        if role in table.columns:
-            for row in table.first_rows(table.columns[role]):
-                read(row, table)
+    if "state" in table.columns:
+        states = table.column(table.columns["state"])
+        for code, written in enumerate(states.values):
+            if _state_name(written) not in _STATES:
+                cause = f"'{written[:60]}' is not a state; use one of {', '.join(AGENT_STATES)}"
+                raise InputError(cause, f"line {table.rows.lines[states.codes == code][0]:,}")
+    if not table.is_kill_feed:
+        [is_named] = table.names_in(table.columns["agent"]).astype(bool)
+        if not is_named.all():
+            cause = "the agent is missing; write -1 for loot with no owner"
+            raise InputError(cause, f"line {table.rows.lines[~is_named][0]:,}")
 
 
-def check_game(table: Table, game: Game, times: Times) -> None:
-    """Refuse a game that is too long or has too many players, without making any input."""
-    shift = _shift(table, game, times)
-    if _at(max(map(times.seconds.__getitem__, game.places)), shift) > MAX_SECONDS:
-        ordered = sorted(game.places, key=times.seconds.__getitem__)
-        late = ordered[
-            bisect(ordered, float(MAX_SECONDS), key=lambda place: _at(times.seconds[place], shift))
-        ]
+def check_cast(table: Table, game: Game) -> None:
+    """Refuse a game of too many players or agents, without making any input."""
+    if table.is_kill_feed:
+        players: set[str | None] = {None}
+        for start in range(0, len(game.places), _ROWS_AT_ONCE):
+            places = game.places[start : start + _ROWS_AT_ONCE]
+            players.update(table.names["killer"][places].tolist(), table.names["victim"][places].tolist())
+            check_player_count(len(players) - 1)
+    elif len(game.places) > FIRST_PLAYER_UID:
+        agents = table.column(table.columns["agent"])
+        held = np.flatnonzero(np.bincount(agents.codes[game.places]))
+        if len(held) > FIRST_PLAYER_UID and not all(_UID.fullmatch(agents.values[code]) for code in held):
+            raise InputError(f"the table names more than the limit of {FIRST_PLAYER_UID:,} agents")
+
+
+def check_length(table: Table, game: Game, times: Times) -> None:
+    """Refuse a game that is too long, at the earliest row that is too late."""
+    seconds, _ = _played(table, game, times)
+    is_late = seconds.round(_TIME_DIGITS) > MAX_SECONDS
+    if is_late.any():
+        late = times.in_order(game.places[is_late])[0]
         cause = f"the time is past the limit of {MAX_SECONDS:,} s; for milliseconds, use --time-unit ms"
-        raise table.unclear(cause, f"{table.sheet.noun} {table.rows[late].line:,}")
-    players = {table.names[role][place] for role in ("killer", "victim") for place in game.places}
-    check_player_count(len(players - {None}))
+        raise table.unclear(cause, f"{table.sheet.noun} {table.rows.lines[late]:,}")
 
 
 def assemble(table: Table, games: Sequence[Game], times: Times, clock_step: float | None) -> list[Found]:
@@ -87,10 +106,14 @@ def _assemble_one(
 ) -> Found:
     is_kill_feed = table.is_kill_feed
     source = table.sheet.source
-    shift = _shift(table, game, times)
-    rows = [table.rows[place] for place in sorted(game.places)]
+    seconds, is_shifted = _played(table, game, times)
+    timed_rows = list(table.rows[game.places])
+    rows = sorted(timed_rows, key=attrgetter("line"))
     uids = {} if is_kill_feed else _renumbered(table, rows)
-    inputs = [_input(table, place, _at(times.seconds[place], shift), uids) for place in game.places]
+    inputs = [
+        _input(table, place, row, round(at, _TIME_DIGITS), uids)
+        for place, row, at in zip(game.places.tolist(), timed_rows, seconds.tolist(), strict=True)
+    ]
     frame_rate = table.guess.frame_rate or DEFAULT_FRAME_RATE
     tick_rate = IMPORT_TICK_RATE if is_kill_feed else frame_rate
     last_tick = nearest_tick(inputs[-1].at or 0, tick_rate) + TAIL_SECONDS * tick_rate
@@ -105,10 +128,10 @@ def _assemble_one(
         loot=LootRules() if is_kill_feed else _stand_in_loot(inputs),
         inputs=tuple(inputs),
     )
-    summary = tuple(_summary(table, len(rows), times, bool(shift)))
+    summary = tuple(_summary(table, len(rows), times, is_shifted))
     observed = Observed(source, summary, lines={row.line: _shown(table, row) for row in rows})
     remarks = list(table.assumptions)
-    if is_kill_feed and not any(table.names["killer"][place] for place in game.places):
+    if is_kill_feed and not table.names["killer"][game.places].any():
         remarks.append("No row names a killer, so every elimination is the world's and there are no chains.")
     if uids:
         remarks.append("The agents are not all UIDs from 0 to 999,999, so they are numbered as they appear.")
@@ -117,20 +140,16 @@ def _assemble_one(
     return imported(Document(match, observed), remarks, table.options.rules)
 
 
-def _shift(table: Table, game: Game, times: Times) -> Decimal:
-    """What is added to each of the game's times."""
-    first = min(map(times.seconds.__getitem__, game.places))
+def _played(table: Table, game: Game, times: Times) -> tuple[Seconds, bool]:
+    """The game's times in its match, and whether they had to be moved."""
+    seconds = times.seconds[game.places]
+    first = seconds.min()
     # A kill on tick 0 could begin no chain.
-    too_early = first < Decimal("0.0005") if table.is_kill_feed else first < 0
-    return 1 - first if times.are_absolute or too_early else Decimal(0)
+    too_early = first < 0.0005 if table.is_kill_feed else first < 0
+    return (exact(seconds - first + 1), True) if times.are_absolute or too_early else (seconds, False)
 
 
-def _at(seconds: Decimal, shift: Decimal) -> float:
-    return round(float(seconds + shift), 6)
-
-
-def _input(table: Table, place: int, at: float, uids: dict[str, int]) -> Input:
-    row = table.rows[place]
+def _input(table: Table, place: int, row: Row, at: float, uids: dict[str, int]) -> Input:
     position = _position(table, row, POSITION_ROLES)
     if table.is_kill_feed:
         return Elimination(
@@ -142,10 +161,11 @@ def _input(table: Table, place: int, at: float, uids: dict[str, int]) -> Input:
             line=row.line,
             id=row.line,
         )
-    agent = _agent(row, table)
+    agent = row.cell(table.columns["agent"])
     uid = uids[agent] if uids else int(agent.partition(".")[0])
     kind = table.names["kind"][place] or "Agent"
-    return AgentChange(uid, kind, _state(row, table), position, at=at, line=row.line, id=row.line)
+    state = _STATES[_state_name(row.cell(table.columns.get("state")))]
+    return AgentChange(uid, kind, state, position, at=at, line=row.line, id=row.line)
 
 
 def _position(table: Table, row: Row, roles: Sequence[str]) -> Vector | None:
@@ -182,21 +202,11 @@ def _summary(table: Table, count: int, times: Times, is_shifted: bool) -> Iterat
         yield "Positions are read as centimetres."
 
 
-def _agent(row: Row, table: Table) -> str:
-    if (agent := name_in(row, table.columns["agent"])) is None:
-        raise InputError("the agent is missing; write -1 for loot with no owner", f"line {row.line:,}")
-    return agent
+def _state_name(written: str) -> str:
+    return (written or "Dying").rpartition("::")[2].casefold()
 
 
-def _state(row: Row, table: Table) -> AgentState:
-    written = row.cell(table.columns.get("state")) or "Dying"
-    if (state := _STATES.get(written.rpartition("::")[2].casefold())) is None:
-        cause = f"'{written[:60]}' is not a state; use one of {', '.join(AGENT_STATES)}"
-        raise InputError(cause, f"line {row.line:,}")
-    return state
-
-
-def _renumbered(table: Table, rows: Iterable[Row]) -> dict[str, int]:
+def _renumbered(table: Table, rows: Sequence[Row]) -> dict[str, int]:
     """Empty when the table's own numbers will do."""
     names: dict[str, bool] = {}
     for row in rows:
@@ -204,8 +214,6 @@ def _renumbered(table: Table, rows: Iterable[Row]) -> dict[str, int]:
         names[name] = _UID.fullmatch(name) is not None
     if all(names.values()):
         return {}
-    if len(names) > FIRST_PLAYER_UID:
-        raise InputError(f"the table names more than the limit of {FIRST_PLAYER_UID:,} agents")
     return {name: NO_OWNER if _NO_OWNER.fullmatch(name) else uid for uid, name in enumerate(names)}
 
 

@@ -1,14 +1,16 @@
 """Parts a table's rows into the games that they come from, so that no two are laid over each other."""
 
-from collections.abc import Sequence
-from itertools import groupby, pairwise
+from collections.abc import Iterable
+from itertools import pairwise
 
+import numpy as np
 from msgspec import Struct
 
 from debugger.formats.importing import MAX_MATCHES
+from debugger.formats.tables.grid import Column, Mask, Places
 from debugger.formats.tables.headers import words_of
 from debugger.formats.tables.table import Table
-from debugger.formats.tables.times import Times
+from debugger.formats.tables.times import Seconds, Times
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.wording import listed
 
@@ -24,9 +26,9 @@ _SORTING_WORDS = {"weapon", "gun", "cause", "type", "kind", "headshot"}
 class Game(Struct, frozen=True):
     name: str
     # Its rows' places in the table, in the file's order.
-    places: list[int]
+    places: Places
 
-    def part(self, name: str, places: list[int]) -> "Game":
+    def part(self, name: str, places: Places) -> "Game":
         return Game(f"{self.name}, {name}".removeprefix(", "), places)
 
 
@@ -34,15 +36,14 @@ def parted_by_clock(table: Table, games: list[Game], times: Times) -> list[Game]
     """The games, parted by any column whose values overlap in time, and then where the clock restarts."""
     if table.options.columns.get("match") == "":
         return games
-    seconds = list(map(float, times.seconds))
+    seconds = times.seconds
     for column in table.candidates.get("match", []) + table.candidates.get("game", []):
         if column != table.columns.get("match"):
-            games = _parted(table, games, column, [_overlapping(table, g, column, seconds) for g in games])
+            games = _parted(table, games, column, (_overlapping(table, g, column, seconds) for g in games))
     if not times.are_absolute:
         for column in table.candidates.get("round", []):
-            games = _parted(table, games, column, [_rounds(table, g, column, seconds) for g in games])
+            games = _parted(table, games, column, (_rounds(table, g, column, seconds) for g in games))
         games = _by_restarts(table, games, seconds)
-    check_match_count(len(games))
     return games
 
 
@@ -54,19 +55,40 @@ def check_match_count(count: int) -> None:
 
 def games_named(table: Table) -> list[Game]:
     """One for each name in the match column, or with no such column one for the whole table."""
-    places: dict[str | None, list[int]] = {}
-    for place, name in enumerate(table.names["match"]):
-        places.setdefault(name, []).append(place)
-    if None in places and len(places) > 1:
+    names = table.names["match"]
+    everything = np.arange(len(names))
+    is_named = names.astype(bool)
+    if not is_named.any():
+        return [Game("", everything)]
+    if not is_named.all():
         raise InputError(
-            "the row names no match, though others do", f"line {table.rows[places[None][0]].line:,}"
+            "the row names no match, though others do", f"line {table.rows.lines[~is_named][0]:,}"
         )
-    check_match_count(len(places))
-    return [Game(name or "", own) for name, own in places.items()]
+    return [Game(names[own[0]], own) for own in _groups(everything, Column.of(names.tolist()).codes)]
 
 
-def _parted(table: Table, games: list[Game], column: int, parts: list[list[Game]]) -> list[Game]:
-    parted = [part for game in parts for part in game]
+def _groups(places: Places, codes: Places) -> list[Places]:
+    """The places that share a code, in the order of their first rows."""
+    order = codes.argsort(kind="stable")
+    return sorted(_cut(places[order], _changes(codes[order])), key=lambda own: int(own[0]))
+
+
+def _changes(codes: Places) -> Places:
+    """Where a code is not the one before."""
+    return np.flatnonzero(np.diff(codes)) + 1
+
+
+def _cut(places: Places, cuts: Places) -> list[Places]:
+    """Each part is to be a match, so too many are refused before any is made."""
+    check_match_count(len(cuts) + 1)
+    return np.split(places, cuts)
+
+
+def _parted(table: Table, games: list[Game], column: int, parts: Iterable[list[Game]]) -> list[Game]:
+    parted: list[Game] = []
+    for own in parts:
+        parted += own
+        check_match_count(len(parted))
     if len(parted) > len(games):
         table.assumptions.append(
             f"The clock starts again for each value of {table.title(column)}, so each is read as a match "
@@ -75,60 +97,69 @@ def _parted(table: Table, games: list[Game], column: int, parts: list[list[Game]
     return parted
 
 
-def _by_value(table: Table, game: Game, column: int) -> list[Game]:
-    places: dict[str, list[int]] = {}
-    for place in game.places:
-        places.setdefault(table.rows[place].cell(column), []).append(place)
-    return [game.part(f"{table.titles[column]} {value}", own) for value, own in places.items()]
+def _parts(table: Table, game: Game, column: int, parts: list[Places]) -> list[Game]:
+    """Each is named after what its rows hold in the column."""
+    cells = table.column(column)
+    return [game.part(f"{table.titles[column]} {cells.values[cells.codes[own[0]]]}", own) for own in parts]
 
 
-def _overlaps(parts: Sequence[Game], seconds: Sequence[float]) -> int:
-    """How many parts begin before the one before them is over."""
-    own_times = ([seconds[place] for place in part.places] for part in parts)
-    spans = sorted((min(times), max(times)) for times in own_times)
-    return sum(later[0] < earlier[1] for earlier, later in pairwise(spans))
+def _overlaps(codes: Places, times: Seconds) -> Mask:
+    """For each value of a column but the earliest, whether it begins before the one before it is over."""
+    order = codes.argsort(kind="stable")
+    starts = np.append(0, _changes(codes[order]))
+    firsts = np.minimum.reduceat(times[order], starts)
+    lasts = np.maximum.reduceat(times[order], starts)
+    by_time = np.lexsort((lasts, firsts))
+    return firsts[by_time][1:] < lasts[by_time][:-1]
 
 
-def _overlapping(table: Table, game: Game, column: int, seconds: Sequence[float]) -> list[Game]:
-    parts = _by_value(table, game, column)
-    return parts if _overlaps(parts, seconds) else [game]
+def _overlapping(table: Table, game: Game, column: int, seconds: Seconds) -> list[Game]:
+    codes = table.column(column).codes[game.places]
+    if (codes == codes[0]).all() or not _overlaps(codes, seconds[game.places]).any():
+        return [game]
+    return _parts(table, game, column, _groups(game.places, codes))
 
 
-def _rounds(table: Table, game: Game, column: int, seconds: Sequence[float]) -> list[Game]:
+def _rounds(table: Table, game: Game, column: int, seconds: Seconds) -> list[Game]:
     """The game's rounds if each has its own clock, and otherwise the game."""
-    rounds = _by_value(table, game, column)
-    runs = [list(run) for _, run in groupby(game.places, lambda place: table.rows[place].cell(column))]
-    if len(rounds) < 2 or 3 * _overlaps(rounds, seconds) < len(rounds) - 1:
+    codes = table.column(column).codes[game.places]
+    times = seconds[game.places]
+    overlaps = _overlaps(codes, times)
+    if not len(overlaps) or 3 * overlaps.sum() < len(overlaps):
         return [game]
-    if len(runs) == len(rounds) or 2 * len(runs) > len(game.places):
-        return rounds
+    changes = _changes(codes)
+    if len(changes) == len(overlaps) or 2 * (len(changes) + 1) > len(codes):
+        return _parts(table, game, column, _groups(game.places, codes))
     # Round numbers come round again, so there are several games. Each may yet have one clock.
-    if 2 * sum(seconds[after[0]] < seconds[before[-1]] for before, after in pairwise(runs)) < len(runs) - 1:
+    if 2 * (times[changes] < times[changes - 1]).sum() < len(changes):
         return [game]
-    return [game.part(f"{table.titles[column]} {table.rows[run[0]].cell(column)}", run) for run in runs]
+    return _parts(table, game, column, _cut(game.places, changes))
 
 
-def _by_restarts(table: Table, games: list[Game], seconds: Sequence[float]) -> list[Game]:
+def _by_restarts(table: Table, games: list[Game], seconds: Seconds) -> list[Game]:
     parted: list[Game] = []
     restarts: list[int] = []
-    sorted_otherwise: list[int] = []
+    is_sorted_otherwise = False
     is_chosen = "match" in table.options.columns
     for game in games:
-        runs = _runs(game.places, seconds)
-        own = _joined(table, runs)
-        starts = {run[0] for run in own}
-        restarts += [table.rows[run[0]].line for run in own[1:]]
-        sorted_otherwise += [table.rows[run[0]].line for run in runs if run[0] not in starts]
-        if len(own) == 1 or is_chosen:
+        falls, sizes = _falls(seconds[game.places])
+        cuts = _cuts(seconds[game.places], falls, sizes) if len(falls) else falls
+        starts = _new_games(table, game.places, cuts)
+        restarts += table.rows.lines[game.places[starts]].tolist()
+        is_sorted_otherwise |= len(starts) < len(cuts)
+        if not len(starts) or is_chosen:
             parted.append(game)
         else:
-            parted += [game.part(f"game {number}", run) for number, run in enumerate(own, 1)]
-        if len(runs) == 1 and _falls(game.places, seconds) and "match" not in table.columns:
+            parted += [
+                game.part(f"game {number}", run) for number, run in enumerate(_cut(game.places, starts), 1)
+            ]
+        check_match_count(len(parted))
+        if len(falls) and not len(cuts) and "match" not in table.columns:
             table.assumptions.append(
                 "The rows are not in time order, and are taken to be one game. If they are several, name the "
                 "column that tells them apart with --column match=HEADER."
             )
-    if sorted_otherwise:
+    if is_sorted_otherwise:
         table.assumptions.append(
             "Where time steps back, the rows are taken to be one game's, listed by team, player or weapon. "
             "If they are several games', name the column that tells them apart with --column match=HEADER."
@@ -146,82 +177,81 @@ def _by_restarts(table: Table, games: list[Game], seconds: Sequence[float]) -> l
     return parted
 
 
-def _falls(places: Sequence[int], seconds: Sequence[float]) -> dict[int, float]:
+def _falls(times: Seconds) -> tuple[Places, Seconds]:
     """Where time goes against its usual direction, which may be backwards, and by what share of its span."""
-    times = [seconds[place] for place in places]
-    if times == sorted(times):
-        return {}
-    span = max(times) - min(times) or 1.0
-    steps = [(later - earlier) / span for earlier, later in pairwise(times)]
-    direction = -1 if sum(step < 0 for step in steps) > sum(step > 0 for step in steps) else 1
-    return {at: -direction * step for at, step in enumerate(steps, 1) if -direction * step > _SMALLEST_FALL}
+    steps = np.diff(times) / (np.ptp(times) or 1.0)
+    against = steps if np.count_nonzero(steps < 0) > np.count_nonzero(steps > 0) else -steps
+    is_fall = against > _SMALLEST_FALL
+    return np.flatnonzero(is_fall) + 1, against[is_fall]
 
 
-def _runs(places: list[int], seconds: Sequence[float]) -> list[list[int]]:
-    """Stretches of rows between which the clock goes back to its start."""
-    falls = _falls(places, seconds)
-    times = [seconds[place] for place in places]
-    returns = {at for start, at in pairwise([0, *falls]) if _is_return(times, start, at)}
-    large = {at for at, size in falls.items() if size > _LARGEST_DISORDER}
-    has_disorder = len(returns | large) < len(falls)
-    if has_disorder and any(falls[at] < _SURE_RESTART for at in large - returns):
-        return [places]
-    cuts = [at for at in sorted(returns | large) if not _is_stray(times, at)]
-    runs = [places[start:end] for start, end in pairwise([0, *cuts, len(places)])]
-    lengths = sorted(map(len, runs))
+def _cuts(times: Seconds, falls: Places, sizes: Seconds) -> Places:
+    """The falls at which the clock goes back to its start. They cut the rows into *runs*."""
+    is_return = _are_returns(times, falls)
+    is_large = sizes > _LARGEST_DISORDER
+    has_disorder = not (is_return | is_large).all()
+    if has_disorder and (sizes[is_large & ~is_return] < _SURE_RESTART).any():
+        return falls[:0]
+    cuts = falls[(is_return | is_large) & ~_are_strays(times, falls)]
+    lengths = np.sort(np.diff(cuts, prepend=0, append=len(times)))
     # A few rows out of place are no game.
-    return runs if lengths[(len(runs) - 1) // 2] >= _FEWEST_ROWS_A_GAME else [places]
+    return cuts if lengths[len(cuts) // 2] >= _FEWEST_ROWS_A_GAME else falls[:0]
 
 
-def _is_return(times: list[float], start: int, at: int) -> bool:
-    """Whether a long run from `start` is mostly undone at `at`. So a short game ends, among longer ones."""
-    return at - start >= _LONG_RUN and abs(times[at] - times[at - 1]) > 0.5 * abs(
-        times[at - 1] - times[start]
-    )
+def _are_returns(times: Seconds, falls: Places) -> Mask:
+    """Whether each mostly undoes a long run since the last. So a short game ends, among longer ones."""
+    starts = np.append(0, falls[:-1])
+    is_undone = abs(times[falls] - times[falls - 1]) > 0.5 * abs(times[falls - 1] - times[starts])
+    return np.asarray(is_undone & (falls - starts >= _LONG_RUN))
 
 
-def _is_stray(times: list[float], at: int) -> bool:
-    """Whether the step at `at` comes of a single row that is out of place."""
-    fall = times[at - 1] - times[at]
-    without_earlier = times[max(0, at - 2)] - times[at]
-    without_later = times[at - 1] - times[min(at + 1, len(times) - 1)]
-    return without_earlier * fall < 0 or without_later * fall < 0
+def _are_strays(times: Seconds, falls: Places) -> Mask:
+    """Whether each comes of a single row that is out of place."""
+    fall = times[falls - 1] - times[falls]
+    without_earlier = times.take(falls - 2, mode="clip") - times[falls]
+    without_later = times[falls - 1] - times.take(falls + 1, mode="clip")
+    return np.asarray((without_earlier * fall < 0) | (without_later * fall < 0))
 
 
-def _joined(table: Table, runs: list[list[int]]) -> list[list[int]]:
-    """Runs that are one game listed side by side become one."""
-    if len(runs) == 1 or _is_sorted_by_column(table, runs):
-        return [[place for run in runs for place in run]]
-    games: list[list[int]] = []
+def _new_games(table: Table, places: Places, cuts: Places) -> Places:
+    """The cuts at which a game begins. Runs that are one game listed side by side stay together."""
+    if not len(cuts) or _is_sorted_by_column(table, places, cuts):
+        return cuts[:0]
+    killers = table.names["killer"][places].tolist()
+    victims = table.names["victim"][places].tolist()
+    is_new = []
     # The killers of the game so far, if it is made of sides.
     seen: set[str] | None = None
-    for run in runs:
-        side = _side(table, run)
+    for start, end in pairwise([0, *cuts.tolist(), len(places)]):
+        side = _side(killers[start:end], victims[start:end])
         if side and seen and not side & seen:
-            games[-1] += run
+            is_new.append(False)
             seen |= side
         else:
-            games.append(list(run))
+            is_new.append(True)
             seen = side
-    return games
+    return cuts[is_new[1:]]
 
 
-def _side(table: Table, run: list[int]) -> set[str] | None:
-    """The run's killers, if they hardly ever kill each other, as with one player or one team."""
-    killers = table.names["killer"]
-    victims = table.names["victim"]
-    side = {killer for place in run if (killer := killers[place])}
-    within = sum(victims[place] in side and killers[place] not in (None, victims[place]) for place in run)
-    return side if 10 * within <= len(run) else None
+def _side(killers: list[str | None], victims: list[str | None]) -> set[str] | None:
+    """A run's killers, if they hardly ever kill each other, as with one player or one team."""
+    side = set(filter(None, killers))
+    within = [
+        victim in side and killer not in (None, victim)
+        for killer, victim in zip(killers, victims, strict=True)
+    ]
+    return side if 10 * sum(within) <= len(within) else None
 
 
-def _is_sorted_by_column(table: Table, runs: list[list[int]]) -> bool:
+def _is_sorted_by_column(table: Table, places: Places, cuts: Places) -> bool:
     """Whether each step back comes with a new victim, agent or weapon, never seen before."""
     columns = [table.columns[role] for role in ("victim", "kind", "agent") if role in table.columns]
     columns += [column for column, title in enumerate(table.titles) if _SORTING_WORDS & set(words_of(title))]
     for column in columns:
-        values = [[table.rows[place].cell(column) for place in run] for run in runs]
-        blocks = [value for run in values for value, _ in groupby(run)]
-        if len(set(blocks)) == len(blocks) <= sum(map(len, runs)) / 2:
+        codes = table.column(column).codes[places]
+        starts_block = np.diff(codes, prepend=-1) != 0
+        starts_block[cuts] = True
+        blocks = codes[starts_block].tolist()
+        if len(set(blocks)) == len(blocks) <= len(places) / 2:
             return True
     return False

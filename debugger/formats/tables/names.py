@@ -1,9 +1,12 @@
 """The names in a table's cells: players, kinds and matches."""
 
 import unicodedata
-from collections import Counter
+from collections.abc import Sequence
 
-from debugger.formats.tables.rows import Row
+import numpy as np
+from numpy.typing import NDArray
+
+from debugger.formats.tables.grid import CELL_END, Column, Places
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.limits import MAX_NAME_LENGTH
 
@@ -24,24 +27,36 @@ _NOBODY = frozenset(
         "#unknown",
     }
 )
+# For each row a name, or None.
+Names = NDArray[np.object_]
 
 
-def name_in(row: Row, column: int | None) -> str | None:
-    """None for the ways in which exports write "nobody"."""
-    name = row.cell(column)
-    if len(name) > MAX_NAME_LENGTH or "\n" in name or "\r" in name:
+def names_in(column: Column, lines: Places) -> Names:
+    """The name for each of its values: None for the ways in which exports write "nobody"."""
+    text = CELL_END.join(column.values)
+    if "\n" in text or "\r" in text or max(map(len, column.values), default=0) > MAX_NAME_LENGTH:
+        is_broken = column.where(lambda name: len(name) > MAX_NAME_LENGTH or "\n" in name or "\r" in name)
         cause = f"a name runs over a line or {MAX_NAME_LENGTH:,} characters; look for an unclosed quote"
-        raise InputError(cause, f"line {row.line:,}")
-    return None if name.casefold() in _NOBODY else name
+        raise InputError(cause, f"line {lines[is_broken.reshape(-1, len(lines)).any(axis=0)][0]:,}")
+    names = np.array(column.values, object)
+    names[np.fromiter(map(_NOBODY.__contains__, map(str.casefold, names)), bool, len(names))] = None
+    return names
 
 
-def respellings(counts: Counter[str]) -> dict[str, str]:
+def respellings(names: Sequence[str], counts: Sequence[int]) -> dict[str, str]:
     """From each rarer spelling of a name to its commonest, where a person would read them as one."""
+    identities = _identities(names)
+    if len(set(identities)) >= len(names):
+        return {}
     usual: dict[str, str] = {}
-    for name, _ in counts.most_common():
-        usual.setdefault(_identity(name), name)
-    return {name: usual[_identity(name)] for name in counts if usual[_identity(name)] != name}
+    for place in sorted(range(len(names)), key=counts.__getitem__, reverse=True):
+        usual.setdefault(identities[place], names[place])
+    return {name: usual[own] for name, own in zip(names, identities, strict=True) if usual[own] != name}
 
 
-def _identity(name: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().split()).removesuffix(".")
+def _identities(names: Sequence[str]) -> list[str]:
+    """Without case, Unicode form, doubled spaces or a final full stop. As one text, they take few calls."""
+    text = " ".join(unicodedata.normalize("NFKC", CELL_END.join(["", *names, ""])).casefold().split())
+    for needless in (f"{CELL_END} ", f" {CELL_END}", f".{CELL_END}"):
+        text = text.replace(needless, CELL_END)
+    return text.split(CELL_END)[1:-1]

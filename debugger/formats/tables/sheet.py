@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from debugger.formats.importing import ImportOptions
+from debugger.formats.tables.grid import Grid
 from debugger.formats.tables.rows import Row
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.limits import MAX_INPUTS
@@ -16,7 +17,7 @@ ROWS_MEASURED = 1_000
 class Sheet(Struct, frozen=True):
     # The name of the file, and of the sheet if it has several.
     source: str
-    rows: list[Row]
+    rows: Grid
     # Joins a row's cells when it is shown.
     delimiter: str = ","
     # What a row's number counts: a line, a row or a record.
@@ -57,7 +58,7 @@ class UnclearTable(InputError):
 
 
 def check_size(rows: int, columns: int = 1) -> None:
-    """Readers ask before they make any row, so that a table that is too large is refused at once."""
+    """Readers ask as soon as they know, so that a table that is too large is not read to its end."""
     for count, limit, what in (
         (rows, MAX_INPUTS, "rows"),
         (columns, MAX_COLUMNS, "columns"),

@@ -1,13 +1,14 @@
 """Leaves out the rows that are not kills: knocks, damage, assists and all else that an event log holds."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable
 from functools import lru_cache
 
+import numpy as np
 from msgspec.structs import replace
 
 from debugger.formats.tables.columns import column_named
+from debugger.formats.tables.grid import Column, Mask
 from debugger.formats.tables.headers import words_of
 from debugger.formats.tables.table import Table
 from debugger.model.basics.errors import InputError
@@ -31,6 +32,7 @@ _KILL_FLAG = re.compile(r"(is|was)?(kill|killed|killingblow|fatal|lethal|death|d
 _NO_KILL_FLAG = re.compile(r"is(knock|knockdown|dbno|assist|warmup|warmupperiod)|knockdown|targetillusion")
 _TRUTHS = {"true": True, "1": True, "yes": True, "false": False, "0": False, "no": False, "": False}
 _MOST_KINDS = 200
+_MOST_TALLIED = 5
 _ROWS_SAMPLED = 2_000
 
 
@@ -80,16 +82,16 @@ def _name(table: Table, column: int) -> str:
 def _keep_asked(table: Table, column: int, values: tuple[str, ...]) -> None:
     if ANY_VALUE in values:
         return
-    held = Counter(table.cells(column))
+    held = table.column(column)
     folded = {value.casefold() for value in values}
-    kept = {value for value in held if value.casefold() in folded}
+    kept = {value for value in held.values if value.casefold() in folded}
     if absent := sorted(folded - {value.casefold() for value in kept}):
         cause = f"no row has {listed(map(repr, absent))} in {table.title(column)}, which holds {_tally(held)}"
         if not kept:
             raise InputError(cause, "--where")
         table.assumptions.append(f"{cause[0].upper()}{cause[1:]}.")
-    table.rows = [row for row in table.rows if row.cell(column) in kept]
-    count = f"{len(table.rows):,} of {counted(held.total(), 'row')}"
+    table.keep(held.where(kept.__contains__))
+    count = f"{len(table.rows):,} of {counted(len(held.codes), 'row')}"
     table.assumptions.append(
         f"Only {count} are read: those with {listed(sorted(kept))} in {table.title(column)}."
     )
@@ -103,7 +105,7 @@ def _kind_columns(table: Table) -> Iterable[int]:
     yield from sorted(titled, key=lambda column: table.titles[column].count("."))
     sample = table.rows[:: len(table.rows) // _ROWS_SAMPLED + 1]
     for column in free:
-        values = {row.cell(column) for row in sample}
+        values = set(sample.cells(column))
         if len(values) <= _MOST_KINDS and any(map(_is_plain_kill, values)) and any(map(is_no_kill, values)):
             yield column
 
@@ -123,12 +125,15 @@ def _is_plain_kill(value: str) -> bool:
 
 def _keep_kills(table: Table, column: int) -> bool:
     """False if the column turns out to say nothing about it."""
-    held = Counter(table.cells(column))
-    if len(held) > _MOST_KINDS:
+    kinds = table.column(column)
+    if len(kinds.values) > _MOST_KINDS:
         return False
-    victims = [*table.candidates.get("victim", []), table.columns.get("victim", column)]
-    with_victim = Counter(row.cell(column) for row in table.rows if any(map(row.cell, victims)))
-    senses = {value: _sense(value) for value in with_victim or held}
+    held = kinds.counts()
+    victims = {*table.candidates.get("victim", []), table.columns.get("victim", column)}
+    has_victim = np.any(
+        [np.fromiter(map(bool, table.rows.cells(victim)), bool) for victim in victims], axis=0
+    )
+    senses = {value: _sense(value) for value in kinds.counts(has_victim) or held}
     # Where one event is written as a kill and again as a death, the fuller account is read.
     sizes = {sense: sum(held[v] for v in senses if senses[v] == sense) for sense in ("kill", "death")}
     main = max(sizes, key=sizes.__getitem__)
@@ -140,11 +145,11 @@ def _keep_kills(table: Table, column: int) -> bool:
         return False
     flag = f"--where {table.flag_name(column)}=VALUE"
     if not kept:
-        cause = f"no row is a kill: {table.title(column)} holds {_tally(held)}; to read some, use {flag}"
+        cause = f"no row is a kill: {table.title(column)} holds {_tally(kinds)}; to read some, use {flag}"
         raise table.unclear(cause)
     if len(kept) < len(held):
         is_unsure = any(value not in kept and sense != "no kill" for value, sense in senses.items())
-        _keep(table, column, kept, held, is_unsure or not sizes[main])
+        _keep(table, column, kept, is_unsure or not sizes[main])
     return True
 
 
@@ -152,23 +157,27 @@ def _keep_flagged(table: Table, column: int) -> None:
     name = _name(table, column)
     wanted = _KILL_FLAG.fullmatch(name) is not None
     if (wanted or _NO_KILL_FLAG.fullmatch(name)) and column not in table.columns.values():
-        held = Counter(table.cells(column))
-        truths = {value: _TRUTHS.get(value.lower()) for value in held}
+        truths = {value: _TRUTHS.get(value.lower()) for value in table.column(column).values}
         if set(truths.values()) == {True, False}:
-            _keep(table, column, {value for value in held if truths[value] is wanted}, held, False)
+            _keep(table, column, {value for value in truths if truths[value] is wanted}, False)
 
 
-def _keep(table: Table, column: int, kept: set[str], held: Counter[str], is_unsure: bool) -> None:
-    table.rows = [row for row in table.rows if row.cell(column) in kept]
+def _keep(table: Table, column: int, kept: set[str], is_unsure: bool) -> None:
+    held = table.column(column)
+    is_kept = held.where(kept.__contains__)
+    table.keep(is_kept)
     name = table.flag_name(column)
     table.guess = replace(table.guess, where=table.guess.where | {name: tuple(sorted(kept))})
-    left = Counter({value: count for value, count in held.items() if value not in kept})
     assumption = (
         f"Rows count as kills where {table.title(column)} is {listed(map(repr, sorted(kept)))}, which leaves "
-        f"out {_tally(left)}. --where {name}=VALUE chooses others."
+        f"out {_tally(held, ~is_kept)}. --where {name}=VALUE chooses others."
     )
     (table.doubt if is_unsure else table.assumptions.append)(assumption)
 
 
-def _tally(held: Counter[str]) -> str:
-    return listed(f"{count:,} '{value[:40]}'" for value, count in held.most_common())
+def _tally(column: Column, among: Mask | slice = slice(None)) -> str:
+    counts = np.bincount(column.codes[among])
+    commonest = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
+    texts = [f"{counts[code]:,} '{column.values[code][:40]}'" for code in commonest[:_MOST_TALLIED]]
+    # The rest are only counted.
+    return listed(texts + [""] * len(commonest[_MOST_TALLIED:]), _MOST_TALLIED)

@@ -2,58 +2,66 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Sequence
-from datetime import UTC, datetime, timedelta
 from decimal import Decimal
-from functools import partial
-from itertools import filterfalse, pairwise
 
+import numpy as np
 from msgspec import Struct
+from numpy.typing import NDArray
 
+from debugger.formats.tables.grid import CELL_END, Cells, Mask, Places
+from debugger.formats.tables.patterns import Groups, matched
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.limits import MAX_SECONDS
 
 _SECONDS_IN = {"s": Decimal(1), "ms": Decimal("0.001"), "us": Decimal("0.000001"), "min": Decimal(60)}
+_UNIT_NAMES = {"ms": "milliseconds", "us": "microseconds", "min": "minutes"}
 _DAY = 86_400
 # September 2001 in epoch seconds, milliseconds, microseconds and nanoseconds.
 _EPOCH_SIZES = ((10**18, 10**9), (10**15, 10**6), (10**12, 10**3), (10**9, 1))
 
-_GROUPING = re.compile(r"(?<=\d)[ '’](?=\d{3}(?!\d))")
-_NUMBER = {
+_GROUPING = re.compile(r"[ '’](?<=\d.)(?=\d{3}(?!\d))")
+# Cells from the first, for each decimal sign. The first choice is only there to be quick.
+_NUMBERS = {
     point: re.compile(
-        rf"[-+]?(?:(?:\d{{1,20}}|[1-9]\d{{0,2}}(?:[{group}]\d{{3}}){{1,6}})(?:[{point}]\d{{0,20}})?"
-        rf"|[{point}]\d{{1,20}})(?:e[-+]?\d{{1,2}})?",
+        rf"(?:\d{{1,20}}+(?:[{point}]\d{{0,20}}+)?+\0"
+        rf"|[-+]?(?:(?:\d{{1,20}}|[1-9]\d{{0,2}}(?:[{group}]\d{{3}}){{1,6}})(?:[{point}]\d{{0,20}})?"
+        rf"|[{point}]\d{{1,20}})(?:e[-+]?\d{{1,2}})?\0)*+",
         re.I | re.ASCII,
     )
     for point, group in (".,", ",.")
 }
-_PLAIN_NUMBERS = {point: re.compile(rf"(?:[0-9]{{1,20}}+(?:[{point}][0-9]{{0,20}}+)?\0)*+") for point in ".,"}
+_ROUNDED = re.compile(r"\0\d(?:[.,]\d{0,8})?e\+?\d+\0", re.I)
+# Either m:ss.f and its like, in what pandas and logs put round it; or ISO 8601, as in PT1M3.5S.
 _CLOCK = re.compile(
-    r"(-)?(?:(\d{1,3}):(?=[0-5]?\d:))?(\d{1,5}):([0-5]\d(?:[.,]\d{1,9})?)(?: ?([ap])m)?", re.I
-)
-_DATE = re.compile(
-    r"(\d{1,4})[-./](\d{1,2})[-./](\d{1,4})(?:,? +|[-T_])(\d{1,2})[:.](\d\d)[:.](\d\d)(?:[.,:](\d{1,9}))?"
-    r" ?(?:([ap])m)? ?(?:Z|UTC|GMT)?(?:([-+])(\d\d):?(\d\d)?)?",
+    r"(?:(?P<days>\d) days |\[)?(?P<minus>-)?(?:(?P<h>\d{1,3}):(?=\d?\d:))?(?P<m>\d{1,5}):(?P<s>\d\d)"
+    r"(?:[.,](?P<part>\d{1,9}))?(?(h)(?: ?(?P<half>[ap])m)?)\]?"
+    r"|PT(?=\d)(?:(?P<H>\d{1,3})H)?(?:(?P<M>\d{1,5})M)?(?:(?P<S>\d{1,7})(?:\.(?P<PART>\d{1,9}))?S)?",
     re.I,
 )
-# ISO 8601, as in PT1M3.5S.
-_DURATION = re.compile(r"PT(?=\d)(?:(\d{1,3})H)?(?:(\d{1,5})M)?(?:(\d{1,7}(?:\.\d{1,9})?)S)?", re.I)
-# What pandas and logs put round a clock's time.
-_DRESSING = re.compile(r"^0 days |^\[|\]$")
+_DATE = re.compile(
+    r"(?P<first>\d{1,4})[-./](?P<second>\d{1,2})[-./](?P<third>\d{1,4})(?:,? +|[-T_])"
+    r"(?P<h>\d{1,2})[:.](?P<m>\d\d)[:.](?P<s>\d\d)(?:[.,:](?P<part>\d{1,9}))? ?(?:(?P<half>[ap])m)?"
+    r" ?(?:Z|UTC|GMT)?(?:(?:\+|(?P<minus>-))(?P<zone_h>\d\d):?(?P<zone_m>\d\d)?)?",
+    re.I,
+)
 
-Parse = Callable[[str], Decimal | None]
+Seconds = NDArray[np.float64]
 
 
 class Times(Struct, frozen=True):
-    seconds: list[Decimal]
+    seconds: Seconds
     # They count from some far-off moment and not from the match's start.
     are_absolute: bool
     reading: str
 
+    def in_order(self, places: Places) -> Places:
+        """These rows by their times. Those that share a time keep their order."""
+        return places[self.seconds[places].argsort(kind="stable")]
+
 
 class TimeColumn(Struct, frozen=True):
-    cells: Sequence[str]
-    lines: Sequence[int]
+    cells: Cells
+    lines: Places
 
     def refuse(self, place: int, cause: str) -> InputError:
         cell = self.cells[place]
@@ -65,10 +73,14 @@ class TimeColumn(Struct, frozen=True):
         return f"line {self.lines[place]:,}"
 
 
+def exact(seconds: Seconds) -> Seconds:
+    """To the nanosecond, which rids a sum or a product of what binary fractions added to it."""
+    return seconds.round(9)
+
+
 def is_time(cell: str) -> bool:
     """Whether the cell is a time in any of the ways that are read."""
-    is_number = any(_number(point, cell) is not None for point in ".,")
-    return is_number or _clock(cell) is not None or _DATE.fullmatch(cell) is not None
+    return _is_number(cell) or _is_clock(cell) or _DATE.fullmatch(cell) is not None
 
 
 def read_times(column: TimeColumn, unit: str | None, frame_rate: int, delimiter: str) -> Times:
@@ -76,178 +88,184 @@ def read_times(column: TimeColumn, unit: str | None, frame_rate: int, delimiter:
     first = column.cells[0]
     if _DATE.fullmatch(first):
         return Times(_dates(column), True, "dates")
-    if _clock(first) is not None:
-        return _clock_times(_clocks(column), first)
-    values = _numbers(column, unit, delimiter)
-    smallest = min(values)
-    if unit != "frames" and smallest >= _EPOCH_SIZES[-1][0]:
-        _refuse_rounded(column)
-        divisor = next(divisor for size, divisor in _EPOCH_SIZES if smallest >= size)
-        scale = _SECONDS_IN[unit] if unit else Decimal(1) / divisor
-        return Times([value * scale for value in values], True, "epoch times")
+    if _is_clock(first):
+        seconds, is_sound = _clocks(column.cells)
+        if (place := _count_sound(is_sound)) < len(column.cells):
+            raise column.refuse(place, f"is not written like the first one, '{first}'")
+        return _clock_times(seconds, first)
+    numbers = _numbers(column, unit, delimiter)
     if unit == "frames":
-        return Times([value / frame_rate for value in values], False, f"frames at {frame_rate} a second")
+        return Times(numbers.values / frame_rate, False, f"frames at {frame_rate} a second")
+    if numbers.values.min() >= _EPOCH_SIZES[-1][0]:
+        return Times(_epoch_times(column, numbers, unit), True, "epoch times")
     scale = _SECONDS_IN[unit or "s"]
-    names = {"ms": "milliseconds", "us": "microseconds", "min": "minutes"}
-    return Times(
-        values if scale == 1 else [value * scale for value in values], False, names.get(unit or "", "seconds")
-    )
+    seconds = numbers.values if scale == 1 else exact(numbers.values * float(scale))
+    return Times(seconds, False, _UNIT_NAMES.get(unit or "", "seconds"))
 
 
-def _parsed(cells: Sequence[str], parse: Parse) -> list[Decimal]:
-    """The values up to the first cell that cannot be read so."""
-    values: list[Decimal] = []
-    for cell in cells:
-        if (value := parse(cell)) is None:
-            break
-        values.append(value)
-    return values
+class _Numbers(Struct, frozen=True):
+    # As Python writes them.
+    texts: Cells
+    values: Seconds
 
 
-def _refuse_odd(column: TimeColumn, usual: re.Pattern[str], parse: Parse, cause: str) -> None:
-    """Matching a cell is much quicker than reading it, so the cells that are not `usual` are tried first."""
-    for cell in filterfalse(usual.fullmatch, column.cells):
-        if parse(cell) is None:
-            raise column.refuse(column.cells.index(cell), cause)
+def _plainly(cells: Cells) -> str:
+    """The cells' text with ASCII's digits and signs, and no spaces between thousands."""
+    text = unicodedata.normalize("NFKC", cells.text).replace("−", "-")
+    return _GROUPING.sub("", text) if any(sign in text for sign in " '’") else text
 
 
-def _number(point: str, cell: str) -> Decimal | None:
-    text = _GROUPING.sub("", unicodedata.normalize("NFKC", cell)).replace("−", "-")
-    if not _NUMBER[point].fullmatch(text):
-        return None
-    return Decimal(text.replace("," if point == "." else ".", "").replace(",", "."))
+def _count_numbers(point: str, text: str) -> int:
+    """How many cells come before the first that is no number with this decimal sign."""
+    return text.count(CELL_END, 0, next(_NUMBERS[point].finditer(text)).end())
 
 
-def _numbers(column: TimeColumn, unit: str | None, delimiter: str) -> list[Decimal]:
-    plain = _count_plain(column.cells)
-    ends = {point: _count_numbers(point, column.cells, plain[point]) for point in ".,"}
-    place = max(ends.values())
+def _is_number(cell: str) -> bool:
+    return any(_count_numbers(point, _plainly(Cells(cell + CELL_END))) for point in ".,")
+
+
+def _numbers(column: TimeColumn, unit: str | None, delimiter: str) -> _Numbers:
+    text = _plainly(column.cells)
+    points = ".," if "." in text or "," in text else "."
+    counts = {point: _count_numbers(point, text) for point in points}
+    place = max(counts.values())
     if place < len(column.cells):
-        is_number = any(_number(point, column.cells[place]) is not None for point in ".,")
         raise column.refuse(
             place,
             "has another decimal sign than the rows above it"
-            if is_number
+            if _is_number(column.cells[place])
             else "cannot be read; write every row as seconds (63.5), m:ss.f (1:03.5) or a date and time",
         )
-    whole = [_values(point, column.cells, plain[point]) for point, end in ends.items() if end == place]
-    if whole[0] == whole[-1]:
+    whole = [_with_sign(point, text) for point in points if counts[point] == place]
+    if np.array_equal(whole[0].values, whole[-1].values):
         return whole[0]
     return _settled(column, whole[0], whole[1], unit, delimiter)
 
 
-def _count_plain(cells: Sequence[str]) -> dict[str, int]:
-    """For each decimal sign, how many cells from the first hold only digits and it. One search finds them."""
-    text = "\0".join(cells) + "\0"
-    # A cell of JSON may itself hold the separator.
-    is_parted = text.count("\0") == len(cells)
-    found = {point: pattern.match(text) for point, pattern in _PLAIN_NUMBERS.items()}
-    return {point: text.count("\0", 0, run.end()) if run and is_parted else 0 for point, run in found.items()}
-
-
-def _count_numbers(point: str, cells: Sequence[str], plain: int) -> int:
-    """How many cells come before the first that is no number with this decimal sign."""
-    wrong = (place for place in range(plain, len(cells)) if _number(point, cells[place]) is None)
-    return next(wrong, len(cells))
-
-
-def _values(point: str, cells: Sequence[str], plain: int) -> list[Decimal]:
-    """The values of cells that are all numbers with this decimal sign."""
-    values = [Decimal(cell.replace(",", ".")) for cell in cells[:plain]]
-    return values + _parsed(cells[plain:], partial(_number, point))
+def _with_sign(point: str, text: str) -> _Numbers:
+    text = text.replace("," if point == "." else ".", "").replace(",", ".")
+    return _Numbers(Cells(text), np.fromstring(text.replace(CELL_END, " "), sep=" "))
 
 
 def _settled(
-    column: TimeColumn, with_point: list[Decimal], with_comma: list[Decimal], unit: str | None, delimiter: str
-) -> list[Decimal]:
+    column: TimeColumn, with_point: _Numbers, with_comma: _Numbers, unit: str | None, delimiter: str
+) -> _Numbers:
     """Every separator has three digits after it, as in 1,234: it may mark thousands or decimals."""
-    place = next(p for p, pair in enumerate(zip(with_point, with_comma, strict=True)) if pair[0] != pair[1])
+    place = _count_sound(with_point.values == with_comma.values)
     has_comma = "," in column.cells[place]
     decimals, thousands = (with_comma, with_point) if has_comma else (with_point, with_comma)
     if unit in ("ms", "us", "frames"):
         return thousands
     if _is_ordered(decimals) != _is_ordered(thousands):
         return decimals if _is_ordered(decimals) else thousands
-    if has_comma == (delimiter == ";") or not (has_comma or any(c.isdecimal() for c in column.cells)):
+    if has_comma == (delimiter == ";") or not (has_comma or any(map(str.isdecimal, column.cells))):
         return decimals
     raise column.refuse(
         place,
-        f"could be {decimals[place]} or {thousands[place]}; "
+        f"could be {Decimal(decimals.texts[place])} or {Decimal(thousands.texts[place])}; "
         "save the column with decimal points and without thousands separators",
     )
 
 
-def _is_ordered(values: list[Decimal]) -> bool:
-    return all(a <= b for a, b in pairwise(values)) or all(a >= b for a, b in pairwise(values))
+def _is_ordered(numbers: _Numbers) -> bool:
+    steps = np.diff(numbers.values)
+    return bool((steps >= 0).all() or (steps <= 0).all())
 
 
-def _refuse_rounded(column: TimeColumn) -> None:
-    for place, cell in enumerate(column.cells):
-        if re.fullmatch(r"\d(?:[.,]\d{0,8})?e\+?\d+", cell, re.I):
-            raise column.refuse(place, "has been rounded by a spreadsheet; format the column as a number")
+def _count_sound(is_sound: Mask) -> int:
+    """How many rows come before the first that is not."""
+    return int(np.append(is_sound, False).argmin())
 
 
-def _clocks(column: TimeColumn) -> list[Decimal]:
-    cause = f"is not written like the first one, '{column.cells[0]}'"
-    _refuse_odd(column, _CLOCK, _clock, cause)
-    values = _parsed(column.cells, _clock)
-    if len(values) < len(column.cells):
-        raise column.refuse(len(values), cause)
-    return values
+def _epoch_times(column: TimeColumn, numbers: _Numbers, unit: str | None) -> Seconds:
+    """From the earliest, since a float has too few digits for the times themselves."""
+    text = CELL_END + column.cells.text
+    if "e" in text.lower() and (rounded := _ROUNDED.search(text)):
+        place = text.count(CELL_END, 0, rounded.start())
+        raise column.refuse(place, "has been rounded by a spreadsheet; format the column as a number")
+    earliest = Decimal(numbers.texts[int(numbers.values.argmin())])
+    divisor = next(divisor for size, divisor in _EPOCH_SIZES if numbers.values.min() >= size)
+    scale = float(_SECONDS_IN[unit]) if unit else 1 / divisor
+    if "." not in text and "," not in text and numbers.values.max() < 2**53:
+        return exact((numbers.values - float(earliest)) * scale)
+    since = (Decimal(number) - earliest for number in numbers.texts)
+    return exact(np.fromiter(since, float, len(numbers.texts)) * scale)
 
 
-def _clock(cell: str) -> Decimal | None:
-    if length := _DURATION.fullmatch(cell):
-        return int(length[1] or 0) * 3600 + int(length[2] or 0) * 60 + Decimal(length[3] or 0)
-    if (found := _CLOCK.fullmatch(_DRESSING.sub("", cell))) is None:
-        return None
-    minus, hours, minutes, seconds, half = found.groups()
-    if half and hours is None:
-        return None
-    value = _hour(int(hours or 0), half) * 3600 + int(minutes) * 60 + Decimal(seconds.replace(",", "."))
-    return -value if minus else value
+def _is_clock(cell: str) -> bool:
+    return _CLOCK.fullmatch(cell) is not None and bool(_clocks(Cells(cell + CELL_END))[1].all())
 
 
-def _hour(hour: int, half: str | None) -> int:
-    return hour if half is None else hour % 12 + (12 if half.lower() == "p" else 0)
+def _clocks(cells: Cells) -> tuple[Seconds, Mask]:
+    """The seconds, and which rows are sound. Both may end early, at a cell that is no clock's time."""
+    groups = matched(_CLOCK, cells)
+    minutes = groups.number("m")
+    seconds = groups.number("s")
+    is_sound = (seconds < 60) & ((minutes < 60) | ~groups.has("h")) & (groups.number("days") == 0)
+    whole = (_hours(groups) + groups.number("H")) * 3600 + (minutes + groups.number("M")) * 60
+    whole += seconds + groups.number("S")
+    length = exact(whole + groups.fraction("part") + groups.fraction("PART"))
+    return np.where(groups.has("minus"), 0 - length, length), is_sound
 
 
-def _clock_times(values: list[Decimal], first: str) -> Times:
+def _hours(groups: Groups) -> Places:
+    hours = groups.number("h")
+    return np.where(groups.has("half"), hours % 12 + 12 * groups.has("half", "p"), hours)
+
+
+def _clock_times(seconds: Seconds, first: str) -> Times:
     """No match starts hours before its first row, so such times are times of day and may pass midnight."""
-    if max(values) < 4 * 3600 and not first.lower().endswith(("am", "pm")):
-        return Times(values, False, "times on the match's clock")
-    passes_midnight = (
-        max(values) - min(values) > _DAY * 3 // 4 and min(values) < 4 * 3600 and max(values) < _DAY
-    )
-    if passes_midnight:
-        values = [value + _DAY if value < _DAY // 2 else value for value in values]
-    return Times(values, True, "times of day")
+    earliest = seconds.min()
+    latest = seconds.max()
+    if latest < 4 * 3600 and not first.lower().endswith(("am", "pm")):
+        return Times(seconds, False, "times on the match's clock")
+    if latest - earliest > _DAY * 3 // 4 and earliest < 4 * 3600 and latest < _DAY:
+        seconds = exact(seconds + _DAY * (seconds < _DAY // 2))
+    return Times(seconds, True, "times of day")
 
 
-def _dates(column: TimeColumn) -> list[Decimal]:
-    """Only differences matter, so of day-first and month-first the one that spans less time is right."""
-    cause = "is not a date like the first row's"
-    _refuse_odd(column, _DATE, partial(_date, True), cause)
-    day_first = _parsed(column.cells, partial(_date, True))
-    month_first = _parsed(column.cells, partial(_date, False))
-    whole = [values for values in (day_first, month_first) if len(values) == len(column.cells)]
-    if not whole:
-        raise column.refuse(max(len(day_first), len(month_first)), cause)
-    return min(whole, key=lambda values: min(MAX_SECONDS, max(values) - min(values)))
+def _dates(column: TimeColumn) -> Seconds:
+    """From the first. Of day-first and month-first, the one that spans less time is right."""
+    groups = matched(_DATE, column.cells)
+    hours = _hours(groups)
+    minutes = groups.number("m")
+    seconds = groups.number("s")
+    is_time_of_day = (hours < 24) & (minutes < 60) & (seconds < 60)
+    zone = groups.number("zone_h") * 3600 + groups.number("zone_m") * 60
+    into_day = hours * 3600 + minutes * 60 + seconds + np.where(groups.has("minus"), zone, -zone)
+    readings = _readings_of_days(groups)
+    counts = [_count_sound(is_day & is_time_of_day) for _, is_day in readings]
+    if max(counts) < len(column.cells):
+        raise column.refuse(max(counts), "is not a date like the first row's")
+    part = groups.fraction("part")
+    whole = [
+        exact((days - days[0]) * _DAY + into_day + part)
+        for (days, _), count in zip(readings, counts, strict=True)
+        if count == len(column.cells)
+    ]
+    return min(whole, key=lambda times: min(MAX_SECONDS, float(np.ptp(times))))
 
 
-def _date(day_first: bool, cell: str) -> Decimal | None:
-    if (found := _DATE.fullmatch(cell)) is None:
-        return None
-    year, month, day, hour, minute, second = map(int, found.groups()[:6])
-    fraction, half, sign, zone_hours, zone_minutes = found.groups()[6:]
-    if len(found[1]) < 4:
-        year, month, day = (day, month, year) if day_first else (day, year, month)
-        year += 2000 if year < 100 else 0
-    try:
-        moment = datetime(year, month, day, _hour(hour, half), minute, second, tzinfo=UTC)
-    except ValueError:
-        return None
-    zone = (int(zone_hours or 0) * 3600 + int(zone_minutes or 0) * 60) * (-1 if sign == "-" else 1)
-    whole = (moment - datetime(2000, 1, 1, tzinfo=UTC)) // timedelta(seconds=1) - zone
-    return whole + Decimal(f"0.{fraction or 0}")
+def _readings_of_days(groups: Groups) -> list[tuple[Places, Mask]]:
+    """Day first and month first, which are the same where the year comes first."""
+    first = groups.number("first")
+    second = groups.number("second")
+    third = groups.number("third")
+    has_year_first = groups.length("first") == 4
+    if has_year_first.all():
+        return [_days(first, second, third)]
+    year = np.where(has_year_first, first, third + 2000 * (third < 100))
+    return [
+        _days(year, np.where(has_year_first, second, month), np.where(has_year_first, third, day))
+        for day, month in ((first, second), (second, first))
+    ]
+
+
+def _days(year: Places, month: Places, day: Places) -> tuple[Places, Mask]:
+    """Each date's number, and whether there is such a date."""
+    months = (year - 1970) * 12 + month - 1
+    # The day on which each month starts, from the earliest until after the latest.
+    starts = np.arange(months.min(), months.max() + 2).astype("M8[M]").astype("M8[D]").astype(np.intp)
+    months -= months.min()
+    is_date = (year >= 1) & (month >= 1) & (month <= 12) & (day >= 1) & (day <= np.diff(starts)[months])
+    return starts[months] + day - 1, is_date

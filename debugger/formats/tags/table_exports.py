@@ -2,8 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from io import StringIO
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 from msgspec import Struct
@@ -12,7 +11,8 @@ from debugger.formats.matchfile.json_reading import parse_json
 from debugger.formats.properties.struct_text import QUOTED, unquoted
 from debugger.formats.sample import HEAD_BYTES
 from debugger.formats.tables.columns import ROWS_SEARCHED
-from debugger.formats.tables.rows import Row, delimiter_of, is_comment, rows_of
+from debugger.formats.tables.rows import Row, is_comment
+from debugger.formats.tables.sources.delimited import delimiter_of, grids_of
 from debugger.model.basics.errors import InputError
 
 # A column that only an accolade table has.
@@ -37,7 +37,7 @@ def is_json_table(text: str) -> bool:
 
 def rows_in(text: str) -> Iterator[Row]:
     """The rows of a CSV or TSV text, header and all."""
-    return rows_of(StringIO(text, newline=None).read(), delimiter_of(text[:HEAD_BYTES]))
+    return chain.from_iterable(grids_of(text, delimiter_of(text[:HEAD_BYTES])))
 
 
 def is_total(row: Row, name: str) -> bool:

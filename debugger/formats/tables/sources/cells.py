@@ -1,7 +1,17 @@
 """Values from JSON, workbooks and data frames, as the text that a CSV file would hold."""
 
 import datetime
+import re
 from decimal import Decimal
+
+# Half of a surrogate pair, which JSON can hold and no file can; and the sign that ends a grid's cells.
+_UNFIT = re.compile("[\0\ud800-\udfff]")
+
+
+def cell_of(value: object) -> str:
+    """The value's text as a grid can hold it."""
+    text = text_of(value)
+    return text if text.isprintable() else _UNFIT.sub("\ufffd", text)
 
 
 def text_of(value: object) -> str:

@@ -1,37 +1,134 @@
-"""A CSV or TSV file as a sheet."""
+"""A CSV or TSV file as a sheet, however a spreadsheet saved it."""
 
-from itertools import islice
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterator
+from io import StringIO
+from itertools import chain
 
-from debugger.formats.decoding import Narrower, decode_text
-from debugger.formats.progress import Progress
+import numpy as np
+
+from debugger.formats.progress import Progress, no_progress, part_of
 from debugger.formats.sample import Sample
-from debugger.formats.tables.rows import Row, delimiter_of, rows_of
+from debugger.formats.tables.grid import CELL_END, Grid
+from debugger.formats.tables.rows import Row
 from debugger.formats.tables.sheet import ROWS_MEASURED, Sheet, check_size
-from debugger.formats.text import name_of, read_bytes
+from debugger.formats.text import name_of, read_text
+from debugger.model.basics.errors import InputError
 
-_ROWS_PER_REPORT = 2_000
+_DELIMITERS = ",;\t|"
+_LINES_SNIFFED = 60
+# Padding, stray byte order marks and zero-width spaces.
+_INVISIBLE_SIGNS = "\0\ufeff\u200b"
+_COLOUR_CODE = re.compile("\x1b\\[[0-9;]*m")
+_EXCEL_HINT = re.compile(r'"?sep=(.)"?\s*', re.I)
+_LINE_END = re.compile(r"\r\n?|\n|\Z")
+_PIECE_LENGTH = 128 * 1024
 
 
 def sheet_of_text(sample: Sample, progress: Progress) -> Sheet:
     """Reading the rows is reported as the first half of the work."""
-    data = read_bytes(sample.path)
+    text = read_text(sample.path)
     delimiter = delimiter_of(sample.head)
-    check_size(_count_rows(data, delimiter.encode()))
-    text = decode_text(data)
-    # Too few where line ends are mixed, which only the progress shows.
-    line_count = max(text.whole.count("\n"), text.whole.count("\r"), 1)
-    unread = rows_of(text.whole, delimiter)
-    rows: list[Row] = []
-    for row in islice(unread, ROWS_MEASURED):
-        check_size(0, len(row.cells))
-        rows.append(row)
-    while more := list(islice(unread, _ROWS_PER_REPORT)):
-        progress(min(1, more[0].line / line_count) / 2)
-        rows += more
+    rows = Grid.joined(_within_limits(grids_of(text.whole, delimiter, part_of(progress, 0, 0.5))))
     return Sheet(name_of(sample.path), rows, delimiter, remarks=tuple(text.remarks))
 
 
-def _count_rows(data: bytes, delimiter: bytes) -> int:
-    """The lines that hold something, less one for the header. It takes far less time than parsing them."""
-    narrow = Narrower().feed(data, is_last=True)
-    return sum(map(bool, narrow.translate(None, delimiter + b" ").splitlines())) - 1
+def _within_limits(grids: Iterator[Grid]) -> Iterator[Grid]:
+    row_count = 0
+    for grid in grids:
+        check_size(0, int(grid.widths[: max(0, ROWS_MEASURED - row_count)].max(initial=0)))
+        row_count += len(grid)
+        # One of them is the header.
+        check_size(row_count - 1)
+        yield grid
+
+
+def delimiter_of(head: str) -> str:
+    """The sign that splits the most lines into the same number of cells."""
+    lines = [line for line in head.splitlines() if line.strip()][:_LINES_SNIFFED]
+    if lines and (hint := _EXCEL_HINT.fullmatch(lines[0])) and hint[1] in _DELIMITERS:
+        return hint[1]
+    unquoted = [re.sub(r'"[^"]*"', "", line) for line in lines if not line.lstrip().startswith(("#", "//"))]
+
+    def score(delimiter: str) -> tuple[int, int]:
+        counts = Counter(line.count(delimiter) for line in unquoted if delimiter in line)
+        return max(((rows, cells) for cells, rows in counts.items()), default=(0, 0))
+
+    return max(_DELIMITERS, key=score)
+
+
+def grids_of(text: str, delimiter: str, progress: Progress = no_progress) -> Iterator[Grid]:
+    """The text's rows, some thousands at a time. There is at least one grid."""
+    pieces = _pieces(text, progress)
+    line = 1
+    for piece in pieces:
+        grid, line = _split(piece, delimiter, line) or _parsed(chain([piece], pieces), delimiter, line)
+        yield grid
+
+
+def _pieces(text: str, progress: Progress) -> Iterator[str]:
+    """Runs of whole lines, each line ending in a line feed, and with nothing invisible in it."""
+    start = 0
+    while True:
+        end = next(_LINE_END.finditer(text, start + _PIECE_LENGTH)).end()
+        piece = text[start:end]
+        if "\r" in piece:
+            piece = piece.replace("\r\n", "\n").replace("\r", "\n")
+        for sign in _INVISIBLE_SIGNS:
+            piece = piece.replace(sign, "")
+        if "\x1b" in piece:
+            piece = _COLOUR_CODE.sub("", piece)
+        if not start and _EXCEL_HINT.fullmatch(hint := piece.partition("\n")[0].lstrip(" ")):
+            piece = piece.replace(hint, "", 1)
+        yield piece if piece.endswith("\n") else f"{piece}\n"
+        if end == len(text):
+            return
+        progress(end / len(text))
+        start = end
+
+
+def _split(piece: str, delimiter: str, line: int) -> tuple[Grid, int] | None:
+    """The rows of a piece that starts on `line`, and the line after them. None if it is not plain."""
+    text = piece.encode()
+    packed = text.translate(bytes.maketrans(f"{delimiter}\n".encode(), 2 * CELL_END.encode()))
+    row_ends = np.flatnonzero(np.frombuffer(text, np.uint8) == ord("\n")) + 1
+    if len(piece) > 2 * _PIECE_LENGTH:
+        return None
+    if '"' in piece:
+        signs = np.frombuffer(packed, np.uint8)
+        quotes = np.flatnonzero(signs == ord('"'))
+        quotes_above = quotes.searchsorted(row_ends)
+        # Plain quotes open at a cell's start, and close before its line ends and before any other opens.
+        if (quotes_above % 2).any() or signs[quotes[::2] - 1].any():
+            return None
+        is_quoted = (np.arange(len(quotes) + 1) % 2 == 1).repeat(np.diff(quotes, prepend=0, append=len(text)))
+        packed = np.where(is_quoted, np.frombuffer(text, np.uint8), signs).tobytes().translate(None, b'"')
+        row_ends -= quotes_above
+    return Grid.packed(packed, row_ends, line + np.arange(len(row_ends))), line + len(row_ends)
+
+
+def _parsed(pieces: Iterator[str], delimiter: str, line: int) -> tuple[Grid, int]:
+    """As `_split`, for any piece but far slower. It takes more pieces while a quoted cell runs on."""
+    lines_taken = 0
+
+    def lines_of(piece: str) -> StringIO:
+        nonlocal lines_taken
+        lines_taken += piece.count("\n")
+        return StringIO(piece)
+
+    lines = chain.from_iterable(map(lines_of, pieces))
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    rows = []
+    lines_read = 0
+    try:
+        for cells in reader:
+            rows.append(Row(line + lines_read, tuple(cells)))
+            lines_read = reader.line_num
+            if lines_read == lines_taken:
+                break
+    except csv.Error:
+        cause = "a cell never ends; look for a quote that is not closed"
+        raise InputError(cause, f"line {line + lines_read:,}") from None
+    return Grid.of(rows), line + lines_read

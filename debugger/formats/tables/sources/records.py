@@ -13,11 +13,12 @@ import msgspec
 from debugger.formats.importing import ImportOptions
 from debugger.formats.matchfile.json_reading import UNSOUND, parse_json
 from debugger.formats.tables.columns import is_feed
+from debugger.formats.tables.grid import Grid
 from debugger.formats.tables.headers import candidates
 from debugger.formats.tables.rows import Row
 from debugger.formats.tables.sheet import MAX_COLUMNS, Sheet, check_size
 from debugger.formats.tables.sifting import is_kill, is_no_kill
-from debugger.formats.tables.sources.cells import text_of
+from debugger.formats.tables.sources.cells import cell_of
 from debugger.formats.text import name_of, read_text
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.limits import MAX_INPUTS, MAX_NESTING
@@ -29,8 +30,6 @@ MAX_LISTS = 10_000
 _TOP = "(top)"
 _ID_KEY = re.compile(r".*\d.*")
 _SECOND_RECORD = re.compile(r"[^\r\n]*\}[ \t]*[\r\n]\s*\{")
-# Half of a surrogate pair, which JSON can hold and no file can.
-_HALF_CHARACTER = re.compile("[\ud800-\udfff]")
 Fields = dict[str, Any]
 # A record's own fields, and those of the records that it lies in.
 Record = tuple[Fields, Fields]
@@ -219,9 +218,9 @@ def _best_sheet(
     check_size(len(lists[path]), len(names))
     is_by_line = bool(lines) and not path and len(lines) == len(lists[path])
     numbers = lines if is_by_line else range(1, len(lists[path]) + 1)
-    rows = [Row(0, tuple(map(_cell, names))), *_rows(lists[path], names, numbers)]
+    rows = [Row(0, tuple(map(cell_of, names))), *_rows(lists[path], names, numbers)]
     return Sheet(
-        source, rows, ",", "line" if is_by_line else "record", True, tuple(remarks), LIST * is_picked
+        source, Grid.of(rows), ",", "line" if is_by_line else "record", True, tuple(remarks), LIST * is_picked
     )
 
 
@@ -232,14 +231,9 @@ def _rows(records: list[Record], names: list[str], numbers: Iterable[int]) -> It
     for number, (fields, inherited) in zip(numbers, records, strict=True):
         if inherited is not parent:
             parent = inherited
-            blank = [_cell(inherited.get(name)) for name in names]
+            blank = [cell_of(inherited.get(name)) for name in names]
         cells = blank.copy()
         for name, value in fields.items():
-            cells[places[name]] = _cell(value)
+            cells[places[name]] = cell_of(value)
         if any(cells):
             yield Row(number, tuple(cells))
-
-
-def _cell(value: object) -> str:
-    text = text_of(value)
-    return text if text.isascii() else _HALF_CHARACTER.sub("\ufffd", text)

@@ -2,16 +2,18 @@
 
 import io
 import zipfile
+from itertools import starmap
 from pathlib import Path
 
 from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
 from debugger.formats.importing import ImportOptions
 from debugger.formats.tables.columns import holds_feed
+from debugger.formats.tables.grid import Grid
 from debugger.formats.tables.rows import Row
 from debugger.formats.tables.sheet import Sheet, check_size
 from debugger.formats.tables.sifting import is_no_kill
-from debugger.formats.tables.sources.cells import text_of
+from debugger.formats.tables.sources.cells import cell_of
 from debugger.formats.text import MAX_FILE_BYTES, name_of, read_bytes
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.wording import listed
@@ -50,7 +52,7 @@ def sheets_of_workbook(path: Path, options: ImportOptions) -> list[Sheet]:
     ]
 
 
-def _read_rows(data: bytes, asked: list[str]) -> dict[str, list[Row]]:
+def _read_rows(data: bytes, asked: list[str]) -> dict[str, Grid]:
     _check_unpacked_size(data)
     book = CalamineWorkbook.from_filelike(io.BytesIO(data))
     sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
@@ -66,8 +68,8 @@ def _read_rows(data: bytes, asked: list[str]) -> dict[str, list[Row]]:
         sheet = book.get_sheet_by_name(name)
         if sheet.end is not None:
             check_size(sheet.end[0], sheet.end[1] + 1)
-            texts = (tuple(map(text_of, cells)) for cells in sheet.to_python(skip_empty_area=False))
-            rows[name] = [Row(number, cells) for number, cells in enumerate(texts, 1) if any(cells)]
+            texts = (tuple(map(cell_of, cells)) for cells in sheet.to_python(skip_empty_area=False))
+            rows[name] = Grid.of(starmap(Row, enumerate(texts, 1)))
     return {name: own for name, own in rows.items() if own}
 
 
