@@ -199,7 +199,7 @@ def _long_match_files() -> Iterator[Case]:
     twice = '{"at": 1, "at": 2, "type": "elimination"}'
     yield Case("2,000,000 inputs, one with a key twice", "a.match.json", ending_in(twice), "given twice")
     unknown = '{"at": NaN, "type": "elimination"}'
-    yield Case("2,000,000 inputs, one at NaN", "a.match.json", ending_in(unknown), "NaN")
+    yield Case("2,000,000 inputs, one at NaN", "a.match.json", ending_in(unknown), "not valid JSON")
     cast = (json.dumps(_KILL | {"at": 1, "target": f"P{number}"}) + "," for number in range(MAX_INPUTS - 1))
     yield Case(
         "2,000,000 inputs, each with a new player",

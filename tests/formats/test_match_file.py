@@ -86,6 +86,63 @@ def test_a_refusal_names_its_place_and_cause(text, words):
     assert words in refusal(text)
 
 
+@pytest.fixture
+def all_long(monkeypatch):
+    """Every file and every part of one is read as if it had megabytes."""
+    monkeypatch.setattr("debugger.formats.matchfile.json_reading.LONG_BYTES", 12)
+    monkeypatch.setattr("debugger.formats.matchfile.json_reading._EARLY_ITEMS", 2)
+    monkeypatch.setattr("debugger.formats.matchfile.json_errors._SHORT_BYTES", 45)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        {"seed": [{"a": [1, 2]}] * 3},
+        {"observers": [{"wen": "score"}] * 9},
+        {"players": ["A", "B", "C", 4] * 9},
+        {"players": ["A"] * 1001},
+        {"replay": {"rules": "A" * 50, "script": [kill(1), kill(2), kill(-1)]}},
+        {"observed": {"source": "A" * 50, "lines": {"1": "A" * 50, "2": 3}}},
+        {"observed": {"lines": {"1": "A" * 50, "two": ""}}},
+        {"notes": {"description": "A" * 50, "bookmarks": [{"at": 1}, {"note": ""}]}},
+        '{"format": 1,\n"notes": {\n"cursor": 1,\n"cursor": 2}}',
+        '{"format": 1,\n"seed": 1,\n"notes": {\n"cursor": 1\n},\n"seed": 2}',
+        '{"format": 3, "notes": {"newer": "than this"}}',
+    ],
+)
+def test_a_long_part_is_refused_in_the_same_words(text, request):
+    words = refusal(text)
+    request.getfixturevalue("all_long")
+    assert refusal(text)[:90] == words[:90]
+
+
+@pytest.mark.usefixtures("all_long")
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ('{"format": 1,\n"name": "é', "line 2, column 11: this is not valid JSON: it is cut short"),
+        ('{"name": "éé",\n"seed": 1, // why\n}', "line 2, column 12: this is not valid JSON: it cannot hold"),
+        ('{"format": 1,\n"players": ["a",]}', "line 2, column 17: this is not valid JSON: no comma may"),
+    ],
+)
+def test_a_long_file_that_is_no_json_says_where(text, words):
+    assert words in refusal(text)
+
+
+@pytest.mark.parametrize("path", sample_paths(), ids=lambda path: path.name)
+def test_long_parts_read_as_short_ones_do(path, request):
+    text = path.read_text(encoding="utf-8")
+    short = parse_document(text)
+    request.getfixturevalue("all_long")
+    assert parse_document(text) == short
+
+
+def test_a_key_given_twice_is_found_among_inputs_that_spell_out_defaults():
+    inputs = [json.dumps(kill(1, muted=False))] * 700 + ['{"type": "elimination", "at": 1,\n"at": 2}']
+    text = '{"format": 2, "inputs": [\n' + ",\n".join(inputs) + "]}"
+    assert refusal(text) == "line 703: the key 'at' is given twice in one object"
+
+
 TREES = st.recursive(
     st.none() | st.booleans() | st.integers() | st.text(',:"[]{} \\é', max_size=4),
     lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text(":}", max_size=2), inner, max_size=3),

@@ -1,6 +1,5 @@
 """Reads and writes `*.match.json`."""
 
-import json
 import re
 from functools import cache
 from typing import Any
@@ -9,9 +8,9 @@ import msgspec
 from msgspec.structs import replace
 
 from debugger.formats.matchfile.inputs import give_ids, read_inputs, refuse_ids, refuse_repeated_keys
-from debugger.formats.matchfile.json_errors import converted
+from debugger.formats.matchfile.json_errors import converted, refuse_misfit, start_of
 from debugger.formats.matchfile.json_layout import lay_out
-from debugger.formats.matchfile.json_reading import parse_json
+from debugger.formats.matchfile.json_reading import check_depth, parse_part, parse_parts
 from debugger.model.basics.errors import InputError
 from debugger.model.document.document import Document
 from debugger.model.document.match import Match, normalised
@@ -27,7 +26,7 @@ _LIST = re.compile(r"\s*\[")
 
 def parse_document(text: str) -> Document:
     """The document that a match file's text holds, checked whole."""
-    tree = None if _LIST.match(text) else parse_json(text, _KEYS_READ_WHOLE)
+    tree = None if _LIST.match(text) else parse_parts(text, _KEYS_READ_WHOLE)
     if not isinstance(tree, dict) or "format" not in tree:
         raise InputError('this is not a match file: it has no "format" key at the top')
     version = tree.pop("format")
@@ -37,9 +36,10 @@ def parse_document(text: str) -> Document:
         )
     if type(version) is not int or version < 1:
         raise InputError(
-            f"the format must be a number from 1 to {FORMAT}, not {json.dumps(version)[:40]}", "format"
+            f"the format must be a number from 1 to {FORMAT}, not {start_of(version)[:40]}", "format"
         )
     sections = {name: tree.pop(name) for name in _SECTIONS if name in tree}
+    _open_long_parts(tree, Match, text)
     written = tree.get("inputs")
     if isinstance(written, msgspec.Raw):
         tree["inputs"] = read_inputs(written, version, text)
@@ -52,6 +52,7 @@ def parse_document(text: str) -> Document:
         refuse_repeated_keys(match.inputs, written, text)
     refuse_ids(match.inputs, "inputs")
     give_ids(match.inputs)
+    _open_long_parts(sections, Document, text)
     document = converted(sections, Document)
     match = normalised(match)
     check_mentions(match, document.checks, "checks")
@@ -61,6 +62,14 @@ def parse_document(text: str) -> Document:
 
         document = replace(document, observed=completed(document.observed, match))
     return replace(document, match=match)
+
+
+def _open_long_parts(tree: dict[str, Any], record_type: type[msgspec.Struct], text: str) -> None:
+    for key, part in tree.items():
+        if key in _KEYS_READ_WHOLE and isinstance(part, msgspec.Raw):
+            refuse_misfit(part, key, record_type)
+            tree[key] = parse_part(part, text)
+            check_depth({key: tree[key]})
 
 
 def format_document(document: Document) -> str:

@@ -9,8 +9,16 @@ from typing import Any
 import msgspec
 from msgspec.structs import force_setattr
 
-from debugger.formats.matchfile.json_errors import converted
-from debugger.formats.matchfile.json_reading import UNSOUND, check_depth, colons_of, parse_json, signs_in
+from debugger.formats.matchfile.json_errors import converted, refuse_misfit
+from debugger.formats.matchfile.json_reading import (
+    UNSOUND,
+    check_depth,
+    colons_of,
+    has_escaped_colon,
+    item_of,
+    parse_part,
+    signs_in,
+)
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.limits import MAX_INPUTS
 from debugger.model.basics.work import in_slices
@@ -24,10 +32,10 @@ _NAMED_PLACE = re.compile(r" - at `\$\[(\d+)\][^`]*`$")
 def read_inputs(written: msgspec.Raw, version: int, text: str) -> Any:
     """The records that `written`, a part of the file's `text`, holds; or the tree of what is no list."""
     try:
-        inputs = _decoded(written, version)
+        inputs = _decoded(written, version, text)
     except UNSOUND:
-        # The whole text's reader names the fault, and its line.
-        return parse_json(text)["inputs"]
+        refuse_misfit(written, "inputs", Match)
+        return parse_part(written, text)
     carrying = [start for start in inputs if type(start) is StartPhase and (start.nested or start.on_ended)]
     check_depth({"inputs": msgspec.to_builtins(carrying)})
     return inputs
@@ -35,29 +43,35 @@ def read_inputs(written: msgspec.Raw, version: int, text: str) -> Any:
 
 def refuse_repeated_keys(inputs: Sequence[Input], written: msgspec.Raw, text: str) -> None:
     """`inputs` are what `read_inputs` made of `written`, and have no ids yet."""
-    if sum(map(colons_of, in_slices(inputs))) != colons_of(written):
-        # Either a key is given twice, which this refuses, or a default is spelt out.
-        parse_json(text)
+    counts = list(map(colons_of, in_slices(inputs)))
+    if sum(counts) == colons_of(written) and not has_escaped_colon(text):
+        return
+    for items, colons in zip(in_slices(_listed(written)), counts, strict=True):
+        joined = msgspec.json.encode(items).decode()
+        # Unless a key is given twice, a default is spelt out, which the records lose and a tree keeps.
+        is_sound = joined.count(":") == colons or joined.count(":") == colons_of(msgspec.json.decode(joined))
+        if not is_sound or has_escaped_colon(joined):
+            for item in items:
+                parse_part(item, text)
 
 
-def _decoded(written: msgspec.Raw, version: int) -> Sequence[Input]:
+def _decoded(written: msgspec.Raw, version: int, text: str) -> Sequence[Input]:
     # Every input has a brace, and they are quicker to count than the inputs.
     if signs_in(written, "{") > MAX_INPUTS:
         _listed(written)
     try:
         return msgspec.json.decode(written, type=tuple[Input, ...])
     except msgspec.ValidationError as error:
-        items = _listed(written)
         # If the one that it names is wrong, say so before reading all those before it again.
         for place in map(int, _NAMED_PLACE.findall(str(error))):
-            _read_slowly(items[place], place, version)
+            _read_slowly(item_of(written, place), place, version, text)
     decode = msgspec.json.Decoder(Input).decode
     inputs: list[Input] = []
-    for item in items:
+    for item in _listed(written):
         try:
             inputs.append(decode(item))
         except msgspec.ValidationError:
-            inputs.append(_read_slowly(item, len(inputs), version))
+            inputs.append(_read_slowly(item, len(inputs), version, text))
     return inputs
 
 
@@ -68,11 +82,9 @@ def _listed(written: msgspec.Raw) -> list[msgspec.Raw]:
     return items
 
 
-def _read_slowly(item: msgspec.Raw, place: int, version: int) -> Input:
+def _read_slowly(item: msgspec.Raw, place: int, version: int, text: str) -> Input:
     """One that is written in another form, or is wrong."""
-    tree = {"inputs": [msgspec.json.decode(item)]}
-    if colons_of(tree["inputs"]) != colons_of(item):
-        raise ValueError("a key is given twice, and only the whole text can say on which line")
+    tree = {"inputs": [parse_part(item, text)]}
     check_depth(tree)
     migrate(tree, version)
     try:

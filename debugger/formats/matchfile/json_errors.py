@@ -2,16 +2,20 @@
 
 import json
 import re
+from contextlib import suppress
 from itertools import islice
 from typing import Annotated, Any, TypeVar
 
 import msgspec
 from msgspec import inspect
 
+from debugger.formats.matchfile.json_reading import UNSOUND, item_of
 from debugger.model.basics.errors import InputError, suggestion
 
 R = TypeVar("R", bound=msgspec.Struct)
 _SHOWN = 60
+_SHORT_BYTES = 64 * 1024
+_STEP = re.compile(r"\.(\w+)|\[(\d+|\.\.\.)\]")
 _WORDS = {
     "`float`": "a number",
     "`int`": "a whole number",
@@ -27,13 +31,41 @@ def converted(tree: dict[str, Any], record_type: type[R]) -> R:
     try:
         return msgspec.convert(tree, record_type, str_keys=True)
     except msgspec.ValidationError as error:
-        raise _explained(error, tree, record_type) from None
+        raise _explained(str(error), tree, record_type) from None
     except UnicodeEncodeError:
         raise InputError("a text holds half of a Unicode surrogate pair") from None
 
 
-def _explained(error: msgspec.ValidationError, tree: Any, record_type: type) -> InputError:
-    message, _, where = str(error).partition(" - at ")
+def refuse_misfit(part: msgspec.Raw, key: str, record_type: type[R]) -> None:
+    """Refuse a long value for one of the record's keys, without making a tree of it."""
+    [field] = (field for field in msgspec.structs.fields(record_type) if field.encode_name == key)
+    with suppress(*UNSOUND):
+        try:
+            msgspec.json.decode(part, type=field.type)
+        except msgspec.ValidationError as error:
+            message, at, where = str(error).partition(" - at ")
+            # One action may stand for a list of them, which only the tree can show.
+            if not (at and message == "Expected `array`, got `object`"):
+                tree = {key: _pruned(part, _STEP.findall(where))}
+                where = (where or "`$`").replace("$", f"$.{key}", 1)
+                raise _explained(f"{message} - at {where}", tree, record_type) from None
+
+
+def _pruned(part: msgspec.Raw, steps: list[tuple[str, str]]) -> Any:
+    """As much of the tree as `_follow` needs in order to take these steps."""
+    if len(part) <= _SHORT_BYTES or steps[:1] == [("", "...")]:
+        return msgspec.json.decode(part)
+    if not steps:
+        return part
+    (name, index), *rest = steps
+    if index:
+        return {int(index): _pruned(item_of(part, int(index)), rest)}
+    parts = msgspec.json.decode(part, type=dict[str, msgspec.Raw])
+    return {key: _pruned(own, rest if key == name else []) for key, own in parts.items()}
+
+
+def _explained(error: str, tree: Any, record_type: type) -> InputError:
+    message, _, where = error.partition(" - at ")
     path = where.rpartition("$")[2].rstrip("`")
     place, value, schema = _follow(path, tree, inspect.type_info(record_type))
     if unknown := re.fullmatch(r"Object contains unknown field `(.*)`", message, re.DOTALL):
@@ -43,15 +75,17 @@ def _explained(error: msgspec.ValidationError, tree: Any, record_type: type) -> 
         return InputError(f"the key '{missing[1]}' is missing", place)
     if where.startswith("`key`"):
         return InputError(f"a key is wrong: {_plain(message)}", place)
-    found = _start_of(value)
+    found = start_of(value)
     if message.startswith("Invalid"):
         choices = _choices(schema)
         return InputError(f"{found} is not allowed" + (f"; use one of {choices}" if choices else ""), place)
     return InputError(f"{_plain(message.partition(', got')[0])}, not {found}", place)
 
 
-def _start_of(value: object) -> str:
+def start_of(value: object) -> str:
     """The first characters of a value's JSON. The rest, which may be most of a file, is never written."""
+    if isinstance(value, msgspec.Raw):
+        return " ".join(str(memoryview(value)[:_SHORT_BYTES], "utf-8", "ignore").split())[:_SHOWN]
     pieces = json.JSONEncoder(ensure_ascii=False).iterencode(value)
     return "".join(islice(pieces, _SHOWN))[:_SHOWN]
 
@@ -67,7 +101,7 @@ def _plain(message: str) -> str:
 def _follow(path: str, value: Any, schema: Any) -> tuple[str, Any, Any]:
     """Walk the data and its type together, naming the map keys that msgspec writes as `[...]`."""
     place = ""
-    for name, index in re.findall(r"\.(\w+)|\[(\d+|\.\.\.)\]", path):
+    for name, index in _STEP.findall(path):
         parent = _bare(schema)
         schema = _narrowed(schema, value)
         if name:
@@ -76,9 +110,8 @@ def _follow(path: str, value: Any, schema: Any) -> tuple[str, Any, Any]:
             schema = fields.get(name, parent)
             place += f".{name}"
         elif index == "...":
-            key = next(
-                (key for key, item in value.items() if not _fits(item, schema.value_type)), next(iter(value))
-            )
+            wanted = _python_type(_bare(schema.value_type))
+            key = next((key for key, item in value.items() if not _fits(item, wanted)), next(iter(value)))
             value = value[key]
             schema = schema.value_type
             place += f".{key}"
@@ -103,9 +136,9 @@ def _narrowed(schema: Any, value: Any) -> Any:
     return next(tagged, options[0])
 
 
-def _fits(value: Any, schema: Any) -> bool:
+def _fits(value: Any, wanted: Any) -> bool:
     try:
-        msgspec.convert(value, _python_type(_bare(schema)), str_keys=True)
+        msgspec.convert(value, wanted, str_keys=True)
     except msgspec.ValidationError:
         return False
     return True

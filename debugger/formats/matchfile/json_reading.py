@@ -4,7 +4,7 @@ import gc
 import json
 import re
 from collections import Counter
-from collections.abc import Container
+from collections.abc import Callable, Container
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -17,7 +17,10 @@ from debugger.model.basics.limits import MAX_NESTING
 
 # What msgspec raises for text that it cannot read.
 UNSOUND = (ValueError, RecursionError, msgspec.DecodeError)
-# It could make up for the colon of a key that is given twice.
+# Past this, making a tree only to find a fault in it takes too long.
+LONG_BYTES = 4 * 1024 * 1024
+_EARLY_ITEMS = 1_000
+_MSGSPEC_FAULT = re.compile(r"JSON is malformed: (.*) \(byte (\d+)\)")
 _ESCAPED_COLON = re.compile(r"\\u003[aA]")
 # Asking the system for as much memory again as a long file has takes longer than counting in it.
 _PIECE_BYTES = 64 * 1024
@@ -35,30 +38,65 @@ _PLAINER = {
 }
 
 
-def parse_json(text: str, wanted: Container[str] | None = None) -> Any:
-    """The tree, or an InputError that names the line where it can.
-
-    Top-level keys that are not `wanted` may keep their values as `msgspec.Raw`, for the caller to check.
-    """
+def parse_json(text: str) -> Any:
+    """The tree, or an InputError that names the line where it can."""
     if not text or text.isspace():
         raise InputError("the file is empty")
-    tree = _quick_tree(text, wanted) or _careful_tree(text)
+    tree = _quick_tree(text) or _careful_tree(text)
     check_depth(tree)
     return tree
 
 
-def _quick_tree(text: str, wanted: Container[str] | None) -> Any:
+def parse_parts(text: str, wanted: Container[str]) -> Any:
+    """As `parse_json`; but a top-level value that is long, or not `wanted`, may be left as `msgspec.Raw`."""
+    try:
+        parts = msgspec.json.decode(text, type=dict[str, msgspec.Raw])
+    except UNSOUND as error:
+        if len(text) > LONG_BYTES and type(error) is msgspec.DecodeError:
+            raise _malformed(text, str(error)) from None
+        return parse_json(text)
+    if len(parts) + sum(map(colons_of, parts.values())) != text.count(":"):
+        # A key has a colon, or is given twice. The long parts have no bearing on that.
+        for part in parts.values():
+            if len(part) > LONG_BYTES:
+                text = text.replace(str(part, "utf-8"), "0" + "\n" * signs_in(part, "\n"))
+        parse_json(text)
+    tree = {
+        key: parse_part(part, text) if key in wanted and len(part) <= LONG_BYTES else part
+        for key, part in parts.items()
+    }
+    check_depth(tree)
+    return tree
+
+
+def parse_part(part: msgspec.Raw, text: str) -> Any:
+    """The tree of a value that lies in `text`. An error names the line in the whole."""
+    own = str(part, "utf-8")
+    return _quick_tree(own) or _careful_tree(own, lambda: text.count("\n", 0, text.find(own)))
+
+
+def item_of(items: msgspec.Raw, place: int) -> msgspec.Raw:
+    """One item of a list. For an early one, the millions that may follow are only passed over."""
+    if place >= _EARLY_ITEMS:
+        return msgspec.json.decode(items, type=list[msgspec.Raw])[place]
+    start = msgspec.defstruct("Start", [(f"item{n}", msgspec.Raw) for n in range(place + 1)], array_like=True)
+    item: msgspec.Raw = getattr(msgspec.json.decode(items, type=start), f"item{place}")
+    return item
+
+
+def _quick_tree(text: str) -> Any:
     """msgspec's tree if the text is surely sound, or else None. It is thrice as quick, but names no fault."""
-    if "\\" in text and _ESCAPED_COLON.search(text):
+    if has_escaped_colon(text):
         return None
     with suppress(*UNSOUND):
-        if wanted is None:
-            tree = msgspec.json.decode(text)
-            return tree if colons_of(tree) == text.count(":") else None
-        parts = msgspec.json.decode(text, type=dict[str, msgspec.Raw])
-        tree = {key: msgspec.json.decode(part) if key in wanted else part for key, part in parts.items()}
-        return tree if len(tree) + sum(map(colons_of, tree.values())) == text.count(":") else None
+        tree = msgspec.json.decode(text)
+        return tree if colons_of(tree) == text.count(":") else None
     return None
+
+
+def has_escaped_colon(text: str) -> bool:
+    """It could make up for the colon of a key that is given twice."""
+    return "\\" in text and _ESCAPED_COLON.search(text) is not None
 
 
 def colons_of(value: object) -> int:
@@ -73,18 +111,16 @@ def signs_in(data: bytes | msgspec.Raw, sign: str) -> int:
     return sum(int(np.count_nonzero(piece == ord(sign))) for piece in pieces)
 
 
-def _careful_tree(text: str) -> Any:
+def _careful_tree(text: str, lines_above: Callable[[], int] = lambda: 0) -> Any:
     try:
         # Keeping nothing, this comes to a fault at the end of a long file much sooner.
         json.loads(text, object_pairs_hook=len)
-        tree = json.loads(text, object_pairs_hook=partial(_object, text))
+        tree = json.loads(text, object_pairs_hook=partial(_object, text, lines_above))
         if _SURROGATE.search(text):
             json.dumps(tree, ensure_ascii=False).encode()
     except json.JSONDecodeError as error:
         cause = _PLAINER.get(error.msg) or re.sub(r"( starting)? at$", "", error.msg)
-        cause = _likely_slip(text, error.pos) or f"{cause[0].lower()}{cause[1:]}"
-        place = f"line {error.lineno}, column {error.colno}"
-        raise InputError(f"this is not valid JSON: {cause}", place) from None
+        raise _not_json(text, error.pos, cause) from None
     except UnicodeEncodeError:
         raise InputError("a text holds half of a Unicode surrogate pair") from None
     except ValueError:
@@ -92,6 +128,20 @@ def _careful_tree(text: str) -> Any:
     except RecursionError:
         raise InputError(_TOO_DEEP) from None
     return tree
+
+
+def _malformed(text: str, message: str) -> InputError:
+    """In msgspec's words. The standard parser's are plainer, but it is ten times as long in getting there."""
+    if found := _MSGSPEC_FAULT.fullmatch(message):
+        return _not_json(text, len(text.encode()[: int(found[2])].decode(errors="ignore")), found[1])
+    return _not_json(text, len(text), "it is cut short")
+
+
+def _not_json(text: str, place: int, cause: str) -> InputError:
+    cause = _likely_slip(text, place) or f"{cause[0].lower()}{cause[1:]}"
+    line = text.count("\n", 0, place) + 1
+    column = place - text.rfind("\n", 0, place)
+    return InputError(f"this is not valid JSON: {cause}", f"line {line}, column {column}")
 
 
 def check_depth(tree: Any) -> None:
@@ -116,11 +166,15 @@ def _likely_slip(text: str, place: int) -> str:
     return "use straight double quotes" if rest.startswith(("'", "“", "”")) else ""
 
 
-def _object(text: str, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def _object(text: str, lines_above: Callable[[], int], pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     result = dict(pairs)
     if len(result) < len(pairs):
         key = next(key for key, count in Counter(key for key, _ in pairs).items() if count > 1)
         written = list(re.finditer(re.escape(json.dumps(key, ensure_ascii=False)) + r"\s*:", text))
-        place = f"line {text.count(chr(10), 0, written[1].start()) + 1}" if len(written) == 2 else ""
+        place = (
+            f"line {lines_above() + text.count(chr(10), 0, written[1].start()) + 1}"
+            if len(written) == 2
+            else ""
+        )
         raise InputError(f"the key '{key}' is given twice in one object", place)
     return result
