@@ -57,6 +57,12 @@ def usual_names(measures: Collection[Measure]) -> list[str]:
 def usual_axis(match: Match, name: str, peak_busy: int, is_on_curve: bool) -> list[float]:
     """Round values for a number, and the match's own."""
     tunable = find_tunable(match, name)
+    return sorted({*round_values(match, name, peak_busy, is_on_curve), tunable.checked(tunable.value(match))})
+
+
+def round_values(match: Match, name: str, peak_busy: int, is_on_curve: bool) -> list[float]:
+    """Those that are tried for a number when no one says. A higher peak never gives fewer."""
+    tunable = find_tunable(match, name)
     values: Sequence[float]
     if name == CHAIN_TIME_LIMIT:
         values = parse_values(_FINE_LIMITS if is_on_curve else _COARSE_LIMITS)
@@ -68,7 +74,7 @@ def usual_axis(match: Match, name: str, peak_busy: int, is_on_curve: bool) -> li
         values = prewarms_up_to(peak_busy)
     else:
         values = parse_values(_CHANCES if tunable.unit == "chance" else usual_values(tunable, match))
-    return sorted(set(map(tunable.checked, (*values, tunable.value(match)))))
+    return sorted(set(map(tunable.checked, values)))
 
 
 def is_on_curve(members: Sequence[Member], measures: Collection[Measure], names: Collection[str]) -> bool:

@@ -11,6 +11,7 @@ from debugger.analysis.lab.goals.candidates import (
     Axes,
     CandidateTable,
     is_on_curve,
+    round_values,
     tabulating,
     usual_axis,
     usual_names,
@@ -22,10 +23,10 @@ from debugger.analysis.lab.measures import POOL_COSTS, measures_for
 from debugger.analysis.lab.population import Member, check_size, naming
 from debugger.analysis.lab.scores import Score, Values
 from debugger.analysis.lab.sweep import Vary, checking
-from debugger.analysis.lab.variations import parse_values
+from debugger.analysis.lab.variations import check_sweep_size, parse_values
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.work import Work, scaled
-from debugger.model.document.lab import Goal
+from debugger.model.document.lab import MAX_VARIED, Goal
 from debugger.model.document.tunables import CHAIN_TIME_LIMIT, POOL_TUNABLES, find_tunable
 from debugger.model.engine.planner import limit_feeds_back
 from debugger.model.recording.tracks import Array
@@ -99,8 +100,14 @@ def solving(
     targets = targets_of(question.goals, measures_for(members, question.host_bytes))
     wanted = question.vary or {name: [] for name in usual_names([target.measure for target in targets])}
     vary = yield from naming(members[0].label, checking(members[0], wanted))
-    before = yield from scaled(scoring_each(members, {}, executor), 0, 0.05)
+    if len(vary) > MAX_VARIED:
+        raise InputError(f"{len(vary):,} varied numbers are over the limit of {MAX_VARIED}")
     groups = _independent(members, targets, list(vary))
+    # One run tells if there is too much to try, before the other matches are run.
+    before = yield from scaled(scoring_each(members[:1], {}, executor), 0, 0.01)
+    for group, names in groups:
+        _check_part_size(members, group, {name: vary[name] for name in names}, before[0])
+    before += yield from scaled(scoring_each(members[1:], {}, executor), 0.01, 0.04)
     parts = []
     for place, (group, names) in enumerate(groups):
         work = _solving_part(members, group, {name: vary[name] for name in names}, before, executor)
@@ -121,6 +128,17 @@ def _independent(
         return [(targets, names)]
     groups = [(of_flow, flow_names), (of_loot, [name for name in names if name not in flow_names])]
     return [group for group in groups if group[0]]
+
+
+def _check_part_size(
+    members: Sequence[Member], targets: list[MeasuredGoal], vary: Axes, first: Score
+) -> None:
+    on_curve = is_on_curve(members, [target.measure for target in targets], vary)
+    peak = first.pool.totals.peak_busy
+    axes = {
+        name: values or round_values(members[0].match, name, peak, on_curve) for name, values in vary.items()
+    }
+    check_sweep_size(axes, 1 if on_curve else len(members))
 
 
 def _solving_part(
