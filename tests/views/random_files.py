@@ -18,7 +18,55 @@ MATCHES = [
     resources_folder() / "templates" / "bomb.match.json",
 ]
 _FEED = [{"time": at, "killer": "Ada", "victim": "Bo", "match_id": at % 2} for at in range(1, 9)]
+_KILL = {"type": "elimination", "instigator": "Ada", "target": "Bo"}
+_PLAYING = {"type": "phase", "tag": "Mode.Playing"}
+_NESTED = {"cancelling": "Mode.Warmup", "do": {"type": "message", "tag": "Event.Late"}}
+_SPAWN = {"on_birth": {"enable": True, "actors": ["BP_Coin"]}}
+# It has the lists that the samples and the imported files leave empty.
+RARE_LISTS = {
+    "format": 2,
+    "observers": [{"when": "message", "tag": "Event.Late", "if": [_PLAYING], "do": _KILL}],
+    "chains": {"accolades": [{"tag": "Accolade.DoubleKill", "tags": ["A"], "cancel_tags": ["A"]}]},
+    "loot": {
+        "assets": {"Coin": {"spawn": _SPAWN}},
+        "drops": {"Player": [{"asset": "Coin", "multipliers": {"Value": 2}, "unknown_fields": {"New": "1"}}]},
+    },
+    "streaks": {"tags": {"2": "Accolade.Streak.2"}},
+    "replay": {"script": [{"at": 9, "type": "message", "tag": "Event.Late"}]},
+    "inputs": [
+        {"at": 0, "type": "start_phase", "tag": "Mode.Warmup"},
+        {"at": 1, "type": "start_phase", "tag": "Mode.Playing", "nested": [_NESTED], "on_ended": _KILL},
+        {"at": 2, **_KILL, "instigator_tags": ["Weapon.Rifle"], "context_tags": ["Hit.Head"]},
+        {"at": 4, **_KILL},
+    ],
+    "notes": {"bookmarks": [{"at": 2, "note": "First blood"}]},
+    "checks": {
+        "breakpoints": [{"type": "condition", "if": [_PLAYING]}],
+        "expectations": [{"type": "order", "steps": [_PLAYING, {**_PLAYING, "tag": "Mode.Warmup"}]}],
+        "severities": {"chain-near-limit": "warning"},
+    },
+    "lab": {
+        "pinned": ["DyingTime"],
+        "presets": [{"name": "Slow", "values": {"ChainTimeLimit": 6}}],
+        "goals": [{"figure": "rate_2", "aim": "at least", "value": 0.1}],
+        "vary": {"ChainTimeLimit": "1:5:1"},
+    },
+    "observed": {
+        "marks": [{"line": 1, "at": 1, "kind": "ensure", "detail": ["[Callstack] Tick"]}],
+        "stalls": [{"line": 2, "at": 2, "end_at": 3, "lost": 1}],
+    },
+    "origin": {
+        "project": "Gone.uproject",
+        "experience": "B_Mode",
+        "sources": [{"part": "ChainTimeLimit"}],
+        "unread": ["An asset is damaged."],
+        "assumed": ["The players form two even teams."],
+    },
+}
+# What may lie on the clipboard: inputs, Unreal's text for a number, a tag and a loot entry, and rubbish.
+CLIPBOARDS = [json.dumps({"at": 1, **_KILL}), "6.5", '(TagName="Mode.New")', "(Delay=1,New=2)", '((("', ""]
 _TEXTS = {
+    "rare-lists.match.json": json.dumps(RARE_LISTS),
     "night/feed.json": json.dumps(_FEED),
     "night/broken.match.json": "{",
     "night/crashed.log": logs.world() + logs.begin(1, "Playing") + logs.kill(2) + logs.crash(3),

@@ -8,12 +8,14 @@ from PySide6.QtGui import QContextMenuEvent, QKeySequence, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
+    QAbstractItemView,
     QAbstractSlider,
     QApplication,
     QComboBox,
     QDialog,
     QFileDialog,
     QLineEdit,
+    QListWidget,
     QMenu,
     QTabBar,
 )
@@ -22,18 +24,19 @@ from shiboken6 import isValid
 from debugger.formats.opening import read_matches
 from debugger.views.files.opening import open_dropped
 from debugger.views.kit.dialog import Dialog
+from debugger.views.lab.baselines import fill_variants
 from debugger.views.logs.following import follow_path
 from debugger.views.logs.state import state_of
 from debugger.workspace.reading import READ_JOB
 from tests import logs
 from tests.driving import LEFT
-from tests.views.random_files import MATCHES, write_drops
+from tests.views.random_files import CLIPBOARDS, MATCHES, write_drops
 
 SEED = int(os.environ.get("MATCHSCOPE_SEED", 1))
 KEYS = ["Up", "Down", "Left", "Right", "Home", "End", "Return", "Delete", "F2", "Tab", "Esc", "+", "C", "Ins"]
 KEYS += ["Ctrl+C", "Ctrl+V", "Ctrl+D", "Alt+Down"]
 TEXTS = ["", "0", "2", "0,5", "-3", "1e99", "1:30", "20%", "GamePhase.New", "Alive", "<b>", "\u202eAda"]
-_CONTROLS = (QAbstractButton, QComboBox, QLineEdit, QAbstractSlider, QTabBar)
+_CONTROLS = (QAbstractButton, QComboBox, QLineEdit, QAbstractSlider, QTabBar, QListWidget)
 _Held = Qt.KeyboardModifier
 
 
@@ -53,6 +56,7 @@ class User:
         self.chance = random.Random(SEED)
         self.documents = [read_matches(path)[0].document for path in MATCHES]
         self.drops = write_drops(folder / "drops")
+        self.night = folder / "drops" / "night"
         self.names = sorted(set(self.shell.actions.entries) - {"file.quit"})
         self.live_log = folder / "live.log"
         self.live_log.write_text(logs.world())
@@ -66,7 +70,8 @@ class User:
         """One move anywhere in the window."""
         moves = {self.seek: 6, self.step: 6, self.play: 2, self.tune: 4, self.undo: 3, self.use_a_panel: 18}
         moves |= {self.use_selections_menu: 4, self.any_action: 3, self.toggle_dock: 2, self.open: 0.5}
-        moves |= {self.use_control: 4, self.drop: 0.3, self.follow_log: 0.5}
+        moves |= {self.use_control: 4, self.drop: 0.3, self.follow_log: 0.5, self.paste: 1}
+        moves |= {self.use_a_variant: 0.5}
         self.do(self.pick(moves))
 
     def do(self, move, *arguments):
@@ -131,7 +136,7 @@ class User:
                 self.chance.choice(list(dialog.buttons.values())).click()
 
     def use_control(self, within=None):
-        """Any button, choice, field, slider or tab that can be seen."""
+        """Any button, choice, field, slider, list or tab that can be seen."""
         controls = [control for kind in _CONTROLS for control in visible(within or self.window, kind)]
         match self.chance.choice(controls or [None]):
             case QAbstractButton() as button:
@@ -145,6 +150,9 @@ class User:
                 QTest.keyClick(field, Qt.Key.Key_Return)
             case QAbstractSlider() as slider:
                 slider.setValue(self.chance.randint(slider.minimum(), slider.maximum()))
+            case QListWidget() as items if items.count():
+                items.setCurrentRow(self.chance.randrange(items.count()))
+                QTest.keyClick(items, Qt.Key.Key_Space)
             case QTabBar() as tabs if tabs.count():
                 tabs.setCurrentIndex(self.chance.randrange(tabs.count()))
 
@@ -199,6 +207,19 @@ class User:
 
     def press(self, widget, _point):
         QTest.keySequence(widget, QKeySequence(self.chance.choice(KEYS)))
+
+    def paste(self):
+        QApplication.clipboard().setText(self.chance.choice(CLIPBOARDS))
+        name = self.chance.choice(("inputs", "rules", "unreal"))
+        for view in visible(self.shell.docks.show_panel(name), QAbstractItemView)[:1]:
+            self.click(view.viewport(), self.point_in(view.viewport()))
+            QTest.keySequence(view, QKeySequence.StandardKey.Paste)
+
+    def use_a_variant(self):
+        menu = QMenu(self.window)
+        fill_variants(self.shell, menu)
+        self.choose_from(self.chance.choice([menu, *menu.findChildren(QMenu)]))
+        menu.deleteLater()
 
     def drop(self, paths=None):
         self.workspace.undo.setClean()

@@ -1,26 +1,33 @@
 """Random real actions raise nothing, leak nothing, and leave a window that equals a fresh one."""
 
 import gc
+import json
 import os
 from collections import Counter
+from functools import partial
 from typing import get_args
 
 import pytest
 from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt
 from PySide6.QtWidgets import QTabBar
 
+from debugger.analysis.repro.explore import Search
 from debugger.formats.importers import IMPORTERS, sniff
 from debugger.formats.matchfile.codec import format_document, parse_document
+from debugger.formats.opening import read_matches
 from debugger.model.recording.recording import Recording
 from debugger.views.application import window_in
+from debugger.views.checks.desk import Desk
 from debugger.views.frame.dock import Slot
 from debugger.views.kit.rows import RowView
 from debugger.views.kit.theme import current_theme
 from debugger.views.logs.state import state_of
 from debugger.views.project.draft_dialog import DraftDialog
+from debugger.workspace.studies import Studies, studies_of
 from tests.builders import sample, show
 from tests.driving import panel, rows_of
-from tests.views.random_files import SAMPLES, write_drops, write_workbooks
+from tests.schema import filled_lists, list_limits
+from tests.views.random_files import RARE_LISTS, SAMPLES, write_drops, write_workbooks
 from tests.views.random_user import User
 
 STEPS = int(os.environ.get("MATCHSCOPE_STEPS", 1000))
@@ -162,6 +169,72 @@ def test_workbooks_are_dropped_and_used_at_random(user):
 def test_the_random_user_has_a_file_for_every_importer(tmp_path):
     drops = write_drops(tmp_path) + write_workbooks(tmp_path)
     assert {sniff(drop[0]).importer for drop in drops} == set(IMPORTERS)
+
+
+def test_the_random_user_has_a_file_with_each_list_of_the_document(user):
+    files = [drop[0] for drop in user.drops if drop[0].name.endswith((".log", "rare-lists.match.json"))]
+    documents = [*user.documents, *(read_matches(file)[0].document for file in files)]
+    filled = {name for document in documents for name in filled_lists(document)}
+    assert list_limits().keys() - filled == set()
+
+
+def test_the_rare_lists_are_used_at_random(user):
+    for name in ("rules", "inputs", "checks", "unreal", "goals", "tuning", "log"):
+        show(user.window, parse_document(json.dumps(RARE_LISTS)))
+        for _ in range(STEPS // 100):
+            user.do(user.use_panel, name)
+            user.do(user.chance.choice((user.paste, user.use_a_variant, user.seek)))
+        user.do(user.any_action, "lab.pin")
+    assert_equals_a_fresh_window(user)
+
+
+def start_over_seeds(user, start):
+    studies = studies_of(user.workspace)
+    studies.matches.use_seeds(3)
+    start(studies)
+
+
+def start_proposal(user):
+    studies_of(user.workspace).want_goals()
+    user.window.settle()
+    user.any_action("lab.propose")
+    user.choose_file()
+
+
+def start_minimising(user):
+    user.any_action("problem.next")
+    user.any_action("problem.minimise")
+
+
+# By the name of the job.
+LONG_WORK = {
+    "lab.curve": partial(start_over_seeds, start=Studies.want_curve),
+    "lab.pool": partial(start_over_seeds, start=Studies.want_pool),
+    "lab.goals": partial(start_over_seeds, start=Studies.want_goals),
+    "lab.sweep": partial(start_over_seeds, start=lambda studies: studies.run_sweep({"DyingTime": [1, 2]})),
+    "lab.proposal": start_proposal,
+    "lab.playtests": lambda user: studies_of(user.workspace).matches.use_folder(user.night, lambda _: None),
+    "matches": lambda user: user.drop([user.night]),
+    "explore": lambda user: user.window.findChild(Desk).explore(Search(runs=50)),
+    "minimise": start_minimising,
+}
+
+
+def test_each_long_loop_is_cancelled_and_then_left_to_run_during_random_use(user):
+    jobs = user.workspace.jobs
+    for name, start in LONG_WORK.items():
+        for is_cancelled in (True, False):
+            show(user.window, parse_document(json.dumps(RARE_LISTS)))
+            start(user)
+            assert name in jobs.running, name
+            if is_cancelled:
+                jobs.hurry(name, 0)
+                jobs.cancel(name)
+            for _ in range(STEPS // 200):
+                user.act()
+            user.window.settle()
+            user.dismiss()
+    assert_equals_a_fresh_window(user)
 
 
 def test_a_growing_log_is_followed_and_used_at_random(user):
