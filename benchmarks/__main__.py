@@ -6,7 +6,7 @@ from importlib import import_module
 
 from debugger.cli.display import use_no_display
 
-PARTS = ("batch", "lab", "logs", "following", "project", "night", "refusals", "window")
+PARTS = ("batch", "lab", "logs", "following", "project", "night", "refusals", "work_limits", "window")
 
 
 def main() -> None:

@@ -17,6 +17,7 @@ from debugger.formats.bundled import sample_path
 from debugger.formats.matchfile.codec import check_document
 from debugger.formats.properties.property_text import CHAIN_TAGS, MAX_TEXT_LENGTH, with_property_text
 from debugger.formats.unreal.graphs.loading import MAX_NODES
+from debugger.formats.unreal.project import MAX_FILES
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.limits import MAX_ACCOLADES, MAX_INPUTS
 from debugger.model.document.document import Document
@@ -26,6 +27,7 @@ from tests.unreal.projects import ACCOLADE_ROW, Game
 _BUDGET_MILLISECONDS = 5_000
 _HORDE = str(sample_path("horde"))
 _DEATHMATCH = str(sample_path("deathmatch"))
+_ASSETS_A_PLUGIN = 20_000
 _KILL = '{"at":1,"type":"elimination","instigator":"A","target":"B"}\n'
 # Its name, the work, and what the refusal must say, so that it is not timed for the wrong fault.
 Case = tuple[str, Callable[[], str], str]
@@ -86,9 +88,13 @@ def _pastes() -> Iterator[Case]:
     tags = "(" + "".join(f"({length},A)," for length in range(1, MAX_TEXT_LENGTH // 12)) + ")"
     paste = partial(_pasting_property, document)
     yield "100 MB of pasted text", partial(paste, drops, "(" * 100_000_000), "1,000,000 characters"
-    yield "99,999 pasted loot entries", partial(paste, drops, entries), "100"
+    yield "99,999 pasted loot entries", partial(paste, drops, entries), "limit of 100"
     yield "83,332 pasted chain tags", partial(paste, CHAIN_TAGS, tags), "1,000"
-    yield "2,000,001 pasted inputs", partial(_pasting_inputs, document, _KILL * (MAX_INPUTS + 1)), "000"
+    yield (
+        "2,000,001 pasted inputs",
+        partial(_pasting_inputs, document, _KILL * (MAX_INPUTS + 1)),
+        "limit of 100,000",
+    )
     late = _KILL * 99_999 + _KILL.replace('"at":1', '"at":604800')
     yield "100,000 pasted inputs, the last too late", partial(_pasting_inputs, document, late), "at most"
 
@@ -110,7 +116,7 @@ def _pasting_inputs(document: Document, text: str) -> str:
 
 
 def _projects(folder: Path) -> Iterator[Case]:
-    """A project is read in spite of these, and the report says what was left out."""
+    """Most of these cost only one asset: the project is still read, and its report says what was left out."""
     game = Game(folder / "nodes")
     director = game.blueprint("B_Director")
     last = director.events.when_ready()
@@ -118,14 +124,6 @@ def _projects(folder: Path) -> Iterator[Case]:
         last = last >> director.events.delay(1.0)
     game.experience("B_Mode", director)
     yield "a Blueprint of 50,001 nodes", _command("run", game.save()), "50,000 nodes"
-    game = Game(folder / "loop")
-    director = game.blueprint("B_Director")
-    graph = director.events
-    beat = graph.custom("Beat")
-    graph.when_ready() >> graph.timer(beat, 0.01, loops=True)
-    beat >> graph.macro("IncrementInt", Value=graph.get("Beats")) >> graph.start(game.phase("A"))
-    game.experience("B_Mode", director)
-    yield "a graph that never rests", _command("run", game.save()), "followed"
     game = Game(folder / "rows")
     game.table("DT_Accolades", ACCOLADE_ROW, {f"A.N{number}": {} for number in range(100 * MAX_ACCOLADES)})
     game.experience("B_Mode", game.blueprint("B_Director"))
@@ -134,4 +132,12 @@ def _projects(folder: Path) -> Iterator[Case]:
     export.write_text(
         json.dumps([{"Name": f"A.N{n}", "CancelAccoladesWithTag": ""} for n in range(MAX_INPUTS)])
     )
-    yield "an exported accolade table of 2,000,000 rows", _command("run", export), "1,000 rows"
+    yield "an exported accolade table of 2,000,000 rows", _command("run", export), "10,000,000 characters"
+    game = Game(folder / "assets")
+    content = game.write("Content/A.uasset", "").parent
+    for number in range(_ASSETS_A_PLUGIN):
+        (content / f"{number}.uasset").touch()
+    # Each plugin's content is a link to the same files, which spares the disk.
+    for number in range(MAX_FILES // _ASSETS_A_PLUGIN):
+        (game.write(f"Plugins/P{number}/P{number}.uplugin", "{}").parent / "Content").symlink_to(content)
+    yield "a project of over 2,000,000 assets", _command("run", game.save()), "2,000,000 assets"

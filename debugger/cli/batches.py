@@ -8,10 +8,10 @@ from typing import Annotated
 
 import typer
 
-from debugger.analysis.lab.population import MAX_MATCHES, Member, reseeded
+from debugger.analysis.lab.population import MAX_MATCHES, Member, check_file_count, check_size, reseeded
 from debugger.analysis.lab.variations import parse_values
 from debugger.cli.output import remark
-from debugger.cli.sources import all_matches
+from debugger.cli.sources import all_matches, expand_paths
 from debugger.formats.importing import ImportOptions
 from debugger.model.basics.errors import InputError
 
@@ -34,7 +34,11 @@ def members_in(
     files: list[Path], number: int | None, options: ImportOptions, seeds: int | None
 ) -> list[Member]:
     """Every match of the files, or with `seeds` each of them under that many."""
-    sources = islice(all_matches(files, number, options), MAX_MATCHES + 1)
+    paths = expand_paths(files, options)
+    check_file_count(len(paths))
+    if seeds is not None:
+        check_size(len(paths) * seeds)
+    sources = islice(all_matches(paths, number, options), MAX_MATCHES + 1)
     members = [Member(s.label, s.found.document.match, s.path, s.found) for s in sources]
     if len(members) > MAX_MATCHES:
         raise InputError(f"the files hold more than the limit of {MAX_MATCHES:,} matches")

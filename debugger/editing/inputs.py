@@ -7,6 +7,7 @@ import msgspec
 from msgspec.structs import replace
 
 from debugger.model.basics.errors import InputError
+from debugger.model.basics.limits import MAX_INPUTS
 from debugger.model.basics.ticks import seconds_at
 from debugger.model.document.inputs import AgentChange, Input, with_nested
 from debugger.model.document.match import Match
@@ -17,6 +18,7 @@ from debugger.model.engine.schedule import Schedule, baked
 from debugger.model.engine.waves import FIRST_GENERATED_UID, GeneratedAgents
 
 MAX_WAVE = 10_000
+MAX_COPIED = 100_000
 Ids = Collection[int]
 
 
@@ -35,6 +37,7 @@ def moved(match: Match, ids: Ids, ticks: int) -> Match:
 
 def pasted(match: Match, copies: Sequence[Input], tick: int) -> Match:
     """New inputs with the same gaps as `copies`, the earliest on `tick`."""
+    _check_copied(copies)
     shifted = _shifted(match, copies, tick - min(map(match.tick_of, copies)))
     return _merged(match, match.inputs, [replace(written, id=0, line=None) for written in shifted])
 
@@ -67,6 +70,7 @@ def chosen(match: Match, ids: Ids) -> list[Input]:
 
 def as_text(inputs: Sequence[Input]) -> str:
     """For the clipboard: one input a line."""
+    _check_copied(inputs)
     return msgspec.json.Encoder().encode_lines(replace(written, id=0) for written in inputs).decode()
 
 
@@ -110,6 +114,11 @@ def with_traffic_written(match: Match, previous: Schedule | None = None, agents:
     )
 
 
+def _check_copied(inputs: Sequence[Input]) -> None:
+    if len(inputs) > MAX_COPIED:
+        raise InputError(f"{len(inputs):,} inputs are over the limit of {MAX_COPIED:,} for one copy or paste")
+
+
 def _shifted(match: Match, inputs: Sequence[Input], ticks: int) -> list[Input]:
     if min(map(match.tick_of, inputs), default=0) + ticks < 0:
         raise InputError("that would put an input before the match begins")
@@ -117,5 +126,7 @@ def _shifted(match: Match, inputs: Sequence[Input], ticks: int) -> list[Input]:
 
 
 def _merged(match: Match, kept: Sequence[Input], new: Sequence[Input]) -> Match:
+    if len(kept) + len(new) > MAX_INPUTS:
+        raise InputError(f"the match would have more than the limit of {MAX_INPUTS:,} inputs")
     # The sort is stable, so each tick keeps its order and the file stays in time order.
     return replace(match, inputs=tuple(sorted((*kept, *new), key=match.tick_of)))

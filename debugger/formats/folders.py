@@ -1,6 +1,7 @@
 """The files of a folder that can hold matches."""
 
 import re
+from collections.abc import Iterator
 from pathlib import Path
 
 from debugger.formats.importers import sniff, suffixes_of
@@ -9,14 +10,19 @@ from debugger.formats.matchfile.codec import SUFFIX
 from debugger.formats.tables.fitting import JSON_SUFFIXES, TEXT_SUFFIXES
 from debugger.model.basics.errors import InputError
 
+# The window waits while it looks through a folder, which may be a whole drive.
+MAX_BROWSED_FILES = 100_000
 _ALWAYS_READ = (SUFFIX, *suffixes_of("log"), *TEXT_SUFFIXES)
 _SUFFIXES = (SUFFIX, *suffixes_of("log", "table"))
 _FEED_KEY = re.compile(r'"[^"\n]{0,60}(?:killer|victim|attacker|instigator)[^"\n]{0,60}"\s*:', re.I)
 
 
-def files_in(folder: Path, options: ImportOptions = NO_OPTIONS) -> list[Path]:
-    """At any depth, and at least one. JSON files and workbooks that hold no feed are passed over."""
-    named = [path for path in folder.rglob("*") if path.name.lower().endswith(_SUFFIXES) and path.is_file()]
+def files_in(folder: Path, options: ImportOptions = NO_OPTIONS, most: int | None = None) -> list[Path]:
+    """At any depth, and at least one. JSON files and workbooks that hold no feed are passed over.
+
+    A folder with more than `most` files and folders of any kind is refused.
+    """
+    named = [path for path in _named_like_matches(folder, most) if path.is_file()]
     files = [path for path in named if path.name.lower().endswith(_ALWAYS_READ) or _holds_feed(path, options)]
     if not files:
         raise InputError("the folder has no match file, log or table of kills or agents", file=str(folder))
@@ -28,7 +34,16 @@ def is_folder_of_matches(path: Path) -> bool:
     if not path.is_dir() or path.name.lower() in ("config", "source"):
         return False
     is_project = any(path.glob("*.uproject")) or any(path.glob("*.uplugin")) or (path / "Config").is_dir()
-    return not is_project and any(file.name.lower().endswith(_SUFFIXES) for file in path.rglob("*"))
+    return not is_project and any(_named_like_matches(path, MAX_BROWSED_FILES))
+
+
+def _named_like_matches(folder: Path, most: int | None) -> Iterator[Path]:
+    for count, path in enumerate(folder.rglob("*"), 1):
+        if most is not None and count > most:
+            cause = f"the folder holds more than the limit of {most:,} files; choose one inside it"
+            raise InputError(cause, file=str(folder))
+        if path.name.lower().endswith(_SUFFIXES):
+            yield path
 
 
 def _holds_feed(path: Path, options: ImportOptions) -> bool:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
-from debugger.formats.folders import files_in
+from debugger.formats.folders import MAX_BROWSED_FILES, files_in
 from debugger.formats.importing import NO_OPTIONS, Found, ImportOptions
 from debugger.model.basics.work import Work
 from debugger.workspace.jobs import Jobs
@@ -45,9 +45,9 @@ class MatchList(QObject):
         # Not at the top, since the finders would slow every launch.
         from debugger.analysis.checks.batch import Checker, checking_here, checking_in_workers, total_bytes
 
-        paths = [
-            path for place in places for path in (files_in(place, options) if place.is_dir() else [place])
-        ]
+        paths: list[Path] = []
+        for place in places:
+            paths += files_in(place, options, MAX_BROWSED_FILES) if place.is_dir() else [place]
         # However small the logs, their project may be large.
         is_small = total_bytes(paths) <= IN_PLACE_BYTES and options.rulebook is None
         checking = checking_here if is_small else checking_in_workers

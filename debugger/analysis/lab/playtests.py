@@ -4,8 +4,8 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from debugger.analysis.lab.population import Member, check_size
-from debugger.formats.folders import files_in
+from debugger.analysis.lab.population import Member, check_file_count, check_size
+from debugger.formats.folders import MAX_BROWSED_FILES, files_in
 from debugger.formats.importing import imported
 from debugger.formats.opening import read_matches
 from debugger.formats.progress import Progress, no_progress, part_of
@@ -23,7 +23,9 @@ class Playtests(Struct, frozen=True, eq=False):
 
 def read_playtests(folder: Path, progress: Progress = no_progress) -> Playtests:
     """A stray file is skipped and reported, since a folder of logs often has one."""
-    paths = files_in(folder)
+    paths = files_in(folder, most=MAX_BROWSED_FILES)
+    with naming_file(folder):
+        check_file_count(len(paths))
     members: list[Member] = []
     skipped: list[InputError] = []
     for place, path in enumerate(paths):

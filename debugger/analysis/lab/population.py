@@ -63,6 +63,12 @@ def check_size(matches: int) -> None:
         raise InputError(f"a batch takes from 1 to {MAX_MATCHES:,} matches, not {matches:,}")
 
 
+def check_file_count(files: int) -> None:
+    """Raise InputError for more files than a batch has matches, before any is read."""
+    if files > MAX_MATCHES:
+        raise InputError(f"{files:,} files are over the limit of {MAX_MATCHES:,} matches in a batch")
+
+
 def reseeded(members: Sequence[Member], seeds: int) -> list[Member]:
     """Each match under seeds 1 to `seeds`."""
     check_size(len(members) * seeds)

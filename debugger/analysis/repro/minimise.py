@@ -29,6 +29,7 @@ from debugger.model.engine.waves import GeneratedAgents
 from debugger.model.recording.recording import Recording
 
 T = TypeVar("T")
+MAX_TRIALS = 100_000
 _BAKED_PER_SLICE = 1_000
 # The log alone shows these, whatever the inputs, so no trial can tell which inputs led to them.
 _BEYOND_THE_MODEL = ("game-crashed", "game-ensure")
@@ -39,10 +40,14 @@ class Repro(Struct, frozen=True):
     # As it appears in `document`.
     problem: Problem
     inputs_before: int
+    # The limit on runs was reached while inputs could still be tried.
+    is_cut_short: bool = False
 
     @property
     def caveat(self) -> str:
         """Why it is not cut down, if it is not."""
+        if self.is_cut_short:
+            return f"Cutting stopped at the limit of {MAX_TRIALS:,} runs, so more inputs may be needless."
         if self.problem.code not in _BEYOND_THE_MODEL:
             return ""
         return "The rules cannot tell what led to this, so every input up to it is kept."
@@ -108,6 +113,13 @@ def minimising(case: Case, problem: Problem) -> Work[Repro]:
         found = yield from finding(trial, [problem.code])
         return next((other for other in found if other.identity == problem.identity), None)
 
+    trials = 0
+
+    def failing_within_limit(match: Match) -> Work[Problem | None]:
+        nonlocal trials
+        trials += 1
+        return (yield from failing(match)) if trials <= MAX_TRIALS else None
+
     # Traffic after the problem seldom matters, and a horde has a great deal.
     for until in (problem.cursor.tick, NEVER):
         match = yield from flattening(case.recording, with_loot, until)
@@ -122,12 +134,12 @@ def minimising(case: Case, problem: Problem) -> Work[Repro]:
         earlier = tuple(each for each in match.inputs if match.tick_of(each) <= problem.cursor.tick)
         match = replace(match, inputs=earlier)
     else:
-        match = yield from _shrinking(match, failing)
+        match = yield from _shrinking(match, failing_within_limit)
     found = yield from failing(match)
     assert found is not None
     smallest = taken_as_logged(document_of(match)) if is_as_logged(case.document) else document_of(match)
     document = yield from _annotating(smallest, case, found)
-    return Repro(document, found, input_count(case.recording))
+    return Repro(document, found, input_count(case.recording), trials > MAX_TRIALS)
 
 
 def _shrinking(match: Match, failing: Callable[[Match], Work[Problem | None]]) -> Work[Match]:

@@ -16,6 +16,7 @@ from debugger.formats.properties.struct_text import (
     unquoted,
 )
 from debugger.model.basics.errors import InputError
+from debugger.model.basics.limits import MAX_DROP_ENTRIES
 from debugger.model.document.fields import Quaternion
 from debugger.model.document.geometry import NO_ROTATION, ORIGIN, UNIT_SCALE, Transform
 from debugger.model.document.inputs import AGENT_STATES
@@ -211,6 +212,8 @@ def entries_of(text: str) -> tuple[LootEntry, ...]:
     items = items_of(text)
     if items and not items[0].startswith("("):
         return (entry_of(text),)
+    if len(items) > MAX_DROP_ENTRIES:
+        raise InputError(f"{len(items):,} loot entries are over the limit of {MAX_DROP_ENTRIES}")
     entries = []
     for place, item in enumerate(items):
         with within(f"[{place}]"):

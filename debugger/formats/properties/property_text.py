@@ -19,7 +19,7 @@ from debugger.formats.properties.struct_text import (
     unquoted,
 )
 from debugger.model.basics.errors import InputError
-from debugger.model.basics.limits import MAX_NAME_LENGTH
+from debugger.model.basics.limits import MAX_ACCOLADES, MAX_NAME_LENGTH
 from debugger.model.document.loot_rules import LootAsset, LootEntry
 from debugger.model.document.match import Match, value_at, with_value_at
 from debugger.model.document.validation import check_tag
@@ -128,8 +128,11 @@ def _map_text(tags: dict[int, str]) -> str:
 
 
 def _map_of(text: str) -> dict[int, str]:
+    items = items_of(text)
+    if len(items) > MAX_ACCOLADES:
+        raise InputError(f"{len(items):,} accolades are over the limit of {MAX_ACCOLADES:,}")
     tags: dict[int, str] = {}
-    for place, item in enumerate(items_of(text)):
+    for place, item in enumerate(items):
         with within(f"[{place}]"):
             if len(pair := items_of(item)) != 2:
                 raise InputError(f'expected a pair such as (2, (TagName="A.2x")), not {shown(item)}')

@@ -24,6 +24,7 @@ from debugger.model.basics.tags import TagPath, tag_fault, tag_path
 from debugger.model.basics.wording import parse_decimal
 from debugger.model.document.flow_rules import Accolade
 
+MAX_EXPORT_LENGTH = 10_000_000
 _STEP = re.compile(r".*(Chain|Streak)\.(\d{1,6})x?", re.I)
 
 
@@ -31,6 +32,8 @@ def read_accolade_export(path: Path) -> list[Accolade]:
     """At least one, or an InputError that names the file."""
     with naming_file(path):
         text = read_text(path).whole
+        if len(text) > MAX_EXPORT_LENGTH:
+            raise InputError(f"an accolade table is over the limit of {MAX_EXPORT_LENGTH:,} characters")
         rows = json_rows(text) if is_json_table(text) else csv_rows(text, ACCOLADE_COLUMN)
         if not any(ACCOLADE_COLUMN.lower() in row.values for row in rows):
             raise InputError(f"this is not an export of an accolade table: no row has {ACCOLADE_COLUMN}")
@@ -44,8 +47,10 @@ def accolades_of(rows: Iterable[ExportedRow]) -> Iterator[Accolade]:
         place = f"row {row.name[:80]!r}"
         if fault := tag_fault(row.name):
             raise InputError(f"its name is not a valid tag: {fault}", place)
-        if tag_path(row.name) in seen or len(seen) >= MAX_ACCOLADES:
-            raise InputError(f"it is listed twice, or is past the limit of {MAX_ACCOLADES:,} rows", place)
+        if tag_path(row.name) in seen:
+            raise InputError("it is listed twice", place)
+        if len(seen) >= MAX_ACCOLADES:
+            raise InputError(f"it is past the limit of {MAX_ACCOLADES:,} rows", place)
         seen.add(tag_path(row.name))
         accolade = Accolade(
             row.name,

@@ -34,6 +34,7 @@ from debugger.model.document.origin import PHASE_RULE, SCORING_PHASE, Origin, So
 from debugger.model.document.validation import check_match
 
 NO_PHASE = "This experience starts no phase in any Blueprint that could be read."
+_TOO_MANY_PHASES = f"Phases after the first {MAX_PHASES:,} are left out."
 _ENGINE = re.compile(r'"EngineAssociation"\s*:\s*"(\d\.\d{1,2})[."]')
 _TEAMS = ("Red", "Blue")
 
@@ -110,7 +111,7 @@ class Drafter:
         match = Match(
             name=short_name(name)[:MAX_NAME_LENGTH],
             players=names,
-            phases=PhaseRules(rule, tuple(flow.phases.values())[:MAX_PHASES]),
+            phases=PhaseRules(rule, tuple(flow.phases.values())),
             observers=tuple(flow.observers),
             counters=flow.counters,
             chains=ChainRules(
@@ -155,7 +156,10 @@ class Drafter:
         for path, declared in sorted(self.tags.tags.items()):
             tag = self.tags.redirected(declared.tag)
             if any(path[:depth] in paths for depth in range(len(path))) and tag.casefold() not in others:
-                flow.phases.setdefault(tag.casefold(), Phase(tag))
+                if len(flow.phases) < MAX_PHASES:
+                    flow.phases.setdefault(tag.casefold(), Phase(tag))
+                elif tag.casefold() not in flow.phases:
+                    program.classes.findings.could_not_read(_TOO_MANY_PHASES)
             if tag.casefold() in flow.phases:
                 flow.sources.append(Source(phase_key(tag), declared.file, f"line {declared.line}"))
 

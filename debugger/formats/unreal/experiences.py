@@ -11,8 +11,10 @@ from debugger.formats.unreal.assets.tables import Ref
 from debugger.formats.unreal.classes import Blueprint, Classes, records_in, refs_in
 from debugger.formats.unreal.findings import short_name
 from debugger.formats.unreal.project import EXPERIENCE
+from debugger.model.basics.errors import InputError
 from debugger.model.basics.wording import listed
 
+MAX_EXPERIENCES = 1_000
 _MOST_NAMED = 12
 
 
@@ -32,6 +34,8 @@ def find_experiences(classes: Classes) -> dict[str, Blueprint]:
         blueprint = classes.in_package(package)
         if blueprint is not None and _is_experience(blueprint):
             found.append(blueprint)
+        if len(found) > MAX_EXPERIENCES:
+            raise InputError(f"the project has more than the limit of {MAX_EXPERIENCES:,} experiences")
     names = [blueprint.name.lower() for blueprint in found]
     named = {each.name if names.count(each.name.lower()) == 1 else each.asset: each for each in found}
     return dict(sorted(named.items()))

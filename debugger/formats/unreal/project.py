@@ -37,8 +37,10 @@ class Project:
         self._mentions: dict[bytes, list[str]] = {word: [] for word in _WORDS}
         # Why each unreadable package is so, by its name.
         self.faults: dict[str, str] = {}
-        for root, content in _content_folders(file.parent):
-            self._list(root, content)
+        for inside, folder, names in _asset_folders(file.parent):
+            for name in sorted(filter(str.isprintable, names)):
+                package = f"{inside}/{name[:-7]}"
+                self._files.setdefault(package.lower(), (package, f"{folder}{os.sep}{name}"))
         for place, (name, path) in enumerate(self._files.values()):
             if place % _FILES_A_REPORT == 0:
                 progress(place / len(self._files))
@@ -96,18 +98,6 @@ class Project:
         cause = error.cause if isinstance(error, InputError) else f"it could not be read: {error.strerror}"
         self.faults.setdefault(name, cause)
 
-    def _list(self, root: str, content: Path) -> None:
-        for folder, folders, names in os.walk(content):
-            folders[:] = sorted(name for name in folders if name.lower() not in _NOT_CONTENT)
-            inside = root + folder[len(str(content)) :].replace(os.sep, "/")
-            inside = inside.encode(errors="replace").decode()
-            for name in sorted(names):
-                if name[-7:].lower() == ".uasset" and name.isprintable():
-                    package = f"{inside}/{name[:-7]}"
-                    self._files.setdefault(package.lower(), (package, f"{folder}{os.sep}{name}"))
-            if len(self._files) > MAX_FILES:
-                raise InputError(f"the project has more than the limit of {MAX_FILES:,} assets")
-
     def _glance(self, name: str, path: str) -> None:
         try:
             names = _names_of(path)
@@ -134,6 +124,22 @@ def _names_of(path: str) -> bytes:
     if not 0 < header.names.offset <= end <= len(start):
         raise InputError("it is damaged or cut short: its table of names lies outside the file")
     return start[header.names.offset : end]
+
+
+def _asset_folders(project: Path) -> list[tuple[str, str, list[str]]]:
+    """Each folder of assets, as Unreal names it and on disk, with the names of its assets' files."""
+    found = []
+    count = 0
+    for root, content in _content_folders(project):
+        for folder, folders, names in os.walk(content):
+            folders[:] = sorted(name for name in folders if name.lower() not in _NOT_CONTENT)
+            inside = root + folder[len(str(content)) :].replace(os.sep, "/")
+            assets = [name for name in names if name[-7:].lower() == ".uasset"]
+            found.append((inside.encode(errors="replace").decode(), folder, assets))
+            count += len(assets)
+            if count > MAX_FILES:
+                raise InputError(f"the project has more than the limit of {MAX_FILES:,} assets")
+    return found
 
 
 def _content_folders(project: Path) -> Iterator[tuple[str, Path]]:

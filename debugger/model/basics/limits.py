@@ -18,6 +18,8 @@ MAX_PREWARM = 100_000
 MAX_NAME_LENGTH = 1_024
 MAX_TAG_SEGMENTS = 64
 MAX_NESTING = 32
+# Items in each list that an import keeps about its log or project. The importers keep far fewer.
+MAX_REPORTED = 100_000
 
 MAX_GENERATED_KILLS = 200_000
 MAX_GENERATED_AGENTS = 990_000

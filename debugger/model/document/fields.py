@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
-from debugger.model.basics.limits import MAX_NAME_LENGTH, MAX_NUMBER, MAX_SECONDS
+from debugger.model.basics.limits import MAX_NAME_LENGTH, MAX_NUMBER, MAX_REPORTED, MAX_SECONDS
 
 
 class Saved(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
@@ -51,3 +51,6 @@ TunableName = Annotated[Name, Meta(extra={"role": "tunable"})]
 
 Vector = tuple[Number, Number, Number]
 Quaternion = tuple[Number, Number, Number, Number]
+
+# The limit of a list in which an import reports on its log or project.
+REPORTED = Meta(max_length=MAX_REPORTED)

@@ -2,9 +2,9 @@
 
 from bisect import bisect_left, bisect_right
 from operator import attrgetter
-from typing import Literal
+from typing import Annotated, Literal
 
-from debugger.model.document.fields import AccoladeTag, Count, Player, Saved, Seconds, Tag
+from debugger.model.document.fields import REPORTED, AccoladeTag, Count, Player, Saved, Seconds, Tag
 
 MarkKind = Literal["crash", "ensure", "error", "warning", "join", "print"]
 # The category of a print that is a console command which stops or slows the game's clock.
@@ -97,7 +97,7 @@ class LoggedMark(Saved, frozen=True, gc=False):
     category: str = ""
     frame: Count | None = None
     # The whole report of an ensure or a crash, ending in its stack.
-    detail: tuple[str, ...] = ()
+    detail: Annotated[tuple[str, ...], REPORTED] = ()
 
 
 class Stall(Saved, frozen=True, gc=False):
@@ -125,9 +125,9 @@ class Observed(Saved, frozen=True):
     # The text of each line that an input's `line` names.
     lines: dict[Count, str] = {}
     # The rest is known of logs only. Marks and stalls are in the order of their lines.
-    marks: tuple[LoggedMark, ...] = ()
-    stalls: tuple[Stall, ...] = ()
-    players: tuple[LoggedPlayer, ...] = ()
+    marks: Annotated[tuple[LoggedMark, ...], REPORTED] = ()
+    stalls: Annotated[tuple[Stall, ...], REPORTED] = ()
+    players: Annotated[tuple[LoggedPlayer, ...], REPORTED] = ()
     # The map, the Lyra experience, `LogInit: Build` and `Engine Version`. Each is empty if not logged.
     level: str = ""
     experience: str = ""
@@ -159,7 +159,7 @@ class Observed(Saved, frozen=True):
     rules_digest: str = ""
     inputs_digest: str = ""
     # What the import had to take for granted. Every result from this data rests on these.
-    assumptions: tuple[str, ...] = ()
+    assumptions: Annotated[tuple[str, ...], REPORTED] = ()
 
     @property
     def is_log(self) -> bool:

@@ -5,7 +5,7 @@ from typing import Annotated
 from msgspec import Meta
 
 from debugger.model.basics.limits import MAX_PLAYERS
-from debugger.model.document.fields import Saved
+from debugger.model.document.fields import REPORTED, Saved
 from debugger.model.document.flow_rules import Observer
 from debugger.model.document.inputs import EndPhase, SendMessage, StartPhase
 from debugger.model.document.match import Match
@@ -46,11 +46,11 @@ class Origin(Saved, frozen=True):
     players: Annotated[int, Meta(ge=1, le=MAX_PLAYERS)] = DEFAULT_PLAYERS
     # The rules as they were read, so that the project's changes can be told from the user's.
     rules: Annotated[Match, Meta(extra={"is_sealed": True})] = Match()
-    sources: tuple[Source, ...] = ()
+    sources: Annotated[tuple[Source, ...], REPORTED] = ()
     # The C++ class of the chain processor, which the console's `set` needs.
     chain_class: str = ""
-    unread: tuple[str, ...] = ()
-    assumed: tuple[str, ...] = ()
+    unread: Annotated[tuple[str, ...], REPORTED] = ()
+    assumed: Annotated[tuple[str, ...], REPORTED] = ()
 
     def sources_of(self, part: str | None) -> list[Source]:
         return [source for source in self.sources if source.part == part]

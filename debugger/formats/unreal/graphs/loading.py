@@ -67,6 +67,11 @@ def load_graphs(package: Package, classes: Classes) -> Graphs:
     return _Loader(classes).load(package)
 
 
+def _check_node_count(count: int) -> None:
+    if count > MAX_NODES:
+        raise InputError(f"it has more than the limit of {MAX_NODES:,} nodes")
+
+
 class _Loader:
     def __init__(self, classes: Classes) -> None:
         self._classes = classes
@@ -79,6 +84,7 @@ class _Loader:
         scope = _Scope(package)
         entries: dict[str, Node] = {}
         with self._classes.project.excusing(package.name):
+            _check_node_count(sum(package.kind_of(each).startswith("K2Node_") for each in package.exports))
             for export in package.exports:
                 saved = package.kind_of(export) in _ENTRY_KINDS and self._saved(scope, export.number)
                 if saved and not saved.is_disabled:
@@ -102,8 +108,8 @@ class _Loader:
         package = scope.package
         if number not in scope.saved and 0 < number <= len(package.exports):
             self._read_count += 1
-            if self._read_count > MAX_NODES:
-                raise InputError(f"it has more than the limit of {MAX_NODES:,} nodes")
+            # Each use of a macro reads its nodes again.
+            _check_node_count(self._read_count)
             export = package.exports[number - 1]
             kind = package.kind_of(export).removeprefix("K2Node_")
             try:

@@ -138,8 +138,12 @@ class Program:
                 self._graphs[layer.package.name] = load_graphs(layer.package, self.classes)
         for named in self._classes_named_by(blueprint):
             is_wanted = named.phase_tag is not None or named.base.name == "BlueprintFunctionLibrary"
-            if is_wanted and named not in self.blueprints and len(self.blueprints) < MAX_CLASSES:
+            if not is_wanted or named in self.blueprints:
+                continue
+            if len(self.blueprints) < MAX_CLASSES:
                 self.blueprints.append(named)
+            else:
+                self.classes.findings.could_not_read(f"Classes after the first {MAX_CLASSES} are left out.")
 
     def _add_outsiders(self, outsiders: list[Blueprint]) -> None:
         roots = {"Game", *(asset.split("/")[1] for asset in self._graphs)}
