@@ -367,6 +367,16 @@ def _logs() -> Iterator[Case]:
             _lines(world, _stamped(text)),
             "no phase and no elimination",
         )
+    yield Case(
+        "250 MB of another program's log",
+        "a.log",
+        lambda: "12:00:01 INFO a request was served\n" * 7_000_000,
+        "does not look like",
+    )
+    kills = _lines(world, [kill] * 1_000_000)
+    yield Case(
+        "a log of 1,000,000 eliminations, a wrong --match", "a.log", kills, "no match 2", ("--match", "2")
+    )
     late = begin.replace("2026", "2027")
     yield Case(
         "a log of 1,000,000 eliminations that lasts too long",

@@ -9,11 +9,12 @@ from debugger.model.basics.limits import MAX_NAME_LENGTH
 from debugger.model.basics.tags import tag_fault
 from debugger.model.document.observed import CONSOLE, MarkKind
 
+_PREFIX = r"[ \t]*(?:\[[\d.:\- ]{4,30}\]\[[ \d]+\]|Log[A-Z]\w*: |Log file open)"
 UNREAL_LINE = re.compile(
-    r"^[ \t]*(?:\[[\d.:\- ]{4,30}\]\[[ \d]+\]|Log[A-Z]\w*: |Log file open)"
-    r"|(?i:\b(?:Beginning|Ended) (?:Game )?Phase:? ?'|BroadcastMessage\(|Bringing World )",
-    re.M,
+    rf"^{_PREFIX}|(?i:\b(?:Beginning|Ended) (?:Game )?Phase:? ?'|BroadcastMessage\(|Bringing World )", re.M
 )
+# The same among bytes, for the lines that have no keyword. A search for a line feed is the quick one.
+PREFIXED_LINE = re.compile(rf"\n{_PREFIX}".encode())
 # Forks rename the category, so only the message is matched.
 _PHASE = re.compile(r"\b(Beginning|Ending|Ended)\s+(?:Game\s+)?Phase:?\s*['‘](?:([^'’]*)['’])?", re.I)
 _WORLD_UP = re.compile(r"Bringing World (\S+) up for play(?: \(max tick rate (\d{1,4})\))?", re.I)
@@ -45,7 +46,12 @@ _BARE_CRASH = re.compile(
     r"(?:\[[^]]{1,30}\]){0,2}((?:Assertion failed:|Fatal error[:!]|Unhandled Exception:).*)"
 )
 
-# A line that holds none of these, in lower case, says nothing that is imported.
+# Keywords are in lower case. A line that begins or ends a world, or reports a crash, holds one of these.
+WORLD_KEYWORDS = (
+    *(b"bringing world ", b"begintearingdown "),
+    *(b"fatal", b"critical error", b"assertion failed:", b"unhandled exception:"),
+)
+# A line that holds none of these says nothing that is imported.
 KEYWORDS = (
     *(b"phase", b"broadcastmessage(", b"bringing world ", b"begintearingdown ", b"engine version:"),
     *(b"warning:", b"error", b"fatal:", b"assertion failed:", b"unhandled exception:"),
@@ -119,6 +125,15 @@ class Garbled(Struct, frozen=True):
 
 Fact = EngineVersion | Build | Experience | Exit
 Meaning = PhaseLine | Message | WorldUp | WorldDown | Fact | Notice | OtherMessage | Garbled
+
+
+def event_keywords(accolade_tags: frozenset[str]) -> set[bytes]:
+    """Every phase line, elimination and accolade holds one of these, though most other messages do not."""
+    unusual = (tag for tag in accolade_tags if not _ACCOLADE.search(tag))
+    # Only ASCII is sure to have the same bytes in any encoding and letter case.
+    return {b"phase", b"elimination", b"accolade"} | {
+        tag.encode() if tag.isascii() else b"broadcastmessage(" for tag in unusual
+    }
 
 
 def meaning_of(text: str, accolade_tags: frozenset[str] = frozenset()) -> Meaning | None:

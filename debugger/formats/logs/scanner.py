@@ -1,6 +1,7 @@
 """Takes a log's bytes a piece at a time and keeps, for each world, only the lines that matter."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import assert_never
 
@@ -141,16 +142,17 @@ class LogScanner:
         return world.end
 
     def _scan(self, block: bytes) -> None:
-        self.is_unreal = self.is_unreal or lines.UNREAL_LINE.search(block.decode("latin-1")) is not None
+        self.is_unreal = self.is_unreal or lines.PREFIXED_LINE.search(b"\n" + block) is not None
         counted_to = 0
         # The lines from here on have not been searched for stalls.
         paced_to = 0
         paced_lines = self.line_count
-        for start in keyword_lines(block):
+        for start in self._lines_to_read(block):
             self.line_count += block.count(b"\n", counted_to, start)
             counted_to = start
             end = block.index(b"\n", start)
             text, is_assumed = decode_line(block[start:end][:MAX_LINE_BYTES])
+            self.is_unreal = self.is_unreal or lines.UNREAL_LINE.search(text) is not None
             meaning = lines.meaning_of(text, self.accolade_tags)
             if isinstance(meaning, lines.WorldUp | lines.WorldDown):
                 # A teardown's own line is the last of its world.
@@ -163,6 +165,9 @@ class LogScanner:
         self.line_count += block.count(b"\n", counted_to)
         self.worlds[-1].last_line = self.line_count
         self._find_stalls(block, paced_to, len(block), paced_lines)
+
+    def _lines_to_read(self, block: bytes) -> Iterable[int]:
+        return keyword_lines(block)
 
     def _find_stalls(self, block: bytes, start: int, end: int, lines_before: int) -> None:
         world = self.worlds[-1]
@@ -275,11 +280,11 @@ def _is_client_of(world: World, path: str) -> bool:
     return int(other[1]) > int(server[1]) if other else path.lower().startswith("/temp/")
 
 
-def keyword_lines(block: bytes) -> list[int]:
+def keyword_lines(block: bytes, keywords: Iterable[bytes] = lines.KEYWORDS) -> list[int]:
     """Where each line with a keyword starts. Searching the whole block is far quicker than line by line."""
     lowered = block.lower()
     starts = set()
-    for keyword in lines.KEYWORDS:
+    for keyword in keywords:
         place = lowered.find(keyword)
         while place >= 0:
             starts.add(lowered.rfind(b"\n", 0, place) + 1)

@@ -58,7 +58,7 @@ class StallFinder:
 
     def gaps(self, block: bytes, start: int, end: int, pace: Pace) -> Iterator[Silence]:
         """The stalls up to the last of the whole lines from `start` to `end`, in order."""
-        last = _stamped_before(block, start, end, pace)
+        last = stamped_before(block, start, end, pace)
         if last is None:
             return
         earlier = self.last_stamp
@@ -131,7 +131,8 @@ def _stamped_from(block: bytes, start: int, end: int, pace: Pace) -> Stamped | N
     return None
 
 
-def _stamped_before(block: bytes, start: int, end: int, pace: Pace) -> Stamped | None:
+def stamped_before(block: bytes, start: int, end: int, pace: Pace) -> Stamped | None:
+    """The last line with a stamp, among the whole lines from `start` to `end`."""
     while (bracket := block.rfind(b"]", start, end)) >= 0:
         end = max(start, block.rfind(b"\n", start, bracket) + 1)
         if stamp := _stamp_at(block, end, pace):
@@ -143,4 +144,4 @@ def _stamped_between(block: bytes, low: int, high: int, start: int, pace: Pace) 
     """A line near the middle, other than those at `low` and `high`. `low` may be just before `start`."""
     first = start if low < start else block.index(b"\n", low) + 1
     middle = max(first, block.rfind(b"\n", first, (first + high) // 2) + 1)
-    return _stamped_from(block, middle, high, pace) or _stamped_before(block, first, middle, pace)
+    return _stamped_from(block, middle, high, pace) or stamped_before(block, first, middle, pace)

@@ -7,7 +7,14 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from debugger.formats.decoding import describe_doubt
-from debugger.formats.importing import DEFAULT_FRAME_RATE, IMPORT_TICK_RATE, Found, ImportOptions, imported
+from debugger.formats.importing import (
+    DEFAULT_FRAME_RATE,
+    IMPORT_TICK_RATE,
+    Found,
+    ImportOptions,
+    check_match_number,
+    imported,
+)
 from debugger.formats.logs.backdrop import LEAD_MILLISECONDS, backdrop_of, with_stalls
 from debugger.formats.logs.lines import EngineVersion
 from debugger.formats.logs.marks import MAX_MARKS_OF_A_KIND, MAX_REPEATS
@@ -53,6 +60,15 @@ def scanner_for(options: ImportOptions) -> LogScanner:
     tags = [] if options.rules is None else accolade_channels(options.rules.match)
     tags += [] if options.rulebook is None else options.rulebook.accolade_tags()
     return LogScanner(frozenset(tag.lower() for tag in tags))
+
+
+def check_worlds(scanner: LogScanner, options: ImportOptions) -> None:
+    """Refuse a log that lacks the wanted match or has too long a one, before any is assembled."""
+    if not scanner.matches:
+        raise InputError(why_no_match(scanner))
+    for world in filter(_has_times, scanner.matches):
+        _as_duration(_last_time(scanner, world), world)
+    check_match_number(options.match_number, len(scanner.matches))
 
 
 def assembling(scanner: LogScanner, world: World, source: str, options: ImportOptions) -> Work[Found]:
