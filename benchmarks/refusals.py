@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime, timedelta
 from functools import partial
-from itertools import chain
+from itertools import chain, product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import perf_counter
@@ -405,19 +405,21 @@ def _letters(number: int) -> str:
 
 
 def _tag_files() -> Iterator[Case]:
-    forms = (
-        ("a.ini", "[/Script/GameplayTags.GameplayTagsSettings]", '+GameplayTagList=(Tag="%s",DevComment="")'),
-        ("a.csv", "Name,Tag,DevComment", "0,%s,"),
-        ("a.cpp", "#include <Tags.h>", 'UE_DEFINE_GAMEPLAY_TAG(TAG, "%s");'),
+    # For each file: its start, a row and its end.
+    forms = {
+        "a.ini": ("[/Script/GameplayTags.GameplayTagsList]", '+GameplayTagList=(Tag="%s",DevComment="")', ""),
+        "a.csv": ("Name,Tag,DevComment", "0,%s,", ""),
+        "a.json": ("[", '{"Name": "0", "Tag": "%s", "DevComment": ""},', "{}]"),
+        "a.cpp": ("#include <Tags.h>", 'UE_DEFINE_GAMEPLAY_TAG(TAG, "%s");', ""),
+    }
+    faults = (
+        (MAX_TAGS + 1, "Phase", "500,000 tags"),
+        (MAX_TAGS, "Phase", "20,000 phases"),
+        (MAX_TAGS, "Item", "looks like a phase"),
     )
-    for file, first, row in forms:
-        for count, root, words in (
-            (MAX_TAGS + 1, "Phase", "500,000 tags"),
-            (MAX_TAGS, "Phase", "20,000 phases"),
-            (MAX_TAGS, "Item", "looks like a phase"),
-        ):
-            rows = map(row.__mod__, map(f"{root}.N{{}}".format, range(count)))
-            yield Case(f"{count:,} tags under {root} in {file}", file, _lines(first, rows), words)
+    for (file, (start, row, end)), (count, root, words) in product(forms.items(), faults):
+        rows = map((row % f"{root}.N%d").__mod__, range(count))
+        yield Case(f"{count:,} tags under {root} in {file}", file, _lines(start, chain(rows, [end])), words)
 
 
 def _lines(first: str, rest: Iterable[str]) -> Callable[[], str]:

@@ -93,6 +93,12 @@ def check_match_number(number: int | None, count: int) -> None:
         raise InputError(f"there is no match {number}; the file holds {count}")
 
 
+def check_phase_count(count: int) -> None:
+    """Refuse a match of too many phases."""
+    if count > MAX_PHASES:
+        raise InputError(f"a match has more than the limit of {MAX_PHASES:,} phases")
+
+
 def imported(document: Document, remarks: Iterable[str], rules: Document | None) -> Found:
     """The last step of every import: apply the rules, check the result and keep the remarks with it."""
     remarks = tuple(remarks)
@@ -103,8 +109,7 @@ def imported(document: Document, remarks: Iterable[str], rules: Document | None)
         remarks += borrowed_phase_remarks(document.match)
     if len(document.match.inputs) > MAX_INPUTS:
         raise InputError(f"a match has more than the limit of {MAX_INPUTS:,} inputs")
-    if len(document.match.phases.tags) > MAX_PHASES:
-        raise InputError(f"a match has more than the limit of {MAX_PHASES:,} phases")
+    check_phase_count(len(document.match.phases.tags))
     match = normalised(document.match)
     # Importers check each input as they make it, where its line is known; but other rules may lack a number.
     check_match(replace(match, inputs=()) if rules is None else match, played)

@@ -20,5 +20,5 @@ class Row(Struct, frozen=True, gc=False):
 
 def is_comment(row: Row) -> bool:
     """Whether the row's first filled cell begins a comment."""
-    first = next(filter(None, row.cells))
-    return _COMMENT.match(first) is not None or row.cells == ("#" * len(first),)
+    first = row.cells[0] or next(filter(None, row.cells))
+    return not first[0].isalnum() and (_COMMENT.match(first) is not None or row.cells == ("#" * len(first),))

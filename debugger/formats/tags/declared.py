@@ -1,12 +1,13 @@
 """The tags that files declare, merged as the engine merges them."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 
 from debugger.model.basics.errors import InputError
-from debugger.model.basics.tags import TagPath, lineage, matches, tag_fault, tag_path
+from debugger.model.basics.tags import TagPath, lineage, parent_of, same_tag, tag_fault, tag_path
 
 MAX_TAGS = 500_000
 MAX_REDIRECT_HOPS = 10
@@ -77,24 +78,29 @@ def check_tag_count(count: int, latest: DeclaredTag) -> None:
 def proposed_roots(tags: Iterable[str]) -> list[str]:
     """Tags whose names suggest that phases lie under them. A name proves nothing, so the user decides."""
     roots: dict[TagPath, str] = {}
-    is_phase_word: dict[str, bool] = {}
-    for tag in tags:
-        path = tag_path(tag)
-        for depth, segment in enumerate(path[:-1]):
-            if segment not in is_phase_word:
-                is_phase_word[segment] = _PHASE_WORD.fullmatch(segment) is not None
-            if is_phase_word[segment]:
-                roots.setdefault(path[: depth + 1], lineage(tag)[depth])
+    for parent in filter(None, dict.fromkeys(map(parent_of, tags))):
+        path = tag_path(parent)
+        for depth, segment in enumerate(path):
+            if _PHASE_WORD.fullmatch(segment):
+                roots.setdefault(path[: depth + 1], lineage(parent)[depth])
                 break
     return list(roots.values())
 
 
 def phases_under(tags: Sequence[DeclaredTag], roots: Iterable[str]) -> list[str]:
-    """A root is itself a phase only when nothing lies under it."""
+    """`tags` are as `in_order` gives them. A root is itself a phase only when nothing lies under it."""
     phases: dict[str, None] = {}
     for root in roots:
-        found = [declared.tag for declared in tags if matches(declared.tag, root)]
+        found = _under(tags, tag_path(root))
         if not found:
             raise InputError(f"no declared tag lies under '{root}'")
-        phases.update(dict.fromkeys([tag for tag in found if tag_path(tag) != tag_path(root)] or found))
+        phases.update(dict.fromkeys(found[same_tag(found[0], root) :] or found))
     return list(phases)
+
+
+def _under(tags: Sequence[DeclaredTag], root: TagPath) -> list[str]:
+    def start_of(declared: DeclaredTag) -> TagPath:
+        return tag_path(declared.tag)[: len(root)]
+
+    found = tags[bisect_left(tags, root, key=start_of) : bisect_right(tags, root, key=start_of)]
+    return [declared.tag for declared in found]

@@ -1,6 +1,7 @@
 """DefaultGameplayTags.ini and the files under Config/Tags, read and written."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable
 
 from debugger.formats.properties.struct_text import quoted, unquoted
@@ -17,20 +18,22 @@ _SECTION = re.compile(r"\[/Script/GameplayTags\.(GameplayTagsSettings|(Restricte
 _VALUE = re.compile(
     r'[(,]\s*(\w+)\s*=\s*("(?:[^\\"]++|\\.|")*?"(?=\s*(?:,\s*\w+\s*=|,?\s*\)))|[^",()]*+(?=[,)]))\s*'
 )
-# A row as the editor writes it, with nothing escaped.
-_USUAL_VALUES = re.compile(r'\(Tag="([^"\\]*+)",DevComment="([^"\\]*+)"\)')
+# A row as the editor writes it, with nothing escaped. Nearly all are so, and are read in one step.
+_USUAL_ROW = re.compile(r'\+?GameplayTagList=\(Tag="([^"\\]{0,2000}+)",DevComment="([^"\\]{0,2000}+)"\)')
 _LONGEST_ROW = 5_000
 
 
 def read_ini(lines: list[str], file: str, found: TagSet) -> None:
     """Add a file's tags and redirects to `found`, after its own rows have removed or cleared any."""
     # For each list, the declarations of each tag, whatever its letter case.
-    rows: dict[str, dict[str, list[DeclaredTag]]] = {}
+    rows = defaultdict[str, dict[str, list[DeclaredTag]]](dict)
     in_section = False
     misplaced: list[int] = []
     tables: list[str] = []
     for line, text in enumerate(map(str.strip, lines), 1):
-        if text.startswith("["):
+        if in_section and (usual := _USUAL_ROW.fullmatch(text)):
+            _append(DeclaredTag(usual[1], usual[2], file, line), rows["gameplaytaglist"])
+        elif text.startswith("["):
             in_section = _SECTION.match(text) is not None
         elif row := _ROW.match(text):
             command = row[1]
@@ -43,7 +46,7 @@ def read_ini(lines: list[str], file: str, found: TagSet) -> None:
             elif key == "gameplaytagredirects":
                 _redirect(command, _values(value), f"{file}:{line}", found)
             else:
-                _declare(command, _values(value), file, line, rows.setdefault(key, {}), found)
+                _declare(command, _values(value), file, line, rows[key], found)
     kept = [declared for by_tag in rows.values() for same in by_tag.values() for declared in same]
     for declared in kept:
         found.add(declared)
@@ -61,8 +64,6 @@ def format_ini(tags: Iterable[tuple[str, str]]) -> str:
 
 
 def _values(text: str) -> dict[str, str]:
-    if usual := _USUAL_VALUES.fullmatch(text):
-        return {"tag": usual[1], "devcomment": usual[2]}
     values: dict[str, str] = {}
     place = 0
     while found := _VALUE.match(text, place):
@@ -86,9 +87,12 @@ def _declare(
     elif command == "-":
         rows.pop(values["tag"].casefold(), None)
     else:
-        declared = DeclaredTag(values["tag"], values.get("devcomment", ""), file, line)
-        rows.setdefault(declared.tag.casefold(), []).append(declared)
-        check_tag_count(len(rows), declared)
+        _append(DeclaredTag(values["tag"], values.get("devcomment", ""), file, line), rows)
+
+
+def _append(declared: DeclaredTag, rows: dict[str, list[DeclaredTag]]) -> None:
+    rows.setdefault(declared.tag.casefold(), []).append(declared)
+    check_tag_count(len(rows), declared)
 
 
 def _redirect(command: str, values: dict[str, str], place: str, found: TagSet) -> None:

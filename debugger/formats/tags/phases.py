@@ -2,7 +2,7 @@
 
 import re
 
-from debugger.formats.importing import Found, ImportOptions, imported
+from debugger.formats.importing import Found, ImportOptions, check_phase_count, imported
 from debugger.formats.progress import Progress
 from debugger.formats.sample import Fit, Sample
 from debugger.formats.tables.fitting import FEED_TITLE
@@ -51,8 +51,11 @@ def read_phases(sample: Sample, options: ImportOptions, progress: Progress) -> l
         raise InputError(
             "no tag looks like a phase; name their root with `matchscope import --phase-root TAG`"
         )
+    declared_phases = phases_under(tags, roots)
+    # Each redirect can make one phase of two.
+    check_phase_count(len(declared_phases) - len(found.redirects))
     # Two redirects may lead to one tag in different letter case.
-    renamed = {tag_path(tag): tag for tag in map(found.redirected, phases_under(tags, roots))}
+    renamed = {tag_path(tag): tag for tag in map(found.redirected, declared_phases)}
     phases = tuple(map(Phase, renamed.values()))
     remarks = list(found.remarks)
     if not options.phase_roots:

@@ -29,18 +29,22 @@ from debugger.model.basics.errors import InputError
 _SKIPPED_FOLDERS = frozenset({"saved", "intermediate", "binaries", "deriveddatacache"})
 _SUFFIXES = frozenset({".ini", ".csv", ".json", ".cpp", ".h", ".hpp", ".inl", ".cc"})
 _STRING = r'"(?:[^"\\\n]|\\.)*+"'
+_STRINGS = re.compile(_STRING)
 _TEXT = rf"(?:TEXT\s*\(\s*)?((?:{_STRING}\s*)++)\)?"
 # A string that is never closed still ends at its line, or it would be searched again from each quote in it.
 _COMMENT_OR_STRING = re.compile(rf"""{_STRING}?|'(?:[^'\\\n]|\\.)'|//[^\n]*|/\*.*?(?:\*/|\Z)""", re.DOTALL)
+# Patterns that start with plain letters are searched for far quicker, so `\b` is looked back for.
 _MACRO = re.compile(
-    rf"(#\s*define\s+)?\bUE_DEFINE_GAMEPLAY_TAG(?:_STATIC|_COMMENT)?\s*\((?:\s*[\w:]+\s*,\s*{_TEXT}(?:\s*,\s*{_TEXT})?)?"
+    rf"UE_(?<!\w...)DEFINE_GAMEPLAY_TAG(?:_STATIC|_COMMENT)?\s*\((?:\s*[\w:]+\s*,\s*{_TEXT}(?:\s*,\s*{_TEXT})?)?"
 )
+_DEFINITION = re.compile(r"#\s*define\s+(?=UE_)")
 _NAME = rf"(?:FName\s*\(\s*)?{_TEXT}\s*\)?"
 _COMMENT = rf"(?:\s*,\s*(?:FString\s*\(\s*)?{_TEXT})?"
 # AddNativeGameplayTag, and the AddTag(Variable, "A.B", "comment") in which Lyra 5.0 wraps it.
-_CALL = re.compile(rf"\b(?:AddNativeGameplayTag\s*\(|AddTag\s*\(\s*[\w:.>-]+\s*,)\s*{_NAME}{_COMMENT}")
-_NATIVE_CALL = re.compile(r"\bAddNativeGameplayTag\s*\(")
+_CALL = re.compile(rf"Add(?<!\w...)(?:NativeGameplayTag\s*\(|Tag\s*\(\s*[\w:.>-]+\s*,)\s*{_NAME}{_COMMENT}")
+_NATIVE_CALL = re.compile(r"Add(?<!\w...)NativeGameplayTag\s*\(")
 _IN_CODE = re.compile("UE_DEFINE_GAMEPLAY_TAG|AddNativeGameplayTag|AddTag")
+_TAG_STRUCT = re.compile(r'\(TagName="(.*)"\)')
 _INI_KEY = re.compile(
     r"^[ \t]*[-+.!]?[ \t]*(Restricted)?GameplayTag(List|Redirects|TableList)\b", re.I | re.M
 )
@@ -118,23 +122,31 @@ def _read_code(text: str, name: str, found: TagSet) -> bool:
     """Whether the file declares any tag."""
     code = _COMMENT_OR_STRING.sub(lambda m: "\n" * m[0].count("\n") if m[0][0] == "/" else m[0], text)
     # Each declaration's place, with the texts of its tag and its comment. A tag that is computed has none.
-    declarations = {
-        macro.start(): macro.group(2, 3) for macro in _MACRO.finditer(code) if macro[2] or not macro[1]
-    }
+    declarations = {macro.start(): macro.groups() for macro in _MACRO.finditer(code)}
+    # The macro's own definition declares nothing.
+    for definition in _DEFINITION.finditer(code):
+        if declarations.get(definition.end()) == (None, None):
+            del declarations[definition.end()]
     calls = {call.start(): call.group(1, 2) for call in _CALL.finditer(code)}
     # Where there are plain calls, one with a computed name is the wrapper that they go through.
     declarations |= calls or {call.start(): (None, None) for call in _NATIVE_CALL.finditer(code)}
     line = 1
     counted_to = 0
-    for place, texts in sorted(declarations.items()):
+    for place, (tag, comment) in sorted(declarations.items()):
         line += code.count("\n", counted_to, place)
         counted_to = place
-        tag, comment = ("".join(map(unquoted, re.findall(_STRING, part or ""))) for part in texts)
-        if texts[0] is None:
+        if tag is None:
             found.remark(f"{name}:{line}", "a tag whose name is not a plain string is left out")
         else:
-            found.add(DeclaredTag(tag, comment, name, line))
+            found.add(DeclaredTag(_text_of(tag), _text_of(comment) if comment else "", name, line))
     return bool(declarations)
+
+
+def _text_of(strings: str) -> str:
+    """C++ joins strings that stand side by side."""
+    if strings.count('"') == 2:
+        return unquoted(strings.rstrip())
+    return "".join(map(unquoted, _STRINGS.findall(strings)))
 
 
 def _read_json_table(text: str, name: str, found: TagSet, in_project: bool) -> None:
@@ -159,7 +171,9 @@ def _read_table(text: str, header: Row, name: str, found: TagSet) -> None:
     comment_column = next((titles.index(t) for t in ("devcomment", "comment") if t in titles), None)
     for row in rows_in(text):
         if row.line > header.line and row.cells != header.cells:
-            tag = re.sub(r'^\(TagName="(.*)"\)$', r"\1", row.cell(tag_column))
+            tag = row.cell(tag_column)
+            if struct := _TAG_STRUCT.fullmatch(tag):
+                tag = struct[1]
             # A comment's row may have been moved about with the columns, so it need not start the line.
             if not (tag.startswith("//") or is_comment(row) or is_total(row, tag)):
                 found.add(DeclaredTag(tag, row.cell(comment_column), name, row.line))

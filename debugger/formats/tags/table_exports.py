@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from itertools import chain, islice
 from typing import Any
 
@@ -42,8 +43,9 @@ def rows_in(text: str) -> Iterator[Row]:
 
 def is_total(row: Row, name: str) -> bool:
     """Whether a spreadsheet added the row with this name. It has numbers beside the name, and no text."""
-    others = "".join(row.cells).replace(name, "", 1)
-    return _TOTAL.fullmatch(name) is not None and not any(map(str.isalpha, others))
+    if not _TOTAL.fullmatch(name):
+        return False
+    return not any(map(str.isalpha, "".join(row.cells).replace(name, "", 1)))
 
 
 def csv_rows(text: str, column: str) -> list[ExportedRow]:
@@ -64,10 +66,11 @@ def csv_rows(text: str, column: str) -> list[ExportedRow]:
 def json_rows(text: str) -> list[ExportedRow]:
     """A row's name is its `Name`."""
     found = []
+    key_of = cache(column_key)
     for place, row in enumerate(parse_json(text), 1):
         if not isinstance(row, dict):
             raise InputError("a row of a table must be an object", f"row {place:,}")
-        values = {column_key(title): value for title, value in row.items()}
+        values = {key_of(title): value for title, value in row.items()}
         found.append(ExportedRow(str(values.get("name", "")), place, values))
     return found
 
