@@ -63,7 +63,7 @@ def waves(size, entries=1, **asset):
         ({"traffic": {"waves": [{"count": 10**6, "size": 0}]}}, "traffic.waves[0]: the waves go on past"),
         (
             {"chains": {"tags": dict.fromkeys(range(2, 2000), "A")}},
-            "chains.tags: expected an object with a length of at most 1000, not one of 1,998",
+            "chains.tags: expected an object with a length of at most 1000, not a longer one",
         ),
         ({"duration": 1e8}, "duration: expected a number of at most"),
         ({"inputs": [kill(1, f"P{n}") for n in range(1000)]}, "players: the match names more than the limit"),

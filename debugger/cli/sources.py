@@ -67,7 +67,8 @@ def all_in_file(path: Path, number: int | None, options: ImportOptions) -> list[
 
 def _matches_in(path: Path, options: ImportOptions) -> list[Found]:
     """The window opens a project by its folder. Scripts that name no experience rely on its tags."""
-    project = project_in(path)
+    with naming_file(path):
+        project = project_in(path)
     if project is None:
         return read_matches(path, options)
     if options.project.experience is not None:

@@ -75,8 +75,7 @@ def _explained(error: str, tree: Any, record_type: type) -> InputError:
         return InputError(f"the key '{missing[1]}' is missing", place)
     if where.startswith("`key`"):
         return InputError(f"a key is wrong: {_plain(message)}", place)
-    is_too_long = "length <=" in message and isinstance(value, list | dict)
-    found = f"one of {len(value):,}" if is_too_long else start_of(value)
+    found = "a longer one" if "length <=" in message else start_of(value)
     if message.startswith("Invalid"):
         choices = _choices(schema)
         return InputError(f"{found} is not allowed" + (f"; use one of {choices}" if choices else ""), place)
