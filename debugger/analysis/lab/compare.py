@@ -182,7 +182,7 @@ def _pool_parting(baseline: Recording, now: Recording) -> Iterator[Difference]:
         here = _at(new[name], places[1])
         if len(parted := np.flatnonzero(was != here)):
             first = parted[ticks[parted].argmin()]
-            text = f"Pool, first at {here[first]:,} {name}, was {was[first]:,}"
+            text = f"{name.capitalize()} hosts first differ: {here[first]:,}, was {was[first]:,}"
             yield Difference(int(ticks[first]), "changed", text)
 
 

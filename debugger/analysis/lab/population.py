@@ -15,6 +15,7 @@ from debugger.model.basics.wording import counted
 from debugger.model.basics.work import Work
 from debugger.model.document.document import Document
 from debugger.model.document.match import Match
+from debugger.model.document.tunables import POOL_TUNABLES
 
 T = TypeVar("T")
 MAX_MATCHES = 2_000
@@ -101,7 +102,9 @@ def assumptions_of(members: Sequence[Member], caveats: Sequence[str] = ()) -> li
 def caveats_of(members: Sequence[Member], varied: Collection[str]) -> list[str]:
     """Reasons to doubt any figure of these matches. `varied` names the numbers that are being tried."""
     borrowed = dict.fromkeys(text for member in members for text in borrowed_phase_remarks(member.match))
-    return [*borrowed, *_overridden(members, varied)]
+    # The loot counts every kill, whatever the phase.
+    is_of_pool = bool(varied) and all(name in POOL_TUNABLES for name in varied)
+    return [*(() if is_of_pool else borrowed), *_overridden(members, varied)]
 
 
 def _overridden(members: Sequence[Member], names: Collection[str]) -> list[str]:

@@ -18,7 +18,7 @@ MAX_PACED_PHASES = 100
 MATCH_LENGTH = "match_length"
 # The key of the figure that is 100 for a run that stopped before its mode had ended.
 CUT_SHORT = "cut_short_percent"
-BORROWED_LENGTH = "The data has no phases, so Match length is the rules' own and not the data's."
+BORROWED_LENGTH = "Match length is the rules' own: the data has no phases."
 
 
 class Pacing(NamedTuple):

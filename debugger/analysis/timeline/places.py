@@ -95,6 +95,11 @@ def usual_positions(recording: Recording) -> Array:
     return np.array([agents.agent(row).position for row in _some(range(count), count)] or [ORIGIN])
 
 
+def has_positions(recording: Recording) -> bool:
+    """Whether that sample has an agent away from the origin. Use `recording.derived(has_positions)`."""
+    return bool(usual_positions(recording).any())
+
+
 def _loot_place(state: LootState, serial: int, rate: int) -> LootPlace:
     number = state.busy.get(serial)
     if (item := state.items.get(serial)) is not None:

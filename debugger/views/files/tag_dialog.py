@@ -127,6 +127,8 @@ class TagDialog(Dialog):
             theme.muted if glyph == "ring" else theme.green,
             indent,
             "bold" if is_ticked else "normal",
+            # A tag's last segments are what tell it from its neighbours.
+            names=[node.tag],
         )
         # The end of a long path says the most.
         source = node.source if len(node.source) < 40 else f"…{node.source[-38:]}"

@@ -12,7 +12,8 @@ from debugger.analysis.lab.compare import (
     changed_rules,
     differences,
 )
-from debugger.analysis.lab.was_now import Reading, doubts_of
+from debugger.analysis.lab.was_now import Reading
+from debugger.analysis.left_out import left_out_of
 from debugger.analysis.timeline.subjects import EventSubject
 from debugger.model.basics.wording import counted
 from debugger.model.recording.recording import Recording
@@ -92,7 +93,7 @@ class ComparePanel(Panel):
             self.rule_table.set_rows(len(self.rules))
             self.rule_table.setMaximumHeight((min(len(self.rules), _MOST_RULES_SHOWN) + 1) * ROW_HEIGHT + 2)
             self.rule_table.setVisible(bool(self.rules))
-            self.doubts.setText(" ".join(doubts_of(recording)))
+            self.doubts.setText(" ".join(recording.derived(left_out_of).sentences()))
             self.doubts.setVisible(bool(self.doubts.text()))
             self.bands.refresh()
             self.table.set_rows(len(self.differences))

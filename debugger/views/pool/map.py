@@ -7,7 +7,14 @@ from PySide6.QtCore import QPoint, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
-from debugger.analysis.timeline.places import AgentPlace, LootPlace, Places, places_at, usual_positions
+from debugger.analysis.timeline.places import (
+    AgentPlace,
+    LootPlace,
+    Places,
+    has_positions,
+    places_at,
+    usual_positions,
+)
 from debugger.model.basics.columns import Array
 from debugger.model.basics.wording import number
 from debugger.model.document.fields import Vector
@@ -23,6 +30,8 @@ _PICK_PIXELS = 9
 _GRID_PIXELS = 50
 # The least and the most that the view may span, in cm.
 _SPANS = (100.0, 1e10)
+_NOTHING_HERE = "No agent or loot is here at this time."
+_NO_POSITIONS = "This match gives no positions, so all is drawn at the origin."
 _HOW = "Click to select. The wheel zooms, dragging pans, and a double click fits. Up and Down select loot."
 
 
@@ -32,6 +41,8 @@ class LootMap(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self.places = Places([], [], 0)
+        # Why the map shows nothing, or nothing true.
+        self.hint = ""
         self._workspace = workspace
         # X and Y at the middle, and the centimetres across the shorter side. None frames the whole match.
         self._view: tuple[float, float, float] | None = None
@@ -51,10 +62,16 @@ class LootMap(QWidget):
             workspace.moment.loot, workspace.recording.match.tick_rate, workspace.focus.host
         )
         self._hovered = None
+        self.hint = self._hint()
         if self._view is None:
             # A few strays must not shrink the crowd.
             self._fit(np.percentile(usual_positions(workspace.recording), (1, 99), axis=0))
         self.update()
+
+    def _hint(self) -> str:
+        if not self.places.agents and not self.places.loot:
+            return _NOTHING_HERE
+        return "" if self._workspace.recording.derived(has_positions) else _NO_POSITIONS
 
     def point_of(self, position: Vector) -> QPointF:
         """In pixels. Far outside the widget it is held at a distance that Qt can draw to."""
@@ -113,6 +130,7 @@ class LootMap(QWidget):
         note = f"X up, Y right, grid {number(step / 100)} m"
         note += f". {self.places.left_out:,} more not drawn" * bool(self.places.left_out)
         draw_text(painter, 9, 9, note, theme.muted, "small")
+        draw_text(painter, 9, 24, self.hint, theme.orange, "small", room=self.width() - 12)
 
     def _draw_selection(self, painter: QPainter, theme: Theme) -> None:
         if (chosen := self.selected) is None:

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from msgspec.structs import replace
 from PySide6.QtGui import QTextDocument
@@ -100,3 +102,11 @@ def test_an_expectations_time_reads_as_a_clock_and_its_junit_name_stays_in_secon
 def test_names_and_times_are_not_cluttered_with_escapes():
     assert as_text("L_Yard at 16:02:30") == "L_Yard at 16:02:30"
     assert as_text(":100: :smile:") == "\\:100: \\:smile:"
+
+
+def test_a_failed_expectation_is_not_titled_as_if_it_were_true():
+    stated = {"type": "at", "at": 1, "that": {"type": "phase", "tag": "Mode.Over"}}
+    inputs = [{"at": 5, "type": "start_phase", "tag": "Mode.Over"}]
+    opened = parse_document(json.dumps({"format": 2, "inputs": inputs, "checks": {"expectations": [stated]}}))
+    [failed] = (each for each in problems(opened) if each.code == "expectation-failed")
+    assert failed.title == "Not met: At 0:01: Over is active"

@@ -46,8 +46,8 @@ def test_the_pool_differs_from_the_tick_where_it_parts():
     played = match(agent(1), agent(10, 2), loot=loot, tick_rate=1)
     baseline, now = simulate(played), simulate(tuned(played, {"PoolIdleLifeSpan": 3}))
     assert listed(baseline, now) == [
-        (5, "changed", "Pool, first at 0 idle, was 1"),
-        (10, "changed", "Pool, first at 2 created, was 1"),
+        (5, "changed", "Idle hosts first differ: 0, was 1"),
+        (10, "changed", "Created hosts first differ: 2, was 1"),
     ]
     assert ("Hosts created", 1, 2) in [(f.name, f.was, f.now) for f in changed_figures(baseline, now)]
 

@@ -2,11 +2,15 @@ from itertools import pairwise
 
 import debugger
 from debugger.analysis.systems.pacing import BORROWED_LENGTH
+from debugger.editing.goals import with_goals
 from debugger.formats.saving import save_document
+from debugger.model.document.lab import Goal
 from debugger.model.engine.engine import Engine, schedule_of
+from debugger.views.pool.map import LootMap
 from debugger.workspace.studies import studies_of
 from tests.analysis.test_left_out import RULES, SAID, write_feed
 from tests.builders import document, kill, sample, show
+from tests.driving import panel
 from tests.views.lab.test_lab_window import growing_waves, panel_on
 
 
@@ -82,10 +86,14 @@ def test_every_figure_of_a_feed_says_once_what_the_rules_left_out(window, tmp_pa
     curve = panel_on(window, debugger.load(write_feed(tmp_path), rules=RULES), "curve")
     printed = f"{curve.timed.text()} {curve.foot.text()}"
     assert (printed.count("Only kills during GamePhase.Playing count"), printed.count(SAID)) == (1, 1)
-    for name in ("tuning", "compare"):
+    for name, said in (("tuning", f"{SAID} {BORROWED_LENGTH}"), ("compare", SAID)):
         doubts = window.shell.docks.show_panel(name).doubts
         window.settle()
-        assert doubts.isVisible() and doubts.text() == f"{SAID} {BORROWED_LENGTH}"
+        assert doubts.isVisible() and doubts.text() == said
+    workspace = window.shell.workspace
+    workspace.edit("Goal", with_goals(workspace.document, [Goal("rate_2", "at least", 0.1)]))
+    assert SAID in panel(window, "goals").timed.text()
+    assert not panel(window, "frontier").timed.isVisible()
     problems = window.shell.docks.show_panel("problems")
     window.settle()
     assert problems.code.text() == "No problems in what was checked"
@@ -95,3 +103,16 @@ def test_every_figure_of_a_feed_says_once_what_the_rules_left_out(window, tmp_pa
 def test_a_curve_with_nothing_to_draw_blames_the_phase_and_not_the_feed(window, tmp_path):
     curve = panel_on(window, debugger.load(write_feed(tmp_path, (900, 901)), rules=RULES), "curve")
     assert "2 of 2 eliminations fell outside Playing" in curve.hint.text()
+
+
+def test_the_map_says_when_the_data_has_no_positions_and_when_nothing_is_there(window, tmp_path):
+    workspace = show(window, debugger.load(write_feed(tmp_path), rules=RULES))
+    window.shell.actions.trigger("pool.map")
+    loot_map = panel(window, "pool").findChild(LootMap)
+    assert loot_map.hint == "No agent or loot is here at this time."
+    workspace.seek(21_000)
+    window.settle()
+    assert loot_map.hint.startswith("This match gives no positions")
+    show(window, sample("horde")).seek(600)
+    window.settle()
+    assert loot_map.hint == ""

@@ -40,7 +40,7 @@ def failed_expectations(case: Case) -> Findings:
                 "error",
                 (verdict.expectation, verdict.how),
                 Cursor(verdict.tick),
-                describe_expectation(verdict.expectation, leaf_of),
+                f"Not met: {describe_expectation(verdict.expectation, leaf_of)}",
                 f"Expected: {expected}.\nActual: {verdict.actual}",
                 "Mend the rules or the game; or, if this is now meant to happen, change the expectation.",
                 f"{expected}.",

@@ -20,7 +20,8 @@ _MOST_RANGES = 4
 def verdict(answer: Answer) -> str:
     """One sentence."""
     trial = answer.trial
-    goals = "the goal" if len(trial.targets) == 1 else f"all {len(trial.targets)} goals"
+    count = len(trial.targets)
+    goals = {1: "the goal", 2: "both goals"}.get(count, f"all {count} goals")
     if answer.is_met:
         return f"These values meet {goals}." if trial.changed else f"Nothing need change to meet {goals}."
     nearest = "This is the nearest compromise." if trial.changed else "No change comes nearer."

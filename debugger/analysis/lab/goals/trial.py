@@ -17,7 +17,7 @@ from debugger.analysis.lab.measures import MEAN_IDLE, Measure, borrowed_length_c
 from debugger.analysis.lab.pool_settings import ASSUMPTIONS, SHARED_LIFE_SPAN
 from debugger.analysis.lab.population import Member, caveats_of, naming
 from debugger.analysis.lab.scores import Score, Values, scoring
-from debugger.analysis.left_out import added_up
+from debugger.analysis.left_out import LeftOut, added_up
 from debugger.model.basics.wording import joined
 from debugger.model.basics.work import Work, scaled
 from debugger.model.document.loot_rules import PoolRules
@@ -41,6 +41,10 @@ class Trial(Struct, frozen=True, eq=False):
     # Reasons for doubt: those about the pool, and the others.
     pool_caveats: Sequence[str] = ()
     other_caveats: Sequence[str] = ()
+
+    @property
+    def left_out(self) -> LeftOut:
+        return added_up([score.left_out for score in self.after])
 
     @property
     def caveats(self) -> list[str]:
@@ -91,9 +95,8 @@ def trying(
     """`before` holds the members' scores as they are."""
     after = yield from scaled(scoring_each(members, values, executor), 0, 0.25)
     trial = Trial(members, targets, values, before, after)
-    left_out = added_up([score.left_out for score in after])
     measures = [target.measure for target in targets]
-    caveats = [*caveats_of(members, values), *left_out.sentences(), *_unsure(trial)]
+    caveats = [*caveats_of(members, values), *trial.left_out.sentences(), *_unsure(trial)]
     caveats += borrowed_length_caveats(measures, members)
     caveats += unfinished_caveats(measures, after)
     caveats += yield from scaled(_coarse_clock(trial, executor), 0.25, 0.05)

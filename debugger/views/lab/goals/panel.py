@@ -56,7 +56,8 @@ class GoalsPanel(StudyPanel):
         self.verdict.setText(verdict(answer))
         set_tone(self.verdict, "good" if answer.is_met else "error")
         # The foot already has those that are about the data.
-        at_foot = caveats_of(answer.trial.members, ())
+        left_out = answer.trial.left_out.sentences()
+        at_foot = [*caveats_of(answer.trial.members, ()), *left_out]
         caveats = [line for line in answer.trial.caveats if line not in at_foot]
         for widget, lines in (
             (self.conflicts, list(conflict_lines(answer))),
@@ -67,7 +68,10 @@ class GoalsPanel(StudyPanel):
         self.strips.show_answer(answer)
         self.apply.setEnabled(bool(answer.trial.values) and not study.is_running)
         tried = sum(next(iter(part.table.figures.values())).size for part in answer.parts)
-        self.show_body(answer.trial.members, (), study.is_running, f"{counted(tried, 'setting')} tried")
+        # In a low panel the caveats are out of sight, under the strips.
+        facts = [f"{counted(len(caveats), 'caveat')} below"] * bool(caveats)
+        facts.append(f"{counted(tried, 'setting')} tried")
+        self.show_body(answer.trial.members, (), study.is_running, *facts, caveats=left_out)
 
     def _apply(self) -> None:
         if (answer := self.studies.goals.result) is not None:
