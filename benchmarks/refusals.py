@@ -15,10 +15,14 @@ from zlib import crc32
 
 from benchmarks.figures import Figure
 from debugger.formats.importing import MAX_MATCHES
+from debugger.formats.matchfile.json_reading import MAX_JSON_VALUES
 from debugger.formats.tables.sheet import MAX_COLUMNS
+from debugger.formats.tables.sources.records import MAX_JSON_RECORDS
+from debugger.formats.tables.sources.workbooks import MAX_WORKBOOK_CELLS
 from debugger.formats.tags.declared import MAX_TAGS
 from debugger.model.basics import limits
 from debugger.model.basics.limits import MAX_INPUTS, MAX_OBSERVERS, MAX_PHASES, MAX_PLAYERS
+from tests.formats.tables.builders import write_workbook
 
 _BUDGET_MILLISECONDS = 5_000
 _EVENTS = "phase and chain events"
@@ -46,7 +50,15 @@ class Case(NamedTuple):
 
 
 def figures() -> Iterator[Figure]:
-    for case in (*_runs(), *_long_match_files(), *_csv_files(), *_json_tables(), *_logs(), *_tag_files()):
+    for case in (
+        *_runs(),
+        *_long_match_files(),
+        *_csv_files(),
+        *_json_tables(),
+        *_workbooks(),
+        *_logs(),
+        *_tag_files(),
+    ):
         with TemporaryDirectory() as folder:
             path = Path(folder, case.file)
             case.write(path)
@@ -278,6 +290,13 @@ def _csv_files() -> Iterator[Case]:
         "1,000,000 agents",
         "time,agent",
     )
+    yield _feed(
+        "11 columns that all matter, the last time too late",
+        _detailed_kill,
+        f"{_TOO_LATE},999,Dust,19,kill,Axe,1,2,false",
+        "past the limit",
+        f"{_HEADER},match,map,round,type,weapon,attacker_team,victim_team,is_knock",
+    )
     sound = _feed("", _kill, "200000,A,B", "")
     for flag, value, words in (
         ("--column", "time=when", "no column"),
@@ -318,6 +337,11 @@ def _kill(row: int) -> str:
     return f"{row / 10},{_pair(row)}"
 
 
+def _detailed_kill(row: int) -> str:
+    match, place = divmod(row, 2_000)
+    return f"{_kill(place)},{match},Dust,{place // 100},kill,Gun{row % 5},{row % 2},{1 - row % 2},false"
+
+
 def _pair(row: int) -> str:
     return f"P{row % 16},P{(row + 5) % 16}"
 
@@ -331,10 +355,69 @@ def _date(row: int) -> str:
 
 
 def _json_tables() -> Iterator[Case]:
-    record = '{"time": 1, "killer": "A", "victim": "B"}'
-    rows = MAX_INPUTS + 1
-    yield Case("2,000,001 JSON lines", "a.jsonl", lambda: f"{record}\n" * rows, "2,000,000 rows")
-    yield Case("2,000,001 JSON records", "a.json", lambda: f"[{','.join([record] * rows)}]", "2,000,000 rows")
+    def kills(count: int) -> list[dict[str, object]]:
+        early = [{"time": row / 10, "killer": f"P{row % 16}", "victim": "A"} for row in range(count - 1)]
+        return [*early, {"time": limits.MAX_SECONDS + 2, "killer": "A", "victim": "B"}]
+
+    def padded(count: int) -> str:
+        """With as many values as a file may have."""
+        padding = {f"more{number}": 1234.5 for number in range(MAX_JSON_VALUES // count - 5)}
+        return json.dumps([kill | padding for kill in kills(count)])
+
+    most = MAX_JSON_RECORDS
+    yield Case("2,000,000 JSON records", "a.json", lambda: json.dumps(kills(MAX_INPUTS)), "JSON values")
+    yield Case(
+        "300,000 JSON records, the last time too late", "a.json", lambda: padded(most), "past the limit"
+    )
+    yield Case("300,000 JSON records, cut short", "a.json", lambda: padded(most)[:-9], "not valid JSON")
+    yield Case(
+        "300,000 JSON records of no feed",
+        "a.json",
+        lambda: padded(most).replace("killer", "who"),
+        "no column",
+    )
+    yield Case(
+        "300,000 JSON lines, the last time too late",
+        "a.jsonl",
+        lambda: padded(most)[1:-1].replace("}, ", "}\n"),
+        "past the limit",
+    )
+    yield Case(
+        "50 MB of nested JSON events, the last time wrong",
+        "a.json",
+        lambda: json.dumps([*map(_event, range(96_000)), _event(0) | {"time": "soon"}]),
+        "'soon'",
+    )
+
+
+def _event(number: int) -> dict[str, object]:
+    """As in a battle royale's telemetry: of 400 kinds, each with a field of its own."""
+    place = dict.fromkeys("xyz", number + 0.7890625)
+    player = {"name": f"P{number % 100}", "teamId": 7, "health": 73.5, "location": place, "ranking": 0}
+    player |= {"accountId": f"account.{number % 100:032}", "isInBlueZone": False, "isInRedZone": False}
+    kind = "LogPlayerTakeDamage" if number % 100 else "LogPlayerKill"
+    return {"time": _date(number), "type": kind, "attacker": player, "victim": player, f"f{number % 400}": 1}
+
+
+def _workbooks() -> Iterator[Case]:
+    def kills(count: int, width: int) -> bytes:
+        padding = [1234.5] * (width - 3)
+        rows = [(row / 10, f"P{row % 16}", "A", *padding) for row in range(count - 2)]
+        with TemporaryDirectory() as folder:
+            sheet = [_HEADER.split(",") + ["more"] * len(padding), *rows, (limits.MAX_SECONDS + 2, "A", "B")]
+            return bytes(write_workbook(Path(folder, "a.xlsx"), Kills=sheet).read_bytes())
+
+    for width in (3, 20):
+        count = MAX_WORKBOOK_CELLS // width
+        yield Case(
+            f"a workbook of {count:,} rows by {width}, the last time too late",
+            "a.xlsx",
+            partial(kills, count, width),
+            "past the limit",
+        )
+    yield Case(
+        "a workbook with a row too many", "a.xlsx", partial(kills, MAX_WORKBOOK_CELLS // 3 + 1, 3), "cells"
+    )
 
 
 def _logs() -> Iterator[Case]:

@@ -5,7 +5,6 @@ lines, and a log, which is never held whole, reads exactly as a table or an ini 
 """
 
 import codecs
-import io
 import math
 from typing import NamedTuple
 
@@ -28,7 +27,7 @@ class Text(NamedTuple):
     @property
     def lines(self) -> list[str]:
         """Each with its line end. They are split anew each time."""
-        return io.StringIO(self.whole, newline="").readlines()
+        return list(map(bytes.decode, self.whole.encode().splitlines(keepends=True)))
 
     @property
     def remarks(self) -> list[str]:

@@ -68,3 +68,8 @@ def test_windows_text_reads_alike_everywhere_and_says_what_was_assumed(tmp_path)
 def test_unicode_needs_no_remark(tmp_path):
     (tmp_path / "a.csv").write_bytes("Tag\nPhase.Œuvre_é\n".encode("utf-8-sig"))
     assert read_tags(tmp_path / "a.csv").remarks == []
+
+
+def test_a_windows_name_is_the_same_beside_bytes_that_the_code_page_lacks():
+    text = decode_text(b"ASCII\r\x8aime\r\x8aime \x81\r")
+    assert (text.lines, text.doubtful_line) == (["ASCII\r", "Šime\r", "Šime \x81\r"], 2)

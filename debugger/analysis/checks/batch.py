@@ -107,7 +107,7 @@ class Checker(Struct, frozen=True):
     def checking_file(self, path: Path, take: Take) -> Work[None]:
         """A bad file is one result among the others, so that it does not hide them."""
         try:
-            found = read_matches(path, self.options)
+            found = read_matches(path, replace(self.options, match_number=self.number))
         except InputError as error:
             take(Checked(str(path), refusal=str(error.in_file(str(path)))))
         else:

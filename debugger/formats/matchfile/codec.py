@@ -39,6 +39,8 @@ def parse_document(text: str) -> Document:
             f"the format must be a number from 1 to {FORMAT}, not {start_of(version)[:40]}", "format"
         )
     sections = {name: tree.pop(name) for name in _SECTIONS if name in tree}
+    # The short sections are tried at once, so that a slip in one does not wait for millions of inputs.
+    converted({name: part for name, part in sections.items() if not isinstance(part, msgspec.Raw)}, Document)
     _open_long_parts(tree, Match, text)
     written = tree.get("inputs")
     if isinstance(written, msgspec.Raw):

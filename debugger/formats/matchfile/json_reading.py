@@ -19,6 +19,8 @@ from debugger.model.basics.limits import MAX_NESTING
 UNSOUND = (ValueError, RecursionError, msgspec.DecodeError)
 # Past this, making a tree only to find a fault in it takes too long.
 LONG_BYTES = 4 * 1024 * 1024
+# For tables, which are read a value at a time, and so are held to less than in CSV.
+MAX_JSON_VALUES = 3_000_000
 _EARLY_ITEMS = 1_000
 _MSGSPEC_FAULT = re.compile(r"JSON is malformed: (.*) \(byte (\d+)\)")
 _ESCAPED_COLON = re.compile(r"\\u003[aA]")
@@ -92,6 +94,11 @@ def _quick_tree(text: str) -> Any:
         tree = msgspec.json.decode(text)
         return tree if colons_of(tree) == text.count(":") else None
     return None
+
+
+def count_values(text: str) -> int:
+    """At most how many its lists and objects hold, since each comes after a comma or an opening bracket."""
+    return sum(map(text.count, ",[{"))
 
 
 def has_escaped_colon(text: str) -> bool:

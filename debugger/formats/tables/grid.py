@@ -22,6 +22,7 @@ CELL_END = "\0"
 _SPACE = ord(" ")
 # Work that fits the processor's cache is several times quicker.
 _ROWS_AT_ONCE = 5_000
+_ROWS_PACKED_AT_ONCE = 500
 _LETTERS_AT_ONCE = 50_000
 _PADDING = " \t\n\r\v\f\x1c\x1d\x1e\x1f"
 
@@ -97,14 +98,15 @@ class Grid(Struct, frozen=True, eq=False):
 
     @classmethod
     def of(cls, rows: Iterable[Row]) -> "Grid":
-        texts = []
-        lines = []
-        for row in rows:
-            texts.append(f"{CELL_END.join(row.cells)}{CELL_END}".encode())
-            lines.append(row.line)
-        return cls.packed(
-            b"".join(texts), np.fromiter(map(len, texts), np.intp).cumsum(), np.array(lines, np.intp)
-        )
+        unread = iter(rows)
+        parts = iter(lambda: list(islice(unread, _ROWS_PACKED_AT_ONCE)), [])
+        return cls.joined(map(cls._of_few, chain([[]], parts)))
+
+    @classmethod
+    def _of_few(cls, rows: list[Row]) -> "Grid":
+        texts = [f"{CELL_END.join(row.cells)}{CELL_END}".encode() for row in rows]
+        row_ends = np.fromiter(map(len, texts), np.intp).cumsum()
+        return cls.packed(b"".join(texts), row_ends, np.array([row.line for row in rows], np.intp))
 
     @classmethod
     def packed(cls, text: bytes, row_ends: Places, lines: Places) -> "Grid":

@@ -66,3 +66,10 @@ def check_size(rows: int, columns: int = 1) -> None:
     ):
         if count > limit:
             raise InputError(f"the table is over the limit of {limit:,} {what}")
+
+
+def check_bulk(count: int, limit: int, what: str) -> None:
+    """Refuse a file that is too much for its format, though its table may not be."""
+    if count > limit:
+        advice = f"leave out all but the kills, or save them as CSV, which may have {MAX_INPUTS:,} rows"
+        raise InputError(f"the file is over the limit of {limit:,} {what}; {advice}")

@@ -43,7 +43,7 @@ _COMMENT = rf"(?:\s*,\s*(?:FString\s*\(\s*)?{_TEXT})?"
 # AddNativeGameplayTag, and the AddTag(Variable, "A.B", "comment") in which Lyra 5.0 wraps it.
 _CALL = re.compile(rf"Add(?<!\w...)(?:NativeGameplayTag\s*\(|Tag\s*\(\s*[\w:.>-]+\s*,)\s*{_NAME}{_COMMENT}")
 _NATIVE_CALL = re.compile(r"Add(?<!\w...)NativeGameplayTag\s*\(")
-_IN_CODE = re.compile("UE_DEFINE_GAMEPLAY_TAG|AddNativeGameplayTag|AddTag")
+_IN_CODE = ("UE_DEFINE_GAMEPLAY_TAG", "AddNativeGameplayTag", "AddTag")
 _TAG_STRUCT = re.compile(r'\(TagName="(.*)"\)')
 _INI_KEY = re.compile(
     r"^[ \t]*[-+.!]?[ \t]*(Restricted)?GameplayTag(List|Redirects|TableList)\b", re.I | re.M
@@ -93,14 +93,14 @@ def _read_file(path: Path, name: str, found: TagSet, in_project: bool) -> None:
     decoded = read_text(path)
     text = decoded.whole.replace("\r\n", "\n").replace("\r", "\n")
     may_be_ini = not in_project or path.suffix.lower() == ".ini"
-    if may_be_ini and _INI_KEY.search(text):
+    if may_be_ini and "gameplaytag" in text.lower() and _INI_KEY.search(text):
         read_ini(text.split("\n"), name, found)
     elif in_project and is_data and column_key(ACCOLADE_COLUMN) in column_key(text[:HEAD_BYTES]):
         found.accolade_exports.append(name)
         return
     elif is_json_table(text):
         _read_json_table(text, name, found, in_project)
-    elif not is_data and _IN_CODE.search(text):
+    elif not is_data and any(word in text for word in _IN_CODE):
         if not _read_code(text, name, found):
             return
     elif (not in_project or path.suffix.lower() == ".csv") and (header := _tag_header(text, in_project)):

@@ -8,7 +8,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from debugger.formats.matchfile.json_reading import parse_json
+from debugger.formats.matchfile.json_reading import MAX_JSON_VALUES, count_values, parse_json
 from debugger.formats.properties.struct_text import QUOTED, unquoted
 from debugger.formats.sample import HEAD_BYTES
 from debugger.formats.tables.columns import ROWS_SEARCHED
@@ -65,6 +65,8 @@ def csv_rows(text: str, column: str) -> list[ExportedRow]:
 
 def json_rows(text: str) -> list[ExportedRow]:
     """A row's name is its `Name`."""
+    if count_values(text) > MAX_JSON_VALUES:
+        raise InputError(f"the table is over the limit of {MAX_JSON_VALUES:,} JSON values; export it as CSV")
     found = []
     key_of = cache(column_key)
     for place, row in enumerate(parse_json(text), 1):

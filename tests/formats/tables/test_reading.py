@@ -190,3 +190,22 @@ def test_a_time_that_holds_a_zero_byte_is_not_taken_for_two(tmp_path):
     records = [{"time": time, "killer": "A", "victim": "B"} for time in ("1", "2\x003", "4")]
     with pytest.raises(InputError, match="record 2: the time"):
         read_json(tmp_path, records)
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "words"),
+    [
+        ("time,killer,victim\n1,A,B", {"match_number": 2}, "there is no match 2; the file holds 1"),
+        ('time,killer,victim,team\n1,A,B,Red\n2,A,B,"Re\nd"', {}, "line 3: a name runs over a line"),
+        ("time,agent\n1,A\n2,B\n3,C", {}, "the limit of 2 agents"),
+        ("time,killer,victim,map\n1,A,B,a\n3,A,B,a\n2,A,B,b\n2,A,B,c", {}, "the limit of 2 matches"),
+        ("time,killer,victim\n" + "".join(f"{n},P{n},P0\n" for n in range(1001)), {}, "1,000 players"),
+    ],
+    ids=["match", "team", "agents", "matches", "players"],
+)
+def test_a_table_is_refused_before_any_match_is_made(tmp_path, monkeypatch, text, options, words):
+    monkeypatch.delattr("debugger.formats.tables.reading.assemble")
+    monkeypatch.setattr("debugger.formats.tables.feeds.FIRST_PLAYER_UID", 2)
+    monkeypatch.setattr("debugger.formats.tables.games.MAX_MATCHES", 2)
+    with pytest.raises(InputError, match=words):
+        table(tmp_path, text, **options)

@@ -1,4 +1,5 @@
 import json
+import zipfile
 
 import pytest
 
@@ -7,6 +8,7 @@ from debugger.formats.importers import sniff
 from debugger.formats.importing import ImportOptions
 from debugger.formats.opening import read_matches
 from debugger.formats.tables import sheet
+from debugger.formats.tables.sources import records
 from debugger.model.basics.errors import InputError
 from tests.formats.tables.builders import kills, read_csv, read_json, said, write_workbook
 
@@ -200,3 +202,47 @@ def test_one_row_too_many_is_refused_before_any_row_is_read(tmp_path, monkeypatc
     assert len(kills(read_csv(tmp_path, "time,killer,victim", ["1,A,B", "", ",,", "2,A,B", "3,A,B"])[0])) == 3
     with pytest.raises(InputError, match="over the limit of 3 rows"):
         read_csv(tmp_path, "time,killer,victim", ["not,a,time,at,all"] * 4)
+
+
+@pytest.mark.parametrize(
+    ("limit", "fitting", "words"),
+    [("MAX_JSON_VALUES", 12, "11 JSON values"), ("MAX_JSON_RECORDS", 3, "2 JSON records")],
+)
+def test_json_past_its_own_limits_is_pointed_to_csv(tmp_path, monkeypatch, limit, fitting, words):
+    feed = [{"time": time, "killer": "A", "victim": "B"} for time in (1, 2, 3)]
+    monkeypatch.setattr(records, limit, fitting)
+    assert len(kills(read_json(tmp_path, feed)[0])) == 3
+    monkeypatch.setattr(records, limit, fitting - 1)
+    with pytest.raises(InputError, match=f"over the limit of {words}; .* CSV"):
+        read_json(tmp_path, feed)
+
+
+def test_json_numbers_read_alike_however_they_are_written(tmp_path):
+    times = ["1.50", "2E0", "25e-1", "3.000000000000000000000000001", "4"]
+    lines = [f'{{"time": {time}, "killer": 7.0, "victim": "B"}}' for time in times]
+    (tmp_path / "a.jsonl").write_text("\n".join(lines))
+    assert kills(read_matches(tmp_path / "a.jsonl")[0]) == [(at, "7", "B") for at in (1.5, 2, 2.5, 3, 4)]
+
+
+def test_two_records_on_one_of_json_s_lines_are_refused_there(tmp_path):
+    record = json.dumps(FLAT[0])
+    (tmp_path / "a.jsonl").write_text(f"{record}\n{record}, {record}\n{record}")
+    with pytest.raises(InputError, match="line 2: this is not valid JSON"):
+        read_matches(tmp_path / "a.jsonl")
+
+
+def test_a_workbook_s_sheets_share_its_limit_of_cells(tmp_path, monkeypatch):
+    path = write_workbook(tmp_path / "a.xlsx", One=ROWS, Two=ROWS)
+    monkeypatch.setattr("debugger.formats.tables.sources.workbooks.MAX_WORKBOOK_CELLS", 3 * len(ROWS))
+    assert len(read_matches(path, ImportOptions(where={"sheet": ("two",)}))) == 1
+    with pytest.raises(InputError, match=r"cells in a workbook; .* CSV"):
+        read_matches(path)
+
+
+def test_a_workbook_is_measured_unpacked(tmp_path, monkeypatch):
+    path = write_workbook(tmp_path / "a.xlsx", One=ROWS)
+    with zipfile.ZipFile(path, "a", zipfile.ZIP_DEFLATED) as book:
+        book.writestr("xl/padding.xml", " " * 2**21)
+    monkeypatch.setattr("debugger.formats.tables.sources.workbooks.MAX_UNPACKED_MEGABYTES", 1)
+    with pytest.raises(InputError, match="1 MB in a workbook, unpacked"):
+        read_matches(path)

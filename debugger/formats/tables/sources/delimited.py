@@ -91,21 +91,24 @@ def _pieces(text: str, progress: Progress) -> Iterator[str]:
 
 def _split(piece: str, delimiter: str, line: int) -> tuple[Grid, int] | None:
     """The rows of a piece that starts on `line`, and the line after them. None if it is not plain."""
-    text = piece.encode()
-    packed = text.translate(bytes.maketrans(f"{delimiter}\n".encode(), 2 * CELL_END.encode()))
-    row_ends = np.flatnonzero(np.frombuffer(text, np.uint8) == ord("\n")) + 1
     if len(piece) > 2 * _PIECE_LENGTH:
         return None
-    if '"' in piece:
-        signs = np.frombuffer(packed, np.uint8)
-        quotes = np.flatnonzero(signs == ord('"'))
-        quotes_above = quotes.searchsorted(row_ends)
-        # Plain quotes open at a cell's start, and close before its line ends and before any other opens.
-        if (quotes_above % 2).any() or signs[quotes[::2] - 1].any():
+    signs = np.frombuffer(piece.encode(), np.uint8)
+    is_delimiter = signs == ord(delimiter)
+    if has_quotes := '"' in piece:
+        is_quote = signs == ord('"')
+        is_quoted = np.logical_xor.accumulate(is_quote)
+        is_line_end = signs == ord("\n")
+        is_in_cell = ~np.roll(is_delimiter | is_line_end, 1)
+        # Plain quotes open at the start of a cell, and close on the same line.
+        if (is_quoted & (is_line_end | (is_quote & is_in_cell))).any():
             return None
-        is_quoted = (np.arange(len(quotes) + 1) % 2 == 1).repeat(np.diff(quotes, prepend=0, append=len(text)))
-        packed = np.where(is_quoted, np.frombuffer(text, np.uint8), signs).tobytes().translate(None, b'"')
-        row_ends -= quotes_above
+        is_delimiter &= ~is_quoted
+    # CELL_END is a zero byte.
+    text = (signs * ~is_delimiter).tobytes()
+    text = text.translate(None, b'"') if has_quotes else text
+    row_ends = np.flatnonzero(np.frombuffer(text, np.uint8) == ord("\n")) + 1
+    packed = text.replace(b"\n", CELL_END.encode())
     return Grid.packed(packed, row_ends, line + np.arange(len(row_ends))), line + len(row_ends)
 
 

@@ -2,31 +2,33 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
+from sys import intern
 from typing import Any
 
-import msgspec
-
 from debugger.formats.importing import ImportOptions
-from debugger.formats.matchfile.json_reading import UNSOUND, parse_json
+from debugger.formats.matchfile.json_reading import MAX_JSON_VALUES, UNSOUND, count_values, parse_json
 from debugger.formats.tables.columns import is_feed
 from debugger.formats.tables.grid import Grid
 from debugger.formats.tables.headers import candidates
 from debugger.formats.tables.rows import Row
-from debugger.formats.tables.sheet import MAX_COLUMNS, Sheet, check_size
+from debugger.formats.tables.sheet import MAX_CELLS, MAX_COLUMNS, Sheet, check_bulk, check_size
 from debugger.formats.tables.sifting import is_kill, is_no_kill
-from debugger.formats.tables.sources.cells import cell_of
+from debugger.formats.tables.sources.cells import cell_of, text_of
 from debugger.formats.text import name_of, read_text
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.limits import MAX_INPUTS, MAX_NESTING
 from debugger.model.basics.wording import listed
+from debugger.model.basics.work import in_slices
 
 # `--where list=PATH` picks the list to read.
 LIST = "list"
 MAX_LISTS = 10_000
+MAX_JSON_RECORDS = 300_000
+_NESTING = (dict, list)
 _TOP = "(top)"
 _ID_KEY = re.compile(r".*\d.*")
 _SECOND_RECORD = re.compile(r"[^\r\n]*\}[ \t]*[\r\n]\s*\{")
@@ -39,16 +41,16 @@ def sheet_of_json(path: Path, options: ImportOptions) -> Sheet:
     """Of all the lists of records in the file, the one most like a feed."""
     text = read_text(path)
     whole = text.whole.lstrip()
+    check_bulk(count_values(whole), MAX_JSON_VALUES, "JSON values")
     lines: list[int] = []
     if whole.startswith("{") and _SECOND_RECORD.match(whole):
         written = text.lines
         lines = [number for number, line in enumerate(written, 1) if not line.isspace()]
-        check_size(len(lines))
-        tree = [_parse(written[number - 1], number) for number in lines]
+        check_bulk(len(lines), MAX_JSON_RECORDS, "JSON records")
+        tree = [record for part in in_slices(lines) for record in _parse_lines(written, part)]
     else:
-        _check_record_count(text.whole)
         tree = _parse(text.whole, 0)
-    return _best_sheet(tree, name_of(path), options, lines, text.remarks)
+    return _best_sheet(_Lists(tree, MAX_JSON_RECORDS).found, name_of(path), options, lines, text.remarks)
 
 
 def sheet_of_data(data: Any, options: ImportOptions) -> Sheet:
@@ -64,24 +66,34 @@ def sheet_of_data(data: Any, options: ImportOptions) -> Sheet:
     check_size(len(records))
     if not all(isinstance(record, Mapping) for record in records):
         raise InputError("each row must map column names to values, as a dict does")
-    return _best_sheet(list(map(dict, records)), "rows", options, [], [])
+    return _best_sheet(_Lists(list(map(dict, records)), MAX_CELLS).found, "rows", options, [], [])
 
 
-def _check_record_count(text: str) -> None:
-    """Refuse too long a list, at the top or one level down, before any record is made."""
-    if text.count("{") > MAX_INPUTS:
-        with suppress(*UNSOUND):
-            top = msgspec.json.decode(text, type=list[msgspec.Raw] | dict[str, msgspec.Raw])
-            check_size(len(top))
-            for part in top.values() if isinstance(top, dict) else ():
-                with suppress(*UNSOUND):
-                    check_size(len(msgspec.json.decode(part, type=list[msgspec.Raw])))
+def _decimal(written: str) -> str:
+    """The cell for a number with a fraction. Most are written as they would be again, which is slow."""
+    return (
+        text_of(float(written))
+        if written[-1] == "0" or len(written) > 19 or "e" in written.lower()
+        else written
+    )
+
+
+_DECODER = json.JSONDecoder(parse_float=_decimal, parse_int=str)
+
+
+def _parse_lines(written: list[str], numbers: Sequence[int]) -> list[Any]:
+    """As one list, they take half the time and share their keys."""
+    with suppress(*UNSOUND):
+        records: list[Any] = _DECODER.decode(f"[{','.join(written[number - 1] for number in numbers)}]")
+        if len(records) == len(numbers):
+            return records
+    return [_parse(written[number - 1], number) for number in numbers]
 
 
 def _parse(text: str, line: int) -> Any:
     """A feed may repeat a key or hold half a character, so the strict parser only words the errors."""
     try:
-        return json.loads(text)
+        return _DECODER.decode(text)
     except (ValueError, RecursionError):
         try:
             return parse_json(text)
@@ -100,62 +112,70 @@ def _as_records(tree: Any) -> Any:
             return [dict(zip(map(str, names), row, strict=False)) for row in rows]
     if not isinstance(tree, dict) or _members(tree):
         return tree
-    if not all(isinstance(column, dict | list) for column in tree.values()):
+    if not all(isinstance(column, _NESTING) for column in tree.values()):
         return tree
     columns = {name: list(c.values()) if isinstance(c, dict) else c for name, c in tree.items()}
-    is_flat = not any(isinstance(value, dict | list) for column in columns.values() for value in column)
+    is_flat = not any(isinstance(value, _NESTING) for column in columns.values() for value in column)
     return _records_in(columns) if is_flat and len(set(map(len, columns.values()))) == 1 else tree
 
 
 class _Lists:
     """Gathers the records of every list in a tree, by the list's dotted path."""
 
-    def __init__(self, tree: Any) -> None:
+    def __init__(self, tree: Any, most_records: int) -> None:
+        tree = _as_records(tree)
+        self._most_records = most_records
+        self._record_count = 0
         self.found: dict[str, list[Record]] = {}
         self._gather(tree if isinstance(tree, list) else _members(tree) or [tree], "", {}, 0)
 
     def _gather(self, items: list[Any], path: str, inherited: Fields, depth: int) -> None:
-        check_size(len(items))
+        self._record_count += len(items)
+        check_bulk(self._record_count, self._most_records, "JSON records")
+        prefix = f"{path}." if path else ""
         for item in items:
             if isinstance(item, list):
                 self._gather(item, path, inherited, _deeper(depth))
             elif isinstance(item, dict):
                 fields: Fields = {}
-                lists = list(_flatten(item, "", fields, depth))
+                lists = _flatten(item, "", fields, depth)
                 self.found.setdefault(path, []).append((fields, inherited))
                 if len(self.found) > MAX_LISTS:
                     raise InputError(f"the file is over the limit of {MAX_LISTS:,} lists")
-                prefix = f"{path}." if path else ""
                 handed = inherited | {prefix + name: value for name, value in fields.items()} if lists else {}
                 for name, inner in lists:
                     self._gather(inner, prefix + name, handed, _deeper(depth))
 
 
-def _flatten(node: Fields, prefix: str, fields: Fields, depth: int) -> Iterator[tuple[str, list[Any]]]:
+def _flatten(node: Fields, prefix: str, fields: Fields, depth: int) -> list[tuple[str, list[Any]]]:
     """Puts the plain values in `fields`, and gives the lists of records."""
+    lists = []
     for key, value in node.items():
-        name = f"{prefix}{key}"
-        if isinstance(value, dict):
-            if members := _members(value):
-                yield name, members
-            else:
-                yield from _flatten(value, f"{name}.", fields, _deeper(depth))
-        elif not isinstance(value, list):
+        # Records share their names, which saves the memory and the hashing of millions.
+        name = intern(f"{prefix}{key}")
+        if not isinstance(value, _NESTING):
             if value is not None:
                 fields[name] = value
-        elif value and isinstance(value[0], dict | list):
-            yield name, value
+        elif isinstance(value, dict):
+            if members := _members(value):
+                lists.append((name, members))
+            else:
+                lists += _flatten(value, f"{name}.", fields, _deeper(depth))
+        elif value and isinstance(value[0], _NESTING):
+            lists.append((name, value))
         elif len(value) in (2, 3) and name.lower().endswith(("pos", "position", "location")):
             fields.update(zip((f"{name}.{axis}" for axis in "xyz"), value, strict=False))
+    return lists
 
 
 def _members(node: Any) -> list[Any]:
     """An object whose keys are ids is a list in all but name."""
-    if isinstance(node, dict) and all(
-        isinstance(value, dict | list) and _ID_KEY.fullmatch(str(key)) for key, value in node.items()
-    ):
-        return list(node.values())
-    return []
+    if not isinstance(node, dict):
+        return []
+    for key, value in node.items():
+        if not (isinstance(value, _NESTING) and _ID_KEY.fullmatch(str(key))):
+            return []
+    return list(node.values())
 
 
 def _deeper(depth: int) -> int:
@@ -166,7 +186,7 @@ def _deeper(depth: int) -> int:
 
 def _titles(records: list[Record]) -> tuple[list[str], list[str]]:
     """The names of the records' own fields, and of those that they inherit."""
-    own = dict.fromkeys(name for fields, _ in records for name in fields)
+    own = dict.fromkeys(chain.from_iterable(fields for fields, _ in records))
     parents = {id(inherited): inherited for _, inherited in records}
     above = dict.fromkeys(name for inherited in parents.values() for name in inherited if name not in own)
     if len(own) + len(above) > MAX_COLUMNS:
@@ -177,9 +197,8 @@ def _titles(records: list[Record]) -> tuple[list[str], list[str]]:
 
 
 def _best_sheet(
-    tree: Any, source: str, options: ImportOptions, lines: list[int], remarks: list[str]
+    lists: dict[str, list[Record]], source: str, options: ImportOptions, lines: list[int], remarks: list[str]
 ) -> Sheet:
-    lists = _Lists(_as_records(tree)).found
     if not lists:
         raise InputError("there is no list of records to read")
     titles = {path: _titles(records) for path, records in lists.items()}
@@ -218,7 +237,7 @@ def _best_sheet(
     check_size(len(lists[path]), len(names))
     is_by_line = bool(lines) and not path and len(lines) == len(lists[path])
     numbers = lines if is_by_line else range(1, len(lists[path]) + 1)
-    rows = [Row(0, tuple(map(cell_of, names))), *_rows(lists[path], names, numbers)]
+    rows = chain([Row(0, tuple(map(cell_of, names)))], _rows(lists[path], names, numbers))
     return Sheet(
         source, Grid.of(rows), ",", "line" if is_by_line else "record", True, tuple(remarks), LIST * is_picked
     )
@@ -235,5 +254,4 @@ def _rows(records: list[Record], names: list[str], numbers: Iterable[int]) -> It
         cells = blank.copy()
         for name, value in fields.items():
             cells[places[name]] = cell_of(value)
-        if any(cells):
-            yield Row(number, tuple(cells))
+        yield Row(number, tuple(cells))

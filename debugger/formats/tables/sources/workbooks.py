@@ -11,16 +11,19 @@ from debugger.formats.importing import ImportOptions
 from debugger.formats.tables.columns import holds_feed
 from debugger.formats.tables.grid import Grid
 from debugger.formats.tables.rows import Row
-from debugger.formats.tables.sheet import Sheet, check_size
+from debugger.formats.tables.sheet import Sheet, check_bulk, check_size
 from debugger.formats.tables.sifting import is_no_kill
 from debugger.formats.tables.sources.cells import cell_of
-from debugger.formats.text import MAX_FILE_BYTES, name_of, read_bytes
+from debugger.formats.text import name_of, read_bytes
 from debugger.model.basics.errors import InputError
 from debugger.model.basics.wording import listed
 
 # `--where sheet=NAME` picks the sheets to read.
 SHEET = "sheet"
 MAX_SHEETS = 1_000
+# A workbook is read a cell at a time, and so is held to less than CSV is. Empty cells among others count.
+MAX_WORKBOOK_CELLS = 1_500_000
+MAX_UNPACKED_MEGABYTES = 100
 
 
 def sheets_of_workbook(path: Path, options: ImportOptions) -> list[Sheet]:
@@ -64,17 +67,21 @@ def _read_rows(data: bytes, asked: list[str]) -> dict[str, Grid]:
             raise InputError(f"there is no sheet '{name}'; there are {listed(known.values())}", "--where")
     visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
     rows = {}
+    cell_count = 0
     for name in [known[name.casefold()] for name in asked] or visible:
         sheet = book.get_sheet_by_name(name)
         if sheet.end is not None:
             check_size(sheet.end[0], sheet.end[1] + 1)
+            cell_count += (sheet.end[0] + 1) * (sheet.end[1] + 1)
+            check_bulk(cell_count, MAX_WORKBOOK_CELLS, "cells in a workbook")
             texts = (tuple(map(cell_of, cells)) for cells in sheet.to_python(skip_empty_area=False))
             rows[name] = Grid.of(starmap(Row, enumerate(texts, 1)))
     return {name: own for name, own in rows.items() if own}
 
 
 def _check_unpacked_size(data: bytes) -> None:
+    size = len(data)
     if data.startswith(b"PK"):
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            if sum(part.file_size for part in archive.infolist()) > MAX_FILE_BYTES:
-                raise InputError(f"unpacked, it is over the limit of {MAX_FILE_BYTES >> 20} MB")
+            size = sum(part.file_size for part in archive.infolist())
+    check_bulk(size >> 20, MAX_UNPACKED_MEGABYTES, "MB in a workbook, unpacked")
