@@ -37,7 +37,8 @@ def checking_headroom(match: Match) -> Generator[None, None, None]:
         end = length_in_ticks(match.duration, match.tick_rate) / match.tick_rate
     events = 0
     for part in in_slices(match.inputs):
-        events += sum([sure_events(each) for each in part if not each.muted and (each.at or 0.0) <= end])
+        running = [each for each in part if type(each) in _SURE_EVENTS and not each.muted]
+        events += sum([sure_events(each) for each in running if (each.at or 0.0) <= end])
         if events > MAX_FLOW_EVENTS:
             raise InputError(
                 f"the match's {len(match.inputs):,} inputs pass the limit of {MAX_FLOW_EVENTS:,} phase and "

@@ -44,7 +44,9 @@ class Schedule(Struct, frozen=True):
 
     def loot_with(self, passed_on: list[Command]) -> list[Command]:
         """The loot stage's written inputs and what the flow passed on to it, in order."""
-        return sorted(passed_on + self.loot, key=in_order) if self.loot else passed_on
+        if not (self.loot and passed_on):
+            return self.loot or passed_on
+        return sorted(passed_on + self.loot, key=in_order)
 
     @property
     def last_input(self) -> int:

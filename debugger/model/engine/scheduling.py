@@ -62,7 +62,8 @@ def _noticed_agents(match: Match, agents: GeneratedAgents) -> list[Command]:
 
 
 class _Dealt(Struct):
-    # The next on each tick. Slots count within a tick, so that an edit on one leaves other commands equal.
+    # The next on each tick. The loot's inputs share it until one of the flow's takes the slot after it.
+    # So an edit leaves the commands of other ticks equal, and an edit to the loot's all those of the flow.
     slots: dict[int, int] = {}
     loot: list[Command] = []
 
@@ -87,7 +88,10 @@ def _dealing(match: Match) -> Generator[None, None, tuple[list[Command], list[Co
                     at = written.at
                     tick = nearest_tick(at or 0.0, rate)
                 slot = slots.get(tick, FIRST_WRITTEN_SLOT)
-                slots[tick] = slot + 1
-                (flow if is_for_flow(written) else loot).append(Command(tick, slot, written.id, written))
+                if is_for_flow(written):
+                    flow.append(Command(tick, slot + 1, written.id, written))
+                    slots[tick] = slot + 2
+                else:
+                    loot.append(Command(tick, slot, written.id, written))
         yield
     return flow, sorted(loot, key=attrgetter("tick"))

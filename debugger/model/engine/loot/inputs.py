@@ -1,13 +1,11 @@
 """What the loot is given, in order, and the rules as its `set` inputs change them."""
 
-import struct
 from bisect import bisect_right
-from itertools import chain
 from operator import attrgetter
 
 import numpy as np
 
-from debugger.model.basics.columns import Array
+from debugger.model.basics.columns import Array, column
 from debugger.model.basics.limits import MAX_DROP_ENTRIES, MAX_TUNING_CHANGES
 from debugger.model.basics.passes import Passes
 from debugger.model.document.inputs import (
@@ -33,9 +31,7 @@ Role = tuple[str, AgentState]
 # In place of a role's number, for the inputs that change no agent.
 _SETS = -1
 _ORDERS = -2
-# A given input's tick, key, cause, role and UID. Bytes join far more quickly than numbers make a column.
-_ROW = struct.Struct("5q")
-_READING = Passes[Command, dict[Role, int], bytes]()
+_READING = Passes[Command, dict[Role, int], Array]()
 
 
 class Inputs:
@@ -62,16 +58,19 @@ class Inputs:
         """The roles by number, and the given inputs' ticks, keys, causes, roles and UIDs."""
         reading = _READING.over(self.given, {}, self._uids)
         roles = reading.state
-        for command in chain.from_iterable(reading.slices()):
-            if isinstance(command.action, (AgentChange, Elimination)):
-                change = self.change_in(command)
-                role = roles.setdefault((change.kind, change.state), len(roles))
-                uid = change.agent
-            else:
-                role = _SETS if isinstance(command.action, SetValue) else _ORDERS
-                uid = 0
-            reading.results.append(_ROW.pack(command.tick, command.key, command.cause or NO_CAUSE, role, uid))
-        return roles, np.frombuffer(b"".join(reading.results), np.int64).reshape(-1, 5).T
+        for part in reading.slices():
+            numbers: list[int] = []
+            for command in part:
+                numbers += command.tick, command.key, command.cause or NO_CAUSE
+                change = command.action
+                if type(change) is Elimination:
+                    change = self.change_in(command)
+                if type(change) is AgentChange:
+                    numbers += roles.setdefault((change.kind, change.state), len(roles)), change.agent
+                else:
+                    numbers += _SETS if type(change) is SetValue else _ORDERS, 0
+            reading.results.append(column(numbers))
+        return roles, np.concatenate([column(()), *reading.results]).reshape(-1, 5).T
 
     def command(self, number: int) -> Command:
         """The input with this number."""
