@@ -13,12 +13,15 @@ from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from debugger.formats.tables.rows import Row
+from debugger.model.basics.errors import InputError
 
 # Rows by their places in a grid, from 0; or a yes or no for each row.
 Places = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 # It follows every cell, so no cell may hold it.
 CELL_END = "\0"
+# More than a file, since JSON and workbooks can give one text to many rows. Places in it fit 32 bits.
+MAX_TEXT_BYTES = 1024 * 1024 * 1024
 _SPACE = ord(" ")
 # Work that fits the processor's cache is several times quicker.
 _ROWS_AT_ONCE = 5_000
@@ -130,6 +133,10 @@ class Grid(Struct, frozen=True, eq=False):
         bounds = array("i")
         by_row = []
         for grid in grids:
+            if text.tell() + len(grid.text) > MAX_TEXT_BYTES:
+                raise InputError(
+                    f"the table's cells are over the limit of {MAX_TEXT_BYTES >> 20:,} MB of text"
+                )
             by_row.append((grid.firsts + len(bounds), grid.widths, grid.lines, grid.initials))
             bounds.frombytes((grid.bounds + text.tell()).tobytes())
             text.write(grid.text)

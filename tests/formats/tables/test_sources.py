@@ -246,3 +246,9 @@ def test_a_workbook_is_measured_unpacked(tmp_path, monkeypatch):
     monkeypatch.setattr("debugger.formats.tables.sources.workbooks.MAX_UNPACKED_MEGABYTES", 1)
     with pytest.raises(InputError, match="1 MB in a workbook, unpacked"):
         read_matches(path)
+
+
+def test_a_text_that_every_record_inherits_counts_for_each(tmp_path, monkeypatch):
+    monkeypatch.setattr("debugger.formats.tables.grid.MAX_TEXT_BYTES", 2**20)
+    with pytest.raises(InputError, match="over the limit of 1 MB of text"):
+        read_json(tmp_path, {"notes": "x" * 2**19, "kills": FLAT})
