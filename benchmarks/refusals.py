@@ -15,11 +15,11 @@ from zlib import crc32
 
 from benchmarks.figures import Figure
 from debugger.formats.importing import MAX_MATCHES
-from debugger.formats.matchfile.json_reading import MAX_JSON_VALUES
 from debugger.formats.tables.sheet import MAX_COLUMNS
-from debugger.formats.tables.sources.records import MAX_JSON_RECORDS
+from debugger.formats.tables.sources.records import MAX_JSON_RECORDS, MAX_JSON_VALUES
 from debugger.formats.tables.sources.workbooks import MAX_WORKBOOK_CELLS
 from debugger.formats.tags.declared import MAX_TAGS
+from debugger.formats.tags.table_exports import MAX_EXPORTED_VALUES
 from debugger.model.basics import limits
 from debugger.model.basics.limits import MAX_INPUTS, MAX_OBSERVERS, MAX_PHASES, MAX_PLAYERS
 from tests.formats.tables.builders import write_workbook
@@ -492,7 +492,6 @@ def _tag_files() -> Iterator[Case]:
     forms = {
         "a.ini": ("[/Script/GameplayTags.GameplayTagsList]", '+GameplayTagList=(Tag="%s",DevComment="")', ""),
         "a.csv": ("Name,Tag,DevComment", "0,%s,", ""),
-        "a.json": ("[", '{"Name": "0", "Tag": "%s", "DevComment": ""},', "{}]"),
         "a.cpp": ("#include <Tags.h>", 'UE_DEFINE_GAMEPLAY_TAG(TAG, "%s");', ""),
     }
     faults = (
@@ -503,6 +502,10 @@ def _tag_files() -> Iterator[Case]:
     for (file, (start, row, end)), (count, root, words) in product(forms.items(), faults):
         rows = map((row % f"{root}.N%d").__mod__, range(count))
         yield Case(f"{count:,} tags under {root} in {file}", file, _lines(start, chain(rows, [end])), words)
+    exported = [
+        {"Name": "0", "Tag": f"Phase.N{n}", "DevComment": ""} for n in range(MAX_EXPORTED_VALUES // 4)
+    ]
+    yield Case("250,000 tags under Phase in a.json", "a.json", lambda: json.dumps(exported), "20,000 phases")
 
 
 def _lines(first: str, rest: Iterable[str]) -> Callable[[], str]:

@@ -118,6 +118,6 @@ def test_redirects_to_one_tag_in_two_spellings_give_one_phase(tmp_path):
 
 def test_a_json_table_of_too_many_values_is_pointed_to_csv(tmp_path, monkeypatch):
     (tmp_path / "a.json").write_text('[{"Tag": "Phase.A", "DevComment": ""}]')
-    monkeypatch.setattr("debugger.formats.tags.table_exports.MAX_JSON_VALUES", 2)
+    monkeypatch.setattr("debugger.formats.tags.table_exports.MAX_EXPORTED_VALUES", 2)
     with pytest.raises(InputError, match="2 JSON values; export it as CSV"):
         read_tags(tmp_path / "a.json")

@@ -19,8 +19,6 @@ from debugger.model.basics.limits import MAX_NESTING
 UNSOUND = (ValueError, RecursionError, msgspec.DecodeError)
 # Past this, making a tree only to find a fault in it takes too long.
 LONG_BYTES = 4 * 1024 * 1024
-# For tables, which are read a value at a time, and so are held to less than in CSV.
-MAX_JSON_VALUES = 3_000_000
 _EARLY_ITEMS = 1_000
 _MSGSPEC_FAULT = re.compile(r"JSON is malformed: (.*) \(byte (\d+)\)")
 _ESCAPED_COLON = re.compile(r"\\u003[aA]")

@@ -68,7 +68,6 @@ def _checked(table: Table) -> _Checked:
     check_agents(table)
     times = read_clock(table)
     table.read_names()
-    read_teams(table)
     find_the_world(table)
     games = parted_by_clock(table, games_named(table), times)
     for game in games:
@@ -76,6 +75,7 @@ def _checked(table: Table) -> _Checked:
     times = settle_unit(table, times, [game.places for game in games])
     for game in games:
         check_length(table, game, times)
+    read_teams(table)
     return _Checked(table, games, times)
 
 

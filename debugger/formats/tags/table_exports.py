@@ -8,7 +8,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from debugger.formats.matchfile.json_reading import MAX_JSON_VALUES, count_values, parse_json
+from debugger.formats.matchfile.json_reading import count_values, parse_json
 from debugger.formats.properties.struct_text import QUOTED, unquoted
 from debugger.formats.sample import HEAD_BYTES
 from debugger.formats.tables.columns import ROWS_SEARCHED
@@ -18,6 +18,8 @@ from debugger.model.basics.errors import InputError
 
 # A column that only an accolade table has.
 ACCOLADE_COLUMN = "CancelAccoladesWithTag"
+# JSON is read a value at a time, and so is held to less than CSV is. A tag takes four.
+MAX_EXPORTED_VALUES = 1_000_000
 _LOCALISED = re.compile(rf"(?:NSLOCTEXT|LOCTEXT|INVTEXT|LOCTABLE)\((?:\s*{QUOTED}\s*,)*+\s*({QUOTED})\s*\)")
 _TOTAL = re.compile(r"(grand |sub-? ?)?totals?:?|sum|average", re.I)
 _TAG_NAME = re.compile(r'TagName\s*=\s*"([^"]*)"')
@@ -65,8 +67,10 @@ def csv_rows(text: str, column: str) -> list[ExportedRow]:
 
 def json_rows(text: str) -> list[ExportedRow]:
     """A row's name is its `Name`."""
-    if count_values(text) > MAX_JSON_VALUES:
-        raise InputError(f"the table is over the limit of {MAX_JSON_VALUES:,} JSON values; export it as CSV")
+    if count_values(text) > MAX_EXPORTED_VALUES:
+        raise InputError(
+            f"the table is over the limit of {MAX_EXPORTED_VALUES:,} JSON values; export it as CSV"
+        )
     found = []
     key_of = cache(column_key)
     for place, row in enumerate(parse_json(text), 1):

@@ -9,9 +9,7 @@ _UNFIT = re.compile("[\0\ud800-\udfff]")
 
 
 def cell_of(value: object) -> str:
-    """The value's text as a grid can hold it. The grid trims it."""
-    if type(value) is str and value.isprintable():
-        return value
+    """The value's text as a grid can hold it."""
     text = text_of(value)
     return text if text.isprintable() else _UNFIT.sub("\ufffd", text)
 

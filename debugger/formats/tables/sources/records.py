@@ -4,13 +4,13 @@ import json
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from itertools import chain, islice
 from pathlib import Path
-from sys import intern
 from typing import Any
 
 from debugger.formats.importing import ImportOptions
-from debugger.formats.matchfile.json_reading import MAX_JSON_VALUES, UNSOUND, count_values, parse_json
+from debugger.formats.matchfile.json_reading import UNSOUND, count_values, parse_json
 from debugger.formats.tables.columns import is_feed
 from debugger.formats.tables.grid import Grid
 from debugger.formats.tables.headers import candidates
@@ -27,8 +27,11 @@ from debugger.model.basics.work import in_slices
 # `--where list=PATH` picks the list to read.
 LIST = "list"
 MAX_LISTS = 10_000
+# JSON is read a value at a time, and so is held to less than CSV is.
+MAX_JSON_VALUES = 3_000_000
 MAX_JSON_RECORDS = 300_000
 _NESTING = (dict, list)
+_PLAIN = frozenset({str, bool, int, float})
 _TOP = "(top)"
 _ID_KEY = re.compile(r".*\d.*")
 _SECOND_RECORD = re.compile(r"[^\r\n]*\}[ \t]*[\r\n]\s*\{")
@@ -71,11 +74,8 @@ def sheet_of_data(data: Any, options: ImportOptions) -> Sheet:
 
 def _decimal(written: str) -> str:
     """The cell for a number with a fraction. Most are written as they would be again, which is slow."""
-    return (
-        text_of(float(written))
-        if written[-1] == "0" or len(written) > 19 or "e" in written.lower()
-        else written
-    )
+    is_shortest = written[-1] != "0" and len(written) < 20 and "e" not in written and "E" not in written
+    return written if is_shortest else text_of(float(written))
 
 
 _DECODER = json.JSONDecoder(parse_float=_decimal, parse_int=str)
@@ -149,10 +149,12 @@ class _Lists:
 
 def _flatten(node: Fields, prefix: str, fields: Fields, depth: int) -> list[tuple[str, list[Any]]]:
     """Puts the plain values in `fields`, and gives the lists of records."""
-    lists = []
-    for key, value in node.items():
-        # Records share their names, which saves the memory and the hashing of millions.
-        name = intern(f"{prefix}{key}")
+    lists: list[tuple[str, list[Any]]] = []
+    named = zip(_names(prefix, *node), node.values(), strict=True)
+    if _PLAIN.issuperset(map(type, node.values())):
+        fields.update(named)
+        return lists
+    for name, value in named:
         if not isinstance(value, _NESTING):
             if value is not None:
                 fields[name] = value
@@ -166,6 +168,12 @@ def _flatten(node: Fields, prefix: str, fields: Fields, depth: int) -> list[tupl
         elif len(value) in (2, 3) and name.lower().endswith(("pos", "position", "location")):
             fields.update(zip((f"{name}.{axis}" for axis in "xyz"), value, strict=False))
     return lists
+
+
+@lru_cache(maxsize=4_096, typed=True)
+def _names(prefix: str, *keys: object) -> list[str]:
+    """Records that share their names save the making and the hashing of millions."""
+    return [f"{prefix}{key}" for key in keys]
 
 
 def _members(node: Any) -> list[Any]:
@@ -253,5 +261,5 @@ def _rows(records: list[Record], names: list[str], numbers: Iterable[int]) -> It
             blank = [cell_of(inherited.get(name)) for name in names]
         cells = blank.copy()
         for name, value in fields.items():
-            cells[places[name]] = cell_of(value)
+            cells[places[name]] = value if type(value) is str and value.isprintable() else cell_of(value)
         yield Row(number, tuple(cells))
