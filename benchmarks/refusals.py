@@ -308,6 +308,17 @@ def _csv_files() -> Iterator[Case]:
         "in Windows-1252, the last time wrong", lambda row: f"{row / 10},José,Zoë", "soon,A,B", "'soon'"
     )
     yield western._replace(content=lambda: str(western.content()).encode("cp1252"))
+    # Some of its bytes pass for UTF-8, so each line must be looked at.
+    eastern = _feed(
+        "in Shift JIS, the last time wrong", lambda row: f"{row / 10},たろう,ﾃｽﾄ", "soon,A,B", "'soon'"
+    )
+    yield eastern._replace(content=lambda: str(eastern.content()).encode("cp932"))
+    yield _feed(
+        "a space before each quote, the last time too late",
+        lambda row: f'{row / 10},A, "B ""C"""',
+        _TOO_LATE,
+        "past the limit",
+    )
     for how, cell in (("250 MB", ",123.45"), ("250 MB with quotes", ',"1,23"')):
         yield _feed(
             f"{how}, the last time too late",

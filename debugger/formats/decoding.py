@@ -41,22 +41,24 @@ def describe_doubt(line: int) -> str:
 
 def decode_text(data: bytes) -> Text:
     """All of a file's text. Any bytes give some text."""
-    data = Narrower().feed(data, is_last=True)
+    text = decode_lines(Narrower().feed(data, is_last=True))
+    # Files that were joined end to end keep each one's byte order mark.
+    return text._replace(whole=text.whole.replace("\n\ufeff", "\n"))
+
+
+def decode_lines(data: bytes) -> Text:
+    """One line, or many, of what a `Narrower` gives."""
     try:
-        # Files that were joined end to end keep each one's byte order mark.
-        return Text(data.decode().replace("\n\ufeff", "\n"), 0)
+        return Text(data.decode(), 0)
     except UnicodeDecodeError as error:
         doubtful_line = len(data[: error.end].splitlines())
-    # With no line of UTF-8 to spare, the whole can be read as one line is.
-    parts = [data] if data.decode(errors="ignore").isascii() else data.splitlines(keepends=True)
-    return Text("".join([decode_line(part)[0] for part in parts]), doubtful_line)
-
-
-def decode_line(line: bytes) -> tuple[str, bool]:
-    """A line of what a `Narrower` gives, and whether its code page had to be assumed."""
-    text = line.decode(errors="ignore")
-    is_assumed = len(text.encode()) < len(line)
-    return codecs.charmap_decode(line, "strict", _WINDOWS_1252)[0] if is_assumed else text, is_assumed
+    whole = codecs.charmap_decode(data, "strict", _WINDOWS_1252)[0]
+    if not data.decode(errors="ignore").isascii():
+        # The lines that need no mending are UTF-8, and stay as they are.
+        readings = (data, data.decode(errors="replace").encode(), whole.encode())
+        lines = zip(*(reading.splitlines(keepends=True) for reading in readings), strict=True)
+        whole = b"".join([line if line == mended else windows for line, mended, windows in lines]).decode()
+    return Text(whole, doubtful_line)
 
 
 class Narrower:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from itertools import compress, count
 from pathlib import Path
 
-from debugger.formats.decoding import decode_line
+from debugger.formats.decoding import decode_lines
 from debugger.formats.logs.feed import MAX_LINE_BYTES, LineFeed
 from debugger.formats.logs.lines import Message, PhaseLine, meaning_of
 from debugger.formats.logs.scanner import LogScanner, keyword_lines, too_many_events
@@ -68,6 +68,6 @@ class Census:
     def _events_among(self, block: bytes) -> Iterator[bytes]:
         for start in keyword_lines(block):
             shape = block[start : block.index(b"\n", start)]
-            meaning = meaning_of(decode_line(shape[:MAX_LINE_BYTES])[0], self._accolade_tags)
+            meaning = meaning_of(decode_lines(shape[:MAX_LINE_BYTES]).whole, self._accolade_tags)
             if isinstance(meaning, PhaseLine | Message):
                 yield shape

@@ -8,7 +8,7 @@ from operator import attrgetter
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from debugger.formats.decoding import decode_line
+from debugger.formats.decoding import decode_lines
 from debugger.formats.importing import MAX_KEPT_LINE_LENGTH
 from debugger.formats.logs.feed import MAX_LINE_BYTES, PIECE_BYTES, LineFeed
 from debugger.formats.logs.lines import Message, Notice, PhaseLine, meaning_of
@@ -228,7 +228,7 @@ class LogFile:
         if not wanted.may_pass_in(block):
             return []
         written = enumerate(block.split(b"\n")[:-1], place.first_line)
-        lines = ((n, decode_line(each[:MAX_LINE_BYTES])[0]) for n, each in written if first <= n <= last)
+        lines = ((n, decode_lines(each[:MAX_LINE_BYTES]).whole) for n, each in written if first <= n <= last)
         return [(n, _shortened(text)) for n, text in lines if wanted.passes(text)]
 
 

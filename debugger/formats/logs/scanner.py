@@ -7,7 +7,7 @@ from typing import assert_never
 
 from msgspec import Struct
 
-from debugger.formats.decoding import decode_line
+from debugger.formats.decoding import Text, decode_lines
 from debugger.formats.importing import MAX_KEPT_LINE_LENGTH, MAX_MATCHES
 from debugger.formats.logs import lines
 from debugger.formats.logs.feed import MAX_LINE_BYTES, LineFeed
@@ -151,9 +151,9 @@ class LogScanner:
             self.line_count += block.count(b"\n", counted_to, start)
             counted_to = start
             end = block.index(b"\n", start)
-            text, is_assumed = decode_line(block[start:end][:MAX_LINE_BYTES])
-            self.is_unreal = self.is_unreal or lines.UNREAL_LINE.search(text) is not None
-            meaning = lines.meaning_of(text, self.accolade_tags)
+            decoded = decode_lines(block[start:end][:MAX_LINE_BYTES])
+            self.is_unreal = self.is_unreal or lines.UNREAL_LINE.search(decoded.whole) is not None
+            meaning = lines.meaning_of(decoded.whole, self.accolade_tags)
             if isinstance(meaning, lines.WorldUp | lines.WorldDown):
                 # A teardown's own line is the last of its world.
                 is_last = isinstance(meaning, lines.WorldDown)
@@ -161,7 +161,7 @@ class LogScanner:
                 paced_to = end + 1 if is_last else start
                 paced_lines = self.line_count + is_last
             if meaning is not None:
-                self._take(meaning, text, is_assumed)
+                self._take(meaning, decoded)
         self.line_count += block.count(b"\n", counted_to)
         self.worlds[-1].last_line = self.line_count
         self._find_stalls(block, paced_to, len(block), paced_lines)
@@ -182,7 +182,8 @@ class LogScanner:
             if ended > began:
                 world.add_stall(Stalled(line, began, ended, gap.frames, min(gap.lost, ended - began)))
 
-    def _take(self, meaning: lines.Meaning, text: str, is_assumed: bool) -> None:
+    def _take(self, meaning: lines.Meaning, decoded: Text) -> None:
+        text = decoded.whole
         world = self.worlds[-1]
         line = self.line_count + 1
         match meaning:
@@ -190,7 +191,7 @@ class LogScanner:
                 world.other_messages += 1
             case PhaseLine() | Message():
                 self._keep(meaning, text, line)
-                if is_assumed and not world.doubtful_line:
+                if decoded.doubtful_line and not world.doubtful_line:
                     world.doubtful_line = line
             case lines.Notice():
                 self._mark(meaning, text, line)

@@ -24,6 +24,8 @@ _INVISIBLE_SIGNS = "\0\ufeff\u200b"
 _COLOUR_CODE = re.compile("\x1b\\[[0-9;]*m")
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\s*', re.I)
 _LINE_END = re.compile(r"\r\n?|\n|\Z")
+# UTF-8 never has this byte, so it can mark the quotes that are to go.
+_UNWANTED = b"\xff"
 _PIECE_LENGTH = 128 * 1024
 
 
@@ -99,14 +101,16 @@ def _split(piece: str, delimiter: str, line: int) -> tuple[Grid, int] | None:
         is_quote = signs == ord('"')
         is_quoted = np.logical_xor.accumulate(is_quote)
         is_line_end = signs == ord("\n")
-        is_in_cell = ~np.roll(is_delimiter | is_line_end, 1)
-        # Plain quotes open at the start of a cell, and close on the same line.
-        if (is_quoted & (is_line_end | (is_quote & is_in_cell))).any():
+        # Plain quotes open at the start of a cell, and close on the same line. Two together stand for one.
+        is_doubled = is_quote & is_quoted & np.roll(is_quote, 1)
+        is_stray = is_quote & ~is_doubled & ~np.roll(is_delimiter | is_line_end, 1)
+        if (is_quoted & (is_line_end | is_stray)).any():
             return None
         is_delimiter &= ~is_quoted
+        signs = signs | (is_quote & ~is_doubled) * np.uint8(_UNWANTED[0])
     # CELL_END is a zero byte.
     text = (signs * ~is_delimiter).tobytes()
-    text = text.translate(None, b'"') if has_quotes else text
+    text = text.translate(None, _UNWANTED) if has_quotes else text
     row_ends = np.flatnonzero(np.frombuffer(text, np.uint8) == ord("\n")) + 1
     packed = text.replace(b"\n", CELL_END.encode())
     return Grid.packed(packed, row_ends, line + np.arange(len(row_ends))), line + len(row_ends)
