@@ -2,7 +2,7 @@
 
 from array import array
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from io import BytesIO
 from itertools import chain, count, islice
 from typing import Any
@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from debugger.formats.tables.rows import Row
+from debugger.model.basics.columns import column
 from debugger.model.basics.errors import InputError
 
 # Rows by their places in a grid, from 0; or a yes or no for each row.
@@ -25,7 +26,7 @@ MAX_TEXT_BYTES = 1024 * 1024 * 1024
 _SPACE = ord(" ")
 # Work that fits the processor's cache is several times quicker.
 _ROWS_AT_ONCE = 5_000
-_ROWS_PACKED_AT_ONCE = 500
+ROWS_PACKED_AT_ONCE = 2_000
 _LETTERS_AT_ONCE = 50_000
 _PADDING = " \t\n\r\v\f\x1c\x1d\x1e\x1f"
 
@@ -102,24 +103,24 @@ class Grid(Struct, frozen=True, eq=False):
     @classmethod
     def of(cls, rows: Iterable[Row]) -> "Grid":
         unread = iter(rows)
-        parts = iter(lambda: list(islice(unread, _ROWS_PACKED_AT_ONCE)), [])
-        return cls.joined(map(cls._of_few, chain([[]], parts)))
+        parts = iter(lambda: list(islice(unread, ROWS_PACKED_AT_ONCE)), [])
+        return cls.joined(
+            cls.packed([row.cells for row in part], column(row.line for row in part))
+            for part in chain([[]], parts)
+        )
 
     @classmethod
-    def _of_few(cls, rows: list[Row]) -> "Grid":
-        texts = [f"{CELL_END.join(row.cells)}{CELL_END}".encode() for row in rows]
-        row_ends = np.fromiter(map(len, texts), np.intp).cumsum()
-        return cls.packed(b"".join(texts), row_ends, np.array([row.line for row in rows], np.intp))
-
-    @classmethod
-    def packed(cls, text: bytes, row_ends: Places, lines: Places) -> "Grid":
-        """The rows of a text that is packed already, less the blank ones."""
+    def packed(cls, rows: Sequence[Sequence[str]], lines: Places) -> "Grid":
+        """A few rows of cells and the line of each, less the blank ones."""
+        text = CELL_END.join([*chain.from_iterable(rows), ""]).encode()
         signs = np.frombuffer(text, np.uint8)
         bounds = np.append(0, np.flatnonzero(signs == 0) + 1)
-        edges = bounds.searchsorted(np.append(0, row_ends))
-        firsts = edges[:-1]
-        initials = _initials(signs, bounds[firsts], row_ends)
-        grid = cls(text, bounds.astype(np.int32), firsts, np.diff(edges), lines, initials)
+        widths = column(map(len, rows))
+        lines = lines[widths > 0]
+        widths = widths[widths > 0]
+        firsts = widths.cumsum() - widths
+        initials = _initials(signs, bounds[firsts], bounds[firsts + widths])
+        grid = cls(text, bounds.astype(np.int32), firsts, widths, lines, initials)
         if initials.all():
             return grid
         return grid[

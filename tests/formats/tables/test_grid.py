@@ -29,7 +29,7 @@ def rows_by_csv(text):
 @given(TEXTS, st.sampled_from([1, 8, 100]))
 def test_rows_and_columns_are_those_of_the_csv_module(text, piece_length):
     wanted = list(rows_by_csv(text))
-    with patch.object(delimited, "_PIECE_LENGTH", piece_length):
+    with patch.multiple(delimited, _PIECE_LENGTH=piece_length, ROWS_PACKED_AT_ONCE=2):
         rows = Grid.joined(delimited.grids_of(text, ","))
     assert list(rows) == wanted
     with patch.multiple(grid, _ROWS_AT_ONCE=2, _LETTERS_AT_ONCE=3):

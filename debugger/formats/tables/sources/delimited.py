@@ -5,16 +5,16 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from io import StringIO
-from itertools import chain
+from itertools import chain, islice
 
 import numpy as np
 
 from debugger.formats.progress import Progress, no_progress, part_of
 from debugger.formats.sample import Sample
-from debugger.formats.tables.grid import CELL_END, Grid
-from debugger.formats.tables.rows import Row
+from debugger.formats.tables.grid import ROWS_PACKED_AT_ONCE, Grid
 from debugger.formats.tables.sheet import ROWS_MEASURED, Sheet, check_size
 from debugger.formats.text import name_of, read_text
+from debugger.model.basics.columns import column
 from debugger.model.basics.errors import InputError
 
 _DELIMITERS = ",;\t|"
@@ -24,8 +24,6 @@ _INVISIBLE_SIGNS = "\0\ufeff\u200b"
 _COLOUR_CODE = re.compile("\x1b\\[[0-9;]*m")
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\s*', re.I)
 _LINE_END = re.compile(r"\r\n?|\n|\Z")
-# UTF-8 never has this byte, so it can mark the quotes that are to go.
-_UNWANTED = b"\xff"
 _PIECE_LENGTH = 128 * 1024
 
 
@@ -62,12 +60,28 @@ def delimiter_of(head: str) -> str:
 
 
 def grids_of(text: str, delimiter: str, progress: Progress = no_progress) -> Iterator[Grid]:
-    """The text's rows, some thousands at a time. There is at least one grid."""
-    pieces = _pieces(text, progress)
+    """The text's rows, a few at a time. There is at least one grid."""
+    lines = chain.from_iterable(map(StringIO, _pieces(text, progress)))
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
     line = 1
-    for piece in pieces:
-        grid, line = _split(piece, delimiter, line) or _parsed(chain([piece], pieces), delimiter, line)
-        yield grid
+    while True:
+        rows: list[list[str]] = []
+        try:
+            # Unlike `list`, this keeps the rows before a fault.
+            rows += islice(reader, ROWS_PACKED_AT_ONCE)
+        except csv.Error:
+            cause = "a cell never ends; look for a quote that is not closed"
+            raise InputError(cause, f"line {line + sum(map(_lines_in, rows)):,}") from None
+        has_long_rows = line + len(rows) <= reader.line_num
+        lengths = column(map(_lines_in, rows)) if has_long_rows else np.ones(len(rows), np.intp)
+        yield Grid.packed(rows, line + lengths.cumsum() - lengths)
+        line = reader.line_num + 1
+        if len(rows) < ROWS_PACKED_AT_ONCE:
+            return
+
+
+def _lines_in(cells: list[str]) -> int:
+    return 1 + "".join(cells).count("\n")
 
 
 def _pieces(text: str, progress: Progress) -> Iterator[str]:
@@ -89,53 +103,3 @@ def _pieces(text: str, progress: Progress) -> Iterator[str]:
             return
         progress(end / len(text))
         start = end
-
-
-def _split(piece: str, delimiter: str, line: int) -> tuple[Grid, int] | None:
-    """The rows of a piece that starts on `line`, and the line after them. None if it is not plain."""
-    if len(piece) > 2 * _PIECE_LENGTH:
-        return None
-    signs = np.frombuffer(piece.encode(), np.uint8)
-    is_delimiter = signs == ord(delimiter)
-    if has_quotes := '"' in piece:
-        is_quote = signs == ord('"')
-        is_quoted = np.logical_xor.accumulate(is_quote)
-        is_line_end = signs == ord("\n")
-        # Plain quotes open at the start of a cell, and close on the same line. Two together stand for one.
-        is_doubled = is_quote & is_quoted & np.roll(is_quote, 1)
-        is_stray = is_quote & ~is_doubled & ~np.roll(is_delimiter | is_line_end, 1)
-        if (is_quoted & (is_line_end | is_stray)).any():
-            return None
-        is_delimiter &= ~is_quoted
-        signs = signs | (is_quote & ~is_doubled) * np.uint8(_UNWANTED[0])
-    # CELL_END is a zero byte.
-    text = (signs * ~is_delimiter).tobytes()
-    text = text.translate(None, _UNWANTED) if has_quotes else text
-    row_ends = np.flatnonzero(np.frombuffer(text, np.uint8) == ord("\n")) + 1
-    packed = text.replace(b"\n", CELL_END.encode())
-    return Grid.packed(packed, row_ends, line + np.arange(len(row_ends))), line + len(row_ends)
-
-
-def _parsed(pieces: Iterator[str], delimiter: str, line: int) -> tuple[Grid, int]:
-    """As `_split`, for any piece but far slower. It takes more pieces while a quoted cell runs on."""
-    lines_taken = 0
-
-    def lines_of(piece: str) -> StringIO:
-        nonlocal lines_taken
-        lines_taken += piece.count("\n")
-        return StringIO(piece)
-
-    lines = chain.from_iterable(map(lines_of, pieces))
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-    rows = []
-    lines_read = 0
-    try:
-        for cells in reader:
-            rows.append(Row(line + lines_read, tuple(cells)))
-            lines_read = reader.line_num
-            if lines_read == lines_taken:
-                break
-    except csv.Error:
-        cause = "a cell never ends; look for a quote that is not closed"
-        raise InputError(cause, f"line {line + lines_read:,}") from None
-    return Grid.of(rows), line + lines_read
