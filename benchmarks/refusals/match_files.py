@@ -65,7 +65,7 @@ def _runs() -> Iterator[Case]:
     )
     labels = [f"L{number}" for number in range(limits.MAX_ACCOLADE_TAGS)]
     yield _queuing(
-        "a queue of 1,000 accolades of 200 tags",
+        "a queue of 1,000 accolades of 40 tags",
         lambda number: {
             "family": f"F{number}",
             "tags": [f"Own{number}.{label}" for label in labels],
@@ -73,7 +73,7 @@ def _runs() -> Iterator[Case]:
         },
     )
     yield _queuing(
-        "1,000 accolades that cancel each other by 100 tags",
+        "1,000 accolades that cancel each other by 20 tags",
         lambda _: {"tags": labels, "cancel_tags": labels},
     )
     yield _queuing("accolades in 1,000 locations", lambda number: {"location": f"L{number}"})
