@@ -1,6 +1,7 @@
 """What one line of an Unreal log says."""
 
 import re
+from functools import lru_cache
 from typing import Literal
 
 from msgspec import Struct
@@ -139,7 +140,9 @@ def event_keywords(accolade_tags: frozenset[str]) -> set[bytes]:
 def meaning_of(text: str, accolade_tags: frozenset[str] = frozenset()) -> Meaning | None:
     """`accolade_tags`, in lower case, are channels known to be accolades whatever their names."""
     if found := _BROADCAST.search(text):
-        return _message(found, accolade_tags)
+        if found[2] is None:
+            return Garbled("the message has no channel and struct")
+        return _message(found[1], found[2], found[3], accolade_tags)
     if found := _PHASE.search(text):
         return _phase(found[1].lower(), found[2])
     if found := _WORLD_UP.search(text):
@@ -191,10 +194,9 @@ def _phase(verb: str, tag: str | None) -> PhaseLine | Garbled:
     return PhaseLine("beginning" if verb == "beginning" else "ending" if verb == "ending" else "ended", tag)
 
 
-def _message(found: re.Match[str], accolade_tags: frozenset[str]) -> Meaning:
-    if found[2] is None:
-        return Garbled("the message has no channel and struct")
-    context, channel, fields = found.groups()
+# The same few players eliminate each other all through a log.
+@lru_cache(maxsize=1_024)
+def _message(context: str, channel: str, fields: str, accolade_tags: frozenset[str]) -> Meaning:
     is_elimination = _ELIMINATION.search(channel) is not None
     if not (is_elimination or _ACCOLADE.search(channel) or channel.lower() in accolade_tags):
         return OtherMessage()
