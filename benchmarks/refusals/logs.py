@@ -50,6 +50,9 @@ def cases() -> Iterator[Case]:
     yield Case(
         "a log of 1,000,000 eliminations, a wrong --match", "a.log", kills, "no match 2", ("--match", "2")
     )
+    yield Case(
+        "a log of 340,000 eliminations in one match", "a.log", lines(world, [kill] * 340_000), "split it"
+    )
     late = begin.replace("2026", "2027")
     yield Case(
         "a log of 1,000,000 eliminations that lasts too long",

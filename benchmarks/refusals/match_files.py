@@ -112,6 +112,8 @@ def _long_runs() -> Iterator[Case]:
     yield of("333,000 written eliminations and a loop", _EVENTS, 333_000, _KILL)
     yield of("2,000,000 written agents and a loop", _EVENTS, MAX_INPUTS, _DEATH)
     yield of("2,000,000 written agents of two drops", "drops", MAX_INPUTS, _DEATH, phases={}, loot=_loot(2))
+    setting = {"type": "set", "name": "ChainTimeLimit", "value": 3}
+    yield of("2,000,000 written `set` inputs", "values set", MAX_INPUTS, setting, phases={})
 
 
 def _looping(name: str, words: str = _EVENTS, **fields: Any) -> Case:
@@ -192,6 +194,13 @@ def _long_match_files() -> Iterator[Case]:
         "a.match.json",
         lines('{"format": 2, "inputs": [', chain(cast, [kill, "]}"])),
         "1,000 players",
+    )
+    starts = (json.dumps(_START | {"at": 1, "tag": f"A.N{number}"}) + "," for number in range(MAX_INPUTS - 1))
+    yield Case(
+        "2,000,000 inputs, each with a new tag",
+        "a.match.json",
+        lines('{"format": 2, "inputs": [', chain(starts, [kill, "]}"])),
+        "split it",
     )
     phases = {"tags": [{"tag": f"{'Phase.' * 20}N{number}", "duration": 1} for number in range(MAX_PHASES)]}
     misspelt = {"at": 1, "type": "set", "name": f"{'Phase.' * 20}N.Duration", "value": 1}

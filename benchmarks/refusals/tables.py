@@ -96,7 +96,8 @@ def _csv_files() -> Iterator[Case]:
         "past the limit",
         f"{_HEADER},match,map,round,type,weapon,attacker_team,victim_team,is_knock",
     )
-    sound = _feed("", _kill, "200000,A,B", "")
+    sound = _feed("all in one match", _kill, "200000,A,B", "split it")
+    yield sound
     for flag, value, words in (
         ("--column", "time=when", "no column"),
         ("--where", "time=noon", "no row has"),
