@@ -123,6 +123,9 @@ def _in_order(series: list[Series], first_tick: int) -> list[Array]:
         np.flatnonzero((each.instants > after) & (each.instants < NEVER)).astype(np.int32) for each in series
     ]
     instants = np.concatenate([each.instants.take(own) for each, own in zip(series, rows, strict=True)])
+    # Before the sort, so that their wide copies do not add to its memory.
+    ticks = tick_of(instants).astype(np.int32)
     order = instants.argsort(kind="stable")
+    del instants
     numbers = np.arange(len(series), dtype=np.uint8).repeat(list(map(len, rows)))
-    return [each.take(order) for each in (tick_of(instants).astype(np.int32), numbers, np.concatenate(rows))]
+    return [each.take(order) for each in (ticks, numbers, np.concatenate(rows))]
